@@ -1,0 +1,72 @@
+export type FailureCode =
+  | "UnknownTool"
+  | "InvalidInput"
+  | "InvalidUrl"
+  | "InvalidMethod"
+  | "InvalidPort"
+  | "InvalidPolicy"
+  | "DomainNotAllowed"
+  | "AddressNotAllowed"
+  | "NotApproved"
+  | "DnsResolutionFailed"
+  | "ConnectionFailed"
+  | "TlsFailed"
+  | "ClockNotSet"
+  | "Timeout"
+  | "TooManyRedirects"
+  | "RequestFailed"
+  | "PathOutOfScope"
+  | "DestinationExists"
+  | "ChecksumMismatch"
+  | "NoSpace"
+  | "StorageFailed"
+  | "DownloadFailed"
+  | "StatusNotAccepted"
+  | "ExtractionFailed"
+  | "CodeRefused"
+  | "Busy"
+  | "Cancelled"
+  | "InternalError";
+
+/** What a call resolves to when it fails. */
+export interface FailureResult {
+  error: string;
+  code: FailureCode;
+  retryable: boolean;
+  hint: string;
+  status?: number;
+}
+
+/** A fault with a known cause. `message` names the cause; `hint` says what the model can do next. */
+export class Failure extends Error {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+    readonly hint: string,
+    readonly retryable = false,
+  ) {
+    super(message);
+  }
+}
+
+const MAX_QUOTED_CHARS = 80;
+
+/** Outside text, made short and printable for use in a message. */
+export function quote(text: string): string {
+  const shown = text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}...` : text;
+  return JSON.stringify(shown).replace(/[\x7f-\x9f]/g, "?");
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure("InternalError", `The tool broke: ${quote(messageOf(error))}.`, "Tell the device's owner.");
+}
+
+export function toResult(error: unknown): FailureResult {
+  const { message, code, retryable, hint } = asFailure(error);
+  return { error: message, code, retryable, hint };
+}

@@ -1,0 +1,119 @@
+/**
+ * What a host supplies. `modules/` reaches the outside through these and through the standard
+ * `TextEncoder` and `TextDecoder` globals, and through nothing else.
+ *
+ * A port that knows why it failed throws or reports a `Failure`; any other error is wrapped by its caller.
+ */
+export interface Ports {
+  /** Starts a connection. No callback runs before this returns. */
+  connect(options: SocketOptions): Socket;
+  /** The addresses of a name, as text. Rejects, or gives none, when it does not resolve. */
+  resolve(name: string): Promise<string[]>;
+  readonly files: Files;
+  readonly settings: Settings;
+  startTimer(delayMs: number, callback: () => void): Closable;
+  /** Milliseconds on a clock that never steps or wraps. */
+  ticks(): number;
+  /** Milliseconds since 1970, as far as the device knows. */
+  now(): number;
+  /** Scratch space for a body, outside the script heap where that is small. May be shorter than asked. */
+  allocate(bytes: number): Uint8Array;
+  /** The longest string, in UTF-8 bytes, that the heap can take at this moment. */
+  bodyCeiling(): number;
+  readonly limits: HostLimits;
+  sha256?(): Digest;
+  /** Decodes the gzip stream written to the returned sink, and writes the result to `next`. */
+  inflate?(next: Sink): Sink;
+}
+
+export interface HostLimits {
+  /** Calls that use the network at once; later ones wait. */
+  readonly activeCalls: number;
+  readonly tlsConnections: number;
+  /** The size of the buffer that an exchange reads its socket into. */
+  readonly readBytes: number;
+  /** The longest tool input, as JSON text. */
+  readonly inputBytes: number;
+  /** The most members and elements in a tool input; each costs heap when parsed. */
+  readonly inputValues: number;
+  readonly ipv6: boolean;
+}
+
+/** `close()` may be repeated, never throws, and no callback follows it. */
+export interface Closable {
+  close(): void;
+}
+
+export interface SocketOptions {
+  /** An IP address, never a name; IPv6 without brackets. */
+  readonly address: string;
+  readonly port: number;
+  /** Asks for TLS: the name or address that the server's certificate must be for. */
+  readonly tlsHost?: string;
+  /** `count` bytes are ready. The owner reads them all, or closes, before it returns. */
+  onReadable(count: number): void;
+  /** `count` bytes may be written. The first call says that the connection is up and, with TLS, trusted. */
+  onWritable(count: number): void;
+  /** The connection is over, and all that arrived has been read. No `error` means that none is known. */
+  onError(error?: unknown): void;
+}
+
+/** A byte stream in the shape of ECMA-419. Its owner closes it, after `onError` too. */
+export interface Socket extends Closable {
+  /** Fills `into`, which is no longer than what is left of `onReadable`'s count. */
+  read(into: Uint8Array): void;
+  /** Copies `bytes`, which are no more than what is left of `onWritable`'s count. */
+  write(bytes: Uint8Array): void;
+}
+
+/** Where a stream of bytes goes. */
+export interface Sink {
+  /** `bytes` are valid during the call only. Returns false when no more are wanted. */
+  write(bytes: Uint8Array): boolean;
+  /** The stream is complete. Not called once `write` has returned false. */
+  end?(): void;
+  /** Releases what the sink holds, however the stream ended. */
+  close?(): void;
+}
+
+/** Paths are relative to the files root, use `/`, and are already checked. A full disk throws `NoSpace`. */
+export interface Files {
+  stat(path: string): { readonly size: number; readonly isFolder: boolean } | undefined;
+  /** Makes or empties a file in a folder that exists. */
+  create(path: string): FileWriter;
+  open(path: string): FileReader;
+  /** Makes one folder in a folder that exists. */
+  makeFolder(path: string): void;
+  /** Moves a file or folder in one step, replacing a file at `to`. */
+  rename(from: string, to: string): void;
+  /** Removes a file or an empty folder, if it is there. */
+  remove(path: string): void;
+  /** The names in a folder; `""` is the root. */
+  list(path: string): Iterable<string>;
+  /** Undefined where the host cannot tell. */
+  freeBytes(): number | undefined;
+}
+
+export interface FileWriter extends Closable {
+  write(bytes: Uint8Array): void;
+  /** Makes all that was written durable. */
+  flush(): void;
+}
+
+export interface FileReader extends Closable {
+  /** Reads on from the last read. Returns the count, 0 at the end. */
+  read(into: Uint8Array): number;
+}
+
+/** NVS strings. A write happens whole or not at all, and throws in the second case. */
+export interface Settings {
+  /** Undefined when the key is absent. Throws when it holds another type or cannot be read. */
+  get(namespace: string, key: string): string | undefined;
+  set(namespace: string, key: string, value: string): void;
+  remove(namespace: string, key: string): void;
+}
+
+export interface Digest {
+  update(bytes: Uint8Array): void;
+  finish(): Uint8Array;
+}
