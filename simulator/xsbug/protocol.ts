@@ -1,0 +1,109 @@
+// The part of the xsbug protocol that a headless run needs. A machine sends XML documents, each between two CR LFs.
+
+export interface HeapSample {
+  readonly chunkBytes: number;
+  readonly chunkBytesAvailable: number;
+  /** Counted in slots, because a slot is 16 bytes on a chip and 32 in a 64-bit simulator. */
+  readonly slots: number;
+  readonly slotsAvailable: number;
+  /** The deepest that the stack has been since the sample before. */
+  readonly stackSlots: number;
+}
+
+export type MachineEvent =
+  | { readonly type: "login"; readonly name: string }
+  /** One line that the script traced, without its line break. */
+  | { readonly type: "line"; readonly text: string }
+  /** XS reports every `throw`, caught or not. */
+  | { readonly type: "exception"; readonly text: string }
+  | { readonly type: "break"; readonly text: string }
+  | { readonly type: "abort"; readonly reason: string }
+  | { readonly type: "sample"; readonly sample: HeapSample };
+
+/** Lets a machine carry on after its login or a break. */
+export const GO = "\r\n<go/>\r\n";
+
+const DOCUMENT_END = "</xsbug>";
+const ELEMENT = /<(login|log|break|instruments|samples)\b([^>]*?)(?:\/>|>(.*?)<\/\1>)/gs;
+const ABORT_PREFIX = "XS abort: ";
+const EXCEPTION_PREFIX = "# Exception: ";
+
+function unescape(xml: string): string {
+  return xml.replace(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code)));
+}
+
+function escape(text: string): string {
+  return text.replace(/[\0-\x1f"&<>\x7f]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function attribute(attributes: string, name: string): string | undefined {
+  const value = new RegExp(` ${name}="([^"]*)"`).exec(attributes)?.[1];
+  return value === undefined ? undefined : unescape(value);
+}
+
+function located(text: string, attributes: string): string {
+  const path = attribute(attributes, "path");
+  const message = text.replace(/^# \w+: |!\n$/g, "");
+  return path === undefined ? message : `${message} (${path}:${attribute(attributes, "line")})`;
+}
+
+/** Text from one machine in, events out. */
+export class MachineReader {
+  private unread = "";
+  private openLine = "";
+  private instruments: string[] = [];
+  private slotBytes = 16;
+
+  read(text: string): MachineEvent[] {
+    const documents = (this.unread + text).split(DOCUMENT_END);
+    this.unread = documents.pop() ?? "";
+    return documents
+      .flatMap((document) => [...document.matchAll(ELEMENT)])
+      .flatMap(([, name, attributes, content = ""]) => this.element(name, attributes, content));
+  }
+
+  private element(name: string, attributes: string, content: string): MachineEvent[] {
+    switch (name) {
+      case "login":
+        if (attribute(attributes, "value")?.includes(" 64-bit ")) this.slotBytes = 32;
+        return [{ type: "login", name: attribute(attributes, "name") ?? "" }];
+      case "instruments":
+        this.instruments = content
+          .split("<instrument")
+          .slice(1)
+          .map((each) => attribute(each, "name") ?? "");
+        return [];
+      case "samples":
+        return [{ type: "sample", sample: this.sample(content.split(",").map(Number)) }];
+      case "break":
+        return [{ type: "break", text: located(unescape(content), attributes) }];
+      default:
+        return this.log(unescape(content), attributes);
+    }
+  }
+
+  private log(text: string, attributes: string): MachineEvent[] {
+    if (text.startsWith(ABORT_PREFIX)) return [{ type: "abort", reason: text.slice(ABORT_PREFIX.length).trim() }];
+    if (text.startsWith(EXCEPTION_PREFIX)) return [{ type: "exception", text: located(text, attributes) }];
+    const lines = (this.openLine + text).split("\n");
+    this.openLine = lines.pop() ?? "";
+    return lines.map((line) => ({ type: "line", text: line }));
+  }
+
+  private sample(values: number[]): HeapSample {
+    const value = (name: string): number => values[this.instruments.indexOf(name)];
+    return {
+      chunkBytes: value("Chunk used"),
+      chunkBytesAvailable: value("Chunk available"),
+      slots: value("Slot used") / this.slotBytes,
+      slotsAvailable: value("Slot available") / this.slotBytes,
+      stackSlots: value("Stack used") / this.slotBytes,
+    };
+  }
+}
+
+// What a machine sends, for an XS that was built without its debugger.
+const frame = (xml: string): string => `\r\n<xsbug>${xml}${DOCUMENT_END}\r\n`;
+export const loginMessage = (name: string): string => frame(`<login name="${escape(name)}" value="XS"/>`);
+export const logMessage = (text: string): string => frame(`<log>${escape(text)}</log>`);
+export const abortMessage = (reason: string): string => logMessage(`${ABORT_PREFIX}${reason}\n`);
