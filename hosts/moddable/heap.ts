@@ -1,0 +1,12 @@
+/** Heap figures from portholeHeap.c. The SDK's instrumentation has none in a release build. */
+export class Heap {
+  /** Collects garbage, then gives the size of the largest string or buffer that the XS heap can take. */
+  static freeBytes(): number {
+    return native("xs_porthole_free_heap_bytes").call(this);
+  }
+
+  /** The largest block that the system can allocate outside the XS heap; undefined on the desktop. */
+  static freeSystemBytes(): number | undefined {
+    return native("xs_porthole_free_system_bytes").call(this);
+  }
+}

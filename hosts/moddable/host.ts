@@ -1,0 +1,60 @@
+import type { Files, HostLimits, Ports, Settings } from "porthole/ports";
+import { createFiles } from "./files";
+import { Memory } from "./memory";
+import { createResolver } from "./resolver";
+import { connectTcp } from "./tcp";
+import { createTicks, startTimer } from "./time";
+import "./text";
+import { platform } from "porthole/moddable/platform";
+
+export interface HostOptions {
+  /** The NVS namespace that holds `tls_ca`. Default `app`. */
+  readonly namespace?: string;
+  readonly settings?: Settings;
+  /** The folder that tools may write in, under the SDK's files root; made on first use. */
+  readonly filesRoot?: string;
+  /** Replaces the SDK's file system, and `filesRoot` with it. */
+  readonly files?: Files;
+  /** Fixed DNS answers by lower-case name. */
+  readonly addresses?: Readonly<Record<string, readonly string[]>>;
+  /** Replaces the network's DNS for the names that `addresses` lacks. */
+  readonly resolve?: Ports["resolve"];
+  /** PEM certificates to trust beside the built-in roots and `tls_ca`. */
+  readonly roots?: string;
+  /** The most bytes of a returned body, however much heap is free. */
+  readonly bodyCeiling?: number;
+  readonly limits?: Partial<HostLimits>;
+  readonly sha256?: Ports["sha256"];
+  readonly inflate?: Ports["inflate"];
+}
+
+const LIMITS: HostLimits = Object.freeze({
+  activeCalls: 2,
+  tlsConnections: 1,
+  readBytes: 1536,
+  // An input is in the heap up to three times over: as text, parsed, and as the request's bytes.
+  inputBytes: 6144,
+  inputValues: 128,
+  ipv6: false,
+});
+
+/** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
+export function createPorts(options: HostOptions = {}): Ports {
+  const settings = options.settings ?? platform.createSettings();
+  const memory = new Memory(options.bodyCeiling);
+
+  return {
+    connect: connectTcp,
+    resolve: createResolver(options.addresses, options.resolve),
+    files: options.files ?? createFiles(options.filesRoot ?? platform.filesRoot),
+    settings,
+    startTimer,
+    ticks: createTicks(),
+    now: Date.now,
+    allocate: (bytes) => memory.allocate(bytes),
+    bodyCeiling: () => memory.bodyCeiling(),
+    limits: { ...LIMITS, ...options.limits },
+    sha256: options.sha256,
+    inflate: options.inflate,
+  };
+}

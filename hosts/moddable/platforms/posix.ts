@@ -1,0 +1,51 @@
+import { createFiles } from "porthole/moddable/files";
+import { checkNvsLimits } from "porthole/moddable/nvs-limits";
+import type { Platform } from "porthole/moddable/platform-shape";
+import type { Settings } from "porthole/ports";
+
+/** The SDK's files root is the user's home, of which tools get one folder. Settings lie beside it, out of their reach. */
+const DEVICE_FOLDER = ".porthole-mcsim";
+
+/** A file for each key. Not `Preference`, which on Linux ignores a failed write and shares one file in /tmp. */
+function createSettings(): Settings {
+  const files = createFiles(`${DEVICE_FOLDER}/nvs`);
+
+  function pathOf(namespace: string, key: string, value?: string): string {
+    checkNvsLimits(namespace, key, value);
+    return `${namespace}.${key}`;
+  }
+
+  return {
+    get(namespace, key) {
+      const path = pathOf(namespace, key);
+      const status = files.stat(path);
+      if (!status) return undefined;
+      const bytes = new Uint8Array(status.size);
+      const file = files.open(path);
+      try {
+        file.read(bytes);
+      } finally {
+        file.close();
+      }
+      return String.fromArrayBuffer(bytes.buffer);
+    },
+    set(namespace, key, value) {
+      const path = pathOf(namespace, key, value);
+      const file = files.create(`${path}.new`);
+      try {
+        file.write(new Uint8Array(ArrayBuffer.fromString(value)));
+        file.flush();
+      } finally {
+        file.close();
+      }
+      files.rename(`${path}.new`, path);
+    },
+    remove: (namespace, key) => files.remove(pathOf(namespace, key)),
+  };
+}
+
+export const platform: Platform = Object.freeze({
+  filesRoot: `${DEVICE_FOLDER}/flash`,
+  createSettings,
+  isOnline: () => true,
+});

@@ -1,0 +1,47 @@
+import Net from "net";
+import { Failure } from "porthole/capability/failure";
+import type { Ports } from "porthole/ports";
+import { requireNetwork } from "./network";
+
+type Resolve = Ports["resolve"];
+
+/** A look-up cannot be cancelled and the chip makes one at a time, so those that calls gave up on would pile up. */
+const MAX_PENDING_LOOKUPS = 4;
+
+export function createResolver(
+  fixed: Readonly<Record<string, readonly string[]>> = {},
+  lookUp: Resolve = createNetworkResolver(),
+): Resolve {
+  return async (name) => {
+    if (Object.hasOwn(fixed, name)) return fixed[name].slice();
+    if (name === "localhost" || name.endsWith(".localhost")) return ["127.0.0.1"];
+    return lookUp(name);
+  };
+}
+
+/** Asks the DNS server that the network named. The SDK gives one address at most. */
+function createNetworkResolver(): Resolve {
+  let pending = 0;
+  return (name) =>
+    new Promise((resolve) => {
+      requireNetwork();
+      if (pending >= MAX_PENDING_LOOKUPS) {
+        throw new Failure(
+          "DnsResolutionFailed",
+          "The DNS server has not answered earlier look-ups.",
+          "Try again in a minute.",
+          true,
+        );
+      }
+      pending++;
+      try {
+        Net.resolve(name, (_name, address) => {
+          pending--;
+          resolve(address ? [address] : []);
+        });
+      } catch (error) {
+        pending--;
+        throw error;
+      }
+    });
+}
