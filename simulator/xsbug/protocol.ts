@@ -25,15 +25,12 @@ export const GO = "\r\n<go/>\r\n";
 
 const DOCUMENT_END = "</xsbug>";
 const ELEMENT = /<(login|log|break|instruments|samples)\b([^>]*?)(?:\/>|>(.*?)<\/\1>)/gs;
-const ABORT_PREFIX = "XS abort: ";
+// The first form is the SDK's. The second is xsnap's, which would run on after a rejection that aborts a chip.
+const ABORT = /^XS abort: (.*)|^(unhandled (?:exception|rejection): .*)/s;
 const EXCEPTION_PREFIX = "# Exception: ";
 
 function unescape(xml: string): string {
   return xml.replace(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code)));
-}
-
-function escape(text: string): string {
-  return text.replace(/[\0-\x1f"&<>\x7f]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function attribute(attributes: string, name: string): string | undefined {
@@ -83,7 +80,8 @@ export class MachineReader {
   }
 
   private log(text: string, attributes: string): MachineEvent[] {
-    if (text.startsWith(ABORT_PREFIX)) return [{ type: "abort", reason: text.slice(ABORT_PREFIX.length).trim() }];
+    const abort = ABORT.exec(text);
+    if (abort) return [{ type: "abort", reason: (abort[1] ?? abort[2]).trim() }];
     if (text.startsWith(EXCEPTION_PREFIX)) return [{ type: "exception", text: located(text, attributes) }];
     const lines = (this.openLine + text).split("\n");
     this.openLine = lines.pop() ?? "";
@@ -101,9 +99,3 @@ export class MachineReader {
     };
   }
 }
-
-// What a machine sends, for an XS that was built without its debugger.
-const frame = (xml: string): string => `\r\n<xsbug>${xml}${DOCUMENT_END}\r\n`;
-export const loginMessage = (name: string): string => frame(`<login name="${escape(name)}" value="XS"/>`);
-export const logMessage = (text: string): string => frame(`<log>${escape(text)}</log>`);
-export const abortMessage = (reason: string): string => logMessage(`${ABORT_PREFIX}${reason}\n`);

@@ -17,6 +17,8 @@ export type Launch = (port: number, onExit: (reason: string) => void) => Promise
 
 /** How long a dead machine's last words may take to arrive. */
 const LAST_WORDS_MS = 200;
+/** The SDK does not say what was thrown, but the last exception that it reported is most often the one. */
+const UNEXPLAINED = /^unhandled \w+$/;
 
 /** Launches a machine under a listener of its own. */
 export async function watchMachine(launch: Launch, observer: MachineObserver): Promise<Closable> {
@@ -33,7 +35,7 @@ export async function watchMachine(launch: Launch, observer: MachineObserver): P
   function abort(reason: string): void {
     if (closed) return;
     close();
-    observer.onAbort(reason.startsWith("unhandled") && lastException ? `${reason}: ${lastException}` : reason);
+    observer.onAbort(UNEXPLAINED.test(reason) && lastException ? `${reason}: ${lastException}` : reason);
   }
 
   function onEvent(event: MachineEvent): void {

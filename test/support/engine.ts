@@ -1,6 +1,10 @@
-// What a portable suite may ask of the engine it runs on. This is Node's; the XS shim swaps in its own.
+// What a portable suite may ask of the engine it runs on. This is Node's; the XS shim swaps in test/shim/xs/engine.ts.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+export const engineName: "node" | "xs" | "moddable" = "node";
 
 /** A file of the reference data that may lie beside the checkout, or undefined. */
 export function readShared(path) {
@@ -11,4 +15,15 @@ export function readShared(path) {
 /** Call this in place of declaring a test that cannot run here. */
 export function skipped(what, why) {
   console.log(`skipped: ${what} (${why})`);
+}
+
+/** The heap in use after a collection. Exact on XS; on Node it drifts by some 100 KB as code is compiled. */
+export function liveHeapBytes() {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  // The second collection waits for the first to free its array buffers.
+  collect();
+  collect();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
 }

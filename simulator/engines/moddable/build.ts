@@ -123,7 +123,8 @@ class Project {
         sourcemap: true,
         sourcesContent: false,
       });
-      write(path, `${code}//# sourceMappingURL=${basename(path)}.map\n`);
+      // xsc crashes on the empty map of a file that holds only types.
+      write(path, JSON.parse(map).mappings ? `${code}//# sourceMappingURL=${basename(path)}.map\n` : code);
       write(`${path}.map`, map);
     }
   }

@@ -1,0 +1,55 @@
+import { execFile, spawnSync } from "node:child_process";
+import { copyFileSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { cacheFolder, digest, withLock } from "../cache";
+import { sourcePath } from "../sources";
+
+const RECIPE = sourcePath("simulator/engines/xs/xsnap");
+const PACKAGE_FILES = ["package.json", "package-lock.json"];
+const BUILD_FILES = ["heap.c", "heap.mk"];
+const PLATFORM = ({ linux: "lin", darwin: "mac" } as Record<string, string | undefined>)[process.platform];
+
+const run = promisify(execFile);
+
+function workerPath(): string {
+  const recipe = [...PACKAGE_FILES, ...BUILD_FILES].map((name) => readFileSync(join(RECIPE, name), "utf8"));
+  return join(cacheFolder("xsnap", digest(process.arch + recipe.join())), "xsnap-worker");
+}
+
+/** Why XS is neither built nor can be built on this machine, if so. */
+export function whyNoXsnap(): string | undefined {
+  if (PLATFORM === undefined) return "@agoric/xsnap builds on Linux and macOS only";
+  if (existsSync(workerPath())) return undefined;
+  const missing = ["cc", "make"].filter((tool) => spawnSync(tool, ["--version"]).status !== 0);
+  if (missing.length === 0) return undefined;
+  return (
+    `XS is compiled on first use, and there is no ${missing.join(" or ")} on the PATH: ` +
+    "install build-essential (Debian, Ubuntu) or run `xcode-select --install` (macOS)"
+  );
+}
+
+/** The path of xsnap's worker program. The first call fetches its sources from npm and compiles them. */
+export async function installXsnap(): Promise<string> {
+  const obstacle = whyNoXsnap();
+  if (obstacle) throw new Error(`${obstacle}.`);
+  const worker = workerPath();
+  const folder = join(worker, "..");
+  if (!existsSync(worker)) await withLock(folder, async () => existsSync(worker) || compile(folder, worker));
+  return worker;
+}
+
+async function compile(folder: string, worker: string): Promise<void> {
+  console.error(`Compiling XS from @agoric/xsnap, once, into ${folder}`);
+  for (const name of PACKAGE_FILES) copyFileSync(join(RECIPE, name), join(folder, name));
+  // The package's own script would compile twice, one file at a time, and without heap.c.
+  await run("npm", ["ci", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder });
+  const native = join(folder, "node_modules/@agoric/xsnap/xsnap-native/xsnap");
+  const cwd = join(native, `makefiles/${PLATFORM}`);
+  for (const name of BUILD_FILES) copyFileSync(join(RECIPE, name), join(cwd, name));
+  const settings = ["GOAL=release", "MODDABLE=../../../../moddable", 'CC=cc -w "-D__has_builtin(x)=1"'];
+  await run("make", [`-j${availableParallelism()}`, "-f", "xsnap-worker.mk", "-f", "heap.mk", ...settings], { cwd });
+  renameSync(join(native, `build/bin/${PLATFORM}/release/xsnap-worker`), worker);
+  rmSync(join(folder, "node_modules"), { recursive: true });
+}

@@ -1,0 +1,80 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
+import type { Closable } from "../../../modules/ports";
+import { LOOPBACK } from "../../xsbug/listener";
+
+export interface WorkerOptions {
+  /** The path of xsnap's worker program. */
+  readonly program: string;
+  readonly xsbugPort: number;
+  /** Answers the script's `issueCommand`, which waits meanwhile. */
+  answer(request: Buffer): Uint8Array;
+  /** The script threw to its host or the process ended unasked. */
+  onFault(reason: string): void;
+}
+
+const EXIT_REASONS: Record<number, string> = { 11: "memory full", 12: "stack overflow", 16: "not enough keys" };
+
+/**
+ * An xsnap process. It takes one command at a time, each a netstring whose first character is its kind, and has run
+ * its promise jobs when it replies. The package's own client is not used: it needs the whole process hardened by SES.
+ */
+export class Worker implements Closable {
+  private readonly process: ChildProcess;
+  private readonly commands: { kind: string; content: Uint8Array; done?: () => void }[] = [];
+  private unread = Buffer.alloc(0);
+
+  constructor(private readonly options: WorkerOptions) {
+    this.process = spawn(options.program, [], {
+      env: { XSBUG_HOST: `${LOOPBACK}:${options.xsbugPort}` },
+      stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+    });
+    process.on("exit", this.close);
+    this.process.on("error", (error) => options.onFault(`xsnap did not start: ${error.message}`));
+    this.process.on("exit", (status, signal) => {
+      options.onFault(EXIT_REASONS[status ?? 0] ?? `xsnap exited (${signal ?? status})`);
+    });
+    // A write to a dead worker fails, and its exit says why.
+    this.process.stdio[3]?.on("error", () => {});
+    (this.process.stdio[4] as Readable).on("data", (bytes: Buffer) => this.receive(bytes));
+  }
+
+  evaluate(script: string): void {
+    this.enqueue("e", Buffer.from(script));
+  }
+
+  /** Passes `message` to the script's `handleCommand`, after all that was sent before. */
+  send(message: Uint8Array, done?: () => void): void {
+    this.enqueue("?", message, done);
+  }
+
+  readonly close = (): void => {
+    process.off("exit", this.close);
+    this.process.stdio[4]?.destroy();
+    this.process.kill("SIGKILL");
+  };
+
+  private enqueue(kind: string, content: Uint8Array, done?: () => void): void {
+    if (this.commands.push({ kind, content, done }) === 1) this.write(kind, content);
+  }
+
+  private write(kind: string, content: Uint8Array): void {
+    const netstring = Buffer.concat([Buffer.from(`${content.length + 1}:${kind}`), content, Buffer.from(",")]);
+    (this.process.stdio[3] as Writable).write(netstring);
+  }
+
+  private receive(bytes: Buffer): void {
+    this.unread = Buffer.concat([this.unread, bytes]);
+    const start = this.unread.indexOf(":") + 1;
+    const end = start + Number(this.unread.toString("latin1", 0, start - 1));
+    if (start === 0 || this.unread.length <= end) return;
+    // The worker says one thing and then waits, so nothing follows the netstring.
+    const [kind, content] = [String.fromCharCode(this.unread[start]), this.unread.subarray(start + 1, end)];
+    this.unread = Buffer.alloc(0);
+    if (kind === "?") return this.write("/", this.options.answer(content));
+    if (kind === "!") return this.options.onFault(`unhandled exception: ${content}`);
+    const finished = this.commands.shift();
+    if (this.commands.length > 0) this.write(this.commands[0].kind, this.commands[0].content);
+    finished?.done?.();
+  }
+}

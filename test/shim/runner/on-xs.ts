@@ -1,0 +1,25 @@
+import { installXsnap } from "../../../simulator/engines/xs/install";
+import { Worker } from "../../../simulator/engines/xs/worker";
+import { runMachine } from "../../../simulator/xsbug/watch";
+import { readShared } from "../../support/engine";
+import { bundleSuite } from "./bundle";
+import { isIdleLine, judge } from "./verdict";
+
+function answer(path: Buffer) {
+  const bytes = readShared(path.toString());
+  return bytes ? Buffer.concat([Buffer.of(1), bytes]) : Buffer.of(0);
+}
+
+/** Runs a portable test file on xsnap. */
+export async function runOnXs(file: string, { timeoutMs, xsbugPort = undefined }) {
+  const program = await installXsnap();
+  const script = await bundleSuite(file, ["./xs/xsnap"], { format: "iife", banner: { js: '"use strict";' } });
+  async function launch(port, onFault) {
+    const worker = new Worker({ program, xsbugPort: port, answer, onFault });
+    worker.evaluate(script);
+    // This runs when the script has no work left, whether its suites have ended or not.
+    worker.evaluate('trace("idle\\n")');
+    return worker;
+  }
+  return judge(await runMachine(launch, { until: isIdleLine, timeoutMs, xsbugPort }));
+}

@@ -1,0 +1,6 @@
+import { test } from "uvu";
+
+test("this spins", () => {
+  for (;;);
+});
+test.run();

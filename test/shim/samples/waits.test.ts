@@ -1,0 +1,4 @@
+import { test } from "uvu";
+
+test("this waits for ever", () => new Promise(() => {}));
+test.run();

@@ -1,0 +1,25 @@
+// What a suite needs of xsnap, which has `setImmediate` and no other timer.
+declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
+declare function liveHeapBytes(): number;
+
+function readShared(path) {
+  // The first byte says whether the file exists.
+  const reply = new Uint8Array(issueCommand(new TextEncoder().encode(path).buffer));
+  return reply[0] ? reply.slice(1) : undefined;
+}
+
+function setTimeout(callback, delayMs = 0, ...args) {
+  const timer = { due: Date.now() + delayMs, cleared: false };
+  setImmediate(function poll() {
+    if (timer.cleared) return;
+    if (Date.now() >= timer.due) callback(...args);
+    else setImmediate(poll);
+  });
+  return timer;
+}
+
+function clearTimeout(timer) {
+  if (timer) timer.cleared = true;
+}
+
+Object.assign(globalThis, { setTimeout, clearTimeout, testHost: { engineName: "xs", readShared, liveHeapBytes } });
