@@ -1,0 +1,30 @@
+// Node counts a string in UTF-16 units and the SDK's XS in code points. These give one answer on both.
+
+const NOT_ASCII = Object.freeze(/[^\x01-\x7f]/);
+const SURROGATE = Object.freeze(/[\ud800-\udfff]/);
+const COUNTS_CODE_POINTS = String.fromCodePoint(0x10000).length === 1;
+
+export function byteLength(text: string): number {
+  return NOT_ASCII.test(text) ? new TextEncoder().encode(text).length : text.length;
+}
+
+function isPlain(text: string): boolean {
+  return COUNTS_CODE_POINTS || !SURROGATE.test(text);
+}
+
+export function countChars(text: string): number {
+  return isPlain(text) ? text.length : Array.from(text).length;
+}
+
+export function sliceChars(text: string, from: number, to?: number): string {
+  return isPlain(text) ? text.slice(from, to) : Array.from(text).slice(from, to).join("");
+}
+
+/** Orders by code point, as UTF-8 bytes do. */
+export function compareChars(a: string, b: string): number {
+  for (let i = 0; ; i++) {
+    const left = a.codePointAt(i) ?? -1;
+    const right = b.codePointAt(i) ?? -1;
+    if (left !== right || left < 0) return left - right;
+  }
+}
