@@ -1,0 +1,107 @@
+import type { Layer } from "../policy/layer";
+import type { Target } from "../policy/match";
+import type { Closable, Ports } from "../ports";
+import type { Address } from "../url/address";
+import type { AuditEntry } from "./audit";
+import { Failure } from "./failure";
+
+/** What the app says about a call. Nothing in a tool's input can reach it. */
+export interface CallContext {
+  /** Holds the call to this layer and its parents. */
+  readonly layer?: Layer;
+  /** Names the call for `registry.cancel`. */
+  readonly id?: string | number;
+  /** An `AbortSignal`, on a host that has them. */
+  readonly signal?: {
+    readonly aborted: boolean;
+    addEventListener(type: "abort", listener: () => void): void;
+    removeEventListener(type: "abort", listener: () => void): void;
+  };
+  /** Body bytes received so far, and their total if the server gave one. */
+  readonly onProgress?: (bytes: number, total?: number) => void;
+  /** A line for each step: decision, address, request, status. */
+  readonly onStep?: (text: string, elapsedMs: number) => void;
+}
+
+/** Runs an app's callback, whose exception must not end a call or leave a socket callback. */
+export function notify<A extends unknown[]>(callback: ((...values: A) => unknown) | undefined, ...values: A): void {
+  try {
+    const result = callback?.(...values);
+    if (result instanceof Promise) result.catch(() => {});
+  } catch {
+    // There is nobody to tell.
+  }
+}
+
+/** One running tool call. Whatever it waits for, `abort` ends the wait at once. */
+export class Call {
+  /** What it is reaching for now, and the address that policy approved for that. */
+  target?: Target;
+  address?: Address;
+  audit?: AuditEntry;
+  /** The last status received for `target`. */
+  status?: number;
+  /** Set once a request that is not safe to repeat may have reached a server. */
+  mayHaveWritten = false;
+  /** What the call is waiting for, to name in a timeout. */
+  stage = "a free connection";
+  /** Its input's share of the host's input limits. */
+  weight = 0;
+  /** The policy changed while it ran, so rules that it read earlier are out of date. */
+  policyChanged = false;
+  aborted?: Failure;
+
+  private readonly startedAt: number;
+  private readonly held: Closable[] = [];
+  private interrupt?: (failure: Failure) => void;
+
+  constructor(
+    private readonly ports: Ports,
+    readonly tool: string,
+    readonly context: CallContext,
+  ) {
+    this.startedAt = ports.ticks();
+  }
+
+  get elapsedMs(): number {
+    return Math.round(this.ports.ticks() - this.startedAt);
+  }
+
+  setDeadline(timeoutMs: number): void {
+    const expire = (): void => {
+      const message = `Timed out after ${timeoutMs} ms, waiting for ${this.stage}.`;
+      this.abort(new Failure("Timeout", message, "Allow more time, or try later.", true));
+    };
+    this.hold(this.ports.startTimer(timeoutMs, expire));
+  }
+
+  abort(failure: Failure): void {
+    this.aborted ??= failure;
+    this.interrupt?.(this.aborted);
+  }
+
+  /** Waits for `start` to settle, or for an abort. A call waits for one thing at a time. */
+  wait<T>(stage: string, start: (resolve: (value: T) => void, reject: (error: unknown) => void) => void): Promise<T> {
+    this.stage = stage;
+    return new Promise((resolve, reject) => {
+      if (this.aborted) throw this.aborted;
+      this.interrupt = reject;
+      start(resolve, reject);
+    });
+  }
+
+  /** Closes `resource` when the call ends, however it does. */
+  hold<T extends Closable>(resource: T): T {
+    this.held.push(resource);
+    return resource;
+  }
+
+  step(text: string): void {
+    if (this.context.onStep) notify(this.context.onStep, text, this.elapsedMs);
+  }
+
+  close(): void {
+    this.interrupt = undefined;
+    while (this.held.length) this.held.pop()?.close();
+  }
+}

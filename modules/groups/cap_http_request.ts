@@ -1,0 +1,110 @@
+import type { Call } from "../capability/call";
+import { deepFreeze } from "../capability/freeze";
+import type { Tool } from "../capability/registry";
+import { invalidInput } from "../capability/schema";
+import type { Response } from "../http/client";
+import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
+import { readBody, readHeaders } from "../http/request";
+import { MAX_CHOSEN_HEADERS } from "../http/response-head";
+import type { Porthole } from "../porthole";
+import type { Sink } from "../ports";
+import { BodySink } from "../sinks/body";
+import { PendingFile } from "../sinks/file";
+import { scopePath } from "../sinks/path";
+import { skip } from "../sinks/skip";
+import { formatUrl, parseUrl } from "../url/url";
+
+interface Input {
+  url: string;
+  method: string;
+  headers?: Record<string, string>;
+  body?: unknown;
+  save_path?: string;
+  timeout_ms: number;
+  max_body_bytes: number;
+  max_file_bytes?: number;
+  follow_redirects: boolean;
+  response_headers?: string[];
+  offset?: number;
+}
+
+function checkCombination({ method, offset, save_path, max_file_bytes }: Input): void {
+  if (offset && method !== "GET") throw invalidInput("offset works only with GET.");
+  if (max_file_bytes && save_path === undefined) throw invalidInput("max_file_bytes needs save_path.");
+  if (method === "HEAD" && save_path !== undefined) throw invalidInput("HEAD has no body for save_path to save.");
+}
+
+async function run({ ports, client }: Porthole, input: Input, call: Call): Promise<object> {
+  checkCombination(input);
+  const { method, save_path, offset = 0 } = input;
+  const url = parseUrl(input.url.trim());
+  const request = { url, method, headers: readHeaders(input.headers), body: readBody(input.body, method) };
+  // The request has its own copy, and a chip has no room for two.
+  input.body = undefined;
+  const file =
+    save_path === undefined
+      ? undefined
+      : call.hold(new PendingFile(ports.files, scopePath(save_path), input.max_file_bytes));
+  let body: BodySink | undefined;
+
+  function receive({ head, length }: Response): Sink {
+    const left = length && Math.max(0, length - offset);
+    if (!file || head.status > 299)
+      return skip(offset, (body = new BodySink(ports, input.max_body_bytes, offset, left)));
+    file.open(left);
+    return skip(offset, { write: file.write.bind(file) });
+  }
+
+  call.setDeadline(input.timeout_ms);
+  const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
+  const { head, url: finalUrl } = await client.fetch(call, request, {
+    followRedirects: input.follow_redirects,
+    headers,
+    receive,
+  });
+
+  const contentType = head.needed["content-type"];
+  const details = {
+    content_type: contentType ?? "",
+    url: formatUrl(finalUrl),
+    ...(head.chosen && { headers: { ...head.chosen } }),
+    ...(head.chosenTruncated && { headers_truncated: true }),
+  };
+  if (!body) file?.commit();
+  const content = body?.result(contentType) ?? {
+    saved_path: file?.path,
+    saved_bytes: file?.size,
+    truncated: file?.truncated,
+  };
+  return { status: head.status, ...content, ...details, duration_ms: call.elapsedMs };
+}
+
+const HTTP_REQUEST: Tool<Porthole, Input> = {
+  name: "http_request",
+  description:
+    "Send an HTTP request to a host that the device's owner allows. Returns the status and body, or saves the body to a file. If truncated, call again with offset = next_offset.",
+  permission: "notify",
+  input: {
+    type: "object",
+    properties: {
+      ...HTTP_FIELDS,
+      save_path: { type: "string", description: "Save the body to this relative path instead of returning it." },
+      max_file_bytes: { type: "integer", minimum: 1, maximum: MAX_FILE_BYTES, description: "Cut the saved file here." },
+      follow_redirects: { type: "boolean", default: true },
+      response_headers: {
+        type: "array",
+        items: { type: "string" },
+        maxItems: MAX_CHOSEN_HEADERS,
+        description: 'Names of response headers to return; ["*"] for all.',
+      },
+    },
+    required: ["url"],
+  },
+  run,
+};
+
+const GROUP = deepFreeze({ name: "cap_http_request", tools: [HTTP_REQUEST] });
+
+export function registerHttpRequestGroup(porthole: Porthole): void {
+  porthole.registry.register(GROUP, porthole);
+}

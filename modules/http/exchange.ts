@@ -1,0 +1,148 @@
+import { type Call, notify } from "../capability/call";
+import { asFailure, Failure, messageOf } from "../capability/failure";
+import type { FileReader, Sink } from "../ports";
+import type { Connection, ConnectionListener } from "./connection";
+import { connectionFailed } from "./gate";
+import { bytesReader, encodeHead, isSafeToRepeat, type Request } from "./request";
+import type { HeaderChoice, ResponseHead } from "./response-head";
+import { type ResponseListener, ResponseParser } from "./response-parser";
+
+/** Chooses where a response's body goes. Without a sink, the body is not read. */
+export type Receiver = (head: ResponseHead) => Sink | undefined;
+
+/** One request and its response on one connection. */
+export class Exchange implements ConnectionListener, ResponseListener {
+  /** Whether any of a response has come. Until then, a reused connection may simply have been stale. */
+  answered = false;
+  private readonly parser: ResponseParser;
+  private head?: ResponseHead;
+  private sink?: Sink;
+  private wantsMore = true;
+  private received = 0;
+  /** What is being sent: the head, then the body, then nothing. */
+  private source?: FileReader;
+  private sendingBody = false;
+  private resolve!: (head: ResponseHead) => void;
+  private reject!: (error: unknown) => void;
+
+  /** `buffer` serves for both directions: neither keeps bytes in it between callbacks. */
+  constructor(
+    private readonly call: Call,
+    private readonly connection: Connection,
+    private readonly buffer: Uint8Array,
+    private readonly request: Request,
+    choice: HeaderChoice | undefined,
+    private readonly receive: Receiver,
+  ) {
+    this.parser = new ResponseParser(request.method, choice, this);
+  }
+
+  /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
+  run(): Promise<ResponseHead> {
+    this.source = bytesReader(encodeHead(this.request));
+    return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
+      this.connection.listen(this);
+    });
+  }
+
+  /** Both messages went through whole, so the connection can serve again. */
+  get reusable(): boolean {
+    return this.connection.isOpen && !this.source && this.parser.reusable;
+  }
+
+  close(): void {
+    if (this.call.audit) this.call.audit.bytes = this.received;
+    this.source?.close();
+    this.sink?.close?.();
+  }
+
+  onWritable(): void {
+    const { call, connection, buffer, request } = this;
+    if (call.aborted || !this.source) return;
+    if (!this.head) call.stage = "the server's reply";
+    if (!isSafeToRepeat(request)) call.mayHaveWritten = true;
+    while (this.source && connection.writable > 0) {
+      const count = this.fill(buffer.subarray(0, connection.writable));
+      if (count) connection.write(buffer.subarray(0, count));
+    }
+  }
+
+  onReadable(count: number): void {
+    const { connection, buffer, parser } = this;
+    if (this.call.aborted || !this.wantsMore || parser.done) return connection.close();
+    this.answered = true;
+    let going = true;
+    try {
+      while (going && count > 0) {
+        const block = count < buffer.length ? buffer.subarray(0, count) : buffer;
+        connection.read(block);
+        count -= block.length;
+        going = parser.push(block);
+      }
+    } catch (error) {
+      throw asFailure(error);
+    }
+    if (this.call.context.onProgress && this.sink)
+      notify(this.call.context.onProgress, this.received, this.head?.length);
+    if (going) return;
+    if (count > 0 || !this.reusable) connection.close();
+    this.finish();
+  }
+
+  onError(error?: unknown): void {
+    if (error === undefined && this.parser.end()) this.finish();
+    else this.reject(this.explain(error));
+  }
+
+  onHead(head: ResponseHead): boolean {
+    const { call } = this;
+    this.head = head;
+    call.status = head.status;
+    call.stage = "the rest of the body";
+    if (call.audit) call.audit.status = head.status;
+    call.step(`status ${head.status}`);
+    this.sink = this.receive(head);
+    return (this.wantsMore = !!this.sink);
+  }
+
+  onBody(bytes: Uint8Array): boolean {
+    this.received += bytes.length;
+    return (this.wantsMore = (this.sink as Sink).write(bytes));
+  }
+
+  /** Runs the head and the body together, so that a small request is one packet and one TLS record. */
+  private fill(space: Uint8Array): number {
+    let count = 0;
+    while (this.source && count < space.length) {
+      const read = this.source.read(space.subarray(count));
+      count += read;
+      if (read) continue;
+      this.source.close();
+      this.source = this.sendingBody ? undefined : this.request.body?.open();
+      this.sendingBody = true;
+    }
+    return count;
+  }
+
+  private finish(): void {
+    try {
+      if (this.wantsMore) this.sink?.end?.();
+      this.call.step(`${this.received} bytes received`);
+      this.resolve(this.head as ResponseHead);
+    } catch (error) {
+      this.reject(error);
+    }
+  }
+
+  private explain(error: unknown): Failure {
+    const { head, received } = this;
+    if (error instanceof Failure || !this.connection.established) return connectionFailed(this.request.url, error);
+    const when = head
+      ? `after ${received}${head.length ? ` of ${head.length}` : ""} bytes of the body`
+      : "before a reply";
+    const message = `The connection closed ${when}${error ? ` (${messageOf(error)})` : ""}.`;
+    return new Failure("RequestFailed", message, "Try again.", true);
+  }
+}

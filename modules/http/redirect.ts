@@ -1,0 +1,29 @@
+import { Failure } from "../capability/failure";
+import { originOf, parseUrl } from "../url/url";
+import type { Request } from "./request";
+import type { ResponseHead } from "./response-head";
+
+const REDIRECTS = Object.freeze([301, 302, 303, 307, 308]);
+const ABOUT_THE_BODY = /^content-/i;
+/** Any header could hold a secret, so only these follow a request to another origin. */
+const HARMLESS = /^(accept|accept-language|content-type|content-language|range|if-range|user-agent)$/i;
+
+/** The request that a response leads to, or undefined if it is no redirect. */
+export function redirected(request: Request, { status, needed: { location } }: ResponseHead): Request | undefined {
+  if (!location || !REDIRECTS.includes(status)) return undefined;
+  let url;
+  try {
+    url = parseUrl(location, request.url);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.code, `The redirect cannot be followed: ${error.message}`, "Use another source.");
+  }
+  let { method, headers, body } = request;
+  if (status === 303 ? method !== "HEAD" : status <= 302 && method === "POST") {
+    method = "GET";
+    body = undefined;
+    headers = headers.filter(([name]) => !ABOUT_THE_BODY.test(name));
+  }
+  if (originOf(url) !== originOf(request.url)) headers = headers.filter(([name]) => HARMLESS.test(name));
+  return { url, method, headers, body };
+}

@@ -1,0 +1,99 @@
+import { quote } from "../capability/failure";
+import { invalidInput } from "../capability/schema";
+import type { FileReader } from "../ports";
+import { encodeUtf8 } from "../text/utf8";
+import { authorityOf, type Url } from "../url/url";
+
+export type Header = readonly [name: string, value: string];
+
+/** Can be read more than once, for a redirect or a retry. */
+export interface RequestBody {
+  readonly length: number;
+  /** Sent unless the request has a `Content-Type` of its own. */
+  readonly type: string;
+  open(): FileReader;
+}
+
+export interface Request {
+  readonly url: Url;
+  readonly method: string;
+  readonly headers: readonly Header[];
+  readonly body?: RequestBody;
+}
+
+export const METHODS = Object.freeze(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]);
+
+const MAX_HEADERS = 32;
+const NOT_TOKEN = /[^\w!#$%&'*+.^`|~-]|^$/;
+const CONTROL = /[\0-\x08\x0a-\x1f\x7f]/;
+const OURS =
+  /^(host|content-length|transfer-encoding|connection|proxy-connection|keep-alive|upgrade|te|trailer|expect|accept-encoding)$/i;
+const WRITING = /^(POST|PUT|PATCH|DELETE)$/;
+const OPENS_AS_JSON = /^\s{0,16}(\{\s{0,16}["}]|\[\s{0,16}[-\d"{[\]])/;
+
+export function isWriting(method: string): boolean {
+  return WRITING.test(method);
+}
+
+export function findHeader(headers: readonly Header[], lowerCaseName: string): string | undefined {
+  return headers.find((header) => header[0].toLowerCase() === lowerCaseName)?.[1];
+}
+
+export function isSafeToRepeat({ method, headers }: Request): boolean {
+  return !isWriting(method) || !!findHeader(headers, "idempotency-key");
+}
+
+/** Checks a caller's headers, and leaves out those that are ours to set. */
+export function readHeaders(given: Readonly<Record<string, string>> = {}): Header[] {
+  const headers: Header[] = [];
+  for (const key in given) {
+    const name = key.trim();
+    if (CONTROL.test(key) || NOT_TOKEN.test(name)) throw invalidInput(`${quote(key)} is not a valid header name.`);
+    if (CONTROL.test(given[key])) throw invalidInput(`Header ${quote(name)} holds a line break or control character.`);
+    if (findHeader(headers, name.toLowerCase()) !== undefined)
+      throw invalidInput(`Header ${quote(name)} is given twice.`);
+    if (!OURS.test(name)) headers.push([name, given[key].trim()]);
+    if (headers.length > MAX_HEADERS) throw invalidInput(`There are over ${MAX_HEADERS} headers.`);
+  }
+  return headers;
+}
+
+export function bytesReader(bytes: Uint8Array): FileReader {
+  let at = 0;
+  return {
+    read(into) {
+      const piece = bytes.subarray(at, at + into.length);
+      into.set(piece);
+      at += piece.length;
+      return piece.length;
+    },
+    close() {},
+  };
+}
+
+export function textBody(text: string, type: string): RequestBody {
+  const bytes = encodeUtf8(text);
+  return { length: bytes.length, type, open: () => bytesReader(bytes) };
+}
+
+/** A tool's `body` input: text as it is, anything else as JSON. */
+export function readBody(value: unknown, method: string): RequestBody | undefined {
+  const isText = typeof value === "string";
+  const text = isText ? value : JSON.stringify(value);
+  if (!text) return undefined;
+  if (method === "GET" || method === "HEAD") {
+    if (!isText && (text === "{}" || text === "[]")) return undefined;
+    throw invalidInput(`A ${method} request cannot have a body.`, "Use POST, or put the values in the URL's query.");
+  }
+  return textBody(text, !isText || OPENS_AS_JSON.test(text) ? "application/json" : "text/plain; charset=utf-8");
+}
+
+export function encodeHead({ url, method, headers, body }: Request): Uint8Array {
+  let head = `${method} ${url.path}${url.query} HTTP/1.1\r\nHost: ${authorityOf(url)}\r\n`;
+  for (const [name, value] of headers) head += `${name}: ${value}\r\n`;
+  if (findHeader(headers, "user-agent") === undefined) head += "User-Agent: Porthole\r\n";
+  if (findHeader(headers, "accept") === undefined) head += "Accept: */*\r\n";
+  if (body && findHeader(headers, "content-type") === undefined) head += `Content-Type: ${body.type}\r\n`;
+  if (body || (isWriting(method) && method !== "DELETE")) head += `Content-Length: ${body?.length ?? 0}\r\n`;
+  return encodeUtf8(`${head}Accept-Encoding: identity\r\n\r\n`);
+}

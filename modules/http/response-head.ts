@@ -1,0 +1,105 @@
+import { Failure } from "../capability/failure";
+import { encodeUtf8 } from "../text/utf8";
+
+/** Lower-case names of the headers that a caller wants; `*` is all of them. */
+export type HeaderChoice = readonly string[];
+
+export const MAX_CHOSEN_HEADERS = 32;
+export const MAX_CHOSEN_BYTES = 4096;
+const MAX_LOCATION_CHARS = 4096;
+const MAX_NEEDED_CHARS = 256;
+
+const NEEDED = Object.freeze([
+  "location",
+  "content-length",
+  "transfer-encoding",
+  "content-type",
+  "content-encoding",
+  "connection",
+] as const);
+type NeededName = (typeof NEEDED)[number];
+
+const LENGTH = /^\d{1,15}$/;
+const CLOSE = /close/i;
+
+/** Never quotes the server: its text could hold a secret, or words meant for the model. */
+export function badResponse(what: string): Failure {
+  return new Failure("RequestFailed", `The server sent ${what}.`, "Check the URL, or use another source.");
+}
+
+/** A status, the few headers that HTTP itself needs, and those that the caller chose. Others are not kept. */
+export class ResponseHead {
+  readonly needed: { [Name in NeededName]?: string } = {};
+  /** Repeated headers are joined with commas. It has no prototype. */
+  chosen?: Record<string, string>;
+  /** A chosen header did not fit, and is left out. */
+  chosenTruncated = false;
+  /** The body's length on the wire, where the head tells it. */
+  length?: number;
+  private chosenBytes = 0;
+  private lastName = "";
+
+  constructor(
+    readonly status: number,
+    private readonly isHttp11: boolean,
+    private readonly choice?: HeaderChoice,
+  ) {
+    if (choice) this.chosen = Object.create(null);
+  }
+
+  get keepsAlive(): boolean {
+    const { connection = "", "content-length": length, "transfer-encoding": coding } = this.needed;
+    return this.isHttp11 && !CLOSE.test(connection) && !(length && coding);
+  }
+
+  addLine(line: string, wasCut: boolean): void {
+    const folded = line[0] === " " || line[0] === "\t";
+    const colon = folded ? -1 : line.indexOf(":");
+    if (!folded) this.lastName = colon < 0 ? "" : line.slice(0, colon).trimEnd().toLowerCase();
+    const name = this.lastName;
+    const needed = NEEDED.includes(name as NeededName);
+    const chosen = name && (this.choice?.includes(name) || this.choice?.includes("*"));
+    if (!needed && !chosen) return;
+    const value = line.slice(colon + 1).trim();
+    if (needed) this.addNeeded(name as NeededName, value, folded, wasCut);
+    if (chosen) this.addChosen(name, value, folded ? " " : ", ", wasCut);
+  }
+
+  /** How the body ends: in chunks, after a length, or, as an infinite length, with the connection. */
+  frame(method: string): number | "chunked" {
+    if (method === "HEAD" || this.status === 204 || this.status === 304) return (this.length = 0);
+    const coding = this.needed["transfer-encoding"]?.toLowerCase();
+    if (coding === "chunked") return "chunked";
+    if (coding && coding !== "identity") throw badResponse("a Transfer-Encoding other than chunked");
+    const lengths = this.needed["content-length"]?.split(",").map((it) => it.trim());
+    if (!lengths) return Infinity;
+    if (!lengths.every((it) => LENGTH.test(it))) throw badResponse("a Content-Length that is not a length");
+    if (lengths.some((it) => Number(it) !== Number(lengths[0]))) throw badResponse("two different Content-Lengths");
+    return (this.length = Number(lengths[0]));
+  }
+
+  private addNeeded(name: NeededName, value: string, folded: boolean, wasCut: boolean): void {
+    const old = this.needed[name];
+    if (old !== undefined && folded) value = `${old} ${value}`.trim();
+    else if (old !== undefined && old !== value) {
+      if (name === "location") throw badResponse("two different Locations");
+      if (name !== "content-type") value = `${old}, ${value}`;
+    }
+    const limit = name === "location" ? MAX_LOCATION_CHARS : MAX_NEEDED_CHARS;
+    if (name === "content-type") value = value.slice(0, limit);
+    else if (wasCut || value.length > limit) throw badResponse(`a ${name} header of over ${limit} bytes`);
+    this.needed[name] = value;
+  }
+
+  private addChosen(name: string, value: string, joint: string, wasCut: boolean): void {
+    const chosen = this.chosen as Record<string, string>;
+    const known = name in chosen;
+    const bytes = this.chosenBytes + encodeUtf8((known ? joint : name) + value).length;
+    if (wasCut || bytes > MAX_CHOSEN_BYTES || (!known && Object.keys(chosen).length >= MAX_CHOSEN_HEADERS)) {
+      this.chosenTruncated = true;
+      return;
+    }
+    this.chosenBytes = bytes;
+    chosen[name] = known ? chosen[name] + joint + value : value;
+  }
+}

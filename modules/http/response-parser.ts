@@ -1,0 +1,157 @@
+import { decodeText } from "../text/charset";
+import { badResponse, type HeaderChoice, ResponseHead } from "./response-head";
+
+export interface ResponseListener {
+  /** The final head. Interim (1xx) ones are passed over. Returns false to stop. */
+  onHead(head: ResponseHead): boolean;
+  /** `bytes` are a view of the input. Returns false to stop. */
+  onBody(bytes: Uint8Array): boolean;
+}
+
+/** For all heads of one response together, and again for a chunk's size line and for the trailers. */
+export const MAX_HEAD_BYTES = 32768;
+/** As much of a line as is held: a 4 KB `Location`, with its name and some spaces. */
+const MAX_LINE_BYTES = 4128;
+
+const LF = 0x0a;
+const CR = 0x0d;
+const STATUS_LINE = /^HTTP\/1\.([01]) +([1-9]\d\d)([ \t]|$)/;
+const CHUNK_SIZE = /^(0{0,16}[0-9a-f]{1,12})[ \t]*(;|$)/i;
+
+type State = "status" | "header" | "body" | "chunk-size" | "chunk-end" | "trailer" | "done";
+
+/** An HTTP/1.1 response as bytes in, events out. Body bytes pass through in blocks, unread. */
+export class ResponseParser {
+  private state: State = "status";
+  private head?: ResponseHead;
+  private chunked = false;
+  /** Bytes left of the body or chunk; infinite when the body ends with the connection. */
+  private remaining = 0;
+  private lineBudget = MAX_HEAD_BYTES;
+  private partialLine?: Uint8Array;
+  private surplus = false;
+
+  constructor(
+    private readonly method: string,
+    private readonly choice: HeaderChoice | undefined,
+    private readonly listener: ResponseListener,
+  ) {}
+
+  get done(): boolean {
+    return this.state === "done";
+  }
+
+  /** The response ended exactly where its framing said, and the server keeps the connection. */
+  get reusable(): boolean {
+    return this.done && !this.surplus && !!this.head?.keepsAlive;
+  }
+
+  /** Returns false once the response is complete or the listener has stopped. Throws `RequestFailed`. */
+  push(bytes: Uint8Array): boolean {
+    const { length } = bytes;
+    // The common case of a long body, kept short.
+    if (this.state === "body" && length < this.remaining) {
+      this.remaining -= length;
+      return this.listener.onBody(bytes);
+    }
+    let wanted = true;
+    let at = 0;
+    while (wanted && at < length && this.state !== "done") {
+      if (this.state === "body") {
+        const end = Math.min(length, at + this.remaining);
+        this.remaining -= end - at;
+        if (!this.remaining) this.state = this.chunked ? "chunk-end" : "done";
+        wanted = this.listener.onBody(bytes.subarray(at, end));
+        at = end;
+      } else {
+        const lineFeed = bytes.indexOf(LF, at);
+        const end = lineFeed < 0 ? length : lineFeed;
+        this.lineBudget -= end - at + (lineFeed < 0 ? 0 : 1);
+        if (this.lineBudget < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
+        let line = bytes.subarray(at, Math.min(end, at + MAX_LINE_BYTES + 1));
+        if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
+        this.partialLine = lineFeed < 0 ? line : undefined;
+        if (lineFeed >= 0) wanted = this.readLine(line);
+        else if (this.state === "status") this.checkOpening(line);
+        at = end + 1;
+      }
+    }
+    this.surplus ||= at < length;
+    return wanted && this.state !== "done";
+  }
+
+  /** The connection has closed. Returns whether the body is whole. */
+  end(): boolean {
+    // After the last chunk only trailers can be missing.
+    if (this.state === "trailer" || (this.state === "body" && this.remaining === Infinity)) this.state = "done";
+    this.surplus = true;
+    return this.done;
+  }
+
+  /** Copies a line that spans reads. One byte more than the limit is held, to tell a line that was cut. */
+  private extendLine(piece: Uint8Array): Uint8Array {
+    const start = this.partialLine;
+    if (start && start.length > MAX_LINE_BYTES) return start;
+    const line = new Uint8Array(Math.min((start?.length ?? 0) + piece.length, MAX_LINE_BYTES + 1));
+    if (start) line.set(start);
+    line.set(piece.subarray(0, line.length - (start?.length ?? 0)), start?.length);
+    return line;
+  }
+
+  /** Another protocol may never send a line feed, so do not wait for one. */
+  private checkOpening(line: Uint8Array): void {
+    if (line[0] !== CR && !"HTTP/".startsWith(decodeText(line.subarray(0, 5)))) throw badResponse("no HTTP/1.x reply");
+  }
+
+  private readLine(bytes: Uint8Array): boolean {
+    const line = decodeText(bytes[bytes.length - 1] === CR ? bytes.subarray(0, -1) : bytes);
+    switch (this.state) {
+      case "status":
+        if (line) this.readStatus(line);
+        break;
+      case "header":
+        if (!line) return this.endHead(this.head as ResponseHead);
+        this.head?.addLine(line, bytes.length > MAX_LINE_BYTES);
+        break;
+      case "chunk-size":
+        this.readChunkSize(line);
+        break;
+      case "chunk-end":
+        if (line) throw badResponse("a chunk longer than its size");
+        this.state = "chunk-size";
+        break;
+      default:
+        if (!line) this.state = "done";
+    }
+    return true;
+  }
+
+  private readStatus(line: string): void {
+    const match = STATUS_LINE.exec(line);
+    if (!match) throw badResponse("no HTTP/1.x reply");
+    if (match[2] === "101") throw badResponse("a switch to another protocol");
+    this.head = new ResponseHead(Number(match[2]), match[1] === "1", this.choice);
+    this.state = "header";
+  }
+
+  private readChunkSize(line: string): void {
+    const match = CHUNK_SIZE.exec(line);
+    if (!match) throw badResponse("a bad chunk size");
+    this.remaining = parseInt(match[1], 16);
+    this.state = this.remaining ? "body" : "trailer";
+    this.lineBudget = MAX_HEAD_BYTES;
+  }
+
+  private endHead(head: ResponseHead): boolean {
+    if (head.status < 200) {
+      this.state = "status";
+      return true;
+    }
+    const framing = head.frame(this.method);
+    this.chunked = framing === "chunked";
+    this.remaining = framing === "chunked" ? 0 : framing;
+    this.state = this.chunked ? "chunk-size" : framing ? "body" : "done";
+    this.lineBudget = MAX_HEAD_BYTES;
+    return this.listener.onHead(head);
+  }
+}

@@ -1,0 +1,59 @@
+import { asFailure, Failure, quote } from "../capability/failure";
+import { isIpv4 } from "../url/address";
+import { type Pattern, parsePattern } from "./pattern";
+
+export const MAX_LIST_CHARS = 320;
+
+const MAX_PROBLEMS = 8;
+const ENTRY = /[^\s,;]+/;
+
+export function splitList(text: string): string[] {
+  const entries: string[] = [];
+  for (let match; (match = ENTRY.exec(text)); text = text.slice(match.index + match[0].length)) entries.push(match[0]);
+  return entries;
+}
+
+function tooLong(chars: number): Failure {
+  return new Failure(
+    "InvalidPolicy",
+    `The list has ${chars} characters; the most is ${MAX_LIST_CHARS}.`,
+    "Remove entries, or let one domain stand for its subdomains.",
+  );
+}
+
+/** Refuses to allow what a host without IPv6 could never reach. */
+export function checkReachable(pattern: Pattern, ipv6: boolean): Pattern {
+  if (ipv6 || !pattern.address || isIpv4(pattern.address)) return pattern;
+  throw new Failure(
+    "InvalidPolicy",
+    `Bad entry ${quote(pattern.entry)}: this device has no IPv6.`,
+    "Use a name or an IPv4 address.",
+  );
+}
+
+/** The text to store for a list as a person wrote it. Throws `InvalidPolicy`. */
+export function checkList(text: string, ipv6 = true): string {
+  if (typeof text !== "string") throw new Failure("InvalidPolicy", "A list is text.", 'Write "a.com, b.com".');
+  // Generous spacing is fine, but not so much text that splitting it could fill the heap.
+  if (text.length > MAX_LIST_CHARS * 4) throw tooLong(text.length);
+  const entries = splitList(text);
+  const stored = entries.join(",");
+  if (stored.length > MAX_LIST_CHARS) throw tooLong(stored.length);
+  for (const entry of entries) checkReachable(parsePattern(entry, "subdomains"), ipv6);
+  return stored;
+}
+
+/** Reads a list that other tools may have stored. One that is too long is never cut: `a.com` would become `a.co`. */
+export function parseList(text: string, ipv6 = true): { patterns: Pattern[]; problems: string[] } {
+  if (text.length > MAX_LIST_CHARS) return { patterns: [], problems: [tooLong(text.length).message] };
+  const patterns: Pattern[] = [];
+  const problems: string[] = [];
+  for (const entry of splitList(text)) {
+    try {
+      patterns.push(checkReachable(parsePattern(entry, "subdomains"), ipv6));
+    } catch (error) {
+      if (problems.length < MAX_PROBLEMS) problems.push(asFailure(error).message);
+    }
+  }
+  return { patterns, problems };
+}

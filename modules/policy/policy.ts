@@ -1,0 +1,72 @@
+import { Failure, messageOf } from "../capability/failure";
+import type { Settings } from "../ports";
+import { parseHost, parsePort, splitPort } from "../url/host";
+import { parseUrl } from "../url/url";
+import { Layer, type PolicyOwner } from "./layer";
+import { checkList } from "./list";
+import type { Target } from "./match";
+import { Phases } from "./phases";
+import { type Decision, judge, type Level, type Rules } from "./rules";
+import { badPolicy } from "./spec";
+import { ALLOWLIST_KEY, BLOCKLIST_KEY, readStoredList } from "./stored";
+
+function parseTarget(text: string): Target {
+  if (text.includes("://")) return parseUrl(text);
+  const [host, port] = splitPort(text.trim());
+  return { ...parseHost(host), port: port === undefined ? undefined : parsePort(port) };
+}
+
+/** The stored lists, the layers under them and the phase. */
+export class Policy implements PolicyOwner {
+  /** The root layer, which holds for every call. Others descend from it by `child`. */
+  readonly device: Layer = new Layer(this, "device");
+  readonly phases: Phases = new Phases(this);
+
+  constructor(
+    private readonly settings: Settings,
+    readonly namespace: string,
+    readonly ipv6: boolean,
+    readonly changed: () => void,
+  ) {}
+
+  /** Throws, and keeps the old list, if `text` is too long, has a bad entry or cannot be stored. */
+  setAllowlist(text: string): void {
+    this.store(ALLOWLIST_KEY, checkList(text, this.ipv6));
+  }
+
+  setBlocklist(text: string): void {
+    this.store(BLOCKLIST_KEY, checkList(text));
+  }
+
+  rules(layer: Layer = this.device): Rules {
+    if (!(layer instanceof Layer) || layer.owner !== this) {
+      throw badPolicy("The call's layer is not one of this device's.", "Only the device's owner can fix this.");
+    }
+    const allowlist = readStoredList(this.settings, this.namespace, ALLOWLIST_KEY, this.ipv6);
+    const { patterns: blocked, problems } = readStoredList(this.settings, this.namespace, BLOCKLIST_KEY, true);
+    const levels: Level[] = [
+      { name: "allowlist", allowed: allowlist.patterns, problems: allowlist.problems },
+      // A blocklist that is not understood in full might have blocked anything.
+      { name: "blocklist", allowed: problems.length ? [] : undefined, blocked, problems },
+      ...Layer.levels(layer, allowlist.patterns),
+    ];
+    const phase = this.phases.level;
+    if (phase) levels.push(phase);
+    return levels;
+  }
+
+  /** Whether a URL, `host` or `host:port` passes, without touching the network. Its address is checked when called. */
+  check(target: string, layer?: Layer): Decision {
+    return judge(this.rules(layer), parseTarget(target));
+  }
+
+  private store(key: string, list: string): void {
+    try {
+      this.settings.set(this.namespace, key, list);
+    } catch (error) {
+      const code = error instanceof Failure ? error.code : "StorageFailed";
+      throw new Failure(code, `${key} was not stored: ${messageOf(error)}`, "The old list still holds.");
+    }
+    this.changed();
+  }
+}

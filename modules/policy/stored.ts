@@ -1,0 +1,23 @@
+import { messageOf } from "../capability/failure";
+import type { Settings } from "../ports";
+import { parseList } from "./list";
+import type { Pattern } from "./pattern";
+
+export const DEFAULT_NAMESPACE = "app";
+export const ALLOWLIST_KEY = "http_allowlist";
+export const BLOCKLIST_KEY = "http_blocklist";
+
+/** Read for every request, so that a change needs no restart and an idle device holds no copy. */
+export function readStoredList(
+  settings: Settings,
+  namespace: string,
+  key: string,
+  ipv6: boolean,
+): { patterns: Pattern[]; problems: string[] } {
+  try {
+    const { patterns, problems } = parseList(settings.get(namespace, key) ?? "", ipv6);
+    return { patterns, problems: problems.map((problem) => `${key}: ${problem}`) };
+  } catch (error) {
+    return { patterns: [], problems: [`${key} cannot be read: ${messageOf(error)}`] };
+  }
+}

@@ -1,0 +1,52 @@
+import { Audit } from "./capability/audit";
+import { type EventListener, Registry } from "./capability/registry";
+import { type Approver, Client } from "./http/client";
+import { Gate } from "./http/gate";
+import { Policy } from "./policy/policy";
+import { DEFAULT_NAMESPACE } from "./policy/stored";
+import type { Ports } from "./ports";
+
+export interface PortholeOptions {
+  readonly ports: Ports;
+  /** The NVS namespace of the lists; `app` unless given. */
+  readonly namespace?: string;
+  /** Told of each call of a `notify` tool, when it ends, and of each refusal. */
+  readonly onEvent?: EventListener;
+  readonly approve?: Approver;
+}
+
+/** One device's tools, policy and way to the network. It has no tools until a group is registered. */
+export class Porthole {
+  readonly ports: Ports;
+  readonly registry: Registry;
+  readonly policy: Policy;
+  readonly audit = new Audit();
+  /** For tool groups. */
+  readonly gate: Gate;
+  /** For tool groups. */
+  readonly client: Client;
+
+  constructor({ ports, namespace = DEFAULT_NAMESPACE, onEvent, approve }: PortholeOptions) {
+    this.ports = ports;
+    this.registry = new Registry(ports, onEvent);
+    this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());
+    this.gate = new Gate(ports, this.policy, this.audit, onEvent);
+    this.client = new Client(ports, this.gate, approve);
+  }
+
+  /** Stores the allowlist in NVS. Throws, and keeps the old one, if it is too long or has a bad entry. */
+  setAllowlist(text: string): void {
+    this.policy.setAllowlist(text);
+  }
+
+  /** Cancels every call and closes the idle connection. Later calls work as before. */
+  close(): void {
+    this.registry.cancel();
+    this.gate.closeIdle();
+  }
+
+  private reviewCalls(): void {
+    this.gate.closeIdle();
+    for (const call of this.registry.calls.slice()) this.gate.review(call);
+  }
+}

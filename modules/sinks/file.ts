@@ -1,0 +1,122 @@
+import { Failure, messageOf, quote } from "../capability/failure";
+import type { Closable, Files, FileWriter } from "../ports";
+import { removeTree, temporaryName } from "./temporary";
+
+function storageFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure("StorageFailed", `The file system failed: ${messageOf(error)}.`, "Tell the device's owner.");
+}
+
+/** How many of the folders on the way to a file exist. Throws if a file or folder is in the way. */
+function countFolders(files: Files, names: string[]): number {
+  for (let count = 0; count < names.length; count++) {
+    const path = names.slice(0, count + 1).join("/");
+    const found = files.stat(path);
+    if (!found) return count;
+    if (found.isFolder === (count === names.length - 1)) {
+      const message = `${quote(path)} is a ${found.isFolder ? "folder" : "file"} already.`;
+      throw new Failure("DestinationExists", message, "Choose another path.");
+    }
+  }
+  return names.length - 1;
+}
+
+/** A file that takes the place of `path` in one step at `commit`. Closed before that, it leaves no trace. */
+export class PendingFile implements Closable {
+  size = 0;
+  /** Bytes past the limit were offered. */
+  truncated = false;
+  private writer?: FileWriter;
+  private temporary?: string;
+
+  /** `path` is from `scopePath`. Checks that a file can go there, and writes nothing yet. */
+  constructor(
+    private readonly files: Files,
+    readonly path: string,
+    private readonly limit = Infinity,
+  ) {
+    try {
+      countFolders(files, path.split("/"));
+    } catch (error) {
+      throw storageFailure(error);
+    }
+  }
+
+  /** Starts the content, or starts it over. Fails early if `length` bytes cannot fit. */
+  open(length = 0): void {
+    this.close();
+    try {
+      const needed = Math.min(length, this.limit);
+      const free = needed ? (this.files.freeBytes() ?? Infinity) : 0;
+      if (needed > free) {
+        throw new Failure(
+          "NoSpace",
+          `The file needs ${needed} bytes and ${free} are free.`,
+          "Fetch something smaller.",
+        );
+      }
+      this.size = 0;
+      this.temporary = temporaryName();
+      this.writer = this.files.create(this.temporary);
+    } catch (error) {
+      throw storageFailure(error);
+    }
+  }
+
+  /** Returns false once the limit is passed. */
+  write(bytes: Uint8Array): boolean {
+    if (this.size + bytes.length > this.limit) {
+      bytes = bytes.subarray(0, this.limit - this.size);
+      this.truncated = true;
+    }
+    try {
+      if (bytes.length) (this.writer as FileWriter).write(bytes);
+    } catch (error) {
+      throw storageFailure(error);
+    }
+    this.size += bytes.length;
+    return !this.truncated;
+  }
+
+  commit(): void {
+    const { files } = this;
+    const names = this.path.split("/");
+    try {
+      this.writer?.flush();
+      this.writer?.close();
+      // Missing folders are built around the file under a temporary name, so that they too appear in the one step.
+      const existing = countFolders(files, names);
+      while (names.length > existing + 1) this.wrapInFolder(names.pop() as string);
+      files.rename(this.temporary as string, names.join("/"));
+      this.temporary = undefined;
+    } catch (error) {
+      throw storageFailure(error);
+    }
+  }
+
+  close(): void {
+    this.writer?.close();
+    if (this.temporary) this.discard(this.temporary);
+    this.writer = this.temporary = undefined;
+  }
+
+  private wrapInFolder(name: string): void {
+    const folder = temporaryName();
+    try {
+      this.files.makeFolder(folder);
+      this.files.rename(this.temporary as string, `${folder}/${name}`);
+    } catch (error) {
+      this.discard(folder);
+      throw error;
+    }
+    this.temporary = folder;
+  }
+
+  private discard(path: string): void {
+    try {
+      removeTree(this.files, path);
+    } catch {
+      // The next boot clears it.
+    }
+  }
+}
