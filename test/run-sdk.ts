@@ -3,15 +3,16 @@ import { findSdk } from "../simulator/engines/moddable/sdk";
 import { sourcePath } from "../simulator/engines/sources";
 import { buildSuites } from "./shim/runner/on-mcsim";
 import { runOnNode } from "./shim/runner/on-node";
-import { type Job, nameOf, readPlan, runJobs } from "./shim/runner/plan";
+import { type Job, nameOf, readPlan, runJobs, testFiles } from "./shim/runner/plan";
 import { failure } from "./shim/runner/verdict";
 
-const { files, jobs, settings } = readPlan(["moddable", "node"]);
+const { files, portable, jobs, settings } = readPlan(["moddable", "node"]);
 
 async function mcsimJobs(): Promise<Job[]> {
   const suites = files("moddable");
   if (suites.length === 0) return [];
-  const { warnings, run } = await buildSuites(suites);
+  // All are built, whatever the filter, so that every run finds the same app in the cache.
+  const { warnings, run } = await buildSuites(portable, testFiles(portable));
   const linked =
     warnings.length > 0 ? failure(warnings.join("\n")) : { passed: 1, failed: 0, skipped: [], details: [] };
   return [

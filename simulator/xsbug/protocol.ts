@@ -14,7 +14,7 @@ export type MachineEvent =
   | { readonly type: "login"; readonly name: string }
   /** One line that the script traced, without its line break. */
   | { readonly type: "line"; readonly text: string }
-  /** XS reports every `throw`, caught or not. */
+  /** XS reports every `throw`, caught or not, and the allocation that fills its heap. */
   | { readonly type: "exception"; readonly text: string }
   | { readonly type: "break"; readonly text: string }
   | { readonly type: "abort"; readonly reason: string }
@@ -27,7 +27,7 @@ const DOCUMENT_END = "</xsbug>";
 const ELEMENT = /<(login|log|break|instruments|samples)\b([^>]*?)(?:\/>|>(.*?)<\/\1>)/gs;
 // The first form is the SDK's. The second is xsnap's, which would run on after a rejection that aborts a chip.
 const ABORT = /^XS abort: (.*)|^(unhandled (?:exception|rejection): .*)/s;
-const EXCEPTION_PREFIX = "# Exception: ";
+const EXCEPTION = /^# (?:Exception|Chunk allocation|Slot allocation): /;
 
 function unescape(xml: string): string {
   return xml.replace(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code)));
@@ -40,7 +40,7 @@ function attribute(attributes: string, name: string): string | undefined {
 
 function located(text: string, attributes: string): string {
   const path = attribute(attributes, "path");
-  const message = text.replace(/^# \w+: |!\n$/g, "");
+  const message = text.replace(/^# (?:Break: |Exception: )?|!?\n$/g, "");
   return path === undefined ? message : `${message} (${path}:${attribute(attributes, "line")})`;
 }
 
@@ -82,7 +82,7 @@ export class MachineReader {
   private log(text: string, attributes: string): MachineEvent[] {
     const abort = ABORT.exec(text);
     if (abort) return [{ type: "abort", reason: (abort[1] ?? abort[2]).trim() }];
-    if (text.startsWith(EXCEPTION_PREFIX)) return [{ type: "exception", text: located(text, attributes) }];
+    if (EXCEPTION.test(text)) return [{ type: "exception", text: located(text, attributes) }];
     const lines = (this.openLine + text).split("\n");
     this.openLine = lines.pop() ?? "";
     return lines.map((line) => ({ type: "line", text: line }));

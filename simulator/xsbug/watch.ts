@@ -17,8 +17,8 @@ export type Launch = (port: number, onExit: (reason: string) => void) => Promise
 
 /** How long a dead machine's last words may take to arrive. */
 const LAST_WORDS_MS = 200;
-/** The SDK does not say what was thrown, but the last exception that it reported is most often the one. */
-const UNEXPLAINED = /^unhandled \w+$/;
+/** For these the SDK gives no cause, but the last exception that it reported is most often the one. */
+const UNEXPLAINED = /^(?:unhandled \w+|memory full)$/;
 
 /** Launches a machine under a listener of its own. */
 export async function watchMachine(launch: Launch, observer: MachineObserver): Promise<Closable> {

@@ -1,8 +1,8 @@
 import type { Plugin } from "esbuild";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
-import { cacheFolder, digest } from "../../../simulator/engines/cache";
+import { join, relative } from "node:path";
+import { cacheFolder, digest, withLock } from "../../../simulator/engines/cache";
 import { buildApp } from "../../../simulator/engines/moddable/build";
 import { runMcsim } from "../../../simulator/engines/moddable/mcsim";
 import { sourcePath } from "../../../simulator/engines/sources";
@@ -27,39 +27,45 @@ function deviceModules() {
   return names.filter((name) => /(?<!\.d)\.ts$/.test(name)).map((name) => name.slice(0, -".ts".length));
 }
 
-/** Builds one app that holds all of modules/, preloaded, and the suites of `files`. */
-export async function buildSuites(files: string[]) {
-  const folder = cacheFolder("suites", digest(JSON.stringify([MODULES, files])));
+const moduleOf = (file: string) => `suite-${digest(file)}`;
+
+/** Writes an app's sources into `folder`. Returns the files that could not be bundled, with the reason. */
+async function writeApp(folder: string, files: string[]) {
   const modules = Object.fromEntries(deviceModules().map((name) => [`porthole/${name}`, join(MODULES, name)]));
   const preload = Object.keys(modules);
   function add(name: string, code: string) {
     modules[name] = join(folder, name);
-    fs.writeFileSync(join(folder, `${name}.js`), code);
+    const path = join(folder, `${name}.js`);
+    if (!fs.existsSync(path) || fs.readFileSync(path, "utf8") !== code) fs.writeFileSync(path, code);
   }
 
-  add(
-    "fast-check",
-    await bundle('export * from "fast-check"; export { default } from "fast-check";', { format: "esm" }),
-  );
-  const unbuilt = new Map<string, string>();
-  for (const [index, file] of files.entries()) {
+  const fastCheck = 'export * from "fast-check"; export { default } from "fast-check";';
+  add("fast-check", await bundle(fastCheck, { format: "esm" }));
+  const unbundled = new Map<string, string>();
+  for (const file of files) {
     await bundleSuite(file, [], { format: "esm", external: ["fast-check", "porthole/*"], plugins: [fromFlash] }).then(
-      (code) => add(`suite${index}`, code),
-      (error) => unbuilt.set(file, error.message),
+      (code) => add(moduleOf(file), code),
+      (error) => unbundled.set(file, error.message),
     );
   }
-  const manifest = join(folder, "manifest.json");
-  fs.writeFileSync(
-    manifest,
-    JSON.stringify({ include: join(dirname(__dirname), "mcsim/manifest.json"), modules, preload }),
-  );
-  const { binary, warnings } = await buildApp({ manifest });
+  const include = join(__dirname, "../mcsim/manifest.json");
+  fs.writeFileSync(join(folder, "manifest.json"), JSON.stringify({ include, modules, preload }));
+  return unbundled;
+}
+
+/** Builds one app that holds all of modules/, preloaded, and the suites of `files`, which are those under `source`. */
+export async function buildSuites(source: string, files: string[]) {
+  const folder = cacheFolder("suites", digest(MODULES + source));
+  const { unbundled, binary, warnings } = await withLock(folder, async () => ({
+    unbundled: await writeApp(folder, files),
+    ...(await buildApp({ manifest: join(folder, "manifest.json") })),
+  }));
 
   async function run(file: string, { timeoutMs, xsbugPort = undefined }) {
-    if (unbuilt.has(file)) return failure(unbuilt.get(file));
+    if (unbundled.has(file)) return failure(unbundled.get(file));
     const home = fs.mkdtempSync(join(tmpdir(), "porthole-suite-"));
     try {
-      fs.writeFileSync(join(home, "suite"), `suite${files.indexOf(file)}`);
+      fs.writeFileSync(join(home, "suite"), moduleOf(file));
       fs.symlinkSync(sourcePath("../shared/data"), join(home, "shared"));
       return judge(await runMcsim(binary, { home, until: isIdleLine, timeoutMs, xsbugPort }));
     } finally {

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { sourcePath } from "../../../simulator/engines/sources";
 import { failure, type Verdict } from "./verdict";
 
@@ -28,16 +28,22 @@ export function readPlan(engines: string[]) {
     .parse();
   const { engine, portable, timeout, jobs, xsbug } = command.opts();
 
-  /** The chosen test files under `folder`, if `on` is a chosen engine. */
-  function files(on: string, folder: string = portable): string[] {
-    if ((engine !== undefined && engine !== on) || !existsSync(folder)) return [];
-    return readdirSync(folder, { recursive: true, encoding: "utf8" })
-      .map((name) => resolve(join(folder, name)))
-      .filter((path) => path.endsWith(".test.ts") && statSync(path).isFile())
-      .filter((path) => command.args.length === 0 || command.args.some((filter) => nameOf(path).includes(filter)))
-      .sort();
-  }
-  return { files, jobs, settings: { timeoutMs: timeout * 1000, xsbugPort: xsbug } };
+  const isChosen = (file: string) => command.args.length === 0 || command.args.some((it) => nameOf(file).includes(it));
+  return {
+    /** The chosen test files under `folder`, if `on` is a chosen engine. */
+    files: (on: string, folder: string = portable) => ((engine ?? on) === on ? testFiles(folder).filter(isChosen) : []),
+    portable: resolve(portable),
+    jobs,
+    settings: { timeoutMs: timeout * 1000, xsbugPort: xsbug },
+  };
+}
+
+export function testFiles(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  return names
+    .filter((name) => name.endsWith(".test.ts"))
+    .map((name) => resolve(folder, name))
+    .sort();
 }
 
 export const nameOf = (file: string) => relative(sourcePath("."), file);
