@@ -47,10 +47,10 @@ export function decodeImage(bytes: Buffer): Decoded {
 }
 
 /** The image, unless writing it back could lose a key. */
-export function requireIntact({ image, damage }: Decoded): NvsImage {
+export function requireIntact({ image, damage }: Decoded, advice = ""): NvsImage {
   if (damage.length === 0) return image;
   const more = damage.length > 1 ? `, and ${damage.length - 1} more` : "";
-  throw new Error(`The image is damaged: ${damage[0]}${more}.`);
+  throw new Error(`The image is damaged: ${damage[0]}${more}. ${advice}`.trim());
 }
 
 function idOf({ entry, key }: RawItem, chunk?: number): string {

@@ -30,8 +30,15 @@ export class NvsImage {
     return this.records().flatMap((record) => ("key" in record ? [] : record.namespace));
   }
 
-  items(namespace: string): Item[] {
-    return this.records().filter((record): record is Item => "key" in record && record.namespace === namespace);
+  /** The keys of one namespace, or of all. */
+  items(namespace?: string): Item[] {
+    const all = this.records().filter((record): record is Item => "key" in record);
+    return all.filter((item) => namespace === undefined || item.namespace === namespace);
+  }
+
+  holds({ namespace, key, value }: Item): boolean {
+    const own = this.get(namespace, key);
+    return own?.type === value.type && own.bytes.equals(value.bytes);
   }
 
   get(namespace: string, key: string): Value | undefined {
@@ -65,6 +72,20 @@ export class NvsImage {
   /** False if the key was not there. */
   remove(namespace: string, key: string): boolean {
     return this.stored.delete(idOf(namespace, key));
+  }
+
+  /** Takes every key of `other`, and keeps the rest of its own. */
+  merge(other: NvsImage): this {
+    for (const [id, record] of other.stored) this.stored.set(id, record);
+    return this;
+  }
+
+  copy(): NvsImage {
+    return new NvsImage(this.size, this.version).merge(this);
+  }
+
+  sameKeys(other: NvsImage): boolean {
+    return this.items().length === other.items().length && this.items().every((item) => other.holds(item));
   }
 }
 

@@ -30,10 +30,12 @@ export function scanImage(bytes: Buffer): Scan {
     throw new Error(`It is not an NVS image, or is cut short: ${bytes.length} bytes do not make 4096-byte pages.`);
   }
   const pages: { page: Buffer; number: number }[] = [];
+  const leftovers: string[] = [];
   const damage: string[] = [];
   for (let number = 0; number * PAGE_BYTES < bytes.length; number++) {
     const page = bytes.subarray(number * PAGE_BYTES, (number + 1) * PAGE_BYTES);
     if (hasHeader(page)) pages.push({ page, number });
+    else if (isHalfStarted(page)) leftovers.push(`the header of page ${number} is half-written`);
     else if (!nvs.isBlank(page)) damage.push(`page ${number} has no valid header`);
   }
   if (pages.length === 0 && damage.length > 0) {
@@ -43,7 +45,7 @@ export function scanImage(bytes: Buffer): Scan {
   if (versions.some((byte) => byte < nvs.VERSION_BYTE[2])) throw new Error("Its NVS format is newer than version 2.");
   const version = pages.length > 0 && !versions.includes(nvs.VERSION_BYTE[2]) ? 1 : 2;
 
-  const scan: Scan = { items: [], version, leftovers: [], damage };
+  const scan: Scan = { items: [], version, leftovers, damage };
   const headerFaults = damage.length;
   pages.sort((a, b) => a.page.readUInt32LE(PAGE.sequence) - b.page.readUInt32LE(PAGE.sequence));
   for (const { page, number } of pages) scanPage(page, number, scan);
@@ -56,6 +58,10 @@ export function scanImage(bytes: Buffer): Scan {
 
 function hasHeader(page: Buffer): boolean {
   return PAGE_STATES.includes(page.readUInt32LE(PAGE.state)) && page.readUInt32LE(PAGE.crc) === nvs.pageCrc(page);
+}
+
+function isHalfStarted(page: Buffer): boolean {
+  return page.readUInt32LE(PAGE.state) === nvs.PAGE_STATE.active && nvs.isBlank(page.subarray(PAGE.entryStates));
 }
 
 function scanPage(page: Buffer, number: number, { items, leftovers, damage }: Scan): void {
