@@ -1,0 +1,58 @@
+// Every bound in this folder counts code points, so that it falls at the same place on XS, which indexes strings by
+// code point, and on engines that index them by UTF-16 unit.
+const INDEXED_BY_CODE_POINT = "\u{1F600}".length === 1;
+
+export function size(text: string): number {
+  return INDEXED_BY_CODE_POINT ? text.length : Array.from(text).length;
+}
+
+export function exceeds(text: string, limit: number): boolean {
+  return text.length > limit && size(text) > limit;
+}
+
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return INDEXED_BY_CODE_POINT ? text.slice(0, limit) : Array.from(text).slice(0, limit).join("");
+}
+
+/** Makes each run of white space in a short, trimmed text one space. */
+export function squeeze(text: string): string {
+  if (text.includes("\n")) {
+    const lines = text.split("\n");
+    for (let i = 0; i < lines.length; i++) lines[i] = lines[i].trim();
+    text = lines.join(" ");
+  }
+  if (text.includes("\t")) text = text.replaceAll("\t", " ");
+  while (text.includes("  ")) text = text.replaceAll("  ", " ");
+  return text;
+}
+
+/** Collects the start of a text as one line. */
+export class Excerpt {
+  text = "";
+  full = false;
+  private space = false;
+
+  constructor(private readonly limit: number) {}
+
+  add(piece: string): void {
+    if (this.full || !piece) return;
+    const words = piece.trim();
+    if (words) {
+      if (this.text && (this.space || !piece.startsWith(words))) this.text += " ";
+      this.text += squeeze(clip(words, MAX_PIECE));
+      this.full = exceeds(this.text, this.limit);
+      if (this.full) this.text = clip(this.text, this.limit).trimEnd();
+    }
+    this.space = !words || !piece.endsWith(words);
+  }
+}
+
+/** Splitting and replacing cost XS a slot or two for each match, so they only ever see this much. */
+export const MAX_PIECE = 512;
+
+export function excerpt(text: string | undefined, limit: number): string {
+  const line = new Excerpt(limit);
+  line.add(text ?? "");
+  return line.text;
+}

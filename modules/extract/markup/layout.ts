@@ -1,0 +1,278 @@
+import { attribute, isHidden } from "./attributes";
+import { clip, exceeds, excerpt, Excerpt, MAX_PIECE } from "./characters";
+import {
+  ANCHOR,
+  BLOCK,
+  CELL,
+  CODE,
+  EMPHASIS,
+  HEADING,
+  ITEM,
+  LIST,
+  PRE,
+  QUOTE,
+  ROW,
+  ROW_GROUP,
+  STRONG,
+  TABLE,
+} from "./elements";
+import { decodeEntities } from "./entities";
+import { Line, LINK_END, LINK_START, markdownLink } from "./line";
+import { References } from "./references";
+import type { Visitor } from "./tree";
+
+/** Takes a page block by block. */
+export interface Blocks {
+  readonly done: boolean;
+  /**
+   * `gap` is what goes between this block and the one before, empty when a long block continues. `text` has its links
+   * unresolved. `kind` is HEADING, PRE, ROW or 0.
+   */
+  block(gap: string, text: string, kind: number): void;
+  end(): void;
+}
+
+/** Plain text; Markdown without emphasis or images; all of it. */
+export type Style = "text" | "lean" | "markdown";
+
+const MAX_BLOCK = 1024;
+const MAX_INDENT = 24;
+const MAX_TITLE = 200;
+const MAX_SPAN = 16;
+const MAX_COLUMNS = 64;
+const CELL_END = "\x03";
+const BREAK_IN_CELL = "\x04";
+
+/** Lays a page out as paragraphs, headings, list items, table rows and code. */
+export class Layout implements Visitor {
+  done = false;
+  readonly title = new Excerpt(MAX_TITLE);
+  private readonly line = new Line();
+  private readonly marked: boolean;
+  private inTitle = false;
+  /** Line breaks owed before the next block. */
+  private breaks = 2;
+  private indent = "";
+  /** The part of the indent that has been in force ever since the last block. */
+  private sharedIndent = "";
+  /** Takes the indent's place on the first line of a list item. */
+  private bullet = "";
+  private readonly outerIndents: string[] = [];
+  /** The next number in each open list; NaN where items have bullets. */
+  private readonly numbers: number[] = [];
+  private heading = "";
+  private preDepth = -1;
+  private fence = "";
+  private language = "";
+  /** The cells so far, while the row may still turn out to be data and not layout. */
+  private row: string | undefined;
+  private span = 1;
+  private columns = 0;
+
+  constructor(
+    private readonly blocks: Blocks,
+    private readonly style: Style,
+    private readonly references: References,
+  ) {
+    this.marked = style !== "text";
+  }
+
+  open(name: string, kind: number, source: string, depth: number): boolean {
+    if (name === "title") return (this.inTitle = !this.title.text);
+    if (isHidden(name, kind, source)) return false;
+    if (this.preDepth >= 0) this.openInPre(name, kind, source);
+    else if (kind & BLOCK) this.openBlock(name, kind, source, depth);
+    else if (name === "br") this.endBlock(this.line.text || this.breaks === 0 ? 1 : 2);
+    else if (kind && this.marked) this.openInline(name, kind, source, depth);
+    return true;
+  }
+
+  close(name: string, kind: number, depth: number): void {
+    if (this.preDepth >= 0) {
+      if (depth === this.preDepth) this.endPre();
+    } else if (kind & BLOCK) this.closeBlock(name, kind);
+    else if (kind & (ANCHOR | CODE | STRONG | EMPHASIS)) this.line.close(depth);
+    this.inTitle = false;
+  }
+
+  text(text: string): void {
+    if (text.includes("&")) text = decodeEntities(text);
+    const { line } = this;
+    if (this.inTitle) this.title.add(text);
+    else if (this.preDepth >= 0) line.text += text;
+    else line.add(text);
+    if (line.text && exceeds(line.text, MAX_BLOCK)) this.spill();
+  }
+
+  end(): void {
+    this.endBlock(2);
+    if (!this.done) this.blocks.end();
+  }
+
+  private openInline(name: string, kind: number, source: string, depth: number): void {
+    const { line } = this;
+    if (kind & ANCHOR) {
+      const reference = attribute(source, "href");
+      if (reference) line.open(depth, LINK_START, LINK_END + reference + LINK_END);
+    } else if (kind & CODE) line.open(depth, "`", "`");
+    else if (name === "base") this.references.rebase(source);
+    else if (this.style !== "markdown") return;
+    else if (kind & STRONG) line.open(depth, "**", "**");
+    else if (kind & EMPHASIS) line.open(depth, "*", "*");
+    else if (name === "img") {
+      const label = excerpt(attribute(source, "alt"), MAX_TITLE);
+      const url = label && this.references.absolute(References.ofImage(source));
+      if (label) line.append(url ? `!${markdownLink(label, url)}` : label);
+      if (exceeds(line.text, MAX_BLOCK)) this.spill();
+    }
+  }
+
+  private openBlock(name: string, kind: number, source: string, depth: number): void {
+    if (kind & (TABLE | HEADING | PRE | ROW)) this.abandonRow();
+    this.endBlock(this.breaksRound(kind));
+    if (kind === BLOCK) return;
+    if (kind & HEADING) this.heading = this.marked ? `${"#".repeat(Number(name[1]))} ` : "";
+    else if (kind & LIST) this.numbers.push(name === "ol" ? parseInt(clip(attribute(source, "start") ?? "1", 9)) : NaN);
+    else if (kind & QUOTE) this.nest(this.marked ? "> " : "", false);
+    else if (name === "li") {
+      const number = this.numbers.length ? this.numbers[this.numbers.length - 1]++ : NaN;
+      this.nest(number >= 0 ? `${number}. ` : "- ", true);
+    } else if (kind & PRE) {
+      this.preDepth = depth;
+      this.openInPre(name, CODE, source);
+    } else if (kind & TABLE) this.columns = 0;
+    else if (kind & ROW) this.row = "";
+    else if (kind & CELL) this.span = Math.min(Number(attribute(source, "colspan")) || 1, MAX_SPAN);
+  }
+
+  private closeBlock(name: string, kind: number): void {
+    if (kind & LIST) this.numbers.pop();
+    this.endBlock(this.breaksRound(kind));
+    if (kind === BLOCK) return;
+    if (kind & HEADING) this.heading = "";
+    else if (kind & QUOTE || name === "li") {
+      this.indent = this.outerIndents.pop() ?? "";
+      if (this.indent.length < this.sharedIndent.length) this.sharedIndent = this.indent;
+      this.bullet = "";
+    } else if (kind & CELL) this.addToRow(CELL_END.repeat(Math.max(this.span, 1)));
+    else if (kind & ROW) this.endRow();
+    else if (kind & TABLE) this.columns = 0;
+  }
+
+  private breaksRound(kind: number): number {
+    return kind & (ITEM | ROW | ROW_GROUP | CELL) || (this.numbers.length && (kind & LIST || kind === BLOCK)) ? 1 : 2;
+  }
+
+  private nest(mark: string, isItem: boolean): void {
+    const { indent } = this;
+    this.outerIndents.push(indent);
+    if (isItem) this.bullet = this.marked ? indent + mark : "";
+    else if (this.bullet && indent.length < MAX_INDENT) this.bullet += mark;
+    if (this.marked && indent.length < MAX_INDENT) this.indent += isItem ? " ".repeat(mark.length) : mark;
+  }
+
+  private endBlock(breaks: number): void {
+    if (this.line.text) {
+      const text = this.line.take();
+      if (this.row !== undefined) this.addToRow(text.trimStart() + BREAK_IN_CELL);
+      else this.write(this.breaks ? text.trimStart() : text, this.heading ? HEADING : 0);
+    }
+    if (this.row === undefined && breaks > this.breaks) this.breaks = breaks;
+  }
+
+  /** Passes on the start of a block that is too long to hold. */
+  private spill(): void {
+    if (this.preDepth >= 0) return this.writePre(this.line.take());
+    this.abandonRow();
+    this.endBlock(0);
+  }
+
+  private write(text: string, kind: number): void {
+    if (this.done) return;
+    const { breaks } = this;
+    if (breaks) text = (this.bullet || this.indent) + this.heading + text;
+    this.blocks.block(breaks > 1 ? `\n${this.sharedIndent.trimEnd()}\n` : breaks ? "\n" : "", text, kind);
+    this.done = this.blocks.done;
+    this.breaks = 0;
+    this.bullet = "";
+    this.sharedIndent = this.indent;
+  }
+
+  private addToRow(text: string): void {
+    if (this.row === undefined) return;
+    this.row += text;
+    if (exceeds(this.row, 2 * MAX_BLOCK) || this.row.split(CELL_END, MAX_COLUMNS + 2).length > MAX_COLUMNS + 1) {
+      this.abandonRow();
+    }
+  }
+
+  /** A row that holds headings, tables or long text is a page's layout, and its cells are written as paragraphs. */
+  private abandonRow(): void {
+    let { row } = this;
+    if (row === undefined) return;
+    this.row = undefined;
+    row = row.replaceAll(CELL_END, "");
+    for (let end; (end = row.indexOf(BREAK_IN_CELL)) >= 0; row = row.slice(end + 1)) {
+      this.breaks = 2;
+      this.columns = 0;
+      this.write(row.slice(0, end), 0);
+    }
+    if (!this.breaks) this.breaks = 2;
+  }
+
+  private endRow(): void {
+    const cells = this.row?.split(CELL_END).slice(0, -1) ?? [];
+    const isData = cells.length >= (this.columns ? 1 : 2) && this.row?.endsWith(CELL_END);
+    if (!isData || !this.row?.includes(BREAK_IN_CELL)) return this.abandonRow();
+    this.row = undefined;
+    const texts = cells.map((cell) => cell.replaceAll(BREAK_IN_CELL, " ").trim());
+    let text = this.marked ? `| ${texts.map(escapeCell).join(" | ")} |` : texts.join("\t");
+    if (!this.columns) {
+      this.breaks = 2;
+      this.columns = cells.length;
+      if (this.marked) text += `\n${this.indent}|${" --- |".repeat(cells.length)}`;
+    }
+    this.write(text, ROW);
+    this.breaks = 1;
+  }
+
+  private openInPre(name: string, kind: number, source: string): void {
+    const { text } = this.line;
+    if (name === "br" || (kind & BLOCK && text && !text.endsWith("\n"))) this.text("\n");
+    const language = kind & CODE && attribute(source, "class")?.split("language-", 2)[1];
+    if (language) this.language = excerpt(language, 16).split(" ", 1)[0].replaceAll("`", "");
+  }
+
+  private writePre(text: string): void {
+    if (this.breaks) {
+      if (text[0] === "\n") text = text.slice(1);
+      if (this.marked) {
+        this.fence = text.includes("```") ? "~~~~" : "```";
+        text = `${this.fence}${this.language}\n${text}`;
+      }
+    }
+    while (text) {
+      const piece = this.indent ? clip(text, MAX_PIECE >> 2) : text;
+      this.write(this.indent ? piece.replaceAll("\n", `\n${this.indent}`) : piece, PRE);
+      text = text.slice(piece.length);
+    }
+  }
+
+  private endPre(): void {
+    const text = this.line.take().trimEnd();
+    if (text) this.writePre(text);
+    if (this.fence) this.writePre(`\n${this.fence}`);
+    this.fence = this.language = "";
+    this.preDepth = -1;
+    this.breaks = 2;
+  }
+}
+
+/** A bar ends a cell, except in a link's reference, which is not yet resolved. */
+function escapeCell(cell: string): string {
+  if (!cell.includes("|")) return cell;
+  return cell
+    .split(LINK_END)
+    .map((part, index) => part.replaceAll("|", index % 2 ? "%7C" : "\\|"))
+    .join(LINK_END);
+}

@@ -1,0 +1,237 @@
+import type { Reader } from "../reader";
+import { endsInsideQuotes, shortenTag } from "./attributes";
+import { clip, exceeds, MAX_PIECE } from "./characters";
+import { ELEMENTS, RAW, VOID } from "./elements";
+import { MAX_ENTITY } from "./entities";
+
+/** Takes tags and text, which come the same however the input was split. */
+export interface Tokens {
+  /** Set once nothing more is wanted. */
+  readonly done: boolean;
+  /** `name` is in lower case; `kind` has VOID set for `<name/>`; `source` is all between the brackets. */
+  open(name: string, kind: number, source: string): void;
+  close(name: string, kind: number): void;
+  /** At most MAX_PIECE characters, with entities undecoded and whole. */
+  text(text: string): void;
+  end(): void;
+}
+
+const MAX_TAG = 2048;
+/** What is kept of a longer tag. The rest of MAX_TAG is room to read on. */
+const MAX_SHORTENED_TAG = 1536;
+const MAX_NAME = 32;
+
+const TEXT = 0;
+const AFTER_BRACKET = 1;
+const TAG = 2;
+const RAW_TEXT = 3;
+
+const COMMENT = "!--";
+const CDATA = "![CDATA[";
+
+/**
+ * Cuts HTML or XML into tags and text. The engine's own `split` finds the brackets, and what lies between them is held
+ * until a bracket or a bound ends it, so no script runs for each character.
+ */
+export class Tokenizer implements Reader {
+  private state = TEXT;
+  private held = "";
+  private afterReturn = false;
+  private rawName = "";
+  /** In a script: 1 after `<!--`, and 2 after a `<script` in there, whose end tag does not end ours. */
+  private scriptNesting = 0;
+  // Not module constants: XS 17.7 leaks memory on every run of a preloaded expression, and can crash on a match.
+  private readonly controls = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
+  private readonly nameEnd = /[\t\n /]/;
+
+  constructor(
+    private readonly tokens: Tokens,
+    private readonly xml = false,
+  ) {}
+
+  push(text: string): boolean {
+    for (let at = 0, length = text.length; at < length && !this.tokens.done; at += MAX_PIECE) {
+      this.scan(this.withoutControls(text.slice(at, at + MAX_PIECE)));
+    }
+    return !this.tokens.done;
+  }
+
+  /** Afterwards the tokenizer is ready for another document. */
+  end(): void {
+    if (this.state === AFTER_BRACKET) this.held = "<";
+    if (this.state !== TAG && this.held && !this.tokens.done) this.tokens.text(this.held);
+    this.state = TEXT;
+    this.held = "";
+    if (!this.tokens.done) this.tokens.end();
+  }
+
+  private withoutControls(text: string): string {
+    if (this.afterReturn && text[0] === "\n") text = text.slice(1);
+    this.afterReturn = text.endsWith("\r");
+    if (text.includes("\r")) text = text.replaceAll("\r\n", "\n").replaceAll("\r", "\n");
+    return this.controls.test(text) ? text.replace(this.controls, " ") : text;
+  }
+
+  private scan(text: string): void {
+    const { tokens } = this;
+    const segments = text.split("<");
+    for (let i = 0, count = segments.length; i < count && !tokens.done; i++) {
+      const parts = segments[i].split(">");
+      let next = 0;
+      if (i > 0) {
+        if (this.state !== TEXT) this.openingBracket();
+        else {
+          if (this.held) tokens.text(this.held);
+          if (tokens.done) return;
+          this.held = "";
+          this.state = AFTER_BRACKET;
+        }
+        // The common case, a whole tag and then text, goes round the bounds: a piece is too short to reach them.
+        const source = parts[0];
+        if (this.state === AFTER_BRACKET && parts.length === 2 && source >= "/" && startsTag(source)) {
+          if (this.tag(source)) {
+            this.held = parts[1];
+            continue;
+          }
+          this.state = TAG;
+          this.held = source;
+          next = 1;
+        }
+      }
+      for (; next < parts.length && !tokens.done; next++) {
+        if (next > 0) this.closingBracket();
+        if (parts[next]) this.hold(parts[next]);
+      }
+    }
+  }
+
+  private openingBracket(): void {
+    if (this.state === RAW_TEXT) this.flushRaw();
+    if (this.state !== AFTER_BRACKET) this.hold("<");
+    else this.tokens.text("<");
+  }
+
+  private closingBracket(): void {
+    const { held, state } = this;
+    if (state === RAW_TEXT ? this.endRaw() : state === TAG && (held < "/" ? this.declaration() : this.tag(held))) {
+      this.held = "";
+    } else this.hold(">");
+  }
+
+  private hold(text: string): void {
+    if (this.state === AFTER_BRACKET) {
+      this.state = startsTag(text) ? TAG : TEXT;
+      if (this.state === TEXT) this.held = "<";
+    }
+    this.held += text;
+    for (let limit; exceeds(this.held, (limit = this.state === TAG ? MAX_TAG : MAX_PIECE)) && !this.tokens.done;) {
+      const head = clip(this.held, limit);
+      const rest = this.held.slice(head.length);
+      this.held = (this.state === TAG ? this.shorten(head) : this.flushMost(head)) + rest;
+    }
+  }
+
+  /** Passes on a long text but for a tail that may be half an entity, or half a declaration in a style sheet. */
+  private flushMost(text: string): string {
+    const at = this.state === TEXT ? text.lastIndexOf("&") : text.lastIndexOf(";");
+    const tail = at > 0 && !exceeds(text.slice(at), 2 * MAX_ENTITY) ? text.slice(at) : "";
+    this.tokens.text(tail ? text.slice(0, at) : text);
+    return tail;
+  }
+
+  private shorten(source: string): string {
+    if (source.startsWith(COMMENT))
+      return `${COMMENT} ${source.endsWith("--") ? "--" : source.endsWith("-") ? "-" : ""}`;
+    if (!this.xml || !source.startsWith(CDATA)) return source < "/" ? "! " : shortenTag(source, MAX_SHORTENED_TAG);
+    const tail = source.endsWith("]]") ? "]]" : source.endsWith("]") ? "]" : "";
+    this.characterData(source.slice(CDATA.length, source.length - tail.length));
+    return CDATA + tail;
+  }
+
+  /** Handles what began with `<!`. Returns false if the `>` that was met does not end it. */
+  private declaration(): boolean {
+    const { held } = this;
+    if (held.startsWith(COMMENT) && !held.endsWith("--") && !held.endsWith("--!")) return false;
+    if (this.xml && held.startsWith(CDATA)) {
+      if (!held.endsWith("]]")) return false;
+      this.characterData(held.slice(CDATA.length, -2));
+    }
+    this.state = TEXT;
+    return true;
+  }
+
+  private characterData(text: string): void {
+    while (text && !this.tokens.done) {
+      const piece = clip(text, MAX_PIECE >> 1);
+      this.tokens.text(piece.replaceAll("&", "&amp;"));
+      text = text.slice(piece.length);
+    }
+  }
+
+  /** Returns false if the `>` that was met is inside a value. */
+  private tag(source: string): boolean {
+    const closing = source < "0";
+    let name = closing ? source.slice(1) : source.split(" ", 1)[0];
+    let kind = ELEMENTS.get(name);
+    if (kind === undefined) {
+      name = clip(name.slice(0, this.nameEnd.exec(name)?.index), MAX_NAME).toLowerCase();
+      kind = ELEMENTS.get(name) ?? 0;
+    }
+    if (this.xml) kind = 0;
+    if (closing || name < "a") {
+      this.state = TEXT;
+      if (closing) this.tokens.close(name, kind);
+      return true;
+    }
+    if (source !== name) {
+      if (endsInsideQuotes(source)) return false;
+      if (source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
+    }
+    this.state = kind & RAW ? RAW_TEXT : TEXT;
+    this.rawName = name;
+    this.tokens.open(name, kind, source);
+    return true;
+  }
+
+  private flushRaw(): void {
+    if (this.scriptNesting === 0 && this.rawName === "script" && this.held.startsWith("<!--")) {
+      this.scriptNesting = this.held.includes("-->") ? 0 : 1;
+    } else if (this.scriptNesting && this.held.includes("-->")) this.scriptNesting = 0;
+    if (this.held) this.tokens.text(this.held);
+    this.held = "";
+  }
+
+  private endRaw(): boolean {
+    const { held, rawName } = this;
+    if (this.scriptNesting === 1 && held.startsWith("<script")) this.scriptNesting = 2;
+    if (this.scriptNesting && held.endsWith("--")) this.scriptNesting = 0;
+    if (
+      !held.startsWith("</") ||
+      held
+        .slice(2, rawName.length + 3)
+        .trimEnd()
+        .toLowerCase() !== rawName
+    )
+      return false;
+    if (this.scriptNesting === 2) {
+      this.scriptNesting = 1;
+      return false;
+    }
+    this.scriptNesting = 0;
+    this.state = TEXT;
+    this.tokens.close(rawName, ELEMENTS.get(rawName) ?? 0);
+    return true;
+  }
+}
+
+/** Whether text after a `<` starts with a letter, `/`, `!` or `?`. Comparing strings is the cheapest test XS has. */
+function startsTag(text: string): boolean {
+  if (text >= "a") return text < "{";
+  if (text >= "A") return text < "[";
+  return text >= "/" ? text < "0" || (text >= "?" && text < "@") : text >= "!" && text < '"';
+}
+
+/** The slash in `<a href=/docs/>` belongs to the value. */
+function closesItself(name: string, source: string): boolean {
+  return source.length === name.length + 1 || "\"' \n\t".includes(source[source.length - 2]);
+}
