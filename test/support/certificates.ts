@@ -1,0 +1,132 @@
+// X.509 certificates made at test time, faulty ones included, so that no private key is ever committed.
+import { generateKeyPairSync, type KeyObject, randomBytes, sign } from "node:crypto";
+
+export interface Issued {
+  name: string;
+  der: Buffer;
+  pem: string;
+  keys: { publicKey: KeyObject; privateKey: KeyObject };
+  keyPem: string;
+}
+
+export interface CertificateOptions {
+  name: string;
+  /** Signs itself when left out. */
+  issuer?: Pick<Issued, "name" | "keys">;
+  keys?: Issued["keys"];
+  hash?: string;
+  /** Days from now. */
+  from?: number;
+  until?: number;
+  /** None at all makes a version 1 certificate. */
+  extensions?: Buffer[];
+}
+
+const DAY_MS = 86_400_000;
+const ALGORITHMS = {
+  "rsa md5": "1.2.840.113549.1.1.4",
+  "rsa sha1": "1.2.840.113549.1.1.5",
+  "rsa sha256": "1.2.840.113549.1.1.11",
+  "rsa sha384": "1.2.840.113549.1.1.12",
+  "rsa sha512": "1.2.840.113549.1.1.13",
+  "ec sha1": "1.2.840.10045.4.1",
+  "ec sha256": "1.2.840.10045.4.3.2",
+  "ec sha384": "1.2.840.10045.4.3.3",
+  "ec sha512": "1.2.840.10045.4.3.4",
+};
+
+export function der(tag: number, ...parts: (Uint8Array | number[])[]) {
+  const content = Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const { length } = content;
+  const size = length < 0x80 ? [length] : length < 0x100 ? [0x81, length] : [0x82, length >> 8, length & 0xff];
+  return Buffer.concat([Buffer.from([tag, ...size]), content]);
+}
+
+const sequence = (...parts) => der(0x30, ...parts);
+
+function oid(text: string) {
+  const [first, second, ...rest] = text.split(".").map(Number);
+  const base128 = (arc, more = 0) => [...(arc > 0x7f ? base128(arc >> 7, 0x80) : []), (arc & 0x7f) | more];
+  return der(0x06, ...[first * 40 + second, ...rest].map((arc) => base128(arc)));
+}
+
+/** "Unit/Name" has an organisation before its common name. */
+function distinguishedName(name: string) {
+  const parts = name.split("/");
+  const type = (at) => oid(at === parts.length - 1 ? "2.5.4.3" : "2.5.4.10");
+  return sequence(...parts.map((part, at) => der(0x31, sequence(type(at), der(0x0c, Buffer.from(part))))));
+}
+
+function time(days: number) {
+  const text = new Date(Date.now() + days * DAY_MS).toISOString().replace(/[-:T]|\.\d+/g, "");
+  return text < "2050" ? der(0x17, Buffer.from(text.slice(2))) : der(0x18, Buffer.from(text));
+}
+
+/** A host name, "10.0.0.1", "10.0.0.0/255.0.0.0" or "directory:Name". */
+function generalName(name: string) {
+  if (name.startsWith("directory:"))
+    return der(0xa4, sequence(der(0x31, sequence(oid("2.5.4.10"), der(0x0c, Buffer.from(name.slice(10)))))));
+  return /^[\d./]+$/.test(name) ? der(0x87, name.split(/[./]/).map(Number)) : der(0x82, Buffer.from(name));
+}
+
+export function extension(id: string, value: Buffer, critical = false) {
+  return sequence(oid(id), critical ? der(0x01, [0xff]) : [], der(0x04, value));
+}
+
+export const caFlag = (pathLength?: number) =>
+  extension("2.5.29.19", sequence(der(0x01, [0xff]), pathLength === undefined ? [] : der(0x02, [pathLength])), true);
+export const notCa = () => extension("2.5.29.19", sequence(), true);
+export const altNames = (...names: string[]) => extension("2.5.29.17", sequence(...names.map(generalName)));
+/** `bits` is the first byte: 0x80 signs, 0x20 enciphers keys, 0x04 signs certificates. */
+export const keyUsage = (bits: number) => extension("2.5.29.15", der(0x03, [0, bits]), true);
+export const purposes = (...ids: ("server" | "client")[]) =>
+  extension("2.5.29.37", sequence(...ids.map((id) => oid(`1.3.6.1.5.5.7.3.${id === "server" ? 1 : 2}`))));
+
+export function nameConstraints(permitted: string[], excluded: string[] = []) {
+  const list = (tag, names) => (names.length ? der(tag, ...names.map((name) => sequence(generalName(name)))) : []);
+  return extension("2.5.29.30", sequence(list(0xa0, permitted), list(0xa1, excluded)), true);
+}
+
+export const ecKeys = (namedCurve = "P-256") => generateKeyPairSync("ec", { namedCurve });
+
+const rsaCache = new Map<string, Issued["keys"]>();
+
+/** RSA keys are slow to make, so there is one for each size and `label`. */
+export function rsaKeys(modulusLength = 2048, label = "", publicExponent = 65537) {
+  const id = `${modulusLength} ${label} ${publicExponent}`;
+  if (!rsaCache.has(id)) rsaCache.set(id, generateKeyPairSync("rsa", { modulusLength, publicExponent }));
+  return rsaCache.get(id)!;
+}
+
+export function toPem(certificate: Buffer) {
+  const lines = certificate.toString("base64").replace(/.{1,64}/g, "$&\n");
+  return `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`;
+}
+
+export function issue(options: CertificateOptions): Issued {
+  const { name, keys = ecKeys(), issuer = { name, keys }, hash = "sha256", from = -1, until = 30 } = options;
+  const type = issuer.keys.privateKey.asymmetricKeyType;
+  const algorithm = sequence(oid(ALGORITHMS[`${type} ${hash}`]), type === "rsa" ? der(0x05) : []);
+  const signed = sequence(
+    options.extensions ? der(0xa0, der(0x02, [2])) : [],
+    der(0x02, [1], randomBytes(8)),
+    algorithm,
+    distinguishedName(issuer.name),
+    sequence(time(from), time(until)),
+    distinguishedName(name),
+    keys.publicKey.export({ type: "spki", format: "der" }),
+    options.extensions ? der(0xa3, sequence(...options.extensions)) : [],
+  );
+  const certificate = sequence(signed, algorithm, der(0x03, [0], sign(hash, signed, issuer.keys.privateKey)));
+  const keyPem = keys.privateKey.export({ type: "pkcs8", format: "pem" }) as string;
+  return { name, der: certificate, pem: toPem(certificate), keys, keyPem };
+}
+
+export function issueCa(name: string, options: Partial<CertificateOptions> = {}) {
+  return issue({ name, extensions: [caFlag(), keyUsage(0x06)], ...options });
+}
+
+export function issueLeaf(issuer: Issued | undefined, hosts: string[], options: Partial<CertificateOptions> = {}) {
+  const extensions = [notCa(), keyUsage(0xa0), purposes("server", "client"), altNames(...hosts)];
+  return issue({ name: "Leaf", issuer, extensions, ...options });
+}
