@@ -59,13 +59,13 @@ export function encryptedSample() {
   return bytes;
 }
 
-export function assertFails(result, pattern, code = 1) {
+export function assertFails(result, pattern, status = 1) {
   assert.match(result.stderr, pattern);
-  assert.is(result.code, code);
+  assert.is(result.status, status);
 }
 
 export function assertOk(result) {
-  assert.is(result.code, 0, result.stderr);
+  assert.is(result.status, 0, result.stderr);
   return result;
 }
 

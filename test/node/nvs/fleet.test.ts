@@ -1,0 +1,77 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { runCli } from "../../support/cli";
+import { assertFails, assertOk, fixture, fixturePath, imageOf, keysOf, scratch } from "./support";
+
+const BASE = ["--base", fixturePath("mixed.csv")];
+
+async function build(table, options = [], folder = scratch("images")) {
+  return { folder, ...(await runCli(["nvs", "build", scratch("devices.csv", table), folder, ...options])) };
+}
+
+test("each row becomes a private image", async () => {
+  const table = [
+    "\ufeffDevice;Allow;Wi-Fi SSID;wifi_password;# room",
+    'kitchen;"a.example\nb.example";Home;00123456;by the door',
+    ";;;;",
+    "# spare;x",
+    "24:0A:C4:00:00:01;a.example, c.example;@Work;;",
+  ];
+  const { folder } = assertOk(await build(table.join("\r\n"), ["--size", "16K"]));
+  assert.equal(readdirSync(folder).sort(), ["24-0A-C4-00-00-01.bin", "kitchen.bin"]);
+  const kitchen = join(folder, "kitchen.bin");
+  assert.equal(keysOf(kitchen), {
+    "app/http_allowlist": "a.example,b.example",
+    "app/wifi_ssid": "Home",
+    "app/wifi_password": "00123456",
+  });
+  assert.equal(keysOf(join(folder, "24-0A-C4-00-00-01.bin")), {
+    "app/http_allowlist": "a.example,c.example",
+    "app/wifi_ssid": "@Work",
+  });
+  assert.is(statSync(kitchen).size, 0x4000);
+  assert.is((statSync(kitchen).mode | statSync(folder).mode) & 0o077, 0);
+});
+
+test("a row changes the base's keys in their own types, and an empty cell keeps them", async () => {
+  const { folder } = assertOk(await build("device,allow,wifi/channel,bssid\na,a.example,11,ff00\nb,,,\n", BASE));
+  const changed = { "app/http_allowlist": "a.example", "wifi/channel": 11, "wifi/bssid": "ff00" };
+  assert.equal(keysOf(join(folder, "a.bin")), { ...keysOf(fixture("mixed.bin")), ...changed });
+  assert.ok(readFileSync(join(folder, "b.bin")).equals(fixture("mixed.bin")));
+});
+
+const REFUSED: [string, RegExp][] = [
+  ["device,allow\na,a.example\nb,b.example:x\n,c.example", /Line 3: .*b\.example:x.*Line 4: The device has no name/],
+  ["device\nkitchen\nKitchen.bin", /Line 3: Line 2 makes "Kitchen.bin" too/],
+  ["device,blok\na,a.example", /The column "blok" is not/],
+  ["device,allow,http_allowlist\na,a.example,b.example", /Two columns set "app\/http_allowlist"/],
+  ["device,channel\na,1", /could be wifi\/channel or app\/channel/],
+  ["device,wifi_password\na,1.23457E+11", /A spreadsheet has rounded/],
+  ["device,allow\na,a.example,b.example", /A cell has no column/],
+  ["a,a.example\ndevice,allow\nb,b.example", /Line 1 is a row above the header/],
+  ["device,allow\n", /no devices/],
+  ...["../up", "/abs", "a/b", "a\\b", "..", ".hidden", "-rf", "NUL", "a\x1b"].map((name): [string, RegExp] => [
+    `device\ngood\n${name}`,
+    /Line 3: .* cannot name a file/,
+  ]),
+];
+test("if any row is bad, nothing is written", async () => {
+  for (const [table, pattern] of REFUSED) {
+    const result = await build(table, BASE);
+    assertFails(result, pattern);
+    assert.not.ok(existsSync(result.folder));
+  }
+});
+
+test("a link in the output folder is replaced, not followed", async () => {
+  const [outside, folder] = [scratch("outside.bin", imageOf({ k: "v" })), scratch("images")];
+  mkdirSync(folder);
+  symlinkSync(outside, join(folder, "a.bin"));
+  assertOk(await build("device,allow\na,a.example", [], folder));
+  assert.equal(keysOf(outside), { "app/k": "v" });
+  assert.equal(keysOf(join(folder, "a.bin")), { "app/http_allowlist": "a.example" });
+});
+
+test.run();

@@ -1,0 +1,187 @@
+// The changes that an owner can ask for. A row of EDITS is an option of `nvs set` and `provision`
+// and, if it names a key, a column of a table of devices.
+import { X509Certificate } from "node:crypto";
+import { isIP } from "node:net";
+import { quote } from "../../modules/capability/failure";
+import { checkList, splitList } from "../../modules/policy/list";
+import { readBytes } from "./file";
+import { NvsImage } from "./image";
+import { KEY } from "./keys";
+import { stringValue } from "./value";
+
+export interface Target {
+  readonly image: NvsImage;
+  readonly namespace: string;
+  warn(message: string): void;
+}
+
+export type Change = (target: Target) => void;
+
+export interface Edit {
+  readonly option: string;
+  /** A `list` may be `@FILE` or `-`, and may be repeated; a `secret` may be `-`; a `key` may be repeated. */
+  readonly argument?: "list" | "secret" | "key" | "name" | "file";
+  readonly description: string;
+  /** The key that this edit replaces. */
+  readonly key?: string;
+  /** Checks the input, before any image or board is touched. */
+  prepare(input: string): Change;
+}
+
+const MAX_SSID_BYTES = 32;
+const MIN_WPA2_BYTES = 8;
+const MAX_WPA2_BYTES = 63;
+const RAW_WPA2_KEY = /^[\da-f]{64}$/i;
+const HOST_NAME = /^(?=.{1,253}$)([a-z\d-]{1,63}\.)*[a-z][a-z\d-]{0,62}$/i;
+const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
+const CLAW = { namespace: "app", key: "http_allow_ls" };
+
+/** In the order in which they are applied. */
+export const EDITS: readonly Edit[] = [
+  { option: "unset", argument: "key", description: "remove a key of the namespace", prepare: unset },
+  { option: "from-claw", description: "make the allowlist from ESP-Claw's", prepare: () => importClawList },
+  ...listEdits("allow", KEY.allowlist),
+  ...listEdits("block", KEY.blocklist),
+  { option: "wifi-ssid", argument: "name", key: KEY.wifiSsid, description: "the Wi-Fi network", prepare: setSsid },
+  {
+    option: "wifi-password",
+    argument: "secret",
+    key: KEY.wifiPassword,
+    description: 'its password; - reads it from stdin, and "" means an open network',
+    prepare: setPassword,
+  },
+  { option: "ca", argument: "file", key: KEY.ca, description: "a root certificate to trust too", prepare: setCa },
+  { option: "ntp-server", argument: "name", key: KEY.ntpServer, description: "the time server", prepare: setNtpServer },
+];
+
+function store(key: string, text: string, warning?: string): Change {
+  const value = stringValue(text);
+  return ({ image, namespace, warn }) => {
+    if (warning) warn(warning);
+    image.set(namespace, key, value);
+  };
+}
+
+function unset(key: string): Change {
+  return ({ image, namespace, warn }) => {
+    if (!image.remove(namespace, key)) warn(`There was no key ${quote(`${namespace}/${key}`)}.`);
+  };
+}
+
+/** Joined first, so that the blank space of a file does not count towards the length. */
+function checkEntries(entries: string[]): string {
+  return checkList(entries.join(","));
+}
+
+function listEdits(word: string, key: string): Edit[] {
+  const revise = (target: Target, change: (entries: string[]) => string[]): void => {
+    const entries = splitList(target.image.getText(target.namespace, key) ?? "");
+    store(key, checkEntries(change(entries)))(target);
+  };
+  return [
+    {
+      option: word,
+      argument: "list",
+      key,
+      description: `replace the ${word}list: entries, @FILE or -`,
+      prepare: (list) => store(key, checkEntries(splitList(list))),
+    },
+    {
+      option: `remove-${word}`,
+      argument: "list",
+      description: `take entries off the ${word}list`,
+      prepare: (list) => (target) => revise(target, (entries) => without(entries, splitList(list), word)),
+    },
+    {
+      option: `add-${word}`,
+      argument: "list",
+      description: `add entries to the ${word}list`,
+      prepare(list) {
+        const added = splitList(list);
+        checkEntries(added);
+        return (target) => revise(target, (entries) => distinct([...entries, ...added]));
+      },
+    },
+  ];
+}
+
+/** Two spellings of one entry. A path keeps its case. */
+function sameEntry(a: string, b: string): boolean {
+  const plain = (entry: string): string =>
+    entry
+      .replace(/^\*?\./, "")
+      .replace(/^(\w+:\/\/)?[^/]*/, (origin) => origin.toLowerCase().replace(/\.(?=:\d+$|$)/, ""));
+  return plain(a) === plain(b);
+}
+
+function distinct(entries: string[]): string[] {
+  return entries.filter((entry, at) => entries.findIndex((other) => sameEntry(entry, other)) === at);
+}
+
+/** An entry that is not there is an error: after a typo, the owner would think that a host was gone. */
+function without(entries: string[], removed: string[], word: string): string[] {
+  const absent = removed.find((entry) => !entries.some((other) => sameEntry(entry, other)));
+  if (absent !== undefined) throw new Error(`${quote(absent)} is not an entry of the ${word}list.`);
+  return entries.filter((entry) => !removed.some((other) => sameEntry(entry, other)));
+}
+
+/** ESP-Claw compares an entry with the host alone, and its bare name is our `=name`. */
+function importClawList(target: Target): void {
+  const list = target.image.getText(CLAW.namespace, CLAW.key);
+  if (list === undefined) {
+    throw new Error(`There is no ${CLAW.namespace}/${CLAW.key}, so ESP-Claw used its built-in list. Give --allow.`);
+  }
+  const entries = list.split(",").flatMap((text) => {
+    const entry = text.trim().replace(/^\[(.*)\]$/, "$1");
+    if (isIP(entry)) return isIP(entry) === 6 ? `[${entry}]` : entry;
+    if (entry === "*") target.warn("ESP-Claw's list has *, which allows every public host.");
+    if (/^(\*?|\*?\.[\w.-]+)$/.test(entry)) return entry;
+    if (/^[\w.-]+$/.test(entry)) return `=${entry}`;
+    target.warn(`${quote(entry)} matched no host in ESP-Claw, and is left out.`);
+    return [];
+  });
+  store(KEY.allowlist, checkEntries(entries.filter(Boolean)))(target);
+}
+
+/** Outer spaces are legal in Wi-Fi names and passwords, and usually a slip. */
+function checkWifiText(what: string, text: string): string | undefined {
+  if (/\p{Cc}/u.test(text)) throw new Error(`The Wi-Fi ${what} holds a line break or another control character.`);
+  return text === text.trim() ? undefined : `The Wi-Fi ${what} begins or ends with a space, which is kept.`;
+}
+
+function setSsid(ssid: string): Change {
+  const bytes = Buffer.byteLength(ssid);
+  if (bytes === 0 || bytes > MAX_SSID_BYTES) {
+    throw new Error(`A Wi-Fi name has 1 to ${MAX_SSID_BYTES} bytes; ${quote(ssid)} has ${bytes}.`);
+  }
+  return store(KEY.wifiSsid, ssid, checkWifiText("name", ssid));
+}
+
+function setPassword(password: string): Change {
+  const bytes = Buffer.byteLength(password);
+  if (bytes === 0) return ({ image, namespace }) => void image.remove(namespace, KEY.wifiPassword);
+  if (bytes > MAX_WPA2_BYTES && !RAW_WPA2_KEY.test(password)) {
+    throw new Error(`A Wi-Fi password has up to ${MAX_WPA2_BYTES} bytes, or 64 hex digits; this one has ${bytes}.`);
+  }
+  const short =
+    bytes < MIN_WPA2_BYTES ? `The Wi-Fi password is shorter than WPA2's ${MIN_WPA2_BYTES} bytes.` : undefined;
+  return store(KEY.wifiPassword, password, checkWifiText("password", password) ?? short);
+}
+
+/** Stores the certificates alone: a PEM file may hold the private key too. */
+function setCa(path: string): Change {
+  const bytes = readBytes(path.trim());
+  // Without its NULs, PEM that was saved as UTF-16 is PEM again.
+  const blocks = bytes.toString("latin1").replaceAll("\0", "").match(PEM_CERTIFICATE) ?? [bytes];
+  try {
+    return store(KEY.ca, blocks.map((block) => new X509Certificate(block).toString()).join(""));
+  } catch {
+    throw new Error(`${path} is not a certificate in PEM or DER.`);
+  }
+}
+
+function setNtpServer(text: string): Change {
+  const name = text.trim().replace(/\.$/, "");
+  if (!HOST_NAME.test(name) && isIP(name) !== 4) throw new Error(`${quote(text)} is not a host name or IPv4 address.`);
+  return store(KEY.ntpServer, name);
+}

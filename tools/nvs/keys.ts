@@ -1,0 +1,39 @@
+import { quote } from "../../modules/capability/failure";
+import { checkList, MAX_LIST_CHARS } from "../../modules/policy/list";
+import { ALLOWLIST_KEY, BLOCKLIST_KEY } from "../../modules/policy/stored";
+import { Item } from "./image";
+import { textOf } from "./value";
+
+/** What the firmware reads. Each is an NVS string. */
+export const KEY = {
+  allowlist: ALLOWLIST_KEY,
+  blocklist: BLOCKLIST_KEY,
+  wifiSsid: "wifi_ssid",
+  wifiPassword: "wifi_password",
+  ca: "tls_ca",
+  ntpServer: "ntp_server",
+} as const;
+
+/** Wide on purpose: an image also holds the keys of other software, ESP-IDF's `sta.pswd` among them. */
+const SECRET_NAME = /pass|pw|psw|psk|pmk|secret|token|key|cred|auth|priv|bearer|cookie|jwt|(^|[^a-z])pin($|[^a-z])/i;
+const SECRET_TEXT = /PRIVATE KEY|:\/\/[^/\s]*@/;
+
+export function isList(key: string): boolean {
+  return key === KEY.allowlist || key === KEY.blocklist;
+}
+
+export function isSecret({ namespace, key, value }: Item): boolean {
+  return SECRET_NAME.test(`${namespace}/${key}`) || SECRET_TEXT.test(value.bytes.toString("latin1"));
+}
+
+/** Throws if this is one of the firmware's keys and the firmware could not use it as it stands. */
+export function checkUsable({ key, value }: Pick<Item, "key" | "value">, ipv6 = true): void {
+  if (!Object.values<string>(KEY).includes(key)) return;
+  const text = textOf(value);
+  if (text === undefined) throw new Error(`The device reads ${quote(key)} only as a string.`);
+  if (!isList(key)) return;
+  checkList(text, ipv6 || key === KEY.blocklist);
+  if (text.length > MAX_LIST_CHARS) {
+    throw new Error(`The list has ${text.length} characters as written; the device reads ${MAX_LIST_CHARS} at most.`);
+  }
+}

@@ -1,0 +1,98 @@
+// CSV as editors and spreadsheets save it.
+import { CsvError, Info, parse } from "csv-parse/sync";
+import { messageOf, quote } from "../../modules/capability/failure";
+
+export interface Row {
+  readonly line: number;
+  readonly cells: string[];
+}
+
+export interface Table {
+  /** The header's cells, trimmed. */
+  readonly columns: string[];
+  readonly rows: Row[];
+}
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const MAX_LISTED_FAULTS = 10;
+
+/** The table under the first line that `isHeader` accepts, whatever its delimiter. Titles above it are passed over. */
+export function findTable(text: string, isHeader: (columns: string[]) => boolean): Table | undefined {
+  // A file with bare line feeds may hold a carriage return in a value, and keeps it.
+  const lines = /^[^\r\n]*\r/.test(text) ? text.split(/\r\n|\r|\n/) : text.split("\n");
+  for (const [at, line] of lines.entries()) {
+    if (line.startsWith("#")) continue;
+    for (const delimiter of DELIMITERS) {
+      const cells = line.split(delimiter);
+      const columns = cells.map((cell) =>
+        cell
+          .trim()
+          .replace(/^"(.*)"$/, "$1")
+          .trim(),
+      );
+      if (!isHeader(columns)) continue;
+      checkTitles(lines.slice(0, at), delimiter, columns.filter(Boolean).length);
+      // Spaces belong to a value, unless the header shows that the columns were lined up with them.
+      const trim = cells.some((cell) => cell !== cell.trim());
+      const rows = parseRows("\n".repeat(at + 1) + lines.slice(at + 1).join("\n"), delimiter, trim);
+      const repeatsHeader = (row: Row): boolean => columns.every((name, index) => row.cells[index]?.trim() === name);
+      return { columns, rows: rows.filter((row) => !repeatsHeader(row)) };
+    }
+  }
+  return undefined;
+}
+
+/** A sorted sheet has rows above its header, and they must not go missing. */
+function checkTitles(lines: string[], delimiter: string, width: number): void {
+  const filled = (line: string): number => line.split(delimiter).filter((cell) => cell.trim() !== "").length;
+  const at = lines.findIndex((line) => !line.startsWith("#") && filled(line) >= Math.min(3, Math.max(2, width)));
+  if (at >= 0) throw new Error(`Line ${at + 1} is a row above the header. Move it down, or start it with #.`);
+}
+
+function parseRows(text: string, delimiter: string, trim: boolean): Row[] {
+  try {
+    const records = parse(text, {
+      delimiter,
+      trim,
+      record_delimiter: ["\r\n", "\n"],
+      comment: "#",
+      comment_no_infix: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      skip_records_with_empty_values: true,
+      info: true,
+    }) as unknown as { record: string[]; info: Info }[];
+    return records.map(({ record, info }) => ({ line: info.lines, cells: record }));
+  } catch (error) {
+    // The parser's own message may quote a cell, and a cell may be a password.
+    if (!(error instanceof CsvError)) throw error;
+    if (error.code === "CSV_QUOTE_NOT_CLOSED") throw new Error("A cell opens a quotation mark and never closes it.");
+    throw new Error(`Line ${error.lines}: a quotation mark is out of place.`);
+  }
+}
+
+/** A header cell, whatever its case and word separator. */
+export function columnName(cell: string): string {
+  return cell.toLowerCase().replace(/[\s_-]+/g, "");
+}
+
+/** Visits every row, then throws one error for all that failed. */
+export function forEachRow({ columns, rows }: Table, visit: (row: Row) => void): void {
+  const named = columns.filter(Boolean).map(columnName);
+  const twice = named.find((name, at) => named.indexOf(name) !== at);
+  if (twice) throw new Error(`The header has the column ${quote(twice)} twice.`);
+
+  const faults: string[] = [];
+  for (const row of rows) {
+    try {
+      if (row.cells.some((cell, at) => !columns[at] && cell.trim() !== "")) {
+        throw new Error("A cell has no column. Put quotation marks round a value that holds the delimiter.");
+      }
+      visit(row);
+    } catch (error) {
+      faults.push(`Line ${row.line}: ${messageOf(error)}`);
+    }
+  }
+  const unlisted = faults.length > MAX_LISTED_FAULTS ? ` And ${faults.length - MAX_LISTED_FAULTS} more.` : "";
+  if (faults.length > 0) throw new Error(faults.slice(0, MAX_LISTED_FAULTS).join(" ") + unlisted);
+}
