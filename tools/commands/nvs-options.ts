@@ -113,7 +113,7 @@ async function readList(text: string, io: Io): Promise<string> {
 /** The image in `bytes`, if it can be written back without loss or the owner accepts the loss. */
 export function openImage(name: string, bytes: Buffer, salvage: boolean | undefined, io: Io): NvsImage {
   const decoded = about(name, () => decodeImage(bytes));
-  for (const leftover of decoded.leftovers) warn(io, `${name}: ${leftover}, and is left out as the device would.`);
+  for (const leftover of decoded.leftovers) warn(io, `${name}: ${leftover}, and is left out.`);
   if (!salvage) return about(name, () => requireIntact(decoded, "--salvage keeps the keys that are intact."));
   for (const fault of decoded.damage) warn(io, `${name}: ${fault}, and is left out.`);
   return decoded.image;

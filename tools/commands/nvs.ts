@@ -1,11 +1,11 @@
 import { Command, Option } from "commander";
-import { mkdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Io, printable, printJson, readText, UsageError, warn } from "../io";
 import { CSV_COLUMNS, findKeyTable, KeyFile, readKeyTable, writeKeyTable } from "../nvs/csv";
 import { decodeImage, requireIntact } from "../nvs/decode";
 import { checkImageSize, encodeImage } from "../nvs/encode";
-import { fileExists, PRIVATE_FOLDER, readBytes, replaceFile, replaceFiles, writeNewFile } from "../nvs/file";
+import { fileExists, readBytes, replaceFile, replaceFiles, writeNewFile } from "../nvs/file";
 import { buildFleet, findFleetTable } from "../nvs/fleet";
 import { DEFAULT_IMAGE_BYTES } from "../nvs/format";
 import { NvsImage } from "../nvs/image";
@@ -128,7 +128,6 @@ async function buildDevices(path: string, text: string, folder: string, options:
   const files = new Map([...images].map(([name, bytes]) => [join(folder, name), bytes]));
   if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new Error(`${folder} is a file, not a folder.`);
   for (const file of files.keys()) checkReplaceable(file);
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   replaceFiles(files);
   for (const file of files.keys()) io.stdout.write(`${printable(file)}\n`);
 }

@@ -18,8 +18,15 @@ export function decodeImage(bytes: Buffer): Decoded {
   const latest = new Map<string, RawItem>();
   const chunks = new Map<string, Buffer>();
   for (const item of items) {
-    if (item.entry[ENTRY.type] === TYPE_CODE.blobChunk) chunks.set(idOf(item, item.entry[ENTRY.chunk]), item.data);
-    else latest.set(idOf(item), item);
+    if (item.entry[ENTRY.type] === TYPE_CODE.blobChunk) {
+      chunks.set(idOf(item, item.entry[ENTRY.chunk]), item.data);
+      continue;
+    }
+    const older = latest.get(idOf(item));
+    if (older && older.entry[ENTRY.type] !== item.entry[ENTRY.type]) {
+      leftovers.push(`an older ${quote(item.key)} has another type`);
+    }
+    latest.set(idOf(item), item);
   }
 
   const names = new Map<number, string>();

@@ -143,9 +143,11 @@ function importClawList(target: Target): void {
   store(KEY.allowlist, checkEntries(entries.filter(Boolean)))(target);
 }
 
-/** Outer spaces are legal in Wi-Fi names and passwords, and usually a slip. */
+/** Outer and invisible spaces are legal in Wi-Fi names and passwords, and usually a slip. */
 function checkWifiText(what: string, text: string): string | undefined {
   if (/\p{Cc}/u.test(text)) throw new Error(`The Wi-Fi ${what} holds a line break or another control character.`);
+  if (/[^\S ]|\p{Cf}/u.test(text))
+    return `The Wi-Fi ${what} holds a no-break space or an invisible mark, which is kept.`;
   return text === text.trim() ? undefined : `The Wi-Fi ${what} begins or ends with a space, which is kept.`;
 }
 

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { MAX_IMAGE_BYTES } from "./format";
 
 /** Images hold passwords. */
-export const PRIVATE_FILE = 0o600;
-export const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FILE = 0o600;
+const PRIVATE_FOLDER = 0o700;
 
 /** False if nothing is there. Throws for a folder, a pipe or a device. */
 export function fileExists(path: string): boolean {
@@ -30,8 +30,7 @@ export function replaceFiles(files: Map<string, Buffer>): void {
   const staged = new Map<string, string>();
   try {
     for (const [path, bytes] of files) {
-      fileExists(path);
-      if (!fs.existsSync(dirname(path))) throw new Error(`There is no folder ${dirname(path)}.`);
+      fs.mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
       const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
       staged.set(temporary, path);
       writeNewFile(temporary, bytes);

@@ -29,15 +29,18 @@ export function findFleetTable(text: string): Table | undefined {
 /** File name → image. Throws, naming the bad rows, unless all are good. */
 export function buildFleet(table: Table, options: FleetOptions): Map<string, Buffer> {
   const nameAt = table.columns.map(columnName).indexOf(NAME_COLUMN);
-  const columns = table.columns.map((title, at) => (at === nameAt ? undefined : findColumn(title, options)));
-  const keys = columns.flatMap((column) => column?.key ?? []);
-  const twice = keys.find((key, at) => keys.indexOf(key) !== at);
+  // Sorted, so that the same settings give the same bytes whatever the order of the columns.
+  const columns = table.columns
+    .flatMap((title, at) => (at === nameAt || isNotes(title) ? [] : { at, ...findColumn(title, options) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
+  const twice = columns.find(({ key }, at) => key === columns[at + 1]?.key)?.key;
   if (twice) throw new Error(`Two columns set ${quote(twice)}.`);
 
   const images = new Map<string, Buffer>();
   const lineOfName = new Map<string, number>();
   forEachRow(table, ({ line, cells }) => {
-    const name = fileName(cells[nameAt] ?? "");
+    const cellAt = (at: number): string => checkCell(table.columns[at], cells[at] ?? "");
+    const name = fileName(cellAt(nameAt));
     // On Windows and macOS, names that differ only in case are one file.
     const earlier = lineOfName.get(name.toLowerCase());
     if (earlier) throw new Error(`Line ${earlier} makes ${quote(name)} too.`);
@@ -45,22 +48,27 @@ export function buildFleet(table: Table, options: FleetOptions): Map<string, Buf
 
     const image = options.base.image.copy();
     const warn = (message: string): void => options.warn(`Line ${line}: ${message}`);
-    cells.forEach((cell, at) => {
-      if (cell.trim() === "" || (!columns[at] && at !== nameAt)) return;
-      if (SPREADSHEET_DAMAGE.test(cell.trim())) {
-        throw new Error(`A spreadsheet has rounded or lost the ${quote(table.columns[at])} cell. Format it as text.`);
-      }
-      columns[at]?.fill(cell, { image, namespace: options.namespace, warn });
-    });
+    for (const { at, fill } of columns) {
+      const cell = cellAt(at);
+      if (cell.trim() !== "") fill(cell, { image, namespace: options.namespace, warn });
+    }
     images.set(name, encodeImage(image));
   });
   if (images.size === 0) throw new Error("The table has no devices.");
   return images;
 }
 
-/** Undefined for a column of notes. An unknown column is refused: it may be a misspelt `block`. */
-function findColumn(title: string, { base, namespace, folder }: FleetOptions): { key: string; fill: Fill } | undefined {
-  if (title === "" || title.startsWith("#")) return undefined;
+function isNotes(title: string): boolean {
+  return title === "" || title.startsWith("#");
+}
+
+function checkCell(title: string, cell: string): string {
+  if (!SPREADSHEET_DAMAGE.test(cell.trim())) return cell;
+  throw new Error(`A spreadsheet has rounded or lost the ${quote(title)} cell. Format it as text.`);
+}
+
+/** An unknown column is refused: it may be a misspelt `block`. */
+function findColumn(title: string, { base, namespace, folder }: FleetOptions): { key: string; fill: Fill } {
   const settable = EDITS.filter((edit): edit is Edit & { key: string } => edit.key !== undefined);
   const edit = settable.find(({ option, key }) => [option, key].map(columnName).includes(columnName(title)));
   if (edit) {

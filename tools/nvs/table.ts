@@ -14,6 +14,7 @@ export interface Table {
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
+const MARKDOWN_FENCE = "```";
 const MAX_LISTED_FAULTS = 10;
 
 /** The table under the first line that `isHeader` accepts, whatever its delimiter. Titles above it are passed over. */
@@ -36,7 +37,7 @@ export function findTable(text: string, isHeader: (columns: string[]) => boolean
       const trim = cells.some((cell) => cell !== cell.trim());
       const rows = parseRows("\n".repeat(at + 1) + lines.slice(at + 1).join("\n"), delimiter, trim);
       const repeatsHeader = (row: Row): boolean => columns.every((name, index) => row.cells[index]?.trim() === name);
-      return { columns, rows: rows.filter((row) => !repeatsHeader(row)) };
+      return { columns, rows: rows.filter((row) => !repeatsHeader(row) && row.cells.join() !== MARKDOWN_FENCE) };
     }
   }
   return undefined;

@@ -42,6 +42,19 @@ test("a row changes the base's keys in their own types, and an empty cell keeps 
   assert.ok(readFileSync(join(folder, "b.bin")).equals(fixture("mixed.bin")));
 });
 
+test("the order of the columns and a Markdown fence change nothing, and a # inside a row is text", async () => {
+  const one = assertOk(await build("device,allow,wifi_password\na,a.example,#hash # tag\n"));
+  const two = assertOk(await build("```csv\nallow,wifi_password,device\na.example,#hash # tag,a\n```\n"));
+  assert.is(keysOf(join(one.folder, "a.bin"))["app/wifi_password"], "#hash # tag");
+  assert.ok(readFileSync(join(one.folder, "a.bin")).equals(readFileSync(join(two.folder, "a.bin"))));
+});
+
+test("a space that is easy to miss is kept, with a warning", async () => {
+  const { folder, stderr } = assertOk(await build("device,wifi_ssid\na,Home \nb,My\u00a0Home\n"));
+  assert.match(stderr, /Line 2: .*ends with a space.*\n.*Line 3: .*no-break space/);
+  assert.equal(keysOf(join(folder, "a.bin")), { "app/wifi_ssid": "Home " });
+});
+
 const REFUSED: [string, RegExp][] = [
   ["device,allow\na,a.example\nb,b.example:x\n,c.example", /Line 3: .*b\.example:x.*Line 4: The device has no name/],
   ["device\nkitchen\nKitchen.bin", /Line 3: Line 2 makes "Kitchen.bin" too/],

@@ -93,6 +93,12 @@ test("an erased value is gone, and one that was not yet erased gives way to the 
   assert.equal(keysOf(rewritten()), { "app/k": NEW_TEXT });
 });
 
+test("of two values of different types, the later counts and the older is reported", () => {
+  const bytes = editEntry(rewritten(), 3, (entry) => (entry[nvs.ENTRY.type] = nvs.TYPE_CODE.wholeBlob));
+  assert.is(decodeImage(bytes).image.get("app", "k").type, "blob");
+  assert.equal(decodeImage(bytes).leftovers, ['an older "k" has another type']);
+});
+
 test("a half-written value is reported, and the old one stands", () => {
   for (const unmarked of [[3, 4, 5], [4, 5], [5]]) {
     const bytes = withStates(rewritten(), empty, ...unmarked);

@@ -32,7 +32,7 @@ async function assertRefused(bytes, args, pattern, status = 1) {
 }
 
 test("a new image is the one that Espressif's generator makes, and is private", async () => {
-  const path = scratch("nvs.bin");
+  const path = scratch("new folder/nvs.bin");
   const { stdout } = assertOk(await set(path, ["--allow", "api.openai.com, httpbin.org; example.com"]));
   assert.ok(readFileSync(path).equals(fixture("allowlist.bin")));
   assert.match(stdout, "38 of 320 characters");
