@@ -2,6 +2,9 @@
 // code point, and on engines that index them by UTF-16 unit.
 const INDEXED_BY_CODE_POINT = "\u{1F600}".length === 1;
 
+/** Splitting and replacing cost XS a slot or two for each match, so they only ever see this much. */
+export const MAX_PIECE = 512;
+
 export function size(text: string): number {
   return INDEXED_BY_CODE_POINT ? text.length : Array.from(text).length;
 }
@@ -13,6 +16,15 @@ export function exceeds(text: string, limit: number): boolean {
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return INDEXED_BY_CODE_POINT ? text.slice(0, limit) : Array.from(text).slice(0, limit).join("");
+}
+
+/** `replaceAll` of one character, for a text that may be longer than a piece. */
+export function replaceEvery(text: string, character: string, replacement: string): string {
+  let replaced = "";
+  for (let at = 0; at < text.length; at += MAX_PIECE) {
+    replaced += text.slice(at, at + MAX_PIECE).replaceAll(character, replacement);
+  }
+  return replaced;
 }
 
 /** Makes each run of white space in a short, trimmed text one space. */
@@ -47,9 +59,6 @@ export class Excerpt {
     this.space = !words || !piece.endsWith(words);
   }
 }
-
-/** Splitting and replacing cost XS a slot or two for each match, so they only ever see this much. */
-export const MAX_PIECE = 512;
 
 export function excerpt(text: string | undefined, limit: number): string {
   const line = new Excerpt(limit);

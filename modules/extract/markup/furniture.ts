@@ -8,8 +8,10 @@ export const NEUTRAL = 0;
 export const CONTENT = 1;
 /** Named like furniture, but so are wrappers of whole pages ("with-sidebar"): content inside overrules it. */
 export const DOUBTFUL = 2;
-/** Furniture, even where it holds an `<article>`, as comments and teasers do. */
-export const CERTAIN = 3;
+/** Named as furniture, even where it holds an `<article>`, as comments and teasers do. */
+export const LIKELY = 3;
+/** Furniture by its tag or role. */
+export const CERTAIN = 4;
 
 const MAX_NAMES = 120;
 
@@ -30,9 +32,9 @@ const WORDS = verdicts(
       "sharing social modal popup promo rail",
   ],
   [
-    CERTAIN,
+    LIKELY,
     "comments disqus cookie cookies consent gdpr related recommended trending breadcrumb breadcrumbs newsletter " +
-      "signup pagination pager toc infobox navbox editsection caption skip dropdown outbrain taboola",
+      "signup pagination pager toc infobox navbox caption skip dropdown outbrain taboola",
   ],
 );
 
@@ -48,8 +50,8 @@ export function judge(name: string, kind: number, source: string): number {
     if (verdict) return verdict;
   }
   if (source.includes("articleBody")) return CONTENT;
-  // Sections and headings take their ids from their titles, which may hold any word.
-  const id = name === "section" || !source.includes("id=") ? "" : attribute(source, "id");
+  // Sections take their ids from their titles, which may hold any word.
+  const id = !source.includes("id=") || source.includes("section") ? "" : attribute(source, "id");
   const names = clip(`${attribute(source, "class") ?? ""} ${id ?? ""}`, MAX_NAMES).toLowerCase();
   const words = names.replaceAll("_", "-").replaceAll(" ", "--").split("-");
   let verdict = NEUTRAL;

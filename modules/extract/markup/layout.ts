@@ -19,6 +19,7 @@ import {
 import { decodeEntities } from "./entities";
 import { Line, LINK_END, LINK_START, markdownLink } from "./line";
 import { References } from "./references";
+import { Row } from "./row";
 import type { Visitor } from "./tree";
 
 /** Takes a page block by block. */
@@ -29,7 +30,8 @@ export interface Blocks {
    * unresolved. `kind` is HEADING, PRE, ROW or 0.
    */
   block(gap: string, text: string, kind: number): void;
-  end(): void;
+  titled(title: string): void;
+  finish(): void;
 }
 
 /** Plain text; Markdown without emphasis or images; all of it. */
@@ -39,17 +41,14 @@ const MAX_BLOCK = 1024;
 const MAX_INDENT = 24;
 const MAX_TITLE = 200;
 const MAX_SPAN = 16;
-const MAX_COLUMNS = 64;
-const CELL_END = "\x03";
-const BREAK_IN_CELL = "\x04";
 
 /** Lays a page out as paragraphs, headings, list items, table rows and code. */
 export class Layout implements Visitor {
   done = false;
-  readonly title = new Excerpt(MAX_TITLE);
   private readonly line = new Line();
   private readonly marked: boolean;
-  private inTitle = false;
+  private title: Excerpt | undefined;
+  private hasTitle = false;
   /** Line breaks owed before the next block. */
   private breaks = 2;
   private indent = "";
@@ -64,10 +63,9 @@ export class Layout implements Visitor {
   private preDepth = -1;
   private fence = "";
   private language = "";
-  /** The cells so far, while the row may still turn out to be data and not layout. */
-  private row: string | undefined;
+  private row: Row | undefined;
   private span = 1;
-  private columns = 0;
+  private inDataTable = false;
 
   constructor(
     private readonly blocks: Blocks,
@@ -78,7 +76,10 @@ export class Layout implements Visitor {
   }
 
   open(name: string, kind: number, source: string, depth: number): boolean {
-    if (name === "title") return (this.inTitle = !this.title.text);
+    if (name === "title" && !this.hasTitle) {
+      this.title = new Excerpt(MAX_TITLE);
+      return (this.hasTitle = true);
+    }
     if (isHidden(name, kind, source)) return false;
     if (this.preDepth >= 0) this.openInPre(name, kind, source);
     else if (kind & BLOCK) this.openBlock(name, kind, source, depth);
@@ -92,21 +93,23 @@ export class Layout implements Visitor {
       if (depth === this.preDepth) this.endPre();
     } else if (kind & BLOCK) this.closeBlock(name, kind);
     else if (kind & (ANCHOR | CODE | STRONG | EMPHASIS)) this.line.close(depth);
-    this.inTitle = false;
+    if (name === "title" && this.title) {
+      this.blocks.titled(this.title.text);
+      this.title = undefined;
+    }
   }
 
   text(text: string): void {
-    if (text.includes("&")) text = decodeEntities(text);
     const { line } = this;
-    if (this.inTitle) this.title.add(text);
-    else if (this.preDepth >= 0) line.text += text;
-    else line.add(text);
-    if (line.text && exceeds(line.text, MAX_BLOCK)) this.spill();
+    if (this.title) return this.title.add(decodeEntities(text));
+    if (this.preDepth >= 0) line.text += text.includes("&") ? decodeEntities(text) : text;
+    else if (!line.add(text)) return;
+    if (line.text.length > MAX_BLOCK && exceeds(line.text, MAX_BLOCK)) this.spill();
   }
 
   end(): void {
     this.endBlock(2);
-    if (!this.done) this.blocks.end();
+    if (!this.blocks.done) this.blocks.finish();
   }
 
   private openInline(name: string, kind: number, source: string, depth: number): void {
@@ -140,9 +143,9 @@ export class Layout implements Visitor {
     } else if (kind & PRE) {
       this.preDepth = depth;
       this.openInPre(name, CODE, source);
-    } else if (kind & TABLE) this.columns = 0;
-    else if (kind & ROW) this.row = "";
-    else if (kind & CELL) this.span = Math.min(Number(attribute(source, "colspan")) || 1, MAX_SPAN);
+    } else if (kind & TABLE) this.inDataTable = false;
+    else if (kind & ROW) this.row = new Row();
+    else if (kind & CELL) this.span = Math.min(parseInt(attribute(source, "colspan") ?? "") || 1, MAX_SPAN);
   }
 
   private closeBlock(name: string, kind: number): void {
@@ -154,9 +157,11 @@ export class Layout implements Visitor {
       this.indent = this.outerIndents.pop() ?? "";
       if (this.indent.length < this.sharedIndent.length) this.sharedIndent = this.indent;
       this.bullet = "";
-    } else if (kind & CELL) this.addToRow(CELL_END.repeat(Math.max(this.span, 1)));
-    else if (kind & ROW) this.endRow();
-    else if (kind & TABLE) this.columns = 0;
+    } else if (kind & CELL) {
+      this.row?.endCell(Math.max(this.span, 1));
+      if (this.row?.tooBig) this.abandonRow();
+    } else if (kind & ROW) this.endRow();
+    else if (kind & TABLE) this.inDataTable = false;
   }
 
   private breaksRound(kind: number): number {
@@ -171,13 +176,14 @@ export class Layout implements Visitor {
     if (this.marked && indent.length < MAX_INDENT) this.indent += isItem ? " ".repeat(mark.length) : mark;
   }
 
-  private endBlock(breaks: number): void {
+  endBlock(breaks: number): void {
     if (this.line.text) {
       const text = this.line.take();
-      if (this.row !== undefined) this.addToRow(text.trimStart() + BREAK_IN_CELL);
+      if (this.row) this.row.add(text.trimStart());
       else this.write(this.breaks ? text.trimStart() : text, this.heading ? HEADING : 0);
+      if (this.row?.tooBig) this.abandonRow();
     }
-    if (this.row === undefined && breaks > this.breaks) this.breaks = breaks;
+    if (breaks > this.breaks) this.breaks = breaks;
   }
 
   /** Passes on the start of a block that is too long to hold. */
@@ -188,7 +194,7 @@ export class Layout implements Visitor {
   }
 
   private write(text: string, kind: number): void {
-    if (this.done) return;
+    if (this.blocks.done) return;
     const { breaks } = this;
     if (breaks) text = (this.bullet || this.indent) + this.heading + text;
     this.blocks.block(breaks > 1 ? `\n${this.sharedIndent.trimEnd()}\n` : breaks ? "\n" : "", text, kind);
@@ -198,40 +204,26 @@ export class Layout implements Visitor {
     this.sharedIndent = this.indent;
   }
 
-  private addToRow(text: string): void {
-    if (this.row === undefined) return;
-    this.row += text;
-    if (exceeds(this.row, 2 * MAX_BLOCK) || this.row.split(CELL_END, MAX_COLUMNS + 2).length > MAX_COLUMNS + 1) {
-      this.abandonRow();
-    }
-  }
-
   /** A row that holds headings, tables or long text is a page's layout, and its cells are written as paragraphs. */
   private abandonRow(): void {
-    let { row } = this;
-    if (row === undefined) return;
+    const { row } = this;
+    if (!row) return;
     this.row = undefined;
-    row = row.replaceAll(CELL_END, "");
-    for (let end; (end = row.indexOf(BREAK_IN_CELL)) >= 0; row = row.slice(end + 1)) {
+    for (let block; (block = row.takeBlock()); this.breaks = 2) {
       this.breaks = 2;
-      this.columns = 0;
-      this.write(row.slice(0, end), 0);
+      this.inDataTable = false;
+      this.write(block, 0);
     }
-    if (!this.breaks) this.breaks = 2;
   }
 
   private endRow(): void {
-    const cells = this.row?.split(CELL_END).slice(0, -1) ?? [];
-    const isData = cells.length >= (this.columns ? 1 : 2) && this.row?.endsWith(CELL_END);
-    if (!isData || !this.row?.includes(BREAK_IN_CELL)) return this.abandonRow();
+    const { row } = this;
+    if (!row?.hasCells || (row.columns < 2 && !this.inDataTable)) return this.abandonRow();
     this.row = undefined;
-    const texts = cells.map((cell) => cell.replaceAll(BREAK_IN_CELL, " ").trim());
-    let text = this.marked ? `| ${texts.map(escapeCell).join(" | ")} |` : texts.join("\t");
-    if (!this.columns) {
-      this.breaks = 2;
-      this.columns = cells.length;
-      if (this.marked) text += `\n${this.indent}|${" --- |".repeat(cells.length)}`;
-    }
+    let text = row.format(this.marked);
+    if (!this.inDataTable && this.marked) text += `\n${this.indent}|${" --- |".repeat(row.columns)}`;
+    this.breaks = this.inDataTable ? 1 : 2;
+    this.inDataTable = true;
     this.write(text, ROW);
     this.breaks = 1;
   }
@@ -251,10 +243,10 @@ export class Layout implements Visitor {
         text = `${this.fence}${this.language}\n${text}`;
       }
     }
-    while (text) {
-      const piece = this.indent ? clip(text, MAX_PIECE >> 2) : text;
-      this.write(this.indent ? piece.replaceAll("\n", `\n${this.indent}`) : piece, PRE);
-      text = text.slice(piece.length);
+    if (!this.indent) return this.write(text, PRE);
+    // Indenting can make a text many times longer.
+    for (let piece; (piece = clip(text, MAX_PIECE >> 2)); text = text.slice(piece.length)) {
+      this.write(piece.replaceAll("\n", `\n${this.indent}`), PRE);
     }
   }
 
@@ -266,13 +258,4 @@ export class Layout implements Visitor {
     this.preDepth = -1;
     this.breaks = 2;
   }
-}
-
-/** A bar ends a cell, except in a link's reference, which is not yet resolved. */
-function escapeCell(cell: string): string {
-  if (!cell.includes("|")) return cell;
-  return cell
-    .split(LINK_END)
-    .map((part, index) => part.replaceAll("|", index % 2 ? "%7C" : "\\|"))
-    .join(LINK_END);
 }

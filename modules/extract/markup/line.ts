@@ -1,6 +1,7 @@
 // A line is the inline content of one block. Links stay unresolved in it, between control characters that the
 // tokenizer lets no page supply, because resolving is costly and many lines are never written.
-import { squeeze } from "./characters";
+import { replaceEvery, size, squeeze } from "./characters";
+import { decodeEntities } from "./entities";
 import type { References } from "./references";
 
 export const LINK_START = "\x01";
@@ -22,19 +23,26 @@ export class Line {
   /** How many of the spans have their start in `text`. */
   private started = 0;
 
-  add(text: string): void {
-    const words = text.trim();
-    if (!words) return void (this.space = true);
-    const padded = words !== text;
-    if (padded && !text.startsWith(words)) this.space = true;
-    this.append(squeeze(words));
-    this.space = padded && !text.endsWith(words);
+  /** Returns false if there was only white space. */
+  add(text: string): boolean {
+    let words = text.trim();
+    if (words && words.includes("&")) words = (text = decodeEntities(text)).trim();
+    if (words === text) this.append(squeeze(words));
+    else if (!words) this.space = true;
+    else {
+      this.space ||= !text.startsWith(words);
+      this.append(squeeze(words));
+      this.space = !text.endsWith(words);
+    }
+    return words !== "";
   }
 
   append(words: string): void {
-    let before = this.space ? " " : "";
-    while (this.started < this.spans.length) before += this.spans[this.started++].start;
-    this.text += before + words;
+    if (this.started < this.spans.length) {
+      for (let i = this.spans.length; i > this.started;) words = this.spans[--i].start + words;
+      this.started = this.spans.length;
+    }
+    this.text += this.space ? ` ${words}` : words;
     this.space = false;
   }
 
@@ -61,20 +69,28 @@ export class Line {
   }
 }
 
-/** Writes the links in a text as Markdown, or as their labels alone without `references`. */
+/** Writes the links in a text as Markdown, or as their labels alone without `references`. Permalink signs are dropped. */
 export function withLinks(text: string, references?: References): string {
   if (!text.includes(LINK_START)) return text;
   const parts = text.split(LINK_START);
   for (let i = 1; i < parts.length; i++) {
     const link = parts[i].split(LINK_END);
     const url = references?.absolute(link[1]);
-    parts[i] = (url ? markdownLink(link[0], url) : link[0]) + link[2];
+    if (url) parts[i] = markdownLink(link[0], url) + link[2];
+    else parts[i] = link[0] === "¶" || link[0] === "#" ? link[2] : link[0] + link[2];
   }
   return parts.join("");
 }
 
-/** Brackets in the label, or a parenthesis in the URL, must not let a page end the link somewhere else. */
+export function linkedSize(text: string): number {
+  const parts = text.split(LINK_START);
+  let total = 0;
+  for (let i = 1; i < parts.length; i++) total += size(parts[i].split(LINK_END, 1)[0]);
+  return total;
+}
+
+/** Brackets in the label, or a parenthesis in the URL, would end the link somewhere else. */
 export function markdownLink(label: string, url: string): string {
-  if (!label.startsWith("![")) label = label.replaceAll("[", "\\[").replaceAll("]", "\\]");
+  if (label.includes("]") && !label.includes("![")) label = replaceEvery(replaceEvery(label, "[", "\\["), "]", "\\]");
   return `[${label}](${url.includes(")") || url.includes("(") ? `<${url}>` : url})`;
 }

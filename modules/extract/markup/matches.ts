@@ -2,7 +2,7 @@ import type { Output, Reader } from "../reader";
 import { attribute, withoutDropped } from "./attributes";
 import { VOID } from "./elements";
 import type { AttributeTest, Selector } from "./selector";
-import { MAX_DEPTH, visit, type Visitor } from "./tree";
+import { MAX_DEPTH, NONE, visit, type Visitor } from "./tree";
 
 /** Writes the HTML of each match on a line of its own. A match inside a match is not repeated. */
 export function selectorReader(output: Output, selector: Selector): Reader {
@@ -14,7 +14,7 @@ class Matches implements Visitor {
   /** By depth, a bit for each step that the parent satisfies, and for each that any ancestor does. */
   private readonly byParent = new Int32Array(MAX_DEPTH + 1);
   private readonly byAncestor = new Int32Array(MAX_DEPTH + 1);
-  private matchDepth = MAX_DEPTH;
+  private matchDepth = NONE;
   private separator = "";
 
   constructor(
@@ -23,7 +23,7 @@ class Matches implements Visitor {
   ) {}
 
   open(name: string, _kind: number, source: string, depth: number): boolean {
-    if (this.matchDepth < MAX_DEPTH) this.write(`<${withoutDropped(source)}>`);
+    if (this.matchDepth < NONE) this.write(`<${withoutDropped(source)}>`);
     else if (this.matches(name, source, depth)) {
       this.matchDepth = depth;
       this.write(`${this.separator}<${withoutDropped(source)}>`);
@@ -33,12 +33,12 @@ class Matches implements Visitor {
   }
 
   close(name: string, kind: number, depth: number): void {
-    if (this.matchDepth < MAX_DEPTH && !(kind & VOID)) this.write(`</${name}>`);
-    if (depth === this.matchDepth) this.matchDepth = MAX_DEPTH;
+    if (this.matchDepth < NONE && !(kind & VOID)) this.write(`</${name}>`);
+    if (depth === this.matchDepth) this.matchDepth = NONE;
   }
 
   text(text: string): void {
-    if (this.matchDepth < MAX_DEPTH) this.write(text);
+    if (this.matchDepth < NONE) this.write(text);
   }
 
   end(): void {}

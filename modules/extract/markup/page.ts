@@ -5,34 +5,38 @@ import { References, type Resolve } from "./references";
 import { visit } from "./tree";
 
 export function markdownReader(output: Output, resolve: Resolve): Reader {
-  return visit(new WholePage(output, "markdown", new References(resolve)).layout);
+  return pageReader(output, "markdown", new References(resolve));
 }
 
 export function textReader(output: Output, resolve: Resolve): Reader {
-  return visit(new WholePage(output, "text", new References(resolve)).layout);
+  return pageReader(output, "text", new References(resolve));
+}
+
+function pageReader(output: Output, style: Style, references: References): Reader {
+  return visit(new Layout(new WholePage(output, references), style, references));
 }
 
 class WholePage implements Blocks {
   done = false;
-  readonly layout: Layout;
   private started = false;
+  private title = "";
 
   constructor(
     private readonly output: Output,
-    style: Style,
     private readonly references: References,
-  ) {
-    this.layout = new Layout(this, style, references);
-  }
+  ) {}
 
   block(gap: string, text: string): void {
     this.done = !this.output.write((this.started ? gap : "") + withLinks(text, this.references));
     this.started = true;
   }
 
+  titled(title: string): void {
+    this.title = title;
+  }
+
   /** A page that only a script fills in has at least its title to give. */
-  end(): void {
-    const title = this.layout.title.text;
-    if (!this.started && title) this.output.write(title);
+  finish(): void {
+    if (!this.started && this.title) this.output.write(this.title);
   }
 }

@@ -4,7 +4,7 @@ import { exceeds, excerpt, Excerpt } from "./characters";
 import { BLOCK, HEADING } from "./elements";
 import { decodeEntities } from "./entities";
 import { References, type Resolve } from "./references";
-import { MAX_DEPTH, visit, type Visitor } from "./tree";
+import { NONE, visit, type Visitor } from "./tree";
 
 export interface PageSummary {
   title: string;
@@ -48,7 +48,7 @@ class Summary implements Visitor {
   private description = "";
   private socialDescription = "";
   private heading: Excerpt | undefined;
-  private hiddenDepth = MAX_DEPTH;
+  private hiddenDepth = NONE;
   private within = "";
   /** A hex colour that is not an id in a selector, or a colour function. */
   private readonly color =
@@ -71,7 +71,7 @@ class Summary implements Visitor {
     if (source.includes("style")) this.findColors(attribute(source, "style"));
 
     if (depth < this.hiddenDepth && isHidden(name, kind, source)) this.hiddenDepth = depth;
-    if (this.hiddenDepth < MAX_DEPTH) return true;
+    if (this.hiddenDepth < NONE) return true;
     if (name === "img" && this.images.length < MAX_IMAGES) {
       addNew(this.images, this.references.absolute(References.ofImage(source)), MAX_IMAGES);
     }
@@ -82,7 +82,7 @@ class Summary implements Visitor {
 
   close(_name: string, kind: number, depth: number): void {
     this.within = "";
-    if (depth === this.hiddenDepth) this.hiddenDepth = MAX_DEPTH;
+    if (depth === this.hiddenDepth) this.hiddenDepth = NONE;
     else if (kind & BLOCK) this.text(" ");
     if (kind & HEADING && this.heading) {
       addNew(this.headings, this.heading.text, MAX_HEADINGS);
@@ -93,7 +93,7 @@ class Summary implements Visitor {
   text(text: string): void {
     if (this.within === "style") this.findColors(text);
     else if (this.within === "title") this.title.add(decodeEntities(text));
-    else if (this.hiddenDepth === MAX_DEPTH && (this.heading || !this.body.full)) {
+    else if (this.hiddenDepth === NONE && (this.heading || !this.body.full)) {
       text = decodeEntities(text);
       this.body.add(text);
       this.heading?.add(text);

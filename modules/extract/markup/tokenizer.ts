@@ -26,6 +26,8 @@ const AFTER_BRACKET = 1;
 const TAG = 2;
 const RAW_TEXT = 3;
 
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f-\x9f]/;
+const NAME_END = /[\t\n /]/;
 const COMMENT = "!--";
 const CDATA = "![CDATA[";
 
@@ -40,9 +42,8 @@ export class Tokenizer implements Reader {
   private rawName = "";
   /** In a script: 1 after `<!--`, and 2 after a `<script` in there, whose end tag does not end ours. */
   private scriptNesting = 0;
-  // Not module constants: XS 17.7 leaks memory on every run of a preloaded expression, and can crash on a match.
-  private readonly controls = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
-  private readonly nameEnd = /[\t\n /]/;
+  /** Made when first needed: compiling is slow, and a preloaded expression cannot have the `g` flag. */
+  private everyControl: RegExp | undefined;
 
   constructor(
     private readonly tokens: Tokens,
@@ -69,46 +70,52 @@ export class Tokenizer implements Reader {
     if (this.afterReturn && text[0] === "\n") text = text.slice(1);
     this.afterReturn = text.endsWith("\r");
     if (text.includes("\r")) text = text.replaceAll("\r\n", "\n").replaceAll("\r", "\n");
-    return this.controls.test(text) ? text.replace(this.controls, " ") : text;
+    return CONTROL.test(text) ? text.replace((this.everyControl ??= new RegExp(CONTROL.source, "g")), " ") : text;
   }
 
   private scan(text: string): void {
     const { tokens } = this;
     const segments = text.split("<");
-    for (let i = 0, count = segments.length; i < count && !tokens.done; i++) {
+    this.between(segments[0].split(">"), 0);
+    for (let i = 1, count = segments.length; i < count && !tokens.done; i++) {
       const parts = segments[i].split(">");
-      let next = 0;
-      if (i > 0) {
-        if (this.state !== TEXT) this.openingBracket();
-        else {
-          if (this.held) tokens.text(this.held);
-          if (tokens.done) return;
-          this.held = "";
-          this.state = AFTER_BRACKET;
-        }
-        // The common case, a whole tag and then text, goes round the bounds: a piece is too short to reach them.
-        const source = parts[0];
-        if (this.state === AFTER_BRACKET && parts.length === 2 && source >= "/" && startsTag(source)) {
-          if (this.tag(source)) {
-            this.held = parts[1];
-            continue;
-          }
-          this.state = TAG;
-          this.held = source;
-          next = 1;
-        }
+      const source = parts[0];
+      // The common case, a whole tag and then text, needs no check of the bounds: a piece is too short to reach them.
+      const plainTag =
+        this.state === TEXT && parts.length === 2 && (source < "a" ? source >= "/" && source < "0" : source < "{");
+      if (!plainTag) {
+        this.openingBracket();
+        this.between(parts, 0);
+        continue;
       }
-      for (; next < parts.length && !tokens.done; next++) {
-        if (next > 0) this.closingBracket();
-        if (parts[next]) this.hold(parts[next]);
+      if (this.held) {
+        tokens.text(this.held);
+        if (tokens.done) return;
       }
+      if (this.tag(source)) this.held = parts[1];
+      else {
+        this.state = TAG;
+        this.held = source;
+        this.between(parts, 1);
+      }
+    }
+  }
+
+  /** Takes what lies between one `<` and the next, split at each `>`. */
+  private between(parts: string[], from: number): void {
+    for (let i = from; i < parts.length && !this.tokens.done; i++) {
+      if (i > 0) this.closingBracket();
+      if (parts[i]) this.hold(parts[i]);
     }
   }
 
   private openingBracket(): void {
     if (this.state === RAW_TEXT) this.flushRaw();
-    if (this.state !== AFTER_BRACKET) this.hold("<");
-    else this.tokens.text("<");
+    if (this.state >= TAG) return this.hold("<");
+    const text = this.state === TEXT ? this.held : "<";
+    if (text) this.tokens.text(text);
+    this.held = "";
+    this.state = AFTER_BRACKET;
   }
 
   private closingBracket(): void {
@@ -174,7 +181,7 @@ export class Tokenizer implements Reader {
     let name = closing ? source.slice(1) : source.split(" ", 1)[0];
     let kind = ELEMENTS.get(name);
     if (kind === undefined) {
-      name = clip(name.slice(0, this.nameEnd.exec(name)?.index), MAX_NAME).toLowerCase();
+      name = clip(name.slice(0, NAME_END.exec(name)?.index), MAX_NAME).toLowerCase();
       kind = ELEMENTS.get(name) ?? 0;
     }
     if (this.xml) kind = 0;
@@ -188,7 +195,7 @@ export class Tokenizer implements Reader {
       if (source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
     }
     this.state = kind & RAW ? RAW_TEXT : TEXT;
-    this.rawName = name;
+    if (kind & RAW) this.rawName = name;
     this.tokens.open(name, kind, source);
     return true;
   }

@@ -27,6 +27,8 @@ export interface Visitor {
 }
 
 export const MAX_DEPTH = 96;
+/** In place of a depth: no such element is open. */
+export const NONE = MAX_DEPTH;
 /** At MAX_DEPTH the elements below this are closed, which leaves room for the markup that follows to be understood. */
 const FLATTENED_DEPTH = 64;
 const HEAD_CONTENT = " base link meta noscript script style template title ";
@@ -41,20 +43,20 @@ class Tree implements Tokens {
   private readonly names: string[] = [];
   private readonly kinds: number[] = [];
   private depth = 0;
-  /** The depth of the element that the visitor declined, or MAX_DEPTH. */
-  private skipped = MAX_DEPTH;
+  /** The depth of the element that the visitor declined. */
+  private skipped = NONE;
   /** Namesakes of that element which are open beyond MAX_DEPTH. */
   private unrecorded = 0;
 
   constructor(private readonly visitor: Visitor) {}
 
   open(name: string, kind: number, source: string): void {
-    if (this.depth < 3 && this.names[this.depth - 1] === "head" && !HEAD_CONTENT.includes(` ${name} `)) {
+    if (this.depth < 3 && this.depth && this.names[this.depth - 1] === "head" && !HEAD_CONTENT.includes(` ${name} `)) {
       this.closeTo(this.depth - 1);
     }
     if (kind & (BLOCK | ANCHOR | OPTION)) this.closeImplied(kind);
     if (this.depth === MAX_DEPTH) {
-      if (this.skipped < MAX_DEPTH) {
+      if (this.skipped < NONE) {
         if (name === this.names[this.skipped] && !(kind & VOID)) this.unrecorded++;
         return;
       }
@@ -71,16 +73,24 @@ class Tree implements Tokens {
 
   close(name: string, kind: number): void {
     if (kind & ROOT) return;
+    const top = this.depth - 1;
+    // The common case: the end of the innermost element.
+    if (top >= 0 && top < this.skipped && this.names[top] === name) {
+      this.depth = top;
+      this.visitor.close(name, this.kinds[top], top);
+      this.done = this.visitor.done;
+      return;
+    }
     if (this.unrecorded && name === this.names[this.skipped]) return void this.unrecorded--;
     const fence = kind & TABLE ? 0 : kind & (ROW_GROUP | ROW | CELL) ? TABLE : CELL;
-    for (let depth = this.depth - 1; depth >= 0; depth--) {
+    for (let depth = top; depth >= 0; depth--) {
       if (this.names[depth] === name) return this.closeTo(depth);
       if (this.kinds[depth] & fence) return;
     }
   }
 
   text(text: string): void {
-    if (this.skipped < MAX_DEPTH) return;
+    if (this.skipped < NONE) return;
     this.visitor.text(text);
     this.done = this.visitor.done;
   }
@@ -114,7 +124,7 @@ class Tree implements Tokens {
     while (this.depth > target) {
       const depth = --this.depth;
       if (depth === this.skipped) {
-        this.skipped = MAX_DEPTH;
+        this.skipped = NONE;
         this.unrecorded = 0;
       } else if (depth < this.skipped && !visitor.done) visitor.close(this.names[depth], this.kinds[depth], depth);
     }
