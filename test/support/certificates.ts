@@ -12,7 +12,7 @@ export interface Issued {
 export interface CertificateOptions {
   name: string;
   /** Signs itself when left out. */
-  issuer?: Pick<Issued, "name" | "keys">;
+  issuer?: { name: string | Buffer; keys: Issued["keys"] };
   keys?: Issued["keys"];
   hash?: string;
   /** Days from now. */
@@ -50,8 +50,9 @@ function oid(text: string) {
   return der(0x06, ...[first * 40 + second, ...rest].map((arc) => base128(arc)));
 }
 
-/** "Unit/Name" has an organisation before its common name. */
-function distinguishedName(name: string) {
+/** "Unit/Name" has an organisation before its common name. A buffer is the content of a real certificate's name. */
+function distinguishedName(name: string | Buffer) {
+  if (typeof name !== "string") return sequence(name);
   const parts = name.split("/");
   const type = (at) => oid(at === parts.length - 1 ? "2.5.4.3" : "2.5.4.10");
   return sequence(...parts.map((part, at) => der(0x31, sequence(type(at), der(0x0c, Buffer.from(part))))));

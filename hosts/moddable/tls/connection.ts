@@ -28,7 +28,7 @@ export class TlsConnection implements Socket {
   private tcp?: Socket;
   private timer?: Closable;
   private isConnected = false;
-  private readonly records = new RecordReader((type, content) => this.onRecord(type, content));
+  private readonly records = new RecordReader();
   private cipher?: RecordCipher;
 
   /** Present until the server is trusted. `awaited` is the type of record it waits for, if it is not computing. */
@@ -82,7 +82,7 @@ export class TlsConnection implements Socket {
 
   write(bytes: Uint8Array): void {
     if (bytes.length > this.ownerRoom) throw new RangeError("wrote more than there is room for");
-    if (bytes.length === 0) return;
+    if (bytes.length === 0 || !this.owner) return;
     this.ownerRoom -= bytes.length;
     // Writes made in one turn share a record.
     this.unsealed = concat(this.unsealed ?? [], bytes);
@@ -110,7 +110,12 @@ export class TlsConnection implements Socket {
   }
 
   private onTcpReadable(count: number): void {
-    while (count > 0 && this.tcp) count -= this.records.readFrom(this.tcp, count);
+    while (count > 0 && this.tcp) {
+      count -= this.records.readFrom(this.tcp, count);
+      this.onRecord(this.records.type, this.records.take());
+      // So the owner hears that the connection is up before it hears of data in the same segment.
+      this.pump();
+    }
   }
 
   private onTcpEnd(error?: unknown): void {
@@ -120,7 +125,8 @@ export class TlsConnection implements Socket {
     else this.end(interrupted("The connection ended in the middle of a TLS record."));
   }
 
-  private onRecord(type: number, content: Uint8Array): void {
+  private onRecord(type: number, content?: Uint8Array): void {
+    if (!content) return;
     const { opening } = this;
     if (type === ALERT) {
       if (readAlert(content)) this.onTcpEnd();
@@ -128,10 +134,7 @@ export class TlsConnection implements Socket {
       if (type === HANDSHAKE) opening.messages.read(content, (message) => this.onMessage(type, message));
       else if (opening.messages.isBetweenMessages) this.onMessage(type, content);
       else throw outOfOrder();
-      if (this.opening) return;
-      if (!opening.messages.isBetweenMessages) throw outOfOrder();
-      // The owner hears that the connection is up before it hears of data in the same segment.
-      this.offerRoom();
+      if (!this.opening && !opening.messages.isBetweenMessages) throw outOfOrder();
     } else if (type !== APPLICATION_DATA) {
       throw incompatible("The server asked to renegotiate TLS, which the device does not do.");
     } else if (content.length > 0) {
@@ -146,11 +149,12 @@ export class TlsConnection implements Socket {
     this.advance(message);
   }
 
-  private advance(message?: Uint8Array): void {
+  private advance(input?: unknown): void {
     const opening = this.opening!;
-    const step = opening.steps.next(message!);
-    if (step.done) this.opening = undefined;
-    else if ((opening.awaited = step.value) === undefined) this.soon(() => this.advance());
+    const { done, value } = opening.steps.next(input as Uint8Array);
+    opening.awaited = typeof value === "number" ? value : undefined;
+    if (done) this.opening = undefined;
+    else if (typeof value === "function") this.soon(() => this.advance(value()));
   }
 
   private send(type: number, content: Uint8Array): void {
@@ -179,13 +183,8 @@ export class TlsConnection implements Socket {
   private pump(): void {
     while (this.owner && this.flush() && this.cipher && !this.opening && this.ownerRoom < WRITE_BYTES) {
       if (this.unsealed) this.seal();
-      else this.offerRoom();
+      else this.owner.onWritable((this.ownerRoom = WRITE_BYTES));
     }
-  }
-
-  private offerRoom(): void {
-    this.ownerRoom = WRITE_BYTES;
-    this.owner?.onWritable(WRITE_BYTES);
   }
 
   private soon(work?: () => void): void {

@@ -9,8 +9,8 @@ export interface TlsEnvironment extends ConnectionEnvironment {
   ownerRoots(): string | undefined;
 }
 
-/** The most bytes of the XS chunk heap that one connection needs, in its handshake or after it. It has no other buffers. */
-export const TLS_HEAP_BYTES = 28 * 1024;
+/** The most bytes of the XS chunk heap that one connection needs, in its handshake or after it. */
+export const TLS_HEAP_BYTES = 24 * 1024;
 
 /** Connects to `options.address`, and reports the socket writable once the server has proved to be `options.tlsHost`. */
 export function connectTls(options: SocketOptions, environment: TlsEnvironment): Socket {

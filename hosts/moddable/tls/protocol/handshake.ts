@@ -2,6 +2,7 @@ import { bigEndian, concat, equal } from "../bytes";
 import { decodePoint, encodePoint, randomScalar } from "../curves";
 import { incompatible, untrusted } from "../faults";
 import type { Primitives } from "../primitives";
+import { later, type Work } from "../work";
 import { type Trust, validateChain } from "../x509/chain";
 import { verify } from "../x509/signatures";
 import {
@@ -32,9 +33,9 @@ export interface Channel {
 
 /**
  * Yields the type of record it needs next, and is resumed with that message; nothing else may arrive meanwhile.
- * Yields undefined before each long computation, to be resumed when the rest of the device has had a turn.
+ * Or yields work, and is resumed with its result.
  */
-export type Handshake = Generator<typeof HANDSHAKE | typeof CHANGE_CIPHER | undefined, void, Uint8Array>;
+export type Handshake = Generator<typeof HANDSHAKE | typeof CHANGE_CIPHER | Work, void, Uint8Array>;
 
 export function outOfOrder(): Error {
   return incompatible("The server sent a TLS message out of order.");
@@ -72,22 +73,17 @@ export function* handshake(primitives: Primitives, channel: Channel, trust: Trus
   }
   if (!equal(accept(SERVER_HELLO_DONE, last), message(SERVER_HELLO_DONE))) throw outOfOrder();
 
-  yield;
   const key = yield* validateChain(primitives, certificates, trust);
-  yield;
   const signed = concat(random, hello.random, parameters);
-  if (key.kind !== hello.suite.signer || !verify(primitives, key, scheme, signed, signature))
+  if (key.kind !== hello.suite.signer || !(yield* later(() => verify(primitives, key, scheme, signed, signature))))
     throw untrusted("The server did not prove that it holds the key of its certificate.");
   const theirs = decodePoint(primitives, curve, point);
   if (!theirs) throw incompatible("The server's key share is not a point on its curve.");
 
   // Both points have the curve's prime order and the scalar is below it, so neither product is at infinity.
   const scalar = randomScalar(primitives, curve);
-  yield;
-  const ours = primitives.multiply(curve, scalar, curve.base)!;
-  yield;
-  const shared = bigEndian(primitives.multiply(curve, scalar, theirs)!.x, curve.size);
-  yield;
+  const ours = yield* later(() => primitives.multiply(curve, scalar, curve.base)!);
+  const shared = yield* later(() => bigEndian(primitives.multiply(curve, scalar, theirs)!.x, curve.size));
 
   if (wantsCertificate) send(message(CERTIFICATE, vector(3)));
   send(message(CLIENT_KEY_EXCHANGE, vector(1, encodePoint(curve, ours))));

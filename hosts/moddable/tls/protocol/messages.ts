@@ -18,7 +18,8 @@ export const FINISHED = 20;
 export const RANDOM_BYTES = 32;
 const HEADER_BYTES = 4;
 /** All the server's handshake messages together, since they are all kept until it ends. */
-export const MAX_HANDSHAKE_BYTES = 16384;
+const MAX_HANDSHAKE_BYTES = 16384;
+const MAX_HEAP_MESSAGE_BYTES = 768;
 /** Any after these are not looked at. */
 const MAX_CERTIFICATES = 10;
 
@@ -202,7 +203,9 @@ export class MessageReader {
     const length = HEADER_BYTES + new Fields(this.header, 1).number(3);
     if ((this.total += length) > MAX_HANDSHAKE_BYTES)
       throw incompatible(`The server's certificates and TLS handshake take more than ${MAX_HANDSHAKE_BYTES} bytes.`);
-    const message = new Uint8Array(length);
+    // A chain goes outside the script heap, where a lack of memory is an exception and not an abort.
+    const message =
+      length > MAX_HEAP_MESSAGE_BYTES ? new Uint8Array(new SharedArrayBuffer(length)) : new Uint8Array(length);
     message.set(this.header);
     return message;
   }

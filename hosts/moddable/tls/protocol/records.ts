@@ -59,28 +59,33 @@ export class RecordReader {
   /** Bytes of this record that come after `body`. */
   private beyond = 0;
 
-  constructor(private readonly onContent: (type: number, content: Uint8Array) => void) {}
+  get type(): number {
+    return this.header[0];
+  }
 
   get isBetweenRecords(): boolean {
     return !this.body && this.filled === 0;
   }
 
-  /** Reads up to `count` bytes, and returns how many. Encrypted content is passed on only once its tag is checked. */
+  /** Reads up to `count` bytes, and returns how many. Call `take` after each. */
   readFrom(source: { read(into: Uint8Array): void }, count: number): number {
     const target = this.body ?? this.header;
     const taken = Math.min(count, target.length - this.filled);
     source.read(target.subarray(this.filled, this.filled + taken));
     this.filled += taken;
-    if (this.filled < target.length) return taken;
+    return taken;
+  }
 
+  /** The content that is ready, if any. Encrypted content is ready once all of it has come and its tag is checked. */
+  take(): Uint8Array | undefined {
     const { body, cipher } = this;
+    if (this.filled < (body ?? this.header).length) return undefined;
     if (!body) this.beyond = this.checkedLength();
     const next = cipher ? this.beyond : Math.min(this.beyond, PIECE_BYTES);
     this.body = next > 0 ? new Uint8Array(next) : undefined;
     this.beyond -= next;
     this.filled = 0;
-    if (body) this.onContent(this.header[0], cipher ? cipher.open(this.header[0], body) : body);
-    return taken;
+    return body && cipher ? cipher.open(this.type, body) : body;
   }
 
   /** Lets go of a record that will not be finished. */

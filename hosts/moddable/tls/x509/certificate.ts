@@ -47,7 +47,8 @@ const SERVER_AUTH = "1.3.6.1.5.5.7.3.1";
 
 const MAX_EXTENSIONS = 24;
 const MAX_SHOWN_BYTES = 64;
-const TIME = Object.freeze(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)Z$/);
+const ZERO = 0x30;
+const ZULU = 0x5a;
 
 export function parseCertificate(bytes: Uint8Array): Certificate {
   const outer = new Der(bytes).enterLast(SEQUENCE);
@@ -101,13 +102,16 @@ export function showName(name: Uint8Array): string {
   return quote(toAscii(shown, MAX_SHOWN_BYTES));
 }
 
+/** YYMMDDhhmmssZ, or the same with the century before it. */
 function readTime(validity: Der): number {
   const isShort = validity.next === UTC_TIME;
-  const text = toAscii(validity.content(isShort ? UTC_TIME : GENERALIZED_TIME), MAX_SHOWN_BYTES);
-  const century = !isShort ? "" : text < "50" ? "20" : "19";
-  const parts = TIME.exec(century + text)?.map(Number);
-  if (!parts) throw malformed();
-  return Date.UTC(parts[1], parts[2] - 1, parts[3], parts[4], parts[5], parts[6]);
+  const text = validity.content(isShort ? UTC_TIME : GENERALIZED_TIME);
+  const last = isShort ? 12 : 14;
+  if (text.length !== last + 1 || text[last] !== ZULU) throw malformed();
+  if (text.some((byte, at) => at < last && (byte < ZERO || byte > ZERO + 9))) throw malformed();
+  const pair = (fromEnd: number) => (text[last - fromEnd] - ZERO) * 10 + text[last - fromEnd + 1] - ZERO;
+  const century = !isShort ? pair(14) : pair(12) < 50 ? 20 : 19;
+  return Date.UTC(century * 100 + pair(12), pair(10) - 1, pair(8), pair(6), pair(4), pair(2));
 }
 
 function readExtensions(wrapper: Der, certificate: Certificate): void {

@@ -1,6 +1,7 @@
 import { equal } from "../bytes";
 import { untrusted } from "../faults";
 import type { Primitives } from "../primitives";
+import { later, type Work } from "../work";
 import { type Certificate, parseCertificate, showName } from "./certificate";
 import { checkConstraints, checkHost, type Name } from "./names";
 import { findRoots, type RootSource } from "./roots";
@@ -21,30 +22,32 @@ const CERTIFICATE_SIGNING = 0x04;
 
 /**
  * Returns the key of the first certificate if a path leads from it to a trusted root, and throws the cause if none does.
- * The others may come in any order, and need not all be of use. Yields before each long computation.
+ * The others may come in any order, and need not all be of use.
  */
 export function* validateChain(
   primitives: Primitives,
   presented: readonly Uint8Array[],
   trust: Trust,
-): Generator<undefined, PublicKey, unknown> {
-  const leaf = parseCertificate(presented[0]);
-  checkHost(leaf, trust.host);
-  checkUse(leaf, DIGITAL_SIGNATURE, trust.now);
-  const key = keyOf(primitives, leaf);
+): Generator<Work, PublicKey, unknown> {
+  const leaf = yield* later(() => parseCertificate(presented[0]));
+  const key = yield* later(() => checkLeaf(primitives, leaf, trust));
 
+  // The first thing wrong with a certificate that might have helped. It matters only if no path is found.
   let fault: unknown;
-  const others: Certificate[] = [];
-  for (const bytes of presented.slice(1)) {
-    try {
-      others.push(parseCertificate(bytes));
-    } catch (error) {
-      fault ??= error;
-    }
-  }
+  const attempt = (work: Work) =>
+    later(() => {
+      try {
+        work();
+        return true;
+      } catch (error) {
+        fault ??= error;
+        return false;
+      }
+    });
 
-  yield;
-  const { roots, unreadable } = findRoots(primitives, trust.roots, [leaf, ...others]);
+  const others: Certificate[] = [];
+  for (const bytes of presented.slice(1)) yield* attempt(() => others.push(parseCertificate(bytes)));
+  const { roots, unreadable } = yield* later(() => findRoots(primitives, trust.roots, [leaf, ...others]));
   // The owner trusts this very certificate: a server that signed its own.
   if (roots.some((root) => equal(root.signed, leaf.signed))) return key;
 
@@ -58,18 +61,20 @@ export function* validateChain(
     for (const issuer of issuers) {
       if (path.includes(issuer) || !equal(issuer.subject, top.issuer)) continue;
       if (++links > MAX_LINKS) throw untrusted("The server's certificate chain is too long or too tangled to check.");
-      yield;
-      try {
-        checkLink(primitives, issuer, roots.includes(issuer), path, trust);
-        if (roots.includes(issuer)) return key;
-        paths.push([...path, issuer]);
-      } catch (error) {
-        fault ??= error;
-      }
+      const isRoot = roots.includes(issuer);
+      if (!(yield* attempt(() => checkLink(primitives, issuer, isRoot, path, trust)))) continue;
+      if (isRoot) return key;
+      paths.push([...path, issuer]);
     }
   }
   const aside = unreadable ? ` The roots in ${unreadable} could not be read.` : "";
   throw fault ?? untrusted(`The server's chain ends at ${showName(top.issuer)}, which is not a trusted root.${aside}`);
+}
+
+function checkLeaf(primitives: Primitives, leaf: Certificate, trust: Trust): PublicKey {
+  checkHost(leaf, trust.host);
+  checkUse(leaf, DIGITAL_SIGNATURE, trust.now);
+  return keyOf(primitives, leaf);
 }
 
 /** Throws unless `issuer` signed the last certificate of `path`, and had the right to. */

@@ -18,7 +18,6 @@ const EXCLUDED = 0xa1;
 
 const DOT = 0x2e;
 const STAR = 0x2a;
-const IPV4 = Object.freeze(/^\d+\.\d+\.\d+\.\d+$/);
 
 const MAX_SHOWN_NAMES = 3;
 const MAX_SHOWN_BYTES = 64;
@@ -27,7 +26,8 @@ const MAX_COMPARISONS = 1024;
 
 /** `host` is as the URL parser leaves it. The SDK's sockets are IPv4 only, so an IPv6 address never gets here. */
 export function hostName(host: string): Name {
-  if (IPV4.test(host)) return { kind: ADDRESS, bytes: new Uint8Array(host.split(".").map(Number)) };
+  const address = new Uint8Array(host.split(".", 4).map(Number));
+  if (address.length === 4 && address.join(".") === host) return { kind: ADDRESS, bytes: address };
   return { kind: DNS_NAME, bytes: fromAscii(host.endsWith(".") ? host.slice(0, -1) : host) };
 }
 

@@ -1,0 +1,239 @@
+// What the TLS client must do on any engine. `run(job)` makes one visit and gives its outcome.
+import { createHash, randomBytes, sign } from "node:crypto";
+import * as net from "node:net";
+import * as assert from "uvu/assert";
+import { issueLeaf, rsaKeys } from "../certificates";
+import { chainCases, HOST, leaf, middle, root } from "./chains";
+import { listen, nodeVerdict, record, relay, tlsServer } from "./servers";
+
+const digestOf = (bytes) => createHash("sha256").update(bytes).digest().join();
+const inRecords = (messages) => messages.map((one) => record(22, one));
+const flipped = (bytes, at) =>
+  Buffer.from(bytes).fill(
+    bytes.at(at) ^ 1,
+    (at + bytes.length) % bytes.length,
+    ((at + bytes.length) % bytes.length) + 1,
+  );
+
+function message(type, ...parts) {
+  const content = Buffer.concat(parts.map((part) => Buffer.from(part)));
+  return Buffer.concat([Buffer.from([type, 0, content.length >> 8, content.length & 0xff]), content]);
+}
+
+export function assertRefused(outcome, cause) {
+  assert.is(outcome.code, "TlsFailed", JSON.stringify(outcome));
+  assert.match(outcome.error, cause, outcome.error);
+  assert.ok(outcome.hint);
+}
+
+function assertReceived(outcome, bytes) {
+  assert.equal([outcome.error, outcome.received, outcome.digest], [undefined, bytes.length, digestOf(bytes)]);
+}
+
+export function describeChains(test, run) {
+  for (const { title, chain, roots, host, refused, stricter } of chainCases())
+    test(`${title} is ${refused ? "refused" : "accepted"}, ${stricter ? `unlike on Node: ${stricter}` : "as on Node"}`, async () => {
+      const server = await tlsServer(chain);
+      try {
+        const outcome = await run({ port: server.port, host, roots: roots.map(({ pem }) => pem).join(""), expect: 1 });
+        if (refused) {
+          assertRefused(outcome, refused);
+          assert.equal([outcome.connected, server.heard], [false, 0]);
+        } else assertReceived(outcome, "a");
+        const verdict = await nodeVerdict(server.port, host, roots);
+        assert.is(!verdict, !refused || Boolean(stricter), `Node says: ${verdict?.message ?? "connected"}`);
+      } finally {
+        server.close();
+      }
+    });
+}
+
+export function describeProtocol(test, run) {
+  async function meet({ chain = [leaf, middle], options = {}, serve = undefined, changes = undefined, job = {} }) {
+    const server = await tlsServer(chain, options, serve);
+    const front = changes ? await relay(server.port, changes) : server;
+    try {
+      const outcome = await run({ port: front.port, host: HOST, roots: root.pem, expect: 1, ...job });
+      return { ...outcome, heard: server.heard, servername: server.servername };
+    } finally {
+      front.close();
+      server.close();
+    }
+  }
+  const works = (title, setting) => test(`${title} works`, async () => assertReceived(await meet(setting), "a"));
+  const fails = (title, cause, setting) =>
+    test(`${title} is a named failure, and no request is sent`, async () => {
+      const outcome = await meet(setting);
+      assertRefused(outcome, cause);
+      assert.equal([outcome.connected, outcome.heard], [false, 0]);
+    });
+  const flight = (change) => ({ changes: { flight: (messages, hello) => inRecords(change(messages, hello)) } });
+  const later = (which, change) => ({ later: (one, at, client) => (at === which ? change(one, client) : one) });
+  const rsaChain = [issueLeaf(middle, [HOST], { keys: rsaKeys() }), middle];
+
+  works("AES-256 with ECDSA", { options: { ciphers: "ECDHE-ECDSA-AES256-GCM-SHA384" } });
+  works("AES-256 with RSA", { chain: rsaChain, options: { ciphers: "ECDHE-RSA-AES256-GCM-SHA384" } });
+  works("key agreement on P-384", { options: { ecdhCurve: "P-384" } });
+  works("a handshake signed with SHA-512", { chain: rsaChain, options: { sigalgs: "RSA+SHA512" } });
+  works("a server without the extended master secret", { options: { secureOptions: 1 } });
+  works("a server that asks for a certificate but can do without", {
+    options: { requestCert: true, rejectUnauthorized: false },
+  });
+  works(
+    "a handshake in one record",
+    flight((messages) => [Buffer.concat(messages)]),
+  );
+  works(
+    "a handshake in records of three bytes",
+    flight((messages) => {
+      const whole = Buffer.concat(messages);
+      return Array.from({ length: Math.ceil(whole.length / 3) }, (_, at) => whole.subarray(at * 3, at * 3 + 3));
+    }),
+  );
+  works("a warning before the handshake", {
+    changes: { flight: (messages) => [record(21, [1, 112]), ...inRecords(messages)] },
+  });
+
+  fails("a server that wants TLS 1.3", /wants TLS 1\.3/, { options: { minVersion: "TLSv1.3" } });
+  fails("a server with only CBC ciphers", /ECDHE with AES-GCM/, { options: { ciphers: "ECDHE-ECDSA-AES128-SHA256" } });
+  fails("a server that needs a client certificate", /client certificate/, { options: { requestCert: true } });
+  fails(
+    "an older version",
+    /does not speak TLS 1\.2/,
+    flight(([hello, ...rest]) => [flipped(hello, 5), ...rest]),
+  );
+  fails(
+    "a suite that was not offered",
+    /cipher suite/,
+    flight(([hello, ...rest]) => [flipped(hello, 39 + hello[38]), ...rest]),
+  );
+  fails(
+    "a changed server random",
+    /did not prove/,
+    flight(([hello, ...rest]) => [flipped(hello, 9), ...rest]),
+  );
+  for (const chain of [[leaf, middle], rsaChain])
+    fails(`a wrong ${chain[0].keys.publicKey.asymmetricKeyType} signature on the key share`, /did not prove/, {
+      chain,
+      ...flight(([hello, certificates, share, done]) => [hello, certificates, flipped(share, -1), done]),
+    });
+
+  /** Replaces the key share's message, given its curve and point. */
+  const share = (make) =>
+    flight(([hello, certificates, old, done], greeting) => {
+      const randoms = Buffer.concat([greeting.subarray(11, 43), hello.subarray(6, 38)]);
+      return [hello, certificates, message(12, ...make(old.subarray(4, 8 + old[7]), randoms)), done];
+    });
+  fails(
+    "an unsigned key share",
+    /signature algorithm/,
+    share((point) => [point, [0, 0, 0, 0]]),
+  );
+  fails(
+    "a signature of zeros",
+    /did not prove/,
+    share((point) => [point, [4, 3, 0, 8, 0x30, 6, 2, 1, 0, 2, 1, 0]]),
+  );
+  fails(
+    "a well-signed point that is off the curve",
+    /not a point/,
+    share((point, randoms) => {
+      const signature = sign("sha256", Buffer.concat([randoms, flipped(point, -1)]), leaf.keys.privateKey);
+      return [flipped(point, -1), [4, 3, 0, signature.length], signature];
+    }),
+  );
+
+  for (const [at, name] of ["hello", "certificate", "key share"].entries())
+    fails(
+      `a handshake without its ${name}`,
+      /out of order/,
+      flight((messages) => messages.filter((_, index) => index !== at)),
+    );
+  fails(
+    "a message after the last",
+    /out of order/,
+    flight((messages) => [Buffer.concat([...messages, messages[2]])]),
+  );
+  fails(
+    "an empty certificate list",
+    /no certificate/,
+    flight(([hello]) => [hello, message(11, [0, 0, 0])]),
+  );
+  fails(
+    "a malformed certificate",
+    /malformed/,
+    flight(([hello, certificates, ...rest]) => [hello, flipped(certificates, 10), ...rest]),
+  );
+  fails(
+    "a message of 16 MB",
+    /more than 16384 bytes/,
+    flight(([hello]) => [hello, [11, 0xff, 0xff, 0xff]]),
+  );
+  fails("an early change of cipher", /out of order/, {
+    changes: { flight: ([hello]) => [record(22, hello), record(20, [1])] },
+  });
+  fails("data in the clear", /out of order/, { changes: later(0, () => record(23, Buffer.from("HTTP/1.1 200 OK"))) });
+  fails("a Finished in the clear", /out of order/, {
+    changes: later(0, () => record(22, message(20, Buffer.alloc(12)))),
+  });
+  fails("a damaged Finished", /damaged or altered/, { changes: later(1, (one) => flipped(one, 15)) });
+  fails("a hang-up before Finished", /closed the connection during/, {
+    changes: later(1, (_, client) => (client.end(), "")),
+  });
+
+  test("a plain http server is named as such", async () => {
+    const server = await listen(net.createServer((socket) => socket.end("HTTP/1.1 400 Bad Request\r\n\r\n")));
+    const outcome = await run({ port: server.port, host: HOST }).finally(server.close);
+    assertRefused(outcome, /not TLS/);
+  });
+
+  test("a clock that was never set is ClockNotSet, and nothing is dialled", async () => {
+    let dialled = false;
+    const server = await listen(net.createServer(() => (dialled = true)));
+    const outcome = await run({ port: server.port, host: HOST, now: 5000 }).finally(server.close);
+    assert.equal([outcome.code, dialled], ["ClockNotSet", false]);
+  });
+
+  test("an owner's CA that cannot be read is reported with the unknown root", async () => {
+    for (const roots of ["not PEM", root.pem.slice(0, 200), root.pem.replace(/\n.{8}/, "\n")])
+      assertRefused(await meet({ job: { roots } }), /ends at "Root".* owner's CA setting could not be read/);
+  });
+
+  test("the server is told the name, but never an address", async () => {
+    assert.is((await meet({})).servername, HOST);
+    const outcome = await meet({ chain: [issueLeaf(root, ["127.0.0.1"])], job: { host: "127.0.0.1" } });
+    assert.equal([outcome.connected, outcome.servername], [true, false]);
+  });
+
+  const body = randomBytes(2 * 16384 + 77);
+  const download = { serve: (socket) => socket.once("data", () => socket.end(body)), job: { expect: undefined } };
+
+  test("a body in 16 KB records that ends as the server closes arrives whole", async () => {
+    assertReceived(await meet(download), body);
+  });
+
+  test("so does one from a server that closes without saying so", async () => {
+    assertReceived(await meet({ ...download, changes: { later: (one) => (one[0] === 21 ? "" : one) } }), body);
+  });
+
+  for (const [title, cause, change] of [
+    ["altered", /damaged or altered/, (one) => flipped(one, 5000)],
+    ["left out", /damaged or altered/, () => ""],
+    ["too long", /header/, (one) => Buffer.from(one).fill(0xff, 3, 5)],
+    ["cut short", /middle of a TLS record/, (one, client) => (client.end(one.subarray(0, 5000)), "")],
+  ])
+    test(`a record that is ${title} is a failure, and none of it is delivered`, async () => {
+      const outcome = await meet({ ...download, changes: later(3, change) });
+      assertRefused(outcome, cause);
+      assert.is(outcome.received, 16384);
+    });
+
+  test("a request to renegotiate is a named failure", async () => {
+    const serve = (socket) => socket.once("data", () => socket.renegotiate({}, () => {}));
+    assertRefused(await meet({ serve }), /renegotiate/);
+  });
+
+  test("one connection carries several long requests, with pauses between", async () => {
+    assertReceived(await meet({ job: { send: 9000, expect: 9000, rounds: 3, pauseMs: 30 } }), "a".repeat(27000));
+  });
+}

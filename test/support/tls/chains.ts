@@ -1,0 +1,213 @@
+// Chains that a server might present. `refused` is the cause that the device must name; without it the device connects.
+// Node's verdict is the same, except where `stricter` says why the device refuses what Node accepts.
+import {
+  altNames,
+  caFlag,
+  der,
+  ecKeys,
+  extension,
+  issueCa,
+  issueLeaf,
+  type Issued,
+  keyUsage,
+  nameConstraints,
+  notCa,
+  purposes,
+  rsaKeys,
+} from "../certificates";
+
+export interface ChainCase {
+  title: string;
+  chain: Issued[];
+  roots: Issued[];
+  host: string;
+  refused?: RegExp;
+  stricter?: string;
+}
+
+export const HOST = "api.example.test";
+
+export const root = issueCa("Root");
+export const middle = issueCa("Middle", { issuer: root });
+export const leaf = issueLeaf(middle, [HOST]);
+
+export function longRsaChain() {
+  const keys = rsaKeys(4096);
+  const top = issueCa("Long 0", { keys });
+  const chain = [top];
+  for (let at = 1; at <= 5; at++) chain.unshift(issueCa(`Long ${at}`, { issuer: chain[0], keys, hash: "sha512" }));
+  const names = Array.from({ length: 200 }, (_, at) => `host-${at}.elsewhere.example.test`);
+  return { chain: [issueLeaf(chain[0], [...names, HOST], { keys }), ...chain], roots: [top] };
+}
+
+const unknown = (critical) => extension("1.3.6.1.4.1.99999.1", der(0x05), critical);
+const withLeaf = (options, hosts = [HOST]) => ({ chain: [issueLeaf(middle, hosts, options), middle] });
+const named = (...hosts) => withLeaf({}, hosts);
+const constrained = (permitted, excluded?) => ({ extensions: [caFlag(), nameConstraints(permitted, excluded)] });
+
+/** Root, intermediate and leaf, each with its own options. */
+function three(rootOptions, middleOptions = {}, leafOptions = {}, hosts = [HOST]) {
+  const top = issueCa("Root", rootOptions);
+  const ca = issueCa("Middle", { issuer: top, ...middleOptions });
+  return { chain: [issueLeaf(ca, hosts, leafOptions), ca], roots: [top] };
+}
+
+function under(...cas) {
+  const chain = [root];
+  for (const [at, options] of cas.entries()) chain.unshift(issueCa(`CA ${at}`, { issuer: chain[0], ...options }));
+  return { chain: [issueLeaf(chain[0], [HOST]), ...chain.slice(0, -1)] };
+}
+
+export function chainCases(): ChainCase[] {
+  const cases: ChainCase[] = [];
+  const add = (title, parts, refused?, stricter?) =>
+    cases.push({ title, chain: [leaf, middle], roots: [root], host: HOST, ...parts, refused, stricter });
+  const [rsa, otherRsa] = [{ keys: rsaKeys() }, { keys: rsaKeys(2048, "other") }];
+  const p384 = (hash = "sha384") => ({ keys: ecKeys("P-384"), hash });
+
+  add("a P-256 chain", {});
+  add("a P-384 chain", three(p384(), p384(), p384()));
+  add("an RSA chain", three(rsa, { ...otherRsa, hash: "sha384" }, rsa));
+  add("RSA, P-384 and P-256 in one chain", three(rsa, p384("sha512"), { hash: "sha256" }));
+  add("a hash longer than the curve", three({}, p384("sha384"), { hash: "sha512" }));
+  add("an RSA exponent of 3", three({ keys: rsaKeys(2048, "", 3) }));
+  add("seven RSA-4096 certificates and 200 names", longRsaChain());
+  add("a leaf directly under the root", { chain: [issueLeaf(root, [HOST])] });
+  add("a chain that includes its root", { chain: [leaf, middle, root] });
+  const { chain: deep } = under({}, {}, {});
+  add("a chain out of order", { chain: [deep[0], deep[3], deep[1], deep[2]] });
+  add("an unrelated certificate in the chain", { chain: [leaf, issueCa("Stray", { keys: ecKeys("P-521") }), middle] });
+  add("dates after 2049", withLeaf({ until: 12_000 }));
+  add("a version 1 root that signed itself with SHA-1", three({ ...rsa, hash: "sha1", extensions: undefined }));
+  add("the second of two trusted roots", { roots: [issueCa("Other"), root] });
+  const own = issueLeaf(undefined, [HOST]);
+  add("a self-signed leaf that the owner trusts", { chain: [own], roots: [own] });
+
+  const old = issueCa("Old Root", { from: -20, until: -10 });
+  const crossed = (issuer, options = {}) => issueCa("Root", { issuer, keys: root.keys, ...options });
+  add("a root cross-signed by an unknown one", { chain: [leaf, middle, crossed(issueCa("Unknown"))] });
+  add("a root cross-signed by an expired one", { chain: [leaf, middle, crossed(old)], roots: [old, root] });
+  const elder = issueCa("Elder");
+  add("an unknown root cross-signed by a trusted one", { chain: [leaf, middle, crossed(elder)], roots: [elder] });
+  const lapsed = issueCa("Middle", { issuer: root, keys: middle.keys, from: -20, until: -10 });
+  add("an expired copy of the intermediate before the good one", { chain: [leaf, lapsed, middle] });
+
+  const impostor = (name, keys = ecKeys()) => ({ name, keys }) as Issued;
+  add(
+    "a leaf that the intermediate did not sign",
+    { chain: [issueLeaf(impostor("Middle"), [HOST]), middle] },
+    /"Leaf" was not signed by "Middle"/,
+  );
+  add(
+    "an RSA leaf that the intermediate did not sign",
+    three(rsa, rsa, { issuer: impostor("Middle", otherRsa.keys) }),
+    /"Leaf" was not signed by "Middle"/,
+  );
+  add(
+    "an intermediate that the root did not sign",
+    three({}, { issuer: impostor("Root") }),
+    /"Middle" was not signed by "Root"/,
+  );
+  add("an unknown root", { roots: [issueCa("Other")] }, /ends at "Root", which is not a trusted root/);
+  add("an unknown root sent with the chain", { chain: [leaf, middle, root], roots: [elder] }, /ends at "Root"/);
+  add("a missing intermediate", { chain: [leaf] }, /ends at "Middle"/);
+  add("a self-signed leaf", { chain: [own] }, /ends at "Leaf"/);
+  add(
+    "a self-signed leaf with the name of a trusted one",
+    { chain: [issueLeaf(undefined, [HOST])], roots: [own] },
+    /was not signed by "Leaf"/,
+  );
+  const ring = ecKeys();
+  const tangle = Array.from({ length: 8 }, () => issueCa("Ring", { keys: ring }));
+  add("certificates that all sign each other", { chain: [issueLeaf(tangle[0], [HOST]), ...tangle] }, /too tangled/);
+
+  add("an issuer that is a leaf", under({ extensions: [notCa(), altNames("other.test")] }), /"CA 0" .* not a CA/);
+  add("an issuer with no CA flag", under({ extensions: [keyUsage(0x06)] }), /not a CA/);
+  add("a version 1 intermediate", under({ extensions: undefined }), /not a CA/);
+  add("a path length that is just enough", under({ extensions: [caFlag(1)] }, { extensions: [caFlag(0)] }));
+  add("a path length that is exceeded", under({ extensions: [caFlag(0)] }, {}), /"CA 0" .* path length/);
+  add("a root's path length that is exceeded", three({ extensions: [caFlag(0)] }), /"Root" .* path length/);
+
+  add("an expired leaf", withLeaf({ from: -9, until: -1 }), /"Leaf" expired at \d{4}-/);
+  add("a leaf that is not valid yet", withLeaf({ from: 1 }), /"Leaf" is not valid before/);
+  add("an expired intermediate", { chain: [leaf, lapsed] }, /"Middle" expired/);
+  add("an expired root", three({ from: -9, until: -1 }), /"Root" expired/);
+
+  add("a name in capitals", named("API.Example.TEST"));
+  add("a host with a trailing dot", { host: `${HOST}.` });
+  add("a wildcard", named("*.example.test"));
+  add("an address", { ...named("other.test", "127.0.0.1"), host: "127.0.0.1" });
+  add("another name", named("other.test"), /is for "other.test", not for "api.example.test"/);
+  add("a name that only ends alike", named(`x${HOST}`, "pi.example.test"), /not for/);
+  add("a name with a NUL in it", named(`${HOST}\0.evil.test`), /"api.example.test\?.evil.test", not for/);
+  add("a wildcard two labels up", { ...named("*.example.test"), host: `v1.${HOST}` }, /not for/);
+  add("a wildcard for the bare domain", { ...named("*.example.test"), host: "example.test" }, /not for/);
+  add("a wildcard for a top-level domain", { ...named("*.test"), host: "example.test" }, /not for/);
+  add("a wildcard that is not the first label", named("api.*.test"), /not for/);
+  add("a wildcard for an address", { ...named("*.0.0.1"), host: "127.0.0.1" }, /not for 127.0.0.1/);
+  add("another address", { ...named("127.0.0.2"), host: "127.0.0.1" }, /is for 127.0.0.2, not for 127.0.0.1/);
+  add(
+    "the name on the intermediate alone",
+    three({}, { extensions: [caFlag(), altNames(HOST)] }, {}, ["other.test"]),
+    /not for/,
+  );
+  add("a wildcard for part of a label", named("a*.example.test"), /not for/, "public CAs may not issue these");
+  add(
+    "the name in the common name alone",
+    withLeaf({ name: HOST, extensions: [notCa()] }),
+    /no host name/,
+    "browsers ignore it too",
+  );
+
+  add("a leaf signed with SHA-1", withLeaf({ hash: "sha1" }), /"Leaf" is signed with SHA-1/);
+  add("an intermediate signed with SHA-1", three(rsa, { hash: "sha1" }), /"Middle" is signed with SHA-1/);
+  add("a leaf signed with MD5", three({}, rsa, { hash: "md5" }), /signed with MD5/);
+  add("a leaf with a 1024-bit key", withLeaf({ keys: rsaKeys(1024) }), /"Leaf" has a 1024-bit RSA key/);
+  add("a root with a 1024-bit key", three({ keys: rsaKeys(1024) }), /"Root" has a 1024-bit RSA key/);
+  add("a P-521 intermediate", three({}, { keys: ecKeys("P-521") }), /not RSA, P-256 or P-384/, "two curves are enough");
+
+  const leafWith = (...more) => withLeaf({ extensions: [altNames(HOST), ...more] });
+  add("an unknown extension", leafWith(unknown(false)));
+  add("an unknown critical extension on the leaf", leafWith(unknown(true)), /critical extension, 1.3.6.1.4.1.99999.1/);
+  add("an unknown critical extension on a CA", under({ extensions: [caFlag(), unknown(true)] }), /critical extension/);
+  add("a leaf for clients only", leafWith(purposes("client")), /"Leaf" is not meant for TLS servers/);
+  add("a CA for clients only", under({ extensions: [caFlag(), purposes("client")] }), /"CA 0" is not meant for TLS/);
+  add(
+    "a CA that may not sign certificates",
+    under({ extensions: [caFlag(), keyUsage(0x80)] }),
+    /"CA 0" has a key usage/,
+  );
+  add(
+    "an RSA leaf that may not sign",
+    withLeaf({ ...rsa, extensions: [altNames(HOST), keyUsage(0x20)] }),
+    /"Leaf" has a key usage/,
+    "ECDHE needs a signature",
+  );
+
+  const forbidden = /may not issue certificates for/;
+  add("a permitted name", under(constrained(["other.test", "example.test"], ["www.example.test"])));
+  add("a name that is not permitted", under(constrained(["other.test", "ample.test"])), forbidden);
+  add("an excluded name", under(constrained([], [".example.test"])), forbidden);
+  add("a root's name constraint", three(constrained(["other.test"])), forbidden);
+  add(
+    "a second name that is not permitted",
+    three({}, constrained([HOST]), {}, [HOST, "other.test"]),
+    /for "other.test"/,
+  );
+  add(
+    "a wildcard over an excluded name",
+    three({}, constrained([], [HOST]), {}, ["*.example.test"]),
+    forbidden,
+    "the host itself is excluded",
+  );
+  const address = (range) => ({ ...three({}, constrained([range]), {}, ["127.0.0.1"]), host: "127.0.0.1" });
+  add("a permitted address", address("127.0.0.0/255.0.0.0"));
+  add("an address that is not permitted", address("10.0.0.0/255.0.0.0"), forbidden);
+  add("a permitted organisation", three({}, constrained(["directory:Ours"]), { name: "Ours/Leaf" }));
+  add(
+    "an organisation that is not permitted",
+    three({}, constrained(["directory:Ours"]), { name: "Theirs/Leaf" }),
+    forbidden,
+  );
+  return cases;
+}
