@@ -1,11 +1,13 @@
+import { platform } from "porthole/moddable/platform";
+import { DEFAULT_NAMESPACE } from "porthole/policy/stored";
 import type { Files, HostLimits, Ports, Settings } from "porthole/ports";
 import { createFiles } from "./files";
 import { Memory } from "./memory";
 import { createResolver } from "./resolver";
+import { connectSecure } from "./secure";
 import { connectTcp } from "./tcp";
 import { createTicks, startTimer } from "./time";
 import "./text";
-import { platform } from "porthole/moddable/platform";
 
 export interface HostOptions {
   /** The NVS namespace that holds `tls_ca`. Default `app`. */
@@ -28,6 +30,8 @@ export interface HostOptions {
   readonly inflate?: Ports["inflate"];
 }
 
+const ROOTS_KEY = "tls_ca";
+
 const LIMITS: HostLimits = Object.freeze({
   activeCalls: 2,
   tlsConnections: 1,
@@ -43,8 +47,14 @@ export function createPorts(options: HostOptions = {}): Ports {
   const settings = options.settings ?? platform.createSettings();
   const memory = new Memory(options.bodyCeiling);
 
+  function ownerRoots(): string | undefined {
+    const stored = settings.get(options.namespace ?? DEFAULT_NAMESPACE, ROOTS_KEY);
+    return stored && options.roots ? `${stored}\n${options.roots}` : stored || options.roots;
+  }
+
   return {
-    connect: connectTcp,
+    connect: (socket) =>
+      socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket, memory, ownerRoots),
     resolve: createResolver(options.addresses, options.resolve),
     files: options.files ?? createFiles(options.filesRoot ?? platform.filesRoot),
     settings,

@@ -1,3 +1,4 @@
+import type { Closable } from "porthole/ports";
 import { Heap } from "./heap";
 
 /** Heap that a body leaves free: for the rest of its result, for writing it out, and for another call's buffers. */
@@ -9,7 +10,21 @@ const MIN_SCRATCH_BYTES = 512;
 
 /** Decides how much of a body the device can hold. Running out of XS heap aborts the machine, so it is asked first. */
 export class Memory {
+  private reservedBytes = 0;
+
   constructor(private readonly maxBodyBytes = Infinity) {}
+
+  /** Keeps bodies out of `bytes` of the heap until closed. Undefined if that much is not free. */
+  reserve(bytes: number): Closable | undefined {
+    if (Heap.freeBytes() - this.reservedBytes - WORKING_BYTES < bytes) return undefined;
+    this.reservedBytes += bytes;
+    return {
+      close: () => {
+        this.reservedBytes -= bytes;
+        bytes = 0;
+      },
+    };
+  }
 
   allocate(bytes: number): Uint8Array {
     // Earlier scratch is freed only by a collection, and nothing outside the XS heap brings one about.
@@ -26,6 +41,9 @@ export class Memory {
   }
 
   bodyCeiling(): number {
-    return Math.max(Math.min(Heap.freeBytes() - WORKING_BYTES, this.maxBodyBytes), 0);
+    const free = Heap.freeBytes();
+    // A crowded heap still gives a short page, so that `next_offset` moves on.
+    const least = Math.min(free >> 3, MIN_SCRATCH_BYTES);
+    return Math.min(Math.max(free - this.reservedBytes - WORKING_BYTES, least), this.maxBodyBytes);
   }
 }

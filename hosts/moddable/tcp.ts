@@ -45,7 +45,10 @@ class TcpSocket implements Socket {
     // A write to a broken connection throws or returns nothing, and on Linux no callback ever follows it.
     try {
       const room: unknown = this.tcp.write(bytes);
-      if (room === undefined) this.endLater(WRITE_FAULT_GRACE_MS);
+      if (room !== undefined) return;
+      // The desktop socket has traced "write failed" and left the line open.
+      trace("\n");
+      this.endLater(WRITE_FAULT_GRACE_MS);
     } catch (error) {
       this.endLater(WRITE_FAULT_GRACE_MS, error);
     }
