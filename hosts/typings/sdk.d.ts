@@ -3,6 +3,8 @@
 /// <reference types="@moddable/typings/xs.d.ts" />
 /// <reference types="@moddable/typings/embedded_io/_common.d.ts" />
 /// <reference types="@moddable/typings/embedded_io/socket/tcp.d.ts" />
+/// <reference types="@moddable/typings/embedded_io/socket/listener.d.ts" />
+/// <reference types="@moddable/typings/mc/config.d.ts" />
 /// <reference types="@moddable/typings/modules.d.ts" />
 /// <reference types="@moddable/typings/preference.d.ts" />
 /// <reference types="@moddable/typings/Resource.d.ts" />
@@ -53,4 +55,23 @@ declare module "embedded:storage/key-value" {
   }
   const keyValue: { open(options: { path: string; mode: "r" | "r+"; format: "string" }): Storage };
   export default keyValue;
+}
+
+declare module "embedded:io/socket/udp" {
+  export default class UDP {
+    constructor(options: { onReadable(packets: number): void });
+    read(): (ArrayBuffer & { address: string; port: number }) | undefined;
+    write(bytes: Uint8Array, address: string, port: number): void;
+  }
+}
+
+declare module "embedded:network/interface/wifi" {
+  export default class WiFi {
+    constructor(options: { onChanged(): void });
+    connect(options: { SSID: string; password?: string }): void;
+    disconnect(): void;
+    readonly connection: number;
+    readonly address: string | undefined;
+    readonly RSSI: number | undefined;
+  }
 }

@@ -1,0 +1,11 @@
+import config from "mc/config";
+import type { Board } from "porthole/firmware/board-shape";
+import { openRadio } from "./radio";
+import { Serial } from "./serial";
+import { timeSource } from "./time-source";
+
+export const board: Board = Object.freeze({
+  openWire: () => new Serial(Number(config.consoleTransmit), Number(config.consoleReceive)),
+  openRadio,
+  timeSource,
+});

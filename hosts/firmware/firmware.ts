@@ -1,0 +1,53 @@
+import { messageOf } from "porthole/capability/failure";
+import { Console } from "porthole/console/console";
+import { board } from "porthole/firmware/board";
+import { registerHttpRequestGroup } from "porthole/groups/cap_http_request";
+import { Heap } from "porthole/moddable/heap";
+import { createPorts } from "porthole/moddable/host";
+import { Porthole } from "porthole/porthole";
+import type { Files } from "porthole/ports";
+import { clearTemporaryFiles } from "porthole/sinks/temporary";
+import { Clock } from "./clock";
+import { wifiCommand } from "./commands";
+import { Line } from "./line";
+import { Station } from "./station";
+
+/** Runs once, at boot. */
+export function start(): void {
+  const ports = createPorts();
+  const porthole = new Porthole({ ports });
+  registerHttpRequestGroup(porthole);
+
+  const storage = prepareStorage(ports.files);
+  const clock = new Clock(ports, board.timeSource);
+  const station = new Station(ports, board.openRadio, () => void clock.sync());
+  const status = (): object => ({
+    uptime_ms: ports.ticks(),
+    heap: {
+      free_bytes: Heap.freeBytes(),
+      system_free_bytes: Heap.freeSystemBytes(),
+      body_ceiling: ports.bodyCeiling(),
+    },
+    wifi: station.status(),
+    clock: clock.status(),
+    storage,
+  });
+
+  const line = new Line(board.openWire(), ports, (bytes) => console.receive(bytes));
+  const console: Console = new Console({
+    porthole,
+    write: (text) => line.write(text),
+    commands: { status, wifi: wifiCommand(station) },
+  });
+  console.announce({ type: "ready" });
+}
+
+/** A device whose files are broken still has to boot, so that its owner can ask why. */
+function prepareStorage(files: Files): { ready: boolean; problem?: string } {
+  try {
+    clearTemporaryFiles(files);
+    return { ready: true };
+  } catch (error) {
+    return { ready: false, problem: messageOf(error) };
+  }
+}

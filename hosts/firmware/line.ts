@@ -1,0 +1,84 @@
+import type { Ports } from "porthole/ports";
+import { encodeUtf8 } from "porthole/text/utf8";
+
+/** A serial port, or what stands in for one. Neither call waits; each returns the count of bytes that it moved. */
+export interface Wire {
+  read(into: Uint8Array): number;
+  write(bytes: Uint8Array): number;
+}
+
+/** At 115,200 baud a UART empties its 128-byte FIFO in 11 ms. */
+const POLL_MS = 10;
+/** Asking how much heap is free costs a collection, so a crowded heap is asked less often. */
+const CROWDED_POLL_MS = 200;
+const READ_BYTES = 256;
+/** A USB port takes nothing while no program on the other side reads. */
+const STALL_MS = 5000;
+/** While a line is parsed it is in the heap as text, as bytes and as values; then its reply needs room. */
+const COPIES_OF_A_LINE = 3;
+const REPLY_BYTES = 2048;
+const LF = 0x0a;
+const CR = 0x0d;
+
+/** Moves the console's text over a wire. Input stays in the wire's own buffer until the heap has room for it. */
+export class Line {
+  private readonly buffer = new Uint8Array(READ_BYTES);
+  private input = this.buffer.subarray(0, 0);
+  private lineBytes = 0;
+  private output?: { bytes: Uint8Array; stalledMs: number; done(): void; fail(error: Error): void };
+
+  constructor(
+    private readonly wire: Wire,
+    private readonly ports: Pick<Ports, "startTimer" | "bodyCeiling" | "limits">,
+    private readonly receive: (bytes: Uint8Array) => void,
+  ) {
+    this.pollIn(POLL_MS);
+  }
+
+  /** One text at a time. Rejects if the wire stops taking it. */
+  write(text: string): Promise<void> {
+    return new Promise((done, fail) => {
+      this.output = { bytes: encodeUtf8(text), stalledMs: 0, done, fail };
+      this.send();
+    });
+  }
+
+  private pollIn(delayMs: number): void {
+    this.ports.startTimer(delayMs, () => {
+      let next = POLL_MS;
+      try {
+        if (this.output) this.send();
+        else if (!this.deliver()) next = CROWDED_POLL_MS;
+      } finally {
+        this.pollIn(next);
+      }
+    });
+  }
+
+  private send(): void {
+    const { output } = this;
+    if (!output) return;
+    const count = this.wire.write(output.bytes);
+    output.bytes = output.bytes.subarray(count);
+    output.stalledMs = count > 0 ? 0 : output.stalledMs + POLL_MS;
+    if (output.bytes.length > 0 && output.stalledMs < STALL_MS) return;
+    this.output = undefined;
+    if (output.bytes.length > 0) output.fail(new Error("Nothing reads the console."));
+    else output.done();
+  }
+
+  /** Passes on input up to the end of one line. False if it has to wait for room. */
+  private deliver(): boolean {
+    if (this.input.length === 0) this.input = this.buffer.subarray(0, this.wire.read(this.buffer));
+    if (this.input.length === 0) return true;
+    const end = this.input.findIndex((byte) => byte === LF || byte === CR) + 1;
+    const piece = this.input.subarray(0, end || this.input.length);
+    // The console keeps no more of a line than the limit.
+    const lineBytes = Math.min(this.lineBytes + piece.length, this.ports.limits.inputBytes);
+    if (this.ports.bodyCeiling() < COPIES_OF_A_LINE * lineBytes + REPLY_BYTES) return false;
+    this.lineBytes = end ? 0 : lineBytes;
+    this.input = this.input.subarray(piece.length);
+    this.receive(piece);
+    return true;
+  }
+}
