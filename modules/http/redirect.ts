@@ -1,5 +1,5 @@
 import { Failure } from "../capability/failure";
-import { originOf, parseUrl } from "../url/url";
+import { originOf, parseUrl, type Url } from "../url/url";
 import type { Request } from "./request";
 import type { ResponseHead } from "./response-head";
 
@@ -7,6 +7,12 @@ const REDIRECTS = Object.freeze([301, 302, 303, 307, 308]);
 const ABOUT_THE_BODY = /^content-/i;
 /** Any header could hold a secret, so only these follow a request to another origin. */
 const HARMLESS = /^(accept|accept-language|content-type|content-language|range|if-range|user-agent)$/i;
+
+/** `request`, aimed at a URL that its caller did not choose. */
+export function requestTo(url: Url, request: Request): Request {
+  const isSameOrigin = originOf(url) === originOf(request.url);
+  return { ...request, url, headers: request.headers.filter(([name]) => isSameOrigin || HARMLESS.test(name)) };
+}
 
 /** The request that a response leads to, or undefined if it is no redirect. */
 export function redirected(request: Request, { status, needed: { location } }: ResponseHead): Request | undefined {
@@ -24,6 +30,5 @@ export function redirected(request: Request, { status, needed: { location } }: R
     body = undefined;
     headers = headers.filter(([name]) => !ABOUT_THE_BODY.test(name));
   }
-  if (originOf(url) !== originOf(request.url)) headers = headers.filter(([name]) => HARMLESS.test(name));
-  return { url, method, headers, body };
+  return requestTo(url, { url: request.url, method, headers, body });
 }

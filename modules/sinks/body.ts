@@ -21,7 +21,7 @@ const MOST_GROWTH = 3;
 /** As much as is looked at to tell text from binary. */
 const SNIFFED_BYTES = 256;
 
-function looksBinary(bytes: Uint8Array): boolean {
+export function looksBinary(bytes: Uint8Array): boolean {
   return bytes.subarray(0, SNIFFED_BYTES).some((byte) => byte < 8 || (byte > 13 && byte < 32 && byte !== 27));
 }
 
