@@ -30,6 +30,7 @@ type Sources = Record<string, string>;
 const KEPT_BUILDS = 4;
 const MAX_OUTPUT_BYTES = 64 << 20;
 const TYPESCRIPT_RULE = /^\$\(TMP_DIR\)(\/tsc\/\S+\.js) : (\S+\.ts) /gm;
+const CHATTER = /^(?:# (?:cc|xsc|xsid|xsl|tsc|copy|mcrez) .*|.*cannot optimize native!|Total resource size.*)\n/gm;
 // A debug build leaves XS unoptimised, which makes every run several times slower.
 const OPTIMISE_XS = "$(XS_OBJECTS): C_FLAGS += -O2 -g0 -w\nporthole-xs: $(XS_OBJECTS)\n";
 
@@ -39,6 +40,28 @@ export async function buildApp(options: BuildOptions): Promise<Build> {
   const manifest = resolve(options.manifest);
   const folder = cacheFolder("apps", digest(JSON.stringify([sdk.root, manifest, options.creation, options.typeCheck])));
   return withLock(folder, () => new Project(sdk, folder, { ...options, manifest }).build());
+}
+
+/**
+ * Builds an app whose modules are generated: `code` has each one's JavaScript by specifier, and `manifest` the rest,
+ * with absolute paths. Builds that share a `name` share their intermediate files.
+ */
+export function buildGenerated(
+  name: string,
+  code: Record<string, string>,
+  manifest: { include: string[]; preload: string[]; modules?: Record<string, string> },
+  options: Omit<BuildOptions, "manifest"> = {},
+): Promise<Build> {
+  const folder = cacheFolder("generated", digest(name));
+  return withLock(folder, () => {
+    const modules = { ...manifest.modules };
+    for (const [specifier, text] of Object.entries(code)) {
+      modules[specifier] = join(folder, specifier);
+      write(join(folder, `${specifier}.js`), text);
+    }
+    write(join(folder, "manifest.json"), JSON.stringify({ ...manifest, modules }));
+    return buildApp({ ...options, manifest: join(folder, "manifest.json") });
+  });
 }
 
 /** One app's folder in the cache. `make` works there incrementally, and results are filed by their sources. */
@@ -135,7 +158,7 @@ class Project {
       execFile(command, args, { env: { ...process.env, PATH }, maxBuffer: MAX_OUTPUT_BYTES }, (error, out, err) => {
         const output = `${out}${err}`;
         if (!error) return resolve(output);
-        const cause = output.replace(/^# (?:cc|xsc|xsid|tsc|copy) .*\n/gm, "").trim() || error.message;
+        const cause = output.replace(CHATTER, "").trim() || error.message;
         reject(new Error(`Building ${this.options.manifest} failed:\n${cause}`));
       });
     });
@@ -154,7 +177,9 @@ function isFile(path: string): boolean {
   return fs.statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
+/** Leaves a file that is right already alone, so that make sees no change. */
 function write(path: string, text: string): void {
+  if (isFile(path) && fs.readFileSync(path, "utf8") === text) return;
   fs.mkdirSync(dirname(path), { recursive: true });
   fs.writeFileSync(path, text);
 }

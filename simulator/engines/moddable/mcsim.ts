@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Duplex } from "node:stream";
 import type { Closable } from "../../../modules/ports";
 import { LOOPBACK } from "../../xsbug/listener";
 import {
@@ -18,6 +19,10 @@ export interface McsimOptions {
   /** The simulator's `$HOME`, where the SDK keeps preferences and files. By default a new folder, removed afterwards. */
   readonly home?: string;
   readonly env?: Readonly<Record<string, string>>;
+  /** Fills the home before the app starts. */
+  furnish?(home: string): void;
+  /** Gets the other ends of the sockets that the app finds open as descriptors 3 and 4. */
+  onSockets?(first: Duplex, second: Duplex): void;
 }
 
 const KEPT_STDERR_CHARS = 1000;
@@ -49,6 +54,7 @@ export function mcsim(binary: string, options: McsimOptions = {}): Launch {
     process.on("exit", close);
 
     try {
+      options.furnish?.(home);
       if (!process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) xvfb = spawnXvfb();
       const env = {
         ...process.env,
@@ -62,11 +68,14 @@ export function mcsim(binary: string, options: McsimOptions = {}): Launch {
         XSBUG_PORT: String(port),
         ...options.env,
       };
-      simulator = spawn(join(tools, "mcsim"), [binary], { env, stdio: ["ignore", "ignore", "pipe"] });
+      simulator = spawn(join(tools, "mcsim"), [binary], { env, stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"] });
     } catch (error) {
       close();
       throw error;
     }
+    // A write to a dead simulator fails, and its exit says why.
+    const [first, second] = (simulator.stdio.slice(3) as Duplex[]).map((socket) => socket.on("error", () => {}));
+    options.onSockets?.(first, second);
     let stderr = "";
     simulator.stderr?.on("data", (text) => (stderr = (stderr + text).slice(-KEPT_STDERR_CHARS)));
     simulator.on("error", (error) => onExit(`mcsim did not start: ${error.message}`));
@@ -76,7 +85,7 @@ export function mcsim(binary: string, options: McsimOptions = {}): Launch {
 }
 
 function spawnXvfb(): ChildProcess {
-  const args = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x480x24", "-extension", "GLX"];
+  const args = ["-displayfd", "1", "-terminate", "-nolisten", "tcp", "-screen", "0", "640x480x24", "-extension", "GLX"];
   return spawn("Xvfb", args, { stdio: ["ignore", "pipe", "ignore"] });
 }
 

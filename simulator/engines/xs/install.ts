@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -11,11 +11,18 @@ const PACKAGE_FILES = ["package.json", "package-lock.json"];
 const BUILD_FILES = ["heap.c", "heap.mk"];
 const PLATFORM = ({ linux: "lin", darwin: "mac" } as Record<string, string | undefined>)[process.platform];
 
+/** In XS 13.3 a negated class that starts at NUL, as `[^\0-\x7f]` does, matches everything. The SDK's XS has it right. */
+const NEGATED_CLASS_FIX = {
+  file: "moddable/xs/sources/xsre.c",
+  from: "\t\t\tcharacter = end;\n\t\t}\n",
+  to: "\t\t}\n\t\tcharacter = end;\n",
+};
+
 const run = promisify(execFile);
 
 function workerPath(): string {
   const recipe = [...PACKAGE_FILES, ...BUILD_FILES].map((name) => readFileSync(join(RECIPE, name), "utf8"));
-  return join(cacheFolder("xsnap", digest(process.arch + recipe.join())), "xsnap-worker");
+  return join(cacheFolder("xsnap", digest(JSON.stringify([process.arch, recipe, NEGATED_CLASS_FIX]))), "xsnap-worker");
 }
 
 /** Why XS is neither built nor can be built on this machine, if so. */
@@ -31,21 +38,29 @@ export function whyNoXsnap(): string | undefined {
 }
 
 /** The path of xsnap's worker program. The first call fetches its sources from npm and compiles them. */
-export async function installXsnap(): Promise<string> {
+export async function installXsnap(onNotice: (text: string) => void = console.error): Promise<string> {
   const obstacle = whyNoXsnap();
   if (obstacle) throw new Error(`${obstacle}.`);
   const worker = workerPath();
   const folder = join(worker, "..");
-  if (!existsSync(worker)) await withLock(folder, async () => existsSync(worker) || compile(folder, worker));
+  if (existsSync(worker)) return worker;
+  await withLock(folder, async () => {
+    if (existsSync(worker)) return;
+    onNotice(`Fetching @agoric/xsnap and compiling XS into ${folder}. Later runs use it from there.`);
+    await compile(folder, worker);
+  });
   return worker;
 }
 
 async function compile(folder: string, worker: string): Promise<void> {
-  console.error(`Compiling XS from @agoric/xsnap, once, into ${folder}`);
   for (const name of PACKAGE_FILES) copyFileSync(join(RECIPE, name), join(folder, name));
   // The package's own script would compile twice, one file at a time, and without heap.c.
   await run("npm", ["ci", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder });
-  const native = join(folder, "node_modules/@agoric/xsnap/xsnap-native/xsnap");
+  const xsnap = join(folder, "node_modules/@agoric/xsnap");
+  const { file, from, to } = NEGATED_CLASS_FIX;
+  writeFileSync(join(xsnap, file), readFileSync(join(xsnap, file), "utf8").replace(from, to));
+
+  const native = join(xsnap, "xsnap-native/xsnap");
   const cwd = join(native, `makefiles/${PLATFORM}`);
   for (const name of BUILD_FILES) copyFileSync(join(RECIPE, name), join(cwd, name));
   const settings = ["GOAL=release", "MODDABLE=../../../../moddable", 'CC=cc -w "-D__has_builtin(x)=1"'];

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import type { Closable } from "../../../modules/ports";
 import { LOOPBACK } from "../../xsbug/listener";
+import { netstring, readNetstrings } from "../bridge/netstring";
 
 export interface WorkerOptions {
   /** The path of xsnap's worker program. */
@@ -22,7 +23,6 @@ const EXIT_REASONS: Record<number, string> = { 11: "memory full", 12: "stack ove
 export class Worker implements Closable {
   private readonly process: ChildProcess;
   private readonly commands: { kind: string; content: Uint8Array; done?: () => void }[] = [];
-  private unread = Buffer.alloc(0);
 
   constructor(private readonly options: WorkerOptions) {
     this.process = spawn(options.program, [], {
@@ -36,7 +36,9 @@ export class Worker implements Closable {
     });
     // A write to a dead worker fails, and its exit says why.
     this.process.stdio[3]?.on("error", () => {});
-    (this.process.stdio[4] as Readable).on("data", (bytes: Buffer) => this.receive(bytes));
+    readNetstrings(this.process.stdio[4] as Readable, (bytes) =>
+      this.receive(bytes.toString("latin1", 0, 1), bytes.subarray(1)),
+    );
   }
 
   evaluate(script: string): void {
@@ -59,18 +61,10 @@ export class Worker implements Closable {
   }
 
   private write(kind: string, content: Uint8Array): void {
-    const netstring = Buffer.concat([Buffer.from(`${content.length + 1}:${kind}`), content, Buffer.from(",")]);
-    (this.process.stdio[3] as Writable).write(netstring);
+    (this.process.stdio[3] as Writable).write(netstring(Buffer.from(kind), content));
   }
 
-  private receive(bytes: Buffer): void {
-    this.unread = Buffer.concat([this.unread, bytes]);
-    const start = this.unread.indexOf(":") + 1;
-    const end = start + Number(this.unread.toString("latin1", 0, start - 1));
-    if (start === 0 || this.unread.length <= end) return;
-    // The worker says one thing and then waits, so nothing follows the netstring.
-    const [kind, content] = [String.fromCharCode(this.unread[start]), this.unread.subarray(start + 1, end)];
-    this.unread = Buffer.alloc(0);
+  private receive(kind: string, content: Buffer): void {
     if (kind === "?") return this.write("/", this.options.answer(content));
     if (kind === "!") return this.options.onFault(`unhandled exception: ${content}`);
     const finished = this.commands.shift();

@@ -1,8 +1,9 @@
+import { bundleScript } from "../../../simulator/engines/bundle";
 import { installXsnap } from "../../../simulator/engines/xs/install";
 import { Worker } from "../../../simulator/engines/xs/worker";
 import { runMachine } from "../../../simulator/xsbug/watch";
 import { readShared } from "../../support/engine";
-import { bundleSuite } from "./bundle";
+import { suiteEntry, swaps } from "./bundle";
 import { isIdleLine, judge } from "./verdict";
 
 function answer(path: Buffer) {
@@ -13,7 +14,7 @@ function answer(path: Buffer) {
 /** Runs a portable test file on xsnap. */
 export async function runOnXs(file: string, { timeoutMs, xsbugPort = undefined }) {
   const program = await installXsnap();
-  const script = await bundleSuite(file, ["./xs/xsnap"], { format: "iife", banner: { js: '"use strict";' } });
+  const script = await bundleScript(`import "./test/shim/xs/xsnap"; ${suiteEntry(file)}`, { plugins: [swaps] });
   async function launch(port, onFault) {
     const worker = new Worker({ program, xsbugPort: port, answer, onFault });
     worker.evaluate(script);

@@ -1,0 +1,49 @@
+// Calls from XS to Node. They are synchronous, as most ports are: XS waits for each answer.
+import type { Settings } from "../../../modules/ports";
+import { decode, encode, type PackedError, packError, unpackError } from "./message";
+
+export type Methods = Record<string, (...args: never[]) => unknown>;
+
+export type Call<M extends Methods> = <Name extends keyof M>(
+  name: Name,
+  ...args: Parameters<M[Name]>
+) => ReturnType<M[Name]>;
+
+/** The XS side. `exchange` sends a request and returns its answer. */
+export function caller<M extends Methods>(exchange: (request: ArrayBufferLike) => ArrayBuffer): Call<M> {
+  return (name, ...args) => {
+    const [error, value] = decode(new Uint8Array(exchange(encode([name, ...args]).buffer)));
+    if (error !== undefined) throw unpackError(error as PackedError);
+    return value as never;
+  };
+}
+
+/** The Node side. */
+export function answerer(methods: Methods): (request: Uint8Array) => Uint8Array {
+  return (request) => {
+    const [name, ...args] = decode(request);
+    try {
+      return encode([undefined, methods[name as string](...(args as never[]))]);
+    } catch (error) {
+      return encode([packError(error)]);
+    }
+  };
+}
+
+export type SettingsMethods = { [Name in keyof Settings as `settings.${Name}`]: Settings[Name] };
+
+export function settingsMethods(settings: Settings): SettingsMethods {
+  return {
+    "settings.get": (namespace, key) => settings.get(namespace, key),
+    "settings.set": (namespace, key, value) => settings.set(namespace, key, value),
+    "settings.remove": (namespace, key) => settings.remove(namespace, key),
+  };
+}
+
+export function remoteSettings(call: Call<SettingsMethods>): Settings {
+  return {
+    get: (namespace, key) => call("settings.get", namespace, key),
+    set: (namespace, key, value) => call("settings.set", namespace, key, value),
+    remove: (namespace, key) => call("settings.remove", namespace, key),
+  };
+}

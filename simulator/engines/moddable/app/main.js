@@ -1,0 +1,36 @@
+// The app that `--engine moddable` runs. The engine bundles it, because simulator/ has no manifest.
+import Link from "link";
+import { createFiles } from "porthole/moddable/files";
+import { createPorts } from "porthole/moddable/host";
+import Timer from "timer";
+import { createApp } from "../../../app";
+import { caller, remoteSettings } from "../../bridge/calls";
+import { packError } from "../../bridge/message";
+import { virtualFlash } from "../flash";
+
+export default function main() {
+  const call = caller(Link.exchange);
+  try {
+    const { app, addresses, roots, callsAtOnce } = call("config");
+    const files = virtualFlash(createFiles("flash"), call);
+    const ports = createPorts({ namespace: app.namespace, settings: remoteSettings(call), files, addresses, roots });
+    serve(createApp(ports, app, { write: Link.write, callsAtOnce }), call);
+    call("started");
+  } catch (error) {
+    call("started", packError(error));
+  }
+}
+
+function serve({ porthole, console }, call) {
+  const input = new Uint8Array(256);
+  // A piece at a time, as from a serial port, so that replies are written while more input waits.
+  const poll = Timer.repeat(() => {
+    const count = Link.read(input);
+    if (count > 0) console.receive(input.subarray(0, count));
+    if (count !== undefined) return;
+    Timer.clear(poll);
+    porthole.close();
+    // Cancelled calls release their files as their promises settle.
+    Timer.set(() => call("stopped"));
+  }, 2);
+}

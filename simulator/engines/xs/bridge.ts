@@ -1,0 +1,28 @@
+import type { Ports } from "../../../modules/ports";
+import type { Launch } from "../../xsbug/watch";
+import { answerer, type Methods } from "../bridge/calls";
+import { PortServer, type Send } from "./port-server";
+import { Worker } from "./worker";
+
+/** Runs `script` on xsnap, where its `bridgedPorts()` are `ports` and it may call `methods` too. */
+export function bridge(
+  program: string,
+  script: string,
+  ports: Ports,
+  methods: Methods = {},
+): { launch: Launch; send: Send } {
+  let worker: Worker;
+  const send: Send = (message, done) => worker.send(message, done);
+  const server = new PortServer(ports, send);
+  const launch: Launch = async (xsbugPort, onFault) => {
+    worker = new Worker({ program, xsbugPort, answer: answerer({ ...server.methods(), ...methods }), onFault });
+    worker.evaluate(script);
+    return {
+      close() {
+        worker.close();
+        server.close();
+      },
+    };
+  };
+  return { launch, send };
+}

@@ -1,0 +1,135 @@
+// The XS end of the bridge: ports whose work is done by port-server.ts in Node.
+import type { Closable, Files, Ports, Sink, Socket, SocketOptions } from "../../../modules/ports";
+import { type Call, caller, remoteSettings } from "../bridge/calls";
+import { decode, type PackedError, unpackError } from "../bridge/message";
+import type { PortMethods } from "./port-server";
+
+declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
+
+/** Gzip expands a thousandfold at most, so a slice this long bounds what one answer holds. */
+const INFLATE_SLICE_BYTES = 512;
+
+type Listener = (event: string, ...values: never[]) => void;
+
+const call: Call<PortMethods> = caller(issueCommand);
+const listeners = new Map<number, Listener>();
+
+Object.assign(globalThis, {
+  handleCommand(message: ArrayBuffer): void {
+    const [handle, event, ...values] = decode(new Uint8Array(message));
+    listeners.get(handle as number)?.(event as string, ...(values as never[]));
+  },
+});
+
+/** Passes a handle's events to `listener` until it is closed. Some may be on their way by then. */
+export function subscribe(handle: number, listener: Listener): Closable {
+  listeners.set(handle, listener);
+  return { close: () => void (listeners.delete(handle) && call("close", handle)) };
+}
+
+function once(handle: number, listener: Listener): Closable {
+  const subscription = subscribe(handle, (event, ...values) => {
+    subscription.close();
+    listener(event, ...values);
+  });
+  return subscription;
+}
+
+function connect(owner: SocketOptions): Socket {
+  const handle = call("connect", owner.address, owner.port, owner.tlsHost);
+  let ready: Uint8Array = new Uint8Array(0);
+  let written = 0;
+  const { close } = subscribe(handle, (event, value: unknown) => {
+    if (event === "readable") owner.onReadable((ready = value as Uint8Array).length);
+    else if (event === "ended") owner.onError(value === undefined ? undefined : unpackError(value as PackedError));
+    // This event gives the total that may have been written, because writes cross it on its way.
+    else if ((value as number) > written) owner.onWritable((value as number) - written);
+  });
+  return {
+    read(into) {
+      into.set(ready.subarray(0, into.length));
+      ready = ready.subarray(into.length);
+    },
+    write(bytes) {
+      written += bytes.length;
+      call("write", handle, bytes);
+    },
+    close,
+  };
+}
+
+function resolve(name: string): Promise<string[]> {
+  return new Promise((fulfil, reject) => {
+    once(call("resolve", name), (event, value) => (event === "resolved" ? fulfil(value) : reject(unpackError(value))));
+  });
+}
+
+const files: Files = {
+  stat: (path) => call("files.stat", path),
+  create(path) {
+    const handle = call("files.create", path);
+    return {
+      write: (bytes) => void call("write", handle, bytes),
+      flush: () => call("flush", handle),
+      close: () => call("close", handle),
+    };
+  },
+  open(path) {
+    const handle = call("files.open", path);
+    return {
+      read(into) {
+        const bytes = call("read", handle, into.length);
+        into.set(bytes);
+        return bytes.length;
+      },
+      close: () => call("close", handle),
+    };
+  },
+  makeFolder: (path) => call("files.makeFolder", path),
+  rename: (from, to) => call("files.rename", from, to),
+  remove: (path) => call("files.remove", path),
+  list: (path) => call("files.list", path),
+  freeBytes: () => call("files.freeBytes"),
+};
+
+function sha256(): ReturnType<NonNullable<Ports["sha256"]>> {
+  const handle = call("sha256");
+  return { update: (bytes) => call("digest.update", handle, bytes), finish: () => call("digest.finish", handle) };
+}
+
+function inflate(next: Sink): Sink {
+  const handle = call("inflate");
+  const forward = (bytes: Uint8Array): boolean => bytes.length === 0 || next.write(bytes);
+  return {
+    write(bytes) {
+      for (let at = 0; at < bytes.length; at += INFLATE_SLICE_BYTES) {
+        call("write", handle, bytes.subarray(at, at + INFLATE_SLICE_BYTES));
+        if (!forward(call("inflate.take", handle))) return false;
+      }
+      return true;
+    },
+    end() {
+      call("inflate.end", handle);
+      if (forward(call("inflate.take", handle))) next.end?.();
+    },
+    close: () => call("close", handle),
+  };
+}
+
+export function bridgedPorts(): Ports {
+  const { limits, hasSha256, hasInflate } = call("describe");
+  return {
+    connect,
+    resolve,
+    files,
+    settings: remoteSettings(call),
+    startTimer: (delayMs, callback) => once(call("startTimer", delayMs), () => callback()),
+    ticks: () => call("ticks"),
+    now: () => call("now"),
+    allocate: (bytes) => new Uint8Array(bytes),
+    bodyCeiling: () => call("bodyCeiling"),
+    limits,
+    sha256: hasSha256 ? sha256 : undefined,
+    inflate: hasInflate ? inflate : undefined,
+  };
+}

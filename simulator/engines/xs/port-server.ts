@@ -1,0 +1,144 @@
+// The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
+import type { Closable, Digest, FileReader, FileWriter, Ports, Sink } from "../../../modules/ports";
+import { settingsMethods } from "../bridge/calls";
+import { encode, packError } from "../bridge/message";
+
+/** A socket port cannot be paused, so what XS has yet to read waits here. */
+const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
+
+/** Delivers an event to XS, and calls `done` once XS has handled it. */
+export type Send = (message: Uint8Array, done?: () => void) => void;
+
+type Inflater = Sink & { take(): Uint8Array };
+
+export type PortMethods = ReturnType<PortServer["methods"]>;
+
+/** XS knows each socket, timer, file and digest by a handle, from 1 up. */
+export class PortServer implements Closable {
+  private readonly held = new Map<number, object>();
+  private lastHandle = 0;
+
+  constructor(
+    private readonly ports: Ports,
+    private readonly send: Send,
+  ) {}
+
+  methods() {
+    const { ports } = this;
+    const { files } = ports;
+    return {
+      ...settingsMethods(ports.settings),
+      describe: () => ({ limits: ports.limits, hasSha256: !!ports.sha256, hasInflate: !!ports.inflate }),
+      ticks: () => ports.ticks(),
+      now: () => ports.now(),
+      // JSON has no Infinity.
+      bodyCeiling: () => Math.min(ports.bodyCeiling(), Number.MAX_SAFE_INTEGER),
+      startTimer: (delayMs: number) => this.hold((handle) => ports.startTimer(delayMs, () => this.emit(handle, "due"))),
+      resolve: (name: string) => this.hold((handle) => this.resolve(handle, name)),
+      connect: (address: string, port: number, tlsHost?: string) =>
+        this.hold((handle) => this.connect(handle, address, port, tlsHost)),
+
+      "files.stat": (path: string) => files.stat(path),
+      "files.create": (path: string) => this.hold(() => files.create(path)),
+      "files.open": (path: string) => this.hold(() => files.open(path)),
+      "files.makeFolder": (path: string) => files.makeFolder(path),
+      "files.rename": (from: string, to: string) => files.rename(from, to),
+      "files.remove": (path: string) => files.remove(path),
+      "files.list": (path: string) => [...files.list(path)],
+      "files.freeBytes": () => files.freeBytes(),
+
+      write: (handle: number, bytes: Uint8Array) => void this.get<FileWriter>(handle).write(bytes),
+      flush: (handle: number) => this.get<FileWriter>(handle).flush(),
+      read: (handle: number, count: number): Uint8Array => {
+        const bytes = new Uint8Array(count);
+        return bytes.subarray(0, this.get<FileReader>(handle).read(bytes));
+      },
+      close: (handle: number) => this.release(handle),
+
+      sha256: () => this.hold(() => ports.sha256?.() as Digest),
+      "digest.update": (handle: number, bytes: Uint8Array) => this.get<Digest>(handle).update(bytes),
+      "digest.finish": (handle: number) => {
+        const digest = this.get<Digest>(handle).finish();
+        this.release(handle);
+        return digest;
+      },
+      inflate: () => this.hold(() => this.inflate()),
+      "inflate.take": (handle: number) => this.get<Inflater>(handle).take(),
+      "inflate.end": (handle: number) => this.get<Inflater>(handle).end?.(),
+    };
+  }
+
+  close(): void {
+    for (const handle of this.held.keys()) this.release(handle);
+  }
+
+  private hold(make: (handle: number) => object): number {
+    const handle = ++this.lastHandle;
+    this.held.set(handle, make(handle));
+    return handle;
+  }
+
+  private get<T>(handle: number): T {
+    if (!this.held.has(handle)) throw new Error("used after it was closed");
+    return this.held.get(handle) as T;
+  }
+
+  private release(handle: number): void {
+    (this.held.get(handle) as Partial<Closable> | undefined)?.close?.();
+    this.held.delete(handle);
+  }
+
+  private emit(handle: number, event: string, value?: unknown, done?: () => void): void {
+    this.send(encode([handle, event, value]), done);
+  }
+
+  private resolve(handle: number, name: string): Promise<void> {
+    return this.ports.resolve(name).then(
+      (addresses) => this.emit(handle, "resolved", addresses),
+      (error) => this.emit(handle, "rejected", packError(error)),
+    );
+  }
+
+  private connect(handle: number, address: string, port: number, tlsHost?: string): Omit<FileWriter, "flush"> {
+    let written = 0;
+    let backlog = 0;
+    let open = true;
+    const end = (error?: unknown): void => {
+      open = false;
+      socket.close();
+      this.emit(handle, "ended", error === undefined ? undefined : packError(error));
+    };
+    const socket = this.ports.connect({
+      address,
+      port,
+      tlsHost,
+      onReadable: (count) => {
+        if ((backlog += count) > MAX_BACKLOG_BYTES) return end(new Error("the server outran the XS engine"));
+        const bytes = new Uint8Array(count);
+        socket.read(bytes);
+        this.emit(handle, "readable", bytes, () => (backlog -= count));
+      },
+      onWritable: (count) => this.emit(handle, "writable", written + count),
+      onError: end,
+    });
+    return {
+      write(bytes) {
+        written += bytes.length;
+        // XS may not have heard of the end yet.
+        if (open) socket.write(bytes);
+      },
+      close: () => socket.close(),
+    };
+  }
+
+  private inflate(): Inflater {
+    const output: Uint8Array[] = [];
+    const sink = this.ports.inflate?.({ write: (bytes) => output.push(Buffer.from(bytes)) > 0 }) as Sink;
+    return {
+      write: (bytes) => sink.write(bytes),
+      end: () => sink.end?.(),
+      close: () => sink.close?.(),
+      take: () => Buffer.concat(output.splice(0)),
+    };
+  }
+}

@@ -1,0 +1,48 @@
+// A virtual device on an XS engine, and a loopback server for it to call.
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, type Server } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { VirtualDevice } from "../../simulator/device";
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "porthole-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Listens on a free loopback port, which it gives, without keeping the process alive. */
+export async function serve(server: Server) {
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return (server.address() as AddressInfo).port;
+}
+
+/** Unlike a `Session`, this passes on any option of the engine's and sends any text as a line. */
+export async function boot(startEngine, options = {}) {
+  const device = new VirtualDevice(temporaryFolder());
+  const waiting = new Map();
+  const samples = [];
+  let output = "";
+  let lastId = 0;
+  let onCrash;
+  const crashed = new Promise<never>((_, reject) => (onCrash = reject));
+  crashed.catch(() => {});
+
+  function onOutput(text) {
+    const lines = (output + text).split("\n");
+    output = lines.pop();
+    for (const { id, result } of lines.map((line) => JSON.parse(line))) if (result) waiting.get(id)(result);
+  }
+  const defaults = { device, app: { allow: "127.0.0.1" }, addresses: {}, onNotice: console.log };
+  const engine = await startEngine({ ...defaults, onOutput, onCrash, onSample: (it) => samples.push(it), ...options });
+
+  /** `members` is the JSON text of all but the id. */
+  function send(members: string) {
+    const id = ++lastId;
+    engine.send(`{"id":${id},${members}}\n`);
+    return Promise.race([crashed, new Promise<Record<string, never>>((resolve) => waiting.set(id, resolve))]);
+  }
+  const request = (input) => send(`"tool":"http_request","input":${JSON.stringify(input)}`);
+  return { send, request, samples, flashPath: device.flashPath, stop: () => engine.stop() };
+}
