@@ -61,6 +61,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function cancelled(): Failure {
+  return new Failure("Cancelled", "The call was cancelled.", "Do not repeat it unless you are asked to.");
+}
+
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   return new Failure("InternalError", `The tool broke: ${quote(messageOf(error))}.`, "Tell the device's owner.");

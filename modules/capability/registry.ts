@@ -1,7 +1,7 @@
 import type { Ports } from "../ports";
 import type { AuditEntry } from "./audit";
 import { Call, type CallContext, notify } from "./call";
-import { Failure, type FailureCode, type FailureResult, quote, toResult } from "./failure";
+import { cancelled, Failure, type FailureCode, type FailureResult, quote, toResult } from "./failure";
 import { notJson, weighJson } from "./json";
 import { invalidInput, isObject, type JsonSchema, readValue, type Schema, toJsonSchema } from "./schema";
 
@@ -50,10 +50,6 @@ interface Registration {
   readonly host: unknown;
   enabled: boolean;
   visible: boolean;
-}
-
-function cancelled(): Failure {
-  return new Failure("Cancelled", "The call was cancelled.", "Do not repeat it unless you are asked to.");
 }
 
 function failureResult(error: unknown, call?: Call): ToolResult {

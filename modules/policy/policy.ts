@@ -1,20 +1,13 @@
 import { Failure, messageOf } from "../capability/failure";
 import type { Settings } from "../ports";
-import { parseHost, parsePort, splitPort } from "../url/host";
-import { parseUrl } from "../url/url";
+import { parseAddress } from "../url/address";
 import { Layer, type PolicyOwner } from "./layer";
 import { checkList } from "./list";
-import type { Target } from "./match";
 import { Phases } from "./phases";
 import { type Decision, judge, type Level, type Rules } from "./rules";
 import { badPolicy } from "./spec";
 import { ALLOWLIST_KEY, BLOCKLIST_KEY, readStoredList } from "./stored";
-
-function parseTarget(text: string): Target {
-  if (text.includes("://")) return parseUrl(text);
-  const [host, port] = splitPort(text.trim());
-  return { ...parseHost(host), port: port === undefined ? undefined : parsePort(port) };
-}
+import { parseTarget } from "./target";
 
 /** The stored lists, the layers under them and the phase. */
 export class Policy implements PolicyOwner {
@@ -55,9 +48,10 @@ export class Policy implements PolicyOwner {
     return levels;
   }
 
-  /** Whether a URL, `host` or `host:port` passes, without touching the network. Its address is checked when called. */
-  check(target: string, layer?: Layer): Decision {
-    return judge(this.rules(layer), parseTarget(target));
+  /** Whether a URL, `host` or `host:port` passes, without touching the network. `address` stands in for DNS. */
+  check(target: string, layer?: Layer, address?: string): Decision {
+    const parsed = parseTarget(target);
+    return judge(this.rules(layer), parsed, parsed.address ?? (address ? parseAddress(address) : undefined));
   }
 
   private store(key: string, list: string): void {

@@ -70,7 +70,7 @@ function before(text: string, mark: string): string {
   return at < 0 ? text : text.slice(0, at);
 }
 
-function defaultPort(scheme: Scheme): number {
+export function defaultPort(scheme: Scheme): number {
   return scheme === "https" ? 443 : 80;
 }
 

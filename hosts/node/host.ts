@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { lookup } from "node:dns/promises";
+import { createSecureContext, rootCertificates } from "node:tls";
+import type { Digest, HostLimits, Ports, Settings } from "../../modules/ports";
+import { NodeFiles } from "./files";
+import { connectSocket } from "./socket";
+
+export interface NodeHostOptions {
+  readonly settings: Settings;
+  /** The folder that tools may write in; made if it is missing. */
+  readonly filesRoot: string;
+  /** The most bytes that the folder may hold. */
+  readonly flashBytes?: number;
+  /** Fixed DNS answers by lower-case name. */
+  readonly addresses?: Readonly<Record<string, readonly string[]>>;
+  /** PEM certificates to trust beside Node's roots. */
+  readonly roots?: string;
+  readonly limits?: Partial<HostLimits>;
+}
+
+const LIMITS: HostLimits = {
+  activeCalls: 4,
+  tlsConnections: 4,
+  readBytes: 256 * 1024,
+  inputBytes: 1024 * 1024,
+  inputValues: 65536,
+  ipv6: true,
+};
+
+async function resolve(name: string, fixed: NodeHostOptions["addresses"] = {}): Promise<string[]> {
+  if (Object.hasOwn(fixed, name)) return [...fixed[name]];
+  // RFC 6761: these names never go to DNS.
+  if (name === "localhost" || name.endsWith(".localhost")) return ["127.0.0.1", "::1"];
+  const answers = await lookup(name, { all: true }).catch((error: NodeJS.ErrnoException) => {
+    throw new Error(error.code);
+  });
+  // IPv4 first, as on the chip: the first approved address is the one that is dialled.
+  return answers.sort((a, b) => a.family - b.family).map(({ address }) => address);
+}
+
+function sha256(): Digest {
+  const hash = createHash("sha256");
+  return { update: (bytes) => void hash.update(bytes), finish: () => hash.digest() };
+}
+
+export function createNodePorts(options: NodeHostOptions): Ports {
+  const { roots } = options;
+  let trust: ReturnType<typeof createSecureContext> | undefined;
+  return {
+    connect(socketOptions) {
+      if (roots && socketOptions.tlsHost) trust ??= createSecureContext({ ca: [...rootCertificates, roots] });
+      return connectSocket(socketOptions, trust);
+    },
+    resolve: (name) => resolve(name, options.addresses),
+    files: new NodeFiles(options.filesRoot, options.flashBytes),
+    settings: options.settings,
+    startTimer(delayMs, callback) {
+      const timer = setTimeout(callback, delayMs);
+      return { close: () => clearTimeout(timer) };
+    },
+    ticks: () => performance.now(),
+    now: Date.now,
+    allocate: (bytes) => new Uint8Array(bytes),
+    bodyCeiling: () => Infinity,
+    limits: { ...LIMITS, ...options.limits },
+    sha256,
+  };
+}

@@ -1,0 +1,51 @@
+/** Takes text. While a returned promise is pending, no more is offered. */
+export type Write = (text: string) => void | Promise<void>;
+
+/** Escaping can make a slice six times as long, and it has to fit beside a body that fills the heap. */
+const SLICE_CHARS = 256;
+
+function* stringPieces(text: string): Generator<string> {
+  yield '"';
+  for (let at = 0, { length } = text; at < length;) {
+    let slice = text.slice(at, at + SLICE_CHARS);
+    const last = slice.charCodeAt(slice.length - 1);
+    if (last >= 0xd800 && last < 0xdc00 && slice.length > 1) slice = slice.slice(0, -1);
+    at += slice.length;
+    yield JSON.stringify(slice).slice(1, -1);
+  }
+  yield '"';
+}
+
+/** `JSON.stringify(value)` in short pieces. It keeps its own stack, as XS's is too small to recurse on. */
+function* jsonPieces(root: unknown): Generator<string> {
+  const open: { holder: Record<string, unknown>; keys?: string[]; length: number; next: number }[] = [];
+  for (let value = root; ;) {
+    if (typeof value === "string" && value.length > SLICE_CHARS) yield* stringPieces(value);
+    else if (typeof value !== "object" || value === null) yield JSON.stringify(value) ?? "null";
+    else {
+      const holder = value as Record<string, unknown>;
+      const keys = Array.isArray(value) ? undefined : Object.keys(holder).filter((key) => holder[key] !== undefined);
+      open.push({ holder, keys, length: (keys ?? (value as unknown[])).length, next: 0 });
+      yield keys ? "{" : "[";
+    }
+    let top;
+    while ((top = open.at(-1)) && top.next === top.length) yield open.pop()?.keys ? "}" : "]";
+    if (!top) return;
+    const key = top.keys?.[top.next];
+    yield (top.next ? "," : "") + (key === undefined ? "" : `${JSON.stringify(key)}:`);
+    value = top.holder[key ?? top.next];
+    top.next++;
+  }
+}
+
+/** Writes `value` as JSON and then `suffix`, without ever holding the whole text. */
+export async function writeJson(value: unknown, write: Write, suffix = ""): Promise<void> {
+  let text = "";
+  for (const piece of jsonPieces(value)) {
+    text += piece;
+    if (text.length < SLICE_CHARS) continue;
+    await write(text);
+    text = "";
+  }
+  await write(text + suffix);
+}

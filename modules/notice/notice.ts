@@ -1,0 +1,47 @@
+import type { Layer } from "../policy/layer";
+import { isAnyHost } from "../policy/match";
+import type { Pattern } from "../policy/pattern";
+import type { Porthole } from "../porthole";
+import { type EffectivePatterns, effectivePatterns, formatPattern } from "./effective";
+
+export interface Message {
+  readonly role: string;
+  readonly content?: unknown;
+}
+
+const MAX_LISTED = 24;
+
+function listed(patterns: Pattern[]): string {
+  const more = patterns.length - MAX_LISTED;
+  return patterns.slice(0, MAX_LISTED).map(formatPattern).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+export function noticeText({ allowed, blocked }: EffectivePatterns): string | undefined {
+  const open = allowed.some((pattern) => isAnyHost(pattern) && !pattern.port);
+  if (open && !blocked.length) return undefined;
+  const sentences = ["Network policy:"];
+  if (!allowed.length) sentences.push("no host is reachable.");
+  else sentences.push(open ? "any public host is reachable." : `only these are reachable: ${listed(allowed)}.`);
+  if (allowed.length && blocked.length) sentences.push(`Blocked: ${listed(blocked)}.`);
+  if (sentences.some((it) => it.includes("*."))) sentences.push("*.name means that name and its subdomains.");
+  sentences.push("Retrying a refused request is useless; only the device's owner can change this.");
+  return sentences.join(" ");
+}
+
+/** What a model should know of the policy that its calls are held to. Undefined when nothing is restricted. */
+export function policyNotice(porthole: Porthole, layer?: Layer): string | undefined {
+  return noticeText(effectivePatterns(porthole.policy.rules(layer)));
+}
+
+/** A copy of a prompt or message list with `notice` added to its system text. No notice changes nothing. */
+export function withNotice(prompt: string, notice: string | undefined): string;
+export function withNotice<M extends Message>(messages: readonly M[], notice: string | undefined): (M | Message)[];
+export function withNotice(prompt: string | readonly Message[], notice: string | undefined): string | Message[] {
+  if (typeof prompt === "string") return notice && prompt ? `${prompt}\n\n${notice}` : prompt || (notice ?? "");
+  if (!notice) return [...prompt];
+  const [first, ...rest] = prompt;
+  if ((first?.role === "system" || first?.role === "developer") && typeof first.content === "string") {
+    return [{ ...first, content: withNotice(first.content, notice) }, ...rest];
+  }
+  return [{ role: "system", content: notice }, ...prompt];
+}

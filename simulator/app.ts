@@ -1,0 +1,65 @@
+// The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
+import { Console, type ConsoleOptions } from "../modules/console/console";
+import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
+import type { Layer, LayerSpec } from "../modules/policy/layer";
+import type { Phase, PhaseSpec } from "../modules/policy/phases";
+import type { Policy } from "../modules/policy/policy";
+import { readEntries, readObject } from "../modules/policy/spec";
+import { ALLOWLIST_KEY } from "../modules/policy/stored";
+import { Porthole } from "../modules/porthole";
+import type { Ports, Settings } from "../modules/ports";
+
+export interface PolicyFile extends PhaseSpec {
+  /** Outermost first. Calls are held to the last. */
+  readonly layers?: readonly LayerSpec[];
+  readonly phase?: Phase;
+}
+
+/** Plain data, so that it can be sent to another engine as JSON. */
+export interface AppConfig {
+  readonly namespace?: string;
+  /** Stands in for the stored allowlist, which is left as it is. */
+  readonly allow?: string;
+  readonly policy?: PolicyFile;
+}
+
+export interface App {
+  readonly porthole: Porthole;
+  readonly console: Console;
+}
+
+function withAllowlistInMemory(stored: Settings): Settings {
+  let list: string | undefined;
+  return {
+    get: (namespace, key) => (key === ALLOWLIST_KEY ? list : stored.get(namespace, key)),
+    set: (namespace, key, value) => (key === ALLOWLIST_KEY ? void (list = value) : stored.set(namespace, key, value)),
+    remove: (namespace, key) => (key === ALLOWLIST_KEY ? (list = undefined) : stored.remove(namespace, key)),
+  };
+}
+
+/** Gives the innermost layer. Throws `InvalidPolicy`. */
+export function applyPolicyFile(policy: Policy, file: unknown): Layer {
+  const keys = ["layers", "override", "task", "recipe", "phase"];
+  const { layers, phase, ...phases } = readObject(file, "The policy file", keys);
+  policy.phases.configure(phases);
+  policy.phases.set((phase ?? policy.phases.current) as Phase);
+  return readEntries(layers ?? [], "layers").reduce<Layer>(
+    (parent, spec, index) => parent.child(`#${index + 1}`, spec as LayerSpec),
+    policy.device,
+  );
+}
+
+/** Throws `InvalidPolicy` for a `config` that this host cannot hold to. */
+export function createApp(
+  ports: Ports,
+  config: AppConfig,
+  options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
+): App {
+  const { namespace, allow } = config;
+  const settings = allow === undefined ? ports.settings : withAllowlistInMemory(ports.settings);
+  const porthole = new Porthole({ ports: { ...ports, settings }, namespace });
+  if (allow !== undefined) porthole.setAllowlist(allow);
+  const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
+  registerHttpRequestGroup(porthole);
+  return { porthole, console: new Console({ ...options, porthole, layer }) };
+}

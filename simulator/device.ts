@@ -1,0 +1,49 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { NodeFiles } from "../hosts/node/files";
+import type { Settings } from "../modules/ports";
+import { clearTemporaryFiles } from "../modules/sinks/temporary";
+import { createImageIfMissing, NvsFileSettings } from "../tools/nvs/settings";
+
+export const DEFAULT_FLASH_BYTES = 2 * 1024 * 1024;
+
+const MARKER = /^\.running-(\d+)-/;
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** A device in a folder: `nvs.bin`, a real NVS image, and `flash/`, its files root. Made on first use. */
+export class VirtualDevice {
+  readonly nvsPath: string;
+  readonly flashPath: string;
+  readonly settings: Settings;
+  private readonly marker: string;
+
+  constructor(
+    folder: string,
+    readonly flashBytes = DEFAULT_FLASH_BYTES,
+  ) {
+    this.nvsPath = resolve(folder, "nvs.bin");
+    this.flashPath = resolve(folder, "flash");
+    this.settings = new NvsFileSettings(this.nvsPath);
+    mkdirSync(this.flashPath, { recursive: true });
+    createImageIfMissing(this.nvsPath);
+
+    // A boot clears temporary files, but another command may be running on this device and writing one.
+    const markers = readdirSync(folder).filter((name) => MARKER.test(name));
+    const stale = markers.filter((name) => !isRunning(Number(MARKER.exec(name)?.[1])));
+    for (const name of stale) rmSync(join(folder, name), { force: true });
+    this.marker = resolve(folder, `.running-${process.pid}-${Math.random().toString(36).slice(2)}`);
+    writeFileSync(this.marker, "");
+    if (stale.length === markers.length) clearTemporaryFiles(new NodeFiles(this.flashPath));
+  }
+
+  close(): void {
+    rmSync(this.marker, { force: true });
+  }
+}

@@ -1,0 +1,28 @@
+import type { AppConfig } from "../app";
+import type { VirtualDevice } from "../device";
+
+export interface EngineOptions {
+  readonly device: VirtualDevice;
+  readonly app: AppConfig;
+  /** Fixed DNS answers by lower-case name. */
+  readonly addresses: Readonly<Record<string, readonly string[]>>;
+  /** PEM certificates to trust beside the usual roots: the device's own and those given for this run. */
+  readonly roots?: string;
+  /** What the device's console writes, in pieces of any size. */
+  onOutput(text: string): void;
+  /** The engine stopped by itself, as when XS aborts. */
+  onCrash(error: Error): void;
+  /** For people: a build that takes a while, for one. */
+  onNotice(text: string): void;
+}
+
+/** `simulator/app.ts`, running. */
+export interface Engine {
+  /** Sends text to the device's console. */
+  send(text: string): void;
+  /** Ends what is running, and leaves the device's files in order. */
+  stop(): Promise<void>;
+}
+
+/** Rejects with an `InvalidPolicy` failure if the app refuses its config. */
+export type StartEngine = (options: EngineOptions) => Promise<Engine>;

@@ -1,0 +1,24 @@
+import { createNodePorts } from "../../hosts/node/host";
+import type { Ports } from "../../modules/ports";
+import { createApp } from "../app";
+import type { Engine, EngineOptions } from "./engine";
+
+/** The Node host on a virtual device. */
+export function devicePorts({ device, addresses, roots }: EngineOptions): Ports {
+  const { settings, flashPath: filesRoot, flashBytes } = device;
+  return createNodePorts({ settings, filesRoot, flashBytes, addresses, roots });
+}
+
+export async function startNodeEngine(options: EngineOptions): Promise<Engine> {
+  const ports = devicePorts(options);
+  // The registry's own queue decides who waits, so that waiting counts against a call's deadline.
+  const { porthole, console } = createApp(ports, options.app, { write: options.onOutput, callsAtOnce: Infinity });
+  return {
+    send: (text) => console.receive(Buffer.from(text)),
+    async stop() {
+      porthole.close();
+      // Cancelled calls release their files as their promises settle.
+      await new Promise(setImmediate);
+    },
+  };
+}

@@ -1,0 +1,122 @@
+import { DEFAULT_NAMESPACE } from "../modules/policy/stored";
+import type { AppConfig } from "./app";
+import { VirtualDevice } from "./device";
+import type { Engine, EngineOptions, StartEngine } from "./engines/engine";
+
+// Loaded on demand, so that a call on Node does not pay for the others' tooling.
+/* eslint-disable @typescript-eslint/no-require-imports */
+const ENGINES = {
+  node: (): StartEngine => require("./engines/node").startNodeEngine,
+  xs: (): StartEngine => require("./engines/xs/engine").startXsEngine,
+  moddable: (): StartEngine => require("./engines/moddable/engine").startModdableEngine,
+};
+
+export type EngineName = keyof typeof ENGINES;
+export const ENGINE_NAMES = Object.keys(ENGINES) as EngineName[];
+
+export interface SessionOptions extends AppConfig {
+  readonly folder: string;
+  readonly engine?: EngineName;
+  readonly flashBytes?: number;
+  readonly addresses?: EngineOptions["addresses"];
+  readonly roots?: string;
+  readonly onNotice?: (text: string) => void;
+}
+
+export type DeviceEvent =
+  | { readonly type: "step"; readonly text: string; readonly ms: number }
+  | { readonly type: "progress"; readonly bytes: number; readonly total?: number };
+
+export interface RequestOptions {
+  readonly onEvent?: (event: DeviceEvent) => void;
+  /** Cancels a tool call. */
+  readonly signal?: AbortSignal;
+}
+
+export type Reply = Record<string, unknown>;
+
+interface Pending extends RequestOptions {
+  resolve(result: Reply): void;
+  reject(error: Error): void;
+}
+
+function storedRoots(device: VirtualDevice, namespace = DEFAULT_NAMESPACE): string | undefined {
+  try {
+    return device.settings.get(namespace, "tls_ca");
+  } catch {
+    // Calls report an image that cannot be read, and nothing is allowed while it is so.
+    return undefined;
+  }
+}
+
+/** A virtual device running on an engine, spoken to through its console. */
+export class Session {
+  private engine!: Engine;
+  private readonly pending = new Map<number, Pending>();
+  private nextId = 1;
+  private output = "";
+  private crash?: Error;
+
+  private constructor(readonly device: VirtualDevice) {}
+
+  static async start(options: SessionOptions): Promise<Session> {
+    const { namespace, allow, policy, addresses = {}, onNotice = () => {} } = options;
+    const device = new VirtualDevice(options.folder, options.flashBytes);
+    const session = new Session(device);
+    try {
+      session.engine = await ENGINES[options.engine ?? "node"]()({
+        device,
+        app: { namespace, allow, policy },
+        addresses,
+        roots: [options.roots, storedRoots(device, namespace)].filter(Boolean).join("\n") || undefined,
+        onOutput: (text) => session.read(text),
+        onCrash: (error) => session.fail(error),
+        onNotice,
+      });
+    } catch (error) {
+      device.close();
+      throw error;
+    }
+    return session;
+  }
+
+  /** Sends one console request, without its `id`, and gives the result. Rejects only if the engine has stopped. */
+  request(message: object, options: RequestOptions = {}): Promise<Reply> {
+    const id = this.nextId++;
+    const cancel = (): void => void this.request({ command: "cancel", call: id }).catch(() => {});
+    options.signal?.addEventListener("abort", cancel);
+    return new Promise<Reply>((resolve, reject) => {
+      if (this.crash) throw this.crash;
+      this.pending.set(id, { ...options, resolve, reject });
+      // The id goes first, where the device finds it even in a line that it refuses to parse.
+      this.engine.send(`${JSON.stringify(Object.assign({ id }, message, { id }))}\n`);
+    }).finally(() => options.signal?.removeEventListener("abort", cancel));
+  }
+
+  async close(): Promise<void> {
+    try {
+      await this.engine.stop();
+    } finally {
+      this.fail(new Error("The device has stopped."));
+      this.device.close();
+    }
+  }
+
+  private read(text: string): void {
+    const lines = text.split("\n");
+    lines[0] = this.output + lines[0];
+    this.output = lines.pop() as string;
+    for (const line of lines) {
+      const { id, event, result } = JSON.parse(line);
+      const request = this.pending.get(id);
+      if (event) request?.onEvent?.(event);
+      else if (this.pending.delete(id)) request?.resolve(result);
+    }
+  }
+
+  private fail(error: Error): void {
+    this.crash ??= error;
+    for (const request of this.pending.values()) request.reject(error);
+    this.pending.clear();
+  }
+}

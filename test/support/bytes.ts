@@ -1,0 +1,67 @@
+export function bytesOf(data) {
+  return typeof data === "string" ? new TextEncoder().encode(data) : data;
+}
+
+export function textOf(bytes) {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Joins text and bytes. */
+export function concat(...pieces) {
+  return concatAll(pieces);
+}
+
+export function concatAll(pieces) {
+  const parts = pieces.map(bytesOf);
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}
+
+/** Bytes that do not repeat within 64 KB, so that a lost or swapped block shows. */
+export function patternBytes(length) {
+  const bytes = new Uint8Array(length);
+  for (let at = 0; at < length; at++) bytes[at] = at * 7 + (at >> 8);
+  return bytes;
+}
+
+export function sameBytes(a, b) {
+  return !!a && !!b && a.length === b.length && a.every((byte, at) => byte === b[at]);
+}
+
+/** A whole HTTP response with a Content-Length. */
+export function reply(body = "", headers = {}, status = 200) {
+  const lines = Object.entries({ "Content-Length": bytesOf(body).length, ...headers })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}: ${value}\r\n`);
+  return concat(`HTTP/1.1 ${status} Status\r\n${lines.join("")}\r\n`, body);
+}
+
+export function redirect(status, location, body = "") {
+  return reply(body, { Location: location }, status);
+}
+
+export function chunk(data) {
+  return concat(`${bytesOf(data).length.toString(16)}\r\n`, data, "\r\n");
+}
+
+export const CHUNKED_HEAD = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
+
+/** The first request in `bytes` with its `size`, or undefined while it is incomplete. */
+export function parseRequest(bytes) {
+  let end = bytes.indexOf(13);
+  while (end >= 0 && !(bytes[end + 2] === 13 && bytes[end + 3] === 10)) end = bytes.indexOf(13, end + 1);
+  if (end < 0) return undefined;
+  const head = textOf(bytes.subarray(0, end));
+  const [line, ...fields] = head.split("\r\n");
+  const headers = {};
+  for (const field of fields) {
+    const colon = field.indexOf(":");
+    const name = field.slice(0, colon).toLowerCase();
+    headers[name] = (name in headers ? `${headers[name]}, ` : "") + field.slice(colon + 2);
+  }
+  const size = end + 4 + Number(headers["content-length"] ?? 0);
+  if (bytes.length < size) return undefined;
+  const [method, target] = line.split(" ");
+  return { method, target, headers, head, body: bytes.slice(end + 4, size), size };
+}

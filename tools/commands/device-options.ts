@@ -1,0 +1,103 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { X509Certificate } from "node:crypto";
+import { isIP } from "node:net";
+import { Failure, messageOf } from "../../modules/capability/failure";
+import { parseHost } from "../../modules/url/host";
+import type { PolicyFile } from "../../simulator/app";
+import { DEFAULT_FLASH_BYTES } from "../../simulator/device";
+import { ENGINE_NAMES, type EngineName, Session } from "../../simulator/session";
+import { type Io, printable, readText, UsageError } from "../io";
+
+export interface DeviceOptions {
+  readonly device: string;
+  readonly namespace?: string;
+  readonly allow?: string;
+  readonly policy?: string;
+  readonly engine: EngineName;
+  readonly resolve?: Record<string, string[]>;
+  readonly ca?: string[];
+  readonly flashSize: number;
+}
+
+function addAnswer(text: string, answers: Record<string, string[]> = Object.create(null)): Record<string, string[]> {
+  const [, host, address] = /^(.+?)=\[?(.+?)\]?$/.exec(text.replace(/\s/g, "")) ?? [];
+  if (!host || !isIP(address)) throw new InvalidArgumentError("Write it as example.com=127.0.0.1.");
+  try {
+    (answers[parseHost(host).name] ??= []).push(address);
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+  return answers;
+}
+
+function parseSize(text: string): number {
+  if (!/^(\d+|0x[0-9a-f]+)$/i.test(text)) throw new InvalidArgumentError("Give a whole number of bytes.");
+  return Number(text);
+}
+
+function addEntries(text: string, earlier?: string): string {
+  return earlier ? `${earlier},${text}` : text;
+}
+
+/** The options of every command that runs the virtual device. */
+export function addDeviceOptions(command: Command): Command {
+  return command
+    .option("--device <dir>", "the virtual device: nvs.bin and flash/", ".porthole")
+    .option("--namespace <name>", 'the NVS namespace of its settings (default: "app")')
+    .option("--allow <list>", "the allowlist for this run only", addEntries)
+    .option("--policy <file>", "layers and phases, as JSON")
+    .addOption(new Option("--engine <name>", "what runs the device code").choices(ENGINE_NAMES).default("node"))
+    .option("--resolve <name=address>", "a fixed DNS answer; repeatable", addAnswer)
+    .option("--ca <file>", "trust this PEM root too; repeatable", (file, files: string[] = []) => [...files, file])
+    .option("--flash-size <bytes>", "the size of the virtual flash", parseSize, DEFAULT_FLASH_BYTES);
+}
+
+async function readPolicy(path: string, io: Io): Promise<PolicyFile> {
+  const text = await readText(path, io);
+  try {
+    // An explicit `null` must be refused as a policy, not taken for none.
+    return JSON.parse(text) ?? [];
+  } catch (error) {
+    throw new UsageError(`${path} is not JSON: ${messageOf(error)}`);
+  }
+}
+
+async function readRoots(path: string, io: Io): Promise<string> {
+  const blocks = (await readText(path, io)).match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
+  try {
+    return (blocks ?? [""]).map((block) => new X509Certificate(block).toString()).join("");
+  } catch {
+    throw new UsageError(`${path} does not hold PEM certificates.`);
+  }
+}
+
+/** Runs `use` on the device that `options` describe, and stops it afterwards. */
+export async function withDevice<T>(options: DeviceOptions, io: Io, use: (session: Session) => Promise<T>): Promise<T> {
+  const { device: folder, namespace, allow, engine, resolve: addresses, flashSize: flashBytes } = options;
+  const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
+  const roots = (await Promise.all((options.ca ?? []).map((path) => readRoots(path, io)))).join("");
+  const onNotice = (text: string): void => void io.stderr.write(`${printable(text)}\n`);
+  const session = await Session.start({
+    folder,
+    namespace,
+    allow,
+    policy,
+    engine,
+    addresses,
+    roots,
+    flashBytes,
+    onNotice,
+  });
+  try {
+    return await use(session);
+  } finally {
+    await session.close();
+  }
+}
+
+/** The result of an owner's command. Throws its failure. */
+export async function ask<T>(session: Session, request: object): Promise<T> {
+  const reply = await session.request(request);
+  if (reply.error) throw new Failure(reply.code as Failure["code"], String(reply.error), String(reply.hint));
+  return reply as T;
+}

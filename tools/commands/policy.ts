@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import { Failure } from "../../modules/capability/failure";
+import type { PolicyDescription } from "../../modules/notice/describe";
+import type { Decision } from "../../modules/policy/rules";
+import { parseTarget } from "../../modules/policy/target";
+import type { Session } from "../../simulator/session";
+import { type Io, printable, printJson, UsageError, warn } from "../io";
+import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-options";
+
+interface PolicyOptions extends DeviceOptions {
+  readonly check?: string;
+  readonly json?: true;
+}
+
+function listing({ phase, allowed, blocked, dropped, notice }: PolicyDescription): string {
+  return [
+    `Phase:   ${phase}`,
+    `Allowed: ${allowed.join(", ") || "nothing"}`,
+    `Blocked: ${blocked.join(", ") || "nothing"}`,
+    ...dropped.map(({ entry, layer }) => `Dropped: ${entry} (${layer}; the level above does not cover it)`),
+    `Notice:  ${notice ?? "none"}`,
+  ].join("\n");
+}
+
+async function check(session: Session, target: string, options: PolicyOptions): Promise<Decision> {
+  try {
+    const address = options.resolve?.[parseTarget(target).name]?.[0];
+    return await ask<Decision>(session, { command: "policy", check: target, address });
+  } catch (error) {
+    throw error instanceof Failure ? new UsageError(`${error.message} ${error.hint}`) : error;
+  }
+}
+
+async function show(session: Session, options: PolicyOptions, io: Io): Promise<void> {
+  const policy = await ask<PolicyDescription>(session, { command: "policy" });
+  for (const problem of policy.problems) warn(io, problem);
+  const decision = options.check === undefined ? undefined : await check(session, options.check, options);
+  if (decision?.allowed === false) io.exitCode = 1;
+  if (options.json) return printJson(io, decision ?? policy);
+  const text = decision
+    ? `${decision.code ? `refused (${decision.code})` : "allowed"}: ${decision.reason}`
+    : listing(policy);
+  io.stdout.write(`${printable(text)}\n`);
+}
+
+export function addPolicyCommand(program: Command, io: Io): void {
+  addDeviceOptions(program.command("policy"))
+    .description("print the effective policy and the model's notice")
+    .option("--check <url>", "say why a URL passes or not, without touching the network")
+    .option("--json", "print JSON")
+    .action((options: PolicyOptions) => withDevice(options, io, (session) => show(session, options, io)));
+}

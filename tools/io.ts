@@ -1,0 +1,54 @@
+import { readFile } from "node:fs/promises";
+import type { Readable, Writable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+
+type Terminal<Stream> = Stream & { readonly isTTY?: boolean; readonly columns?: number };
+
+/** What a command has of its process, so that tests can run one without spawning it. */
+export interface Io {
+  readonly stdin: Terminal<Readable>;
+  readonly stdout: Terminal<Writable>;
+  readonly stderr: Terminal<Writable>;
+  readonly env: NodeJS.ProcessEnv;
+  /** Set by a command that ran but whose answer is no. */
+  exitCode?: number | string | null;
+}
+
+/** A mistake in how the command was called: one line and exit status 2. */
+export class UsageError extends Error {}
+
+// Control characters but tab and line feed, and the marks that reorder text.
+const UNPRINTABLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Outside text, made harmless to a terminal. Applied to JSON, it leaves JSON of the same meaning. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+export function warn(io: Io, message: string): void {
+  io.stderr.write(`warning: ${printable(message)}\n`);
+}
+
+export function printJson(io: Io, value: unknown, indent = 2): void {
+  io.stdout.write(`${printable(JSON.stringify(value, null, indent))}\n`);
+}
+
+function decode(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+}
+
+/** A text file as editors and shells save it, or stdin for `-`. */
+export async function readText(path: string, io: Io): Promise<string> {
+  const name = path === "-" ? "Standard input" : path;
+  const bytes = await (path === "-" ? buffer(io.stdin) : readFile(path)).catch((error: NodeJS.ErrnoException) => {
+    const cause = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[error.code ?? ""] ?? error.code;
+    throw new UsageError(`${name} cannot be read: ${cause}.`);
+  });
+  try {
+    return decode(bytes);
+  } catch {
+    throw new UsageError(`${name} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
