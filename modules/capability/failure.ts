@@ -24,6 +24,7 @@ export type FailureCode =
   | "StatusNotAccepted"
   | "ExtractionFailed"
   | "CodeRefused"
+  | "RobotsDisallowed"
   | "Busy"
   | "Cancelled"
   | "InternalError";
