@@ -1,11 +1,12 @@
 // Node counts a string in UTF-16 units and the SDK's XS in code points. These give one answer on both.
+import { encodeUtf8 } from "../text/utf8";
 
-const NOT_ASCII = Object.freeze(/[^\x01-\x7f]/);
-const SURROGATE = Object.freeze(/[\ud800-\udfff]/);
+const NOT_ASCII = /[^\x01-\x7f]/;
+const SURROGATE = /[\ud800-\udfff]/;
 const COUNTS_CODE_POINTS = String.fromCodePoint(0x10000).length === 1;
 
 export function byteLength(text: string): number {
-  return NOT_ASCII.test(text) ? new TextEncoder().encode(text).length : text.length;
+  return NOT_ASCII.test(text) ? encodeUtf8(text).length : text.length;
 }
 
 function isPlain(text: string): boolean {

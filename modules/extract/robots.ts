@@ -1,3 +1,4 @@
+import { replaceEach } from "../text/replace";
 import { byteLength, sliceChars } from "./measure";
 import type { Reader } from "./reader";
 
@@ -8,26 +9,20 @@ const MAX_PATTERN_CHARS = 256;
 const MAX_RULE_BYTES = 8192;
 const RULE_OVERHEAD_BYTES = 40;
 
-const LINE_END = Object.freeze(/[\r\n]/);
-const RECORD = Object.freeze(/^\s*?(user-agent|allow|disallow)\s*?:([^#]*?)(?:#|$)/i);
-const PRODUCT = Object.freeze(/^(?:[a-z_-]+|\*(?!\S))/);
-const UNRESERVED = Object.freeze(/^[\w.~-]$/);
+const LINE_END = /[\r\n]/;
+const RECORD = /^\s*?(user-agent|allow|disallow)\s*?:([^#]*?)(?:#|$)/i;
+const PRODUCT = /^(?:[a-z_-]+|\*(?!\S))/;
+const UNRESERVED = /^[\w.~-]$/;
 /** An escape, or a character that has to be one. `*` and `$` do, where they are meant literally. */
-const TO_NORMALISE = Object.freeze(/%[\da-fA-F]{2}|[^\w.~:/?@!&'()+,;=[\]-]/u);
+const TO_NORMALISE = /%[\da-fA-F]{2}|[^\w.~:/?@!&'()+,;=[\]-]/u;
 
 /** Gives each path one spelling. */
 function normalise(path: string): string {
-  let done = "";
-  for (let found; (found = TO_NORMALISE.exec(path)); path = path.slice(found.index + found[0].length)) {
-    const text = found[0];
-    let spelled = text === "*" ? "%2A" : encodeURIComponent(text);
-    if (text[0] === "%" && text.length === 3) {
-      const char = String.fromCharCode(parseInt(text.slice(1), 16));
-      spelled = UNRESERVED.test(char) ? char : text.toUpperCase();
-    }
-    done += path.slice(0, found.index) + spelled;
-  }
-  return done + path;
+  return replaceEach(path, TO_NORMALISE, (text) => {
+    if (text.length !== 3) return text === "*" ? "%2A" : encodeURIComponent(text);
+    const char = String.fromCharCode(parseInt(text.slice(1), 16));
+    return UNRESERVED.test(char) ? char : text.toUpperCase();
+  });
 }
 
 /** Each literal part takes its first fit, which is always enough: there is no backtracking. */

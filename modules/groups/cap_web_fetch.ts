@@ -1,0 +1,148 @@
+import type { Call } from "../capability/call";
+import { deepFreeze } from "../capability/freeze";
+import type { Tool } from "../capability/registry";
+import { invalidInput } from "../capability/schema";
+import { Decoding } from "../extract/decoding";
+import type { Response } from "../http/client";
+import { HTTP_FIELDS } from "../http/fields";
+import { readHeaders } from "../http/request";
+import type { Porthole } from "../porthole";
+import type { Sink } from "../ports";
+import { parseUrl, type Url } from "../url/url";
+import { CODE_EXTENSIONS, refuseCode } from "./web_fetch/code";
+import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
+import { type BodyInput, MAX_PARTS, readAnyBody } from "./web_fetch/forms";
+import { chooseExtractor, type Extraction, type ModeInput, MODES } from "./web_fetch/modes";
+import { resolverFor, withoutQuery } from "./web_fetch/references";
+import { checkStatus, MAX_ACCEPTED, readAccepted } from "./web_fetch/status";
+
+export { CODE_EXTENSIONS, type WebFetchContext } from "./web_fetch/code";
+
+export interface WebFetchOptions {
+  /** The extensions that are refused as code, in place of `CODE_EXTENSIONS`. */
+  readonly codeExtensions?: readonly string[];
+}
+
+interface Host {
+  readonly porthole: Porthole;
+  readonly codeExtensions: readonly string[];
+}
+
+interface Input extends BodyInput, ModeInput {
+  url: string;
+  headers?: Record<string, string>;
+  body?: unknown;
+  response?: { accept?: number[] };
+  traverse?: { max_pages: number; respect_robots: boolean };
+  timeout_ms: number;
+  max_body_bytes: number;
+  offset?: number;
+}
+
+function checkCombination({ method, offset, traverse, mode = "text", jq, selector }: Input): void {
+  if (offset && method !== "GET") throw invalidInput("offset works only with GET.");
+  if (!traverse) return;
+  if (method !== "GET") throw invalidInput("traverse works only with GET.");
+  if (offset || jq || selector || (mode !== "text" && mode !== "markdown")) {
+    throw invalidInput("traverse gives a summary of each page, and takes no mode, jq, selector or offset.");
+  }
+}
+
+async function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Promise<object> {
+  checkCombination(input);
+  const { ports, client } = porthole;
+  const { method, traverse, max_body_bytes: cap, offset = 0 } = input;
+  const extract = chooseExtractor(input);
+  const headers = readHeaders(input.headers);
+  const request = { url: parseUrl(input.url.trim()), method, headers, body: readAnyBody(input, headers, ports.files) };
+  // The request has its own copy, and a chip has no room for two.
+  input.body = undefined;
+  const accepted = input.response?.accept;
+  const checkUrl = (url: Url): void => refuseCode(url, codeExtensions, call);
+  call.setDeadline(input.timeout_ms);
+  if (traverse) {
+    const { max_pages: maxPages, respect_robots: respectRobots } = traverse;
+    return new Crawl(porthole, call, request, { maxPages, respectRobots, cap, accepted, checkUrl }).run();
+  }
+
+  let extraction: Extraction | undefined;
+  let decoding: Decoding | undefined;
+  function receive({ url, head }: Response): Sink | undefined {
+    checkStatus(head.status, accepted);
+    if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
+    extraction = extract({ ports, cap, offset }, resolverFor(url));
+    return (decoding = new Decoding(head.needed["content-type"], extraction.reader, extraction.isJson));
+  }
+
+  const { head, url } = await client.fetch(call, request, { checkUrl, receive });
+  const charset = decoding?.foreignCharset;
+  return {
+    status: head.status,
+    url: withoutQuery(url),
+    ...(charset && { charset, hint: `The charset ${charset} is not decoded, so only ASCII is readable.` }),
+    ...(extraction?.result() ?? { body: "", truncated: false }),
+  };
+}
+
+const TEXT = deepFreeze({ type: "string" } as const);
+
+const WEB_FETCH: Tool<Host, Input> = {
+  name: "web_fetch",
+  description:
+    "Read a web page, JSON document or feed of any size from a host that the device's owner allows, and get only the part you need. For unknown JSON use mode outline, then jq. If truncated, call again with offset = next_offset.",
+  permission: "notify",
+  input: {
+    type: "object",
+    properties: {
+      ...HTTP_FIELDS,
+      offset: { ...HTTP_FIELDS.offset, description: "The next_offset of the last call; GET only." },
+      mode: {
+        type: "string",
+        enum: MODES,
+        description: "Default markdown. article: main content only. outline: the jq paths of a JSON document.",
+      },
+      selector: { type: "string", description: "CSS: tag, .class, #id, [attr], descendant, >, comma." },
+      jq: { type: "string", description: "Only paths, slices, .[], pipes, [...], {a, b: .c}, keys and length." },
+      form: { type: "object", additionalProperties: TEXT, description: "Fields to send URL-encoded." },
+      multipart: {
+        type: "array",
+        maxItems: MAX_PARTS,
+        description: "Parts to send; each has a value, or the path of a stored file.",
+        items: {
+          type: "object",
+          properties: { name: TEXT, value: TEXT, path: TEXT, filename: TEXT, content_type: TEXT },
+          required: ["name"],
+        },
+      },
+      response: {
+        type: "object",
+        properties: {
+          accept: {
+            type: "array",
+            items: { type: "integer" },
+            maxItems: MAX_ACCEPTED,
+            description: "The statuses that are results; default 2xx.",
+            read: readAccepted,
+          },
+        },
+      },
+      traverse: {
+        type: "object",
+        description: "Crawl the site from url, and summarise each page.",
+        properties: {
+          max_pages: { type: "integer", minimum: 1, maximum: MAX_PAGES, default: 5 },
+          respect_robots: { type: "boolean", default: true },
+        },
+      },
+    },
+    required: ["url"],
+  },
+  run,
+};
+
+const GROUP = deepFreeze({ name: "cap_web_fetch", tools: [WEB_FETCH] });
+
+export function registerWebFetchGroup(porthole: Porthole, options: WebFetchOptions = {}): void {
+  const codeExtensions = options.codeExtensions?.map((it) => `${it[0] === "." ? "" : "."}${it.toLowerCase()}`);
+  porthole.registry.register(GROUP, { porthole, codeExtensions: codeExtensions ?? CODE_EXTENSIONS });
+}

@@ -1,0 +1,22 @@
+import type { Resolve } from "../../extract/pages";
+import { formatUrl, originOf, parseUrl, type Url } from "../../url/url";
+
+const PLAIN_FRAGMENT = /#[\w.~%:/?@!$&*+,;=-]{1,128}$/;
+
+/** Makes a page's references absolute, with the parser that the policy uses. */
+export function resolverFor(page: Url): Resolve {
+  return (reference, base) => {
+    try {
+      const url = formatUrl(parseUrl(reference, base ? parseUrl(base) : page));
+      return reference.includes("#") ? url + (PLAIN_FRAGMENT.exec(reference)?.[0] ?? "") : url;
+    } catch {
+      // Another scheme, or no URL at all.
+      return undefined;
+    }
+  };
+}
+
+/** A query can hold a secret. */
+export function withoutQuery(url: Url): string {
+  return originOf(url) + url.path;
+}

@@ -1,0 +1,41 @@
+import type { Output } from "../../extract/reader";
+import type { Ports, Sink } from "../../ports";
+import { BodySink } from "../../sinks/body";
+import { skip } from "../../sinks/skip";
+import { encodeUtf8 } from "../../text/utf8";
+
+/** The part of an answer that a call asks for. */
+export interface Window {
+  readonly ports: Ports;
+  readonly cap: number;
+  readonly offset: number;
+}
+
+export interface PageResult {
+  body: unknown;
+  truncated: boolean;
+  next_offset?: number;
+  hint?: string;
+}
+
+/** One page of a text answer. `offset` and the cap count its UTF-8 bytes. */
+export class TextPage implements Output {
+  isFull = false;
+  private readonly body: BodySink;
+  private readonly sink: Sink;
+
+  constructor({ ports, cap, offset }: Window) {
+    this.body = new BodySink(ports, cap, offset);
+    this.sink = skip(offset, this.body);
+  }
+
+  write(text: string): boolean {
+    this.isFull ||= !this.sink.write(encodeUtf8(text));
+    return !this.isFull;
+  }
+
+  result(): PageResult {
+    if (!this.isFull) this.body.end();
+    return this.body.result("text/plain");
+  }
+}

@@ -1,0 +1,52 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { outlineReader } from "../../../../modules/extract/json/outline";
+import { collector, feed, jq } from "./support";
+
+function outline(value, size = 1024) {
+  const output = collector();
+  feed(outlineReader(output), JSON.stringify(value), size);
+  return output.text.trimEnd().split("\n");
+}
+
+const FORECAST = {
+  "@id": "😀".repeat(41),
+  days: [
+    { high: 21.5, rain: null, hours: [1, 2] },
+    { high: 19, rain: true, hours: [], note: "wet" },
+  ],
+  empty: {},
+};
+
+test("each path is listed once for each of its types, with a sample or a length", () => {
+  for (const size of [1, 1024]) {
+    assert.equal(outline(FORECAST, size), [
+      `.["@id"]: string "${"😀".repeat(40)}"...`,
+      ".days[].high: number 21.5",
+      ".days[].rain: null",
+      ".days[].hours[]: number 1",
+      ".days[].hours: array of 2",
+      ".days[].rain: boolean true",
+      '.days[].note: string "wet"',
+      ".days: array of 2",
+      ".empty: object of 0 keys",
+    ]);
+  }
+});
+
+test("every path that it lists is a filter that works", () => {
+  for (const value of [FORECAST, [[{ "a-b": 1 }]], 5]) {
+    for (const line of outline(value)) JSON.parse(jq(line.slice(0, line.indexOf(": ")), JSON.stringify(value)));
+  }
+  assert.equal(outline([[5]]), [".[][]: number 5", ".[]: array of 1", ".: array of 1"]);
+});
+
+test("long arrays, wide objects and deep nesting are counted, not listed", () => {
+  assert.equal(outline(new Array(500).fill(0)), [".[]: number 0", ".: array of 500"]);
+  const wide = outline(Object.fromEntries(Array.from({ length: 150 }, (_, i) => [`k${i}`, i])));
+  assert.equal([wide.length, wide[100]], [101, ".: object of 150 keys, 100 listed"]);
+  const deep = JSON.parse(`${'{"a":'.repeat(20)}1${"}".repeat(20)}`);
+  assert.equal(outline(deep), [`${".a".repeat(12)}: object of 1 keys, 0 listed`]);
+});
+
+test.run();
