@@ -2,12 +2,15 @@ import type { Output, Reader } from "../reader";
 import { BLOCK, FURNITURE, HEADING, ROOT, SILENT } from "./elements";
 import { CERTAIN, CONTENT, DOUBTFUL, judge } from "./furniture";
 import { Layout } from "./layout";
+import { Outbox } from "./outbox";
 import { References, type Resolve } from "./references";
 import { OPENING, Sieve } from "./sieve";
 import { NONE, visit, type Visitor } from "./tree";
 
 export function articleReader(output: Output, resolve: Resolve): Reader {
-  return visit(new Article(output, new References(resolve)));
+  const references = new References(resolve);
+  const outbox = new Outbox(output, references);
+  return visit(new Article(outbox, references), outbox);
 }
 
 /** Follows the regions of a page, so that the sieve knows where each block stands and reading stops with the article. */
@@ -25,13 +28,14 @@ class Article implements Visitor {
   private mainDepth = NONE;
   private proseBeforeMain = 0;
 
-  constructor(output: Output, references: References) {
-    this.sieve = new Sieve(output, references);
+  constructor(outbox: Outbox, references: References) {
+    this.sieve = new Sieve(outbox);
     this.layout = new Layout(this.sieve, "lean", references);
   }
 
   open(name: string, kind: number, source: string, depth: number): boolean {
-    const { layout, sieve } = this;
+    const layout = this.layout;
+    const sieve = this.sieve;
     if (!(kind & BLOCK)) {
       return !(kind & FURNITURE) && (this.muted ? !(kind & SILENT) : layout.open(name, kind, source, depth));
     }
@@ -39,7 +43,6 @@ class Article implements Visitor {
     const verdict = this.furnitureDepth < NONE || kind & (ROOT | HEADING) ? 0 : judge(name, kind, source);
     if (verdict > CONTENT && sieve.prose >= OPENING && kind === (kind & (BLOCK | FURNITURE))) {
       layout.endBlock(1);
-      this.done = sieve.done;
       return false;
     }
     if (!layout.open(name, kind, source, depth)) return false;
@@ -55,22 +58,20 @@ class Article implements Visitor {
   close(name: string, kind: number, depth: number): void {
     if (kind) this.layout.close(name, kind, depth);
     if (!(kind & BLOCK)) return;
-    const { sieve } = this;
+    const sieve = this.sieve;
     this.blockDepths.pop();
     if (depth === this.furnitureDepth) this.furnitureDepth = NONE;
     if (depth === this.articleDepth) this.articleDepth = NONE;
     if (depth === sieve.containerDepth) sieve.containerDepth = NONE;
     if (depth === this.mainDepth) {
       this.mainDepth = NONE;
-      if (sieve.prose - this.proseBeforeMain >= OPENING) sieve.done = true;
+      this.done = sieve.prose - this.proseBeforeMain >= OPENING;
     }
     this.moved();
   }
 
   text(text: string): void {
-    if (this.muted) return;
-    this.layout.text(text);
-    this.done = this.sieve.done;
+    if (!this.muted) this.layout.text(text);
   }
 
   end(): void {
@@ -78,13 +79,13 @@ class Article implements Visitor {
   }
 
   private moved(): void {
-    const { sieve, blockDepths } = this;
+    const sieve = this.sieve;
+    const blockDepths = this.blockDepths;
     const inFurniture = this.furnitureDepth < NONE;
     sieve.inFurniture = inFurniture;
     sieve.parentDepth = blockDepths[blockDepths.length - 2] ?? NONE;
     sieve.sameElement = false;
     this.muted = inFurniture && sieve.spareFull;
-    this.done = sieve.done;
   }
 
   private findMain(name: string, depth: number): void {

@@ -22,7 +22,7 @@ class Cursor {
   constructor(private readonly source: string) {}
 
   next(): boolean {
-    const { source } = this;
+    const source = this.source;
     let at = this.end;
     let code = source.charCodeAt(at);
     while (code === SPACE || code === 10 || code === 9 || code === SLASH) code = source.charCodeAt(++at);
@@ -39,7 +39,7 @@ class Cursor {
   }
 
   private readValue(at: number): void {
-    const { source } = this;
+    const source = this.source;
     while (source.charCodeAt(++at) <= SPACE);
     const quote = source[at];
     const quoted = quote === '"' || quote === "'";
@@ -59,7 +59,10 @@ class Cursor {
 export function attribute(source: string, name: string): string | undefined {
   const halves = source.split(` ${name}="`, 2);
   // The usual spelling needs no walk, unless it could be the inside of another value.
-  if (halves.length === 2 && !halves[0].includes("'")) return decodeEntities(halves[1].split('"', 1)[0]);
+  if (halves.length === 2 && !halves[0].includes("'")) {
+    const value = halves[1].split('"', 1)[0];
+    return value.includes("&") ? decodeEntities(value) : value;
+  }
   if (!source.toLowerCase().includes(name)) return undefined;
   const cursor = new Cursor(source);
   cursor.next();

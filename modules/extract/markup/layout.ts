@@ -1,5 +1,5 @@
 import { attribute, isHidden } from "./attributes";
-import { clip, exceeds, excerpt, Excerpt, MAX_PIECE } from "./characters";
+import { clip, exceeds, excerpt, Excerpt, replaceEvery } from "./characters";
 import {
   ANCHOR,
   BLOCK,
@@ -17,14 +17,13 @@ import {
   TABLE,
 } from "./elements";
 import { decodeEntities } from "./entities";
-import { Line, LINK_END, LINK_START, markdownLink } from "./line";
+import { Line, IMAGE, LINK_END, LINK_START } from "./line";
 import { References } from "./references";
 import { Row } from "./row";
 import type { Visitor } from "./tree";
 
 /** Takes a page block by block. */
 export interface Blocks {
-  readonly done: boolean;
   /**
    * `gap` is what goes between this block and the one before, empty when a long block continues. `text` has its links
    * unresolved. `kind` is HEADING, PRE, ROW or 0.
@@ -38,13 +37,13 @@ export interface Blocks {
 export type Style = "text" | "lean" | "markdown";
 
 const MAX_BLOCK = 1024;
-const MAX_INDENT = 24;
+const MAX_INDENT = 16;
 const MAX_TITLE = 200;
 const MAX_SPAN = 16;
 
 /** Lays a page out as paragraphs, headings, list items, table rows and code. */
 export class Layout implements Visitor {
-  done = false;
+  readonly done = false;
   private readonly line = new Line();
   private readonly marked: boolean;
   private title: Excerpt | undefined;
@@ -100,7 +99,7 @@ export class Layout implements Visitor {
   }
 
   text(text: string): void {
-    const { line } = this;
+    const line = this.line;
     if (this.title) return this.title.add(decodeEntities(text));
     if (this.preDepth >= 0) line.text += text.includes("&") ? decodeEntities(text) : text;
     else if (!line.add(text)) return;
@@ -109,11 +108,11 @@ export class Layout implements Visitor {
 
   end(): void {
     this.endBlock(2);
-    if (!this.blocks.done) this.blocks.finish();
+    this.blocks.finish();
   }
 
   private openInline(name: string, kind: number, source: string, depth: number): void {
-    const { line } = this;
+    const line = this.line;
     if (kind & ANCHOR) {
       const reference = attribute(source, "href");
       if (reference) line.open(depth, LINK_START, LINK_END + reference + LINK_END);
@@ -124,8 +123,7 @@ export class Layout implements Visitor {
     else if (kind & EMPHASIS) line.open(depth, "*", "*");
     else if (name === "img") {
       const label = excerpt(attribute(source, "alt"), MAX_TITLE);
-      const url = label && this.references.absolute(References.ofImage(source));
-      if (label) line.append(url ? `!${markdownLink(label, url)}` : label);
+      if (label) line.append(IMAGE + label + IMAGE + (References.ofImage(source) ?? "") + IMAGE);
       if (exceeds(line.text, MAX_BLOCK)) this.spill();
     }
   }
@@ -169,7 +167,7 @@ export class Layout implements Visitor {
   }
 
   private nest(mark: string, isItem: boolean): void {
-    const { indent } = this;
+    const indent = this.indent;
     this.outerIndents.push(indent);
     if (isItem) this.bullet = this.marked ? indent + mark : "";
     else if (this.bullet && indent.length < MAX_INDENT) this.bullet += mark;
@@ -194,11 +192,9 @@ export class Layout implements Visitor {
   }
 
   private write(text: string, kind: number): void {
-    if (this.blocks.done) return;
-    const { breaks } = this;
+    const breaks = this.breaks;
     if (breaks) text = (this.bullet || this.indent) + this.heading + text;
     this.blocks.block(breaks > 1 ? `\n${this.sharedIndent.trimEnd()}\n` : breaks ? "\n" : "", text, kind);
-    this.done = this.blocks.done;
     this.breaks = 0;
     this.bullet = "";
     this.sharedIndent = this.indent;
@@ -206,7 +202,7 @@ export class Layout implements Visitor {
 
   /** A row that holds headings, tables or long text is a page's layout, and its cells are written as paragraphs. */
   private abandonRow(): void {
-    const { row } = this;
+    const row = this.row;
     if (!row) return;
     this.row = undefined;
     for (let block; (block = row.takeBlock()); this.breaks = 2) {
@@ -217,7 +213,7 @@ export class Layout implements Visitor {
   }
 
   private endRow(): void {
-    const { row } = this;
+    const row = this.row;
     if (!row?.hasCells || (row.columns < 2 && !this.inDataTable)) return this.abandonRow();
     this.row = undefined;
     let text = row.format(this.marked);
@@ -243,11 +239,7 @@ export class Layout implements Visitor {
         text = `${this.fence}${this.language}\n${text}`;
       }
     }
-    if (!this.indent) return this.write(text, PRE);
-    // Indenting can make a text many times longer.
-    for (let piece; (piece = clip(text, MAX_PIECE >> 2)); text = text.slice(piece.length)) {
-      this.write(piece.replaceAll("\n", `\n${this.indent}`), PRE);
-    }
+    this.write(this.indent ? replaceEvery(text, "\n", `\n${this.indent}`) : text, PRE);
   }
 
   private endPre(): void {

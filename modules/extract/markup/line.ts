@@ -7,6 +7,8 @@ import type { References } from "./references";
 export const LINK_START = "\x01";
 /** Follows the label. After it come the reference and the same character again. */
 export const LINK_END = "\x02";
+/** Stands before, between and after an image's label and reference. */
+export const IMAGE = "\x05";
 
 interface Span {
   depth: number;
@@ -48,7 +50,7 @@ export class Line {
 
   /** A span does not nest in its own kind or in code, so there are four at most. */
   open(depth: number, start: string, end: string): void {
-    const { spans } = this;
+    const spans = this.spans;
     for (let i = 0; i < spans.length; i++) if (spans[i].start === start || spans[i].start === "`") return;
     spans.push({ depth, start, end });
   }
@@ -62,7 +64,7 @@ export class Line {
 
   /** Hands over the text with its spans ended. They start again at the next word. */
   take(): string {
-    let { text } = this;
+    let text = this.text;
     while (this.started > 0) text += this.spans[--this.started].end;
     this.text = "";
     return text;
@@ -71,6 +73,7 @@ export class Line {
 
 /** Writes the links in a text as Markdown, or as their labels alone without `references`. Permalink signs are dropped. */
 export function withLinks(text: string, references?: References): string {
+  if (references && text.includes(IMAGE)) text = withImages(text.split(IMAGE), references);
   if (!text.includes(LINK_START)) return text;
   const parts = text.split(LINK_START);
   for (let i = 1; i < parts.length; i++) {
@@ -82,6 +85,15 @@ export function withLinks(text: string, references?: References): string {
   return parts.join("");
 }
 
+function withImages(parts: string[], references: References): string {
+  let text = parts[0];
+  for (let i = 1; i < parts.length; i += 3) {
+    const url = references.absolute(parts[i + 1]);
+    text += (url ? `!${markdownLink(parts[i], url)}` : parts[i]) + parts[i + 2];
+  }
+  return text;
+}
+
 export function linkedSize(text: string): number {
   const parts = text.split(LINK_START);
   let total = 0;
@@ -90,7 +102,7 @@ export function linkedSize(text: string): number {
 }
 
 /** Brackets in the label, or a parenthesis in the URL, would end the link somewhere else. */
-export function markdownLink(label: string, url: string): string {
+function markdownLink(label: string, url: string): string {
   if (label.includes("]") && !label.includes("![")) label = replaceEvery(replaceEvery(label, "[", "\\["), "]", "\\]");
   return `[${label}](${url.includes(")") || url.includes("(") ? `<${url}>` : url})`;
 }

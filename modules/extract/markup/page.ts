@@ -1,6 +1,6 @@
 import type { Output, Reader } from "../reader";
 import { type Blocks, Layout, type Style } from "./layout";
-import { withLinks } from "./line";
+import { Outbox } from "./outbox";
 import { References, type Resolve } from "./references";
 import { visit } from "./tree";
 
@@ -13,21 +13,18 @@ export function textReader(output: Output, resolve: Resolve): Reader {
 }
 
 function pageReader(output: Output, style: Style, references: References): Reader {
-  return visit(new Layout(new WholePage(output, references), style, references));
+  const outbox = new Outbox(output, references);
+  return visit(new Layout(new WholePage(outbox), style, references), outbox);
 }
 
 class WholePage implements Blocks {
-  done = false;
   private started = false;
   private title = "";
 
-  constructor(
-    private readonly output: Output,
-    private readonly references: References,
-  ) {}
+  constructor(private readonly outbox: Outbox) {}
 
   block(gap: string, text: string): void {
-    this.done = !this.output.write((this.started ? gap : "") + withLinks(text, this.references));
+    this.outbox.text += this.started ? gap + text : text;
     this.started = true;
   }
 
@@ -37,6 +34,6 @@ class WholePage implements Blocks {
 
   /** A page that only a script fills in has at least its title to give. */
   finish(): void {
-    if (!this.started && this.title) this.output.write(this.title);
+    if (!this.started) this.outbox.text = this.title;
   }
 }

@@ -1,9 +1,8 @@
-import type { Output } from "../reader";
 import { exceeds, size } from "./characters";
 import { HEADING, PRE, ROW } from "./elements";
 import type { Blocks } from "./layout";
 import { linkedSize, withLinks } from "./line";
-import type { References } from "./references";
+import type { Outbox } from "./outbox";
 import { NONE } from "./tree";
 
 /** A block with this many characters outside links is prose. */
@@ -23,7 +22,6 @@ const FIRST_IDEOGRAPH = "\u2e80";
  * elsewhere are only if prose follows them before a run of links does.
  */
 export class Sieve implements Blocks {
-  done = false;
   // Where the next block stands.
   inFurniture = false;
   parentDepth = NONE;
@@ -45,10 +43,7 @@ export class Sieve implements Blocks {
   private owedGap = "";
   private droppedLinks = 0;
 
-  constructor(
-    private readonly output: Output,
-    private readonly references: References,
-  ) {}
+  constructor(private readonly outbox: Outbox) {}
 
   titled(title: string): void {
     this.title = title;
@@ -97,7 +92,7 @@ export class Sieve implements Blocks {
   }
 
   finish(): void {
-    if (!this.started) this.output.write(this.spare ? this.spare + (this.spareFull ? NO_ARTICLE : "") : this.title);
+    if (!this.started) this.outbox.text = this.spare ? this.spare + (this.spareFull ? NO_ARTICLE : "") : this.title;
     else if (this.prose < OPENING) this.write(this.droppedLinks > MAX_SPARE ? NO_ARTICLE : "");
   }
 
@@ -129,6 +124,6 @@ export class Sieve implements Blocks {
       this.spare = this.headline = this.title = "";
     }
     this.lastWasWritten = true;
-    if (text) this.done = !this.output.write(withLinks(text, this.references));
+    this.outbox.text += text;
   }
 }

@@ -3,6 +3,7 @@ import { endsInsideQuotes, shortenTag } from "./attributes";
 import { clip, exceeds, MAX_PIECE } from "./characters";
 import { ELEMENTS, RAW, VOID } from "./elements";
 import { MAX_ENTITY } from "./entities";
+import type { Outbox } from "./outbox";
 
 /** Takes tags and text, which come the same however the input was split. */
 export interface Tokens {
@@ -48,13 +49,14 @@ export class Tokenizer implements Reader {
   constructor(
     private readonly tokens: Tokens,
     private readonly xml = false,
+    private readonly outbox?: Outbox,
   ) {}
 
   push(text: string): boolean {
-    for (let at = 0, length = text.length; at < length && !this.tokens.done; at += MAX_PIECE) {
-      this.scan(this.withoutControls(text.slice(at, at + MAX_PIECE)));
+    for (let at = 0, length = text.length; at < length; at += MAX_PIECE) {
+      if (!this.scan(this.withoutControls(text.slice(at, at + MAX_PIECE)).split("<"))) return false;
     }
-    return !this.tokens.done;
+    return true;
   }
 
   /** Afterwards the tokenizer is ready for another document. */
@@ -64,6 +66,7 @@ export class Tokenizer implements Reader {
     this.state = TEXT;
     this.held = "";
     if (!this.tokens.done) this.tokens.end();
+    if (this.outbox?.text) this.outbox.send();
   }
 
   private withoutControls(text: string): string {
@@ -73,38 +76,43 @@ export class Tokenizer implements Reader {
     return CONTROL.test(text) ? text.replace((this.everyControl ??= new RegExp(CONTROL.source, "g")), " ") : text;
   }
 
-  private scan(text: string): void {
-    const { tokens } = this;
-    const segments = text.split("<");
-    this.between(segments[0].split(">"), 0);
-    for (let i = 1, count = segments.length; i < count && !tokens.done; i++) {
+  private scan(segments: string[]): boolean {
+    const tokens = this.tokens;
+    const outbox = this.outbox;
+    for (let i = 0, count = segments.length; i < count; i++) {
       const parts = segments[i].split(">");
       const source = parts[0];
-      // The common case, a whole tag and then text, needs no check of the bounds: a piece is too short to reach them.
-      const plainTag =
-        this.state === TEXT && parts.length === 2 && (source < "a" ? source >= "/" && source < "0" : source < "{");
-      if (!plainTag) {
-        this.openingBracket();
+      const startsPlainly = source < "a" ? source >= "/" && source < "0" : source < "{";
+      if (i && startsPlainly && this.state === TEXT && parts.length === 2) {
+        // The common case, a whole tag and then text, needs no check of the bounds: a piece is too short to reach them.
+        if (this.held) tokens.text(this.held);
+        if (tokens.done || this.tag(source)) this.held = parts[1];
+        else {
+          this.state = TAG;
+          this.held = source;
+          this.between(parts, 1);
+        }
+      } else {
+        if (i) this.openingBracket();
         this.between(parts, 0);
-        continue;
       }
-      if (this.held) {
-        tokens.text(this.held);
-        if (tokens.done) return;
-      }
-      if (this.tag(source)) this.held = parts[1];
-      else {
-        this.state = TAG;
-        this.held = source;
-        this.between(parts, 1);
-      }
+      if ((outbox?.text && !outbox.send()) || tokens.done) return false;
     }
+    return true;
   }
 
   /** Takes what lies between one `<` and the next, split at each `>`. */
   private between(parts: string[], from: number): void {
     for (let i = from; i < parts.length && !this.tokens.done; i++) {
-      if (i > 0) this.closingBracket();
+      if (i > 0) {
+        if (
+          this.state === RAW_TEXT
+            ? this.endRaw()
+            : this.state === TAG && (this.held < "/" ? this.declaration() : this.tag(this.held))
+        )
+          this.held = "";
+        else this.hold(">");
+      }
       if (parts[i]) this.hold(parts[i]);
     }
   }
@@ -116,13 +124,6 @@ export class Tokenizer implements Reader {
     if (text) this.tokens.text(text);
     this.held = "";
     this.state = AFTER_BRACKET;
-  }
-
-  private closingBracket(): void {
-    const { held, state } = this;
-    if (state === RAW_TEXT ? this.endRaw() : state === TAG && (held < "/" ? this.declaration() : this.tag(held))) {
-      this.held = "";
-    } else this.hold(">");
   }
 
   private hold(text: string): void {
@@ -157,7 +158,7 @@ export class Tokenizer implements Reader {
 
   /** Handles what began with `<!`. Returns false if the `>` that was met does not end it. */
   private declaration(): boolean {
-    const { held } = this;
+    const held = this.held;
     if (held.startsWith(COMMENT) && !held.endsWith("--") && !held.endsWith("--!")) return false;
     if (this.xml && held.startsWith(CDATA)) {
       if (!held.endsWith("]]")) return false;
@@ -209,7 +210,8 @@ export class Tokenizer implements Reader {
   }
 
   private endRaw(): boolean {
-    const { held, rawName } = this;
+    const held = this.held;
+    const rawName = this.rawName;
     if (this.scriptNesting === 1 && held.startsWith("<script")) this.scriptNesting = 2;
     if (this.scriptNesting && held.endsWith("--")) this.scriptNesting = 0;
     if (

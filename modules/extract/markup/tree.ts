@@ -14,6 +14,7 @@ import {
   TABLE,
   VOID,
 } from "./elements";
+import type { Outbox } from "./outbox";
 import { Tokenizer, type Tokens } from "./tokenizer";
 
 /** Takes a page's elements, properly nested. The outermost has depth 0. */
@@ -33,8 +34,8 @@ export const NONE = MAX_DEPTH;
 const FLATTENED_DEPTH = 64;
 const HEAD_CONTENT = " base link meta noscript script style template title ";
 
-export function visit(visitor: Visitor): Reader {
-  return new Tokenizer(new Tree(visitor));
+export function visit(visitor: Visitor, outbox?: Outbox): Reader {
+  return new Tokenizer(new Tree(visitor), false, outbox);
 }
 
 /** Supplies the end tags that HTML lets a page leave out, and ignores those that match nothing. */
@@ -54,7 +55,10 @@ class Tree implements Tokens {
     if (this.depth < 3 && this.depth && this.names[this.depth - 1] === "head" && !HEAD_CONTENT.includes(` ${name} `)) {
       this.closeTo(this.depth - 1);
     }
-    if (kind & (BLOCK | ANCHOR | OPTION)) this.closeImplied(kind);
+    if (kind & (BLOCK | ANCHOR | OPTION)) {
+      const ended = this.endedBy(kind);
+      if (ended < this.depth) this.closeTo(ended);
+    }
     if (this.depth === MAX_DEPTH) {
       if (this.skipped < NONE) {
         if (name === this.names[this.skipped] && !(kind & VOID)) this.unrecorded++;
@@ -62,7 +66,8 @@ class Tree implements Tokens {
       }
       this.closeTo(FLATTENED_DEPTH);
     }
-    const { depth, visitor } = this;
+    const depth = this.depth;
+    const visitor = this.visitor;
     this.names[depth] = name;
     this.kinds[depth] = kind;
     this.depth = depth + 1;
@@ -100,27 +105,26 @@ class Tree implements Tokens {
     if (!this.done) this.visitor.end();
   }
 
-  private closeImplied(kind: number): void {
-    if (kind & ANCHOR) return this.closeNearest(ANCHOR, BLOCK);
-    if (kind & OPTION) return this.closeNearest(OPTION, BLOCK);
-    this.closeNearest(kind & HEADING ? PARAGRAPH | HEADING : PARAGRAPH, BLOCK);
-    if (kind & ITEM) this.closeNearest(ITEM, LIST | CELL);
-    if (!(kind & (CELL | ROW | ROW_GROUP))) return;
-    this.closeNearest(CELL, TABLE | ROW);
-    if (kind & (ROW | ROW_GROUP)) this.closeNearest(ROW, TABLE);
-    if (kind & ROW_GROUP) this.closeNearest(ROW_GROUP, TABLE);
+  /** The depth of the outermost open element that the start of this kind ends. */
+  private endedBy(kind: number): number {
+    if (kind & (ANCHOR | OPTION)) return this.nearest(kind & (ANCHOR | OPTION), BLOCK);
+    const paragraph = this.nearest(kind & HEADING ? PARAGRAPH | HEADING : PARAGRAPH, BLOCK);
+    if (kind & ITEM) return Math.min(paragraph, this.nearest(ITEM, LIST | CELL));
+    if (!(kind & (CELL | ROW | ROW_GROUP))) return paragraph;
+    const row = kind & CELL ? NONE : this.nearest(ROW, TABLE);
+    const group = kind & ROW_GROUP ? this.nearest(ROW_GROUP, TABLE) : NONE;
+    return Math.min(paragraph, this.nearest(CELL, TABLE | ROW), row, group);
   }
 
-  private closeNearest(wanted: number, fence: number): void {
-    for (let depth = this.depth - 1; depth >= 0; depth--) {
-      const kind = this.kinds[depth];
-      if (kind & wanted) return this.closeTo(depth);
-      if (kind & fence) return;
-    }
+  private nearest(wanted: number, fence: number): number {
+    const kinds = this.kinds;
+    let depth = this.depth - 1;
+    while (depth >= 0 && !(kinds[depth] & (wanted | fence))) depth--;
+    return depth >= 0 && kinds[depth] & wanted ? depth : NONE;
   }
 
   private closeTo(target: number): void {
-    const { visitor } = this;
+    const visitor = this.visitor;
     while (this.depth > target) {
       const depth = --this.depth;
       if (depth === this.skipped) {
