@@ -1,6 +1,7 @@
 // The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
 import { Console, type ConsoleOptions } from "../modules/console/console";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
+import { registerWebFetchGroup } from "../modules/groups/cap_web_fetch";
 import type { Layer, LayerSpec } from "../modules/policy/layer";
 import type { Phase, PhaseSpec } from "../modules/policy/phases";
 import type { Policy } from "../modules/policy/policy";
@@ -61,5 +62,6 @@ export function createApp(
   if (allow !== undefined) porthole.setAllowlist(allow);
   const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
   registerHttpRequestGroup(porthole);
+  registerWebFetchGroup(porthole);
   return { porthole, console: new Console({ ...options, porthole, layer }) };
 }
