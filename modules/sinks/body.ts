@@ -86,7 +86,7 @@ export class BodySink implements Sink {
     const { buffer, bomBytes } = this;
     const all = buffer.subarray(bomBytes, this.size);
     // XS stores a NUL in two bytes.
-    const half = this.ports.bodyCeiling() >> 1;
+    const half = Math.floor(this.ports.bodyCeiling() / 2);
     if (room > half && all.length > half && all.includes(0)) room = half;
 
     let read = Math.min(all.length, room);
