@@ -1,5 +1,6 @@
 // Attributes are read on demand from a tag's source (what stands between `<` and `>`), as most are never asked for.
-import { clip, MAX_PIECE, size } from "./characters";
+import { countChars } from "../measure";
+import { clip, MAX_PIECE } from "./characters";
 import { ROOT, SILENT } from "./elements";
 import { decodeEntities } from "./entities";
 
@@ -88,7 +89,7 @@ export function shortenTag(source: string, limit: number): string {
   let kept = clip(source.slice(0, cursor.end), MAX_PIECE);
   while (cursor.next()) {
     const text = source.slice(cursor.start, cursor.end);
-    const fits = !text.startsWith(DROPPED) && size(kept) + size(text) < limit;
+    const fits = !text.startsWith(DROPPED) && countChars(kept) + countChars(text) < limit;
     if (cursor.end < source.length) kept += fits ? ` ${text}` : "";
     else if (fits) return `${kept} ${text}`;
     else if (cursor.openQuote) return `${kept} ${DROPPED}=${cursor.openQuote}`;

@@ -1,21 +1,15 @@
-// Every bound in this folder counts code points, so that it falls at the same place on XS, which indexes strings by
-// code point, and on engines that index them by UTF-16 unit.
-const INDEXED_BY_CODE_POINT = "\u{1F600}".length === 1;
+// Every bound in this folder counts code points, so that it falls at the same place on every engine.
+import { countChars, sliceChars } from "../measure";
 
 /** Splitting and replacing cost XS a slot or two for each match, so they only ever see this much. */
 export const MAX_PIECE = 512;
 
-export function size(text: string): number {
-  return INDEXED_BY_CODE_POINT ? text.length : Array.from(text).length;
-}
-
 export function exceeds(text: string, limit: number): boolean {
-  return text.length > limit && size(text) > limit;
+  return text.length > limit && countChars(text) > limit;
 }
 
 export function clip(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  return INDEXED_BY_CODE_POINT ? text.slice(0, limit) : Array.from(text).slice(0, limit).join("");
+  return text.length > limit ? sliceChars(text, 0, limit) : text;
 }
 
 /** `replaceAll` of one character, for a text that may be longer than a piece. */

@@ -1,5 +1,5 @@
 import { attribute, isHidden } from "./attributes";
-import { clip, exceeds, excerpt, Excerpt, replaceEvery } from "./characters";
+import { clip, exceeds, excerpt, Excerpt } from "./characters";
 import {
   ANCHOR,
   BLOCK,
@@ -193,7 +193,8 @@ export class Layout implements Visitor {
 
   private write(text: string, kind: number): void {
     const breaks = this.breaks;
-    if (breaks) text = (this.bullet || this.indent) + this.heading + text;
+    // Code is never indented: that could make a block many times longer, and it is copied more easily as it is.
+    if (breaks && kind !== PRE) text = (this.bullet || this.indent) + this.heading + text;
     this.blocks.block(breaks > 1 ? `\n${this.sharedIndent.trimEnd()}\n` : breaks ? "\n" : "", text, kind);
     this.breaks = 0;
     this.bullet = "";
@@ -205,10 +206,11 @@ export class Layout implements Visitor {
     const row = this.row;
     if (!row) return;
     this.row = undefined;
-    for (let block; (block = row.takeBlock()); this.breaks = 2) {
+    for (let block; (block = row.takeBlock());) {
+      this.breaks = 2;
+      this.write(block, 0);
       this.breaks = 2;
       this.inDataTable = false;
-      this.write(block, 0);
     }
   }
 
@@ -239,7 +241,7 @@ export class Layout implements Visitor {
         text = `${this.fence}${this.language}\n${text}`;
       }
     }
-    this.write(this.indent ? replaceEvery(text, "\n", `\n${this.indent}`) : text, PRE);
+    this.write(text, PRE);
   }
 
   private endPre(): void {

@@ -1,6 +1,7 @@
 // A line is the inline content of one block. Links stay unresolved in it, between control characters that the
 // tokenizer lets no page supply, because resolving is costly and many lines are never written.
-import { replaceEvery, size, squeeze } from "./characters";
+import { countChars } from "../measure";
+import { replaceEvery, squeeze } from "./characters";
 import { decodeEntities } from "./entities";
 import type { References } from "./references";
 
@@ -97,7 +98,7 @@ function withImages(parts: string[], references: References): string {
 export function linkedSize(text: string): number {
   const parts = text.split(LINK_START);
   let total = 0;
-  for (let i = 1; i < parts.length; i++) total += size(parts[i].split(LINK_END, 1)[0]);
+  for (let i = 1; i < parts.length; i++) total += countChars(parts[i].split(LINK_END, 1)[0]);
   return total;
 }
 

@@ -1,6 +1,7 @@
+import { countChars } from "../measure";
 import type { Reader } from "../reader";
 import { attribute } from "./attributes";
-import { exceeds, excerpt, Excerpt, size } from "./characters";
+import { exceeds, excerpt, Excerpt } from "./characters";
 import { HEADING, PARAGRAPH, VOID } from "./elements";
 import { decodeEntities } from "./entities";
 import { References, type Resolve } from "./references";
@@ -96,8 +97,8 @@ class Head implements Tokens {
   }
 
   private keep(group: Record<string, string>, key: string, value: string): void {
-    if (key.includes(" ") || !PROPERTIES.includes(` ${key} `) || group[key] || size(value) > this.room) return;
-    this.room -= size(value);
+    if (key.includes(" ") || !PROPERTIES.includes(` ${key} `) || group[key] || countChars(value) > this.room) return;
+    this.room -= countChars(value);
     group[key] = value;
   }
 }

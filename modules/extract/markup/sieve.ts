@@ -1,4 +1,5 @@
-import { exceeds, size } from "./characters";
+import { countChars } from "../measure";
+import { exceeds } from "./characters";
 import { HEADING, PRE, ROW } from "./elements";
 import type { Blocks } from "./layout";
 import { linkedSize, withLinks } from "./line";
@@ -55,23 +56,23 @@ export class Sieve implements Blocks {
       if (!kind) this.prose += MIN_PROSE;
       return;
     }
+    if (!this.spareFull) {
+      this.spare += (this.spare ? gap : "") + withLinks(text);
+      this.spareFull = exceeds(this.spare, MAX_SPARE);
+    }
     if (this.owedGap.length > gap.length) gap = this.owedGap;
     this.owedGap = "";
+    if (this.inFurniture) return this.drop(gap);
     // Within an article that is certain there is nothing to weigh.
     const contained = this.containerDepth < NONE;
-    if (contained && this.prose >= 2 * OPENING && !this.inFurniture && this.parentDepth >= this.containerDepth) {
+    if (contained && this.prose >= 2 * OPENING && this.parentDepth >= this.containerDepth) {
       this.prose += MIN_PROSE;
       return this.write(gap + text);
     }
-    const plain = withLinks(text);
-    if (!this.spareFull) {
-      this.spare += (this.spare ? gap : "") + plain;
-      this.spareFull = exceeds(this.spare, MAX_SPARE);
-    }
-    if (this.inFurniture) return this.drop(gap);
 
+    const plain = withLinks(text);
     const linked = plain === text ? 0 : linkedSize(text);
-    const unlinked = size(plain) - linked;
+    const unlinked = countChars(plain) - linked;
     const shown = gap + (this.prose < OPENING ? plain : text);
     if (this.isProse(plain, kind, linked, unlinked)) {
       // All of a page shares `<body>`, which says nothing.

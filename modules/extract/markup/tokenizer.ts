@@ -1,3 +1,4 @@
+import { replaceEach } from "../../text/replace";
 import type { Reader } from "../reader";
 import { endsInsideQuotes, shortenTag } from "./attributes";
 import { clip, exceeds, MAX_PIECE } from "./characters";
@@ -43,8 +44,6 @@ export class Tokenizer implements Reader {
   private rawName = "";
   /** In a script: 1 after `<!--`, and 2 after a `<script` in there, whose end tag does not end ours. */
   private scriptNesting = 0;
-  /** Made when first needed: compiling is slow, and a preloaded expression cannot have the `g` flag. */
-  private everyControl: RegExp | undefined;
 
   constructor(
     private readonly tokens: Tokens,
@@ -73,7 +72,7 @@ export class Tokenizer implements Reader {
     if (this.afterReturn && text[0] === "\n") text = text.slice(1);
     this.afterReturn = text.endsWith("\r");
     if (text.includes("\r")) text = text.replaceAll("\r\n", "\n").replaceAll("\r", "\n");
-    return CONTROL.test(text) ? text.replace((this.everyControl ??= new RegExp(CONTROL.source, "g")), " ") : text;
+    return replaceEach(text, CONTROL, () => " ");
   }
 
   private scan(segments: string[]): boolean {

@@ -1,0 +1,93 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { emitted, MODES, read } from "./support";
+
+const item = (fields) => ({ title: "", link: "", published: "", summary: "", ...fields });
+const rss = (items) => `<?xml version="1.0"?><rss><channel>${items}</channel></rss>`;
+
+test("RSS 2 gives its title and items, without markup", () => {
+  const xml = rss(`<image><title>Logo</title></image><title>News &amp; views</title>
+    <item><title><![CDATA[Vec<T> is <b>fast</b> & ]] > safe]]></title><link> /a?b=1&amp;c=2 </link>
+      <pubDate>Mon, 01 Jan 2024 00:00:00 GMT</pubDate><content:encoded>Long</content:encoded>
+      <description>&lt;p&gt;One&lt;/p&gt;&lt;style&gt;p{}&lt;/style&gt;Two &amp;amp; three</description>
+      <source><title>Elsewhere</title></source></item>
+    <item><guid>https://example.org/2</guid><description>a<br>b</description><title>After</title></item>
+    <item><guid isPermaLink="false">https://example.org/3</guid></item><item><guid>4</guid></item>`);
+  assert.equal(read(MODES.feed, xml), [
+    "News & views",
+    {
+      title: "Vec<T> is fast & ]] > safe",
+      link: "https://example.com/a?b=1&c=2",
+      published: "Mon, 01 Jan 2024 00:00:00 GMT",
+      summary: "One Two & three",
+    },
+    item({ title: "After", link: "https://example.org/2", summary: "a b" }),
+    item({}),
+    item({}),
+  ]);
+});
+
+test("RSS 1 has its items beside the channel", () => {
+  const xml = `<rdf:RDF><channel><title>Old</title><items><rdf:Seq><rdf:li/></rdf:Seq></items></channel>
+    <item><title>A</title><dc:date>2024-01-01</dc:date></item></rdf:RDF>`;
+  assert.equal(read(MODES.feed, xml), ["Old", item({ title: "A", published: "2024-01-01" })]);
+});
+
+test("Atom's text types, link relations and bases are honoured", () => {
+  const xml = `<feed xml:base="https://example.org/blog/"><title type="html">A &lt;i&gt;b&lt;/i&gt;</title>
+    <entry><title>The &lt;b&gt; tag</title><link rel="edit" href="/edit"/><link href="one"/><link href="two"/>
+      <published>2023</published><updated>2024</updated>
+      <content type="xhtml"><div><p>One</p><p>1 &lt; 2</p></div></content></entry>
+    <entry><updated>2025</updated><media:group><media:description>Video</media:description></media:group></entry></feed>`;
+  assert.equal(read(MODES.feed, xml), [
+    "A b",
+    { title: "The <b> tag", link: "https://example.org/blog/one", published: "2023", summary: "One 1 < 2" },
+    item({ published: "2025", summary: "Video" }),
+  ]);
+  assert.equal(read(MODES.feed, "<a:feed><a:entry><a:title>T</a:title></a:entry></a:feed>"), [item({ title: "T" })]);
+});
+
+test("a summary is cut after its markup is stripped, and a link is never cut", () => {
+  const description = `<![CDATA[<img src="${"A".repeat(5000)}">${"😀]".repeat(2000)}]]>`;
+  const xml = rss(`<item><description>${description}</description><link>/${"a".repeat(2100)}</link></item>`);
+  assert.equal(read(MODES.feed, xml), [item({ summary: "😀]".repeat(250) })]);
+});
+
+test("declared entities are not expanded", () => {
+  const xml = `<!DOCTYPE rss [<!ENTITY a "b"><!ENTITY c "&a;&a;">]><rss><channel><title>&c;</title></channel></rss>`;
+  assert.equal(read(MODES.feed, xml), ["&c;"]);
+});
+
+test("sitemaps and their indexes give locations and dates", () => {
+  const xml = `<urlset><url><lastmod>2024-01-01</lastmod><loc>\n https://example.com/?a=1&amp;b=2 </loc>
+    <image:image><image:loc>no</image:loc></image:image></url><url/><url><loc><![CDATA[https://example.com/&amp;]]></loc></url>
+    <url><loc>${"a".repeat(2049)}</loc></url></urlset>`;
+  assert.equal(read(MODES.sitemap, xml), [
+    { loc: "https://example.com/?a=1&b=2", lastmod: "2024-01-01" },
+    { loc: "https://example.com/&amp;" },
+  ]);
+  assert.equal(read(MODES.sitemap, "<sitemapindex><sitemap><loc>a</loc></sitemap></sitemapindex>"), [{ loc: "a" }]);
+});
+
+test("reading stops at the first item that is not wanted", () => {
+  let items = 0;
+  assert.is(MODES.feed(() => ++items < 1).push("<rss><channel><item/><item/>"), false);
+  assert.is(MODES.sitemap(() => ++items < 1).push(`<urlset>${"<url><loc>a</loc></url>".repeat(2)}`), false);
+  assert.is(items, 2);
+});
+
+test("another kind of document is a failure that says what it was", () => {
+  for (const mode of [MODES.feed, MODES.sitemap]) {
+    for (const [text, cause] of [
+      ["<!doctype html><html>", "<html>"],
+      ["Not found", "no XML"],
+    ]) {
+      assert.throws(
+        () => emitted(mode, [text]),
+        (error) => error.code === "ExtractionFailed" && error.message.includes(cause),
+      );
+    }
+  }
+});
+
+test.run();
