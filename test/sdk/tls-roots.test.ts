@@ -19,7 +19,8 @@ const DATA = "$(MODULES)/crypt/data";
 const defaults: Record<string, string> = JSON.parse(
   readFileSync(join(__dirname, "../../hosts/moddable/tls/roots.json"), "utf8"),
 ).data;
-const read = (path) => readFileSync(`${path.replace("$(MODULES)", join(findSdk().root, "modules"))}.der`);
+const read = (path, format = "der") =>
+  readFileSync(`${path.replace("$(MODULES)", join(findSdk().root, "modules"))}.${format}`);
 
 async function visit(app, chain, roots?) {
   const server = await tlsServer(chain);
@@ -38,19 +39,21 @@ test("each default root is the one that its name says, and can be used", () => {
   for (const [name, path] of Object.entries(defaults)) {
     const subject = new X509Certificate(read(path)).subject.toLowerCase();
     for (const word of name.split("-").slice(1)) assert.ok(subject.includes(word), `${name} is ${subject}`);
+    assert.equal(new X509Certificate(read(path.replace("/data/", "/data-pem/"), "pem")).raw, read(path), name);
     const root = parseCertificate(read(path));
     assert.equal([root.isCa, root.unknownCritical], [true, undefined], name);
     assert.not.throws(() => keyOf(primitives, root), name);
   }
 });
 
-test("an app trusts the default roots, and none of the SDK's other certificates", async () => {
-  const app = await startTlsApp("default-roots", { data: { "*": `${DATA}/ca122` } });
+test("an app trusts the default roots but one that it drops, and none of the SDK's other certificates", async () => {
+  const app = await startTlsApp("default-roots", { data: { "*": `${DATA}/ca122`, "~": defaults["root-cfca-ev"] } });
   try {
     firstRandoms.push(await app.run({ random: 16 }));
     assert.equal(
       await app.run({ listRoots: true }),
       Object.keys(defaults)
+        .filter((name) => name !== "root-cfca-ev")
         .map((name) => `${name}.der`)
         .sort(),
     );

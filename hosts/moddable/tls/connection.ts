@@ -68,7 +68,7 @@ export class TlsConnection implements Socket {
       address,
       port,
       onWritable: (count) => this.guard(() => this.onTcpWritable(count)),
-      onReadable: (count) => this.guard(() => this.onTcpReadable(count)),
+      onReadable: (count) => this.onTcpReadable(count),
       onError: (error) => this.guard(() => this.onTcpEnd(error)),
     });
   }
@@ -109,12 +109,19 @@ export class TlsConnection implements Socket {
     this.advance();
   }
 
+  /** Guards itself and calls the owner directly, because the owner's readers need most of a small stack. */
   private onTcpReadable(count: number): void {
-    while (count > 0 && this.tcp) {
-      count -= this.records.readFrom(this.tcp, count);
-      this.onRecord(this.records.type, this.records.take());
-      // So the owner hears that the connection is up before it hears of data in the same segment.
-      this.pump();
+    try {
+      while (count > 0 && this.tcp) {
+        count -= this.records.readFrom(this.tcp, count);
+        this.onRecord(this.records.type, this.records.take());
+        if (this.unread) this.owner?.onReadable(this.unread.length);
+        if (this.unread) throw new Error("bytes were left unread");
+        // After each record, so that the owner hears that the connection is up before it hears of data.
+        this.pump();
+      }
+    } catch (error) {
+      this.fail(error);
     }
   }
 
@@ -139,8 +146,6 @@ export class TlsConnection implements Socket {
       throw incompatible("The server asked to renegotiate TLS, which the device does not do.");
     } else if (content.length > 0) {
       this.unread = content;
-      this.owner?.onReadable(content.length);
-      if (this.unread) throw new Error("bytes were left unread");
     }
   }
 
@@ -194,14 +199,18 @@ export class TlsConnection implements Socket {
     });
   }
 
-  /** Every callback runs through here: an exception that left one would restart the device. */
+  /** An exception that left a callback would restart the device. */
   private guard(work?: () => void): void {
     try {
       work?.();
       this.pump();
     } catch (error) {
-      this.end(error instanceof Failure ? error : interrupted(`The TLS connection broke: ${quote(messageOf(error))}.`));
+      this.fail(error);
     }
+  }
+
+  private fail(error: unknown): void {
+    this.end(error instanceof Failure ? error : interrupted(`The TLS connection broke: ${quote(messageOf(error))}.`));
   }
 
   private end(error?: unknown): void {
