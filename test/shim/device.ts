@@ -1,26 +1,9 @@
-// A virtual device on an XS engine, and a loopback server for it to call.
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, type Server } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { VirtualDevice } from "../../simulator/device";
+import { scratchFolder } from "../support/loopback";
 
-export function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "porthole-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-/** Listens on a free loopback port, which it gives, without keeping the process alive. */
-export async function serve(server: Server) {
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return (server.address() as AddressInfo).port;
-}
-
-/** Unlike a `Session`, this passes on any option of the engine's and sends any text as a line. */
+/** A device on an engine. Unlike a `Session`, this passes on any option of the engine's and sends any text as a line. */
 export async function boot(startEngine, options = {}) {
-  const device = new VirtualDevice(temporaryFolder());
+  const device = new VirtualDevice(scratchFolder());
   const waiting = new Map();
   const samples = [];
   let output = "";
