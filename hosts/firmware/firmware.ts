@@ -10,6 +10,7 @@ import { clearTemporaryFiles } from "porthole/sinks/temporary";
 import { Clock } from "./clock";
 import { wifiCommand } from "./commands";
 import { Line } from "./line";
+import { hasRoomForLine } from "./room";
 import { Station } from "./station";
 
 /** Runs once, at boot. */
@@ -25,6 +26,7 @@ export function start(): void {
     uptime_ms: ports.ticks(),
     heap: {
       free_bytes: Heap.freeBytes(),
+      free_slots: Heap.freeSlots(),
       system_free_bytes: Heap.freeSystemBytes(),
       body_ceiling: ports.bodyCeiling(),
     },
@@ -33,7 +35,12 @@ export function start(): void {
     storage,
   });
 
-  const line = new Line(board.openWire(), ports, (bytes) => console.receive(bytes));
+  const line = new Line(
+    board.openWire(),
+    ports.startTimer,
+    (lineBytes, quiet) => hasRoomForLine(porthole, lineBytes, quiet),
+    (bytes) => console.receive(bytes),
+  );
   const console: Console = new Console({
     porthole,
     write: (text) => line.write(text),

@@ -14,9 +14,6 @@ const CROWDED_POLL_MS = 200;
 const READ_BYTES = 256;
 /** A USB port takes nothing while no program on the other side reads. */
 const STALL_MS = 5000;
-/** While a line is parsed it is in the heap as text, as bytes and as values; then its reply needs room. */
-const COPIES_OF_A_LINE = 3;
-const REPLY_BYTES = 2048;
 const LF = 0x0a;
 const CR = 0x0d;
 
@@ -25,11 +22,14 @@ export class Line {
   private readonly buffer = new Uint8Array(READ_BYTES);
   private input = this.buffer.subarray(0, 0);
   private lineBytes = 0;
+  /** Nothing has been written since input last had to wait. */
+  private quiet = false;
   private output?: { bytes: Uint8Array; stalledMs: number; done(): void; fail(error: Error): void };
 
   constructor(
     private readonly wire: Wire,
-    private readonly ports: Pick<Ports, "startTimer" | "bodyCeiling" | "limits">,
+    private readonly startTimer: Ports["startTimer"],
+    private readonly hasRoom: (lineBytes: number, quiet: boolean) => boolean,
     private readonly receive: (bytes: Uint8Array) => void,
   ) {
     this.pollIn(POLL_MS);
@@ -37,6 +37,7 @@ export class Line {
 
   /** One text at a time. Rejects if the wire stops taking it. */
   write(text: string): Promise<void> {
+    this.quiet = false;
     return new Promise((done, fail) => {
       this.output = { bytes: encodeUtf8(text), stalledMs: 0, done, fail };
       this.send();
@@ -44,7 +45,7 @@ export class Line {
   }
 
   private pollIn(delayMs: number): void {
-    this.ports.startTimer(delayMs, () => {
+    this.startTimer(delayMs, () => {
       let next = POLL_MS;
       try {
         if (this.output) this.send();
@@ -73,9 +74,11 @@ export class Line {
     if (this.input.length === 0) return true;
     const end = this.input.findIndex((byte) => byte === LF || byte === CR) + 1;
     const piece = this.input.subarray(0, end || this.input.length);
-    // The console keeps no more of a line than the limit.
-    const lineBytes = Math.min(this.lineBytes + piece.length, this.ports.limits.inputBytes);
-    if (this.ports.bodyCeiling() < COPIES_OF_A_LINE * lineBytes + REPLY_BYTES) return false;
+    const lineBytes = this.lineBytes + piece.length;
+    if (!this.hasRoom(lineBytes, this.quiet)) {
+      this.quiet = true;
+      return false;
+    }
     this.lineBytes = end ? 0 : lineBytes;
     this.input = this.input.subarray(piece.length);
     this.receive(piece);

@@ -5,6 +5,11 @@ export class Heap {
     return native("xs_porthole_free_heap_bytes").call(this);
   }
 
+  /** Collects garbage, then gives the count of slots left. Each object, property and variable takes one or more. */
+  static freeSlots(): number {
+    return native("xs_porthole_free_slots").call(this);
+  }
+
   /** The largest block that the system can allocate outside the XS heap; undefined on the desktop. */
   static freeSystemBytes(): number | undefined {
     return native("xs_porthole_free_system_bytes").call(this);

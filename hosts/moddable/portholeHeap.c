@@ -49,6 +49,18 @@ void xs_porthole_free_heap_bytes(txMachine *the)
 	fxInteger(the, mxResult, bytes > 0 ? bytes : 0);
 }
 
+void xs_porthole_free_slots(txMachine *the)
+{
+	txInteger slots;
+
+	fxCollectGarbage(the);
+	slots = the->maximumHeapCount - the->currentHeapCount;
+	/* Slots that may grow take their memory where chunks do. */
+	if (the->minimumHeapCount && the->minimumChunksSize)
+		slots += largestChunk(the) / (txInteger)sizeof(txSlot);
+	fxInteger(the, mxResult, slots);
+}
+
 void xs_porthole_free_system_bytes(txMachine *the)
 {
 #if ESP32

@@ -1,7 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Line } from "../../../hosts/firmware/line";
-import type { HostLimits } from "../../../modules/ports";
 import { FakeTime } from "./fakes";
 
 function open(input = "") {
@@ -18,10 +17,10 @@ function open(input = "") {
       return Math.min(bytes.length, state.fifo);
     },
   };
-  const limits = { inputBytes: 6000 } as HostLimits;
-  const ports = { startTimer: time.startTimer, bodyCeiling: () => state.room, limits };
-  const line = new Line(wire, ports, (bytes) => state.got.push(Buffer.from(bytes).toString()));
-  return { line, time, state };
+  const quiets: boolean[] = [];
+  const hasRoom = (lineBytes: number, quiet: boolean) => (quiets.push(quiet), lineBytes <= state.room);
+  const line = new Line(wire, time.startTimer, hasRoom, (bytes) => state.got.push(Buffer.from(bytes).toString()));
+  return { line, time, state, quiets };
 }
 
 test("text goes out whole through a small FIFO, and its writer waits for that", async () => {
@@ -43,20 +42,22 @@ test("input arrives in order, never more than one line at a time", async () => {
 test("a long line waits in the wire until the heap has room, and a short one does not", async () => {
   const input = `short\n${"x".repeat(5000)}\n`;
   const { time, state } = open(input);
-  state.room = 3000;
+  state.room = 300;
   await time.advance(5000);
   assert.is(state.got[0], "short\n");
   assert.ok(state.unread.length > 4000);
-  state.room = 20_000;
+  state.room = 5001;
   await time.advance(1000);
   assert.is(state.got.join(""), input);
 });
 
-test("a line far over the limit needs no more room than one at the limit", async () => {
-  const { time, state } = open("x".repeat(50_000));
-  state.room = 21_000;
-  await time.advance(3000);
-  assert.is(state.got.join("").length, 50_000);
+test("the wire counts as quiet once input has waited with nothing written", async () => {
+  const { line, time, state, quiets } = open("waits");
+  state.room = 0;
+  await time.advance(210);
+  await line.write("reply");
+  await time.advance(400);
+  assert.equal(quiets, [false, true, false, true]);
 });
 
 test("input waits for output, which is given up when nobody reads it", async () => {
