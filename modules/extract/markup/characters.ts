@@ -12,6 +12,11 @@ export function clip(text: string, limit: number): string {
   return text.length > limit ? sliceChars(text, 0, limit) : text;
 }
 
+/** XS's own leaves one character of a text that is all white space. */
+export function trimEnd(text: string): string {
+  return text.trim() && text.trimEnd();
+}
+
 /** `replaceAll` of one character, for a text that may be longer than a piece. */
 export function replaceEvery(text: string, character: string, replacement: string): string {
   let replaced = "";
@@ -39,16 +44,18 @@ export class Excerpt {
   full = false;
   private space = false;
 
-  constructor(private readonly limit: number) {}
+  constructor(private room: number) {}
 
   add(piece: string): void {
     if (this.full || !piece) return;
     const words = piece.trim();
     if (words) {
-      if (this.text && (this.space || !piece.startsWith(words))) this.text += " ";
-      this.text += squeeze(clip(words, MAX_PIECE));
-      this.full = exceeds(this.text, this.limit);
-      if (this.full) this.text = clip(this.text, this.limit).trimEnd();
+      const spaced = this.text && (this.space || !piece.startsWith(words));
+      const addition = (spaced ? " " : "") + squeeze(clip(words, MAX_PIECE));
+      const count = countChars(addition);
+      this.full = count > this.room;
+      this.text += this.full ? trimEnd(clip(addition, this.room)) : addition;
+      this.room -= count;
     }
     this.space = !words || !piece.endsWith(words);
   }

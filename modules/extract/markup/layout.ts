@@ -1,5 +1,5 @@
 import { attribute, isHidden } from "./attributes";
-import { clip, exceeds, excerpt, Excerpt } from "./characters";
+import { clip, exceeds, excerpt, Excerpt, trimEnd } from "./characters";
 import {
   ANCHOR,
   BLOCK,
@@ -36,7 +36,8 @@ export interface Blocks {
 /** Plain text; Markdown without emphasis or images; all of it. */
 export type Style = "text" | "lean" | "markdown";
 
-const MAX_BLOCK = 1024;
+/** A longer block is passed on in parts. One that is in a link or a cell may be twice as long first. */
+const MAX_BLOCK = 512;
 const MAX_INDENT = 16;
 const MAX_TITLE = 200;
 const MAX_SPAN = 16;
@@ -103,7 +104,7 @@ export class Layout implements Visitor {
     if (this.title) return this.title.add(decodeEntities(text));
     if (this.preDepth >= 0) line.text += text.includes("&") ? decodeEntities(text) : text;
     else if (!line.add(text)) return;
-    if (line.text.length > MAX_BLOCK && exceeds(line.text, MAX_BLOCK)) this.spill();
+    if (line.text.length > MAX_BLOCK) this.spill();
   }
 
   end(): void {
@@ -124,7 +125,7 @@ export class Layout implements Visitor {
     else if (name === "img") {
       const label = excerpt(attribute(source, "alt"), MAX_TITLE);
       if (label) line.append(IMAGE + label + IMAGE + (References.ofImage(source) ?? "") + IMAGE);
-      if (exceeds(line.text, MAX_BLOCK)) this.spill();
+      this.spill();
     }
   }
 
@@ -184,8 +185,8 @@ export class Layout implements Visitor {
     if (breaks > this.breaks) this.breaks = breaks;
   }
 
-  /** Passes on the start of a block that is too long to hold. */
   private spill(): void {
+    if (!exceeds(this.line.text, this.row || this.line.inSpan ? 2 * MAX_BLOCK : MAX_BLOCK)) return;
     if (this.preDepth >= 0) return this.writePre(this.line.take());
     this.abandonRow();
     this.endBlock(0);
@@ -195,7 +196,11 @@ export class Layout implements Visitor {
     const breaks = this.breaks;
     // Code is never indented: that could make a block many times longer, and it is copied more easily as it is.
     if (breaks && kind !== PRE) text = (this.bullet || this.indent) + this.heading + text;
-    this.blocks.block(breaks > 1 ? `\n${this.sharedIndent.trimEnd()}\n` : breaks ? "\n" : "", text, kind);
+    this.blocks.block(
+      breaks > 1 ? `\n${this.sharedIndent && trimEnd(this.sharedIndent)}\n` : breaks ? "\n" : "",
+      text,
+      kind,
+    );
     this.breaks = 0;
     this.bullet = "";
     this.sharedIndent = this.indent;
@@ -245,7 +250,7 @@ export class Layout implements Visitor {
   }
 
   private endPre(): void {
-    const text = this.line.take().trimEnd();
+    const text = trimEnd(this.line.take());
     if (text) this.writePre(text);
     if (this.fence) this.writePre(`\n${this.fence}`);
     this.fence = this.language = "";

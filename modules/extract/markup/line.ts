@@ -26,6 +26,10 @@ export class Line {
   /** How many of the spans have their start in `text`. */
   private started = 0;
 
+  get inSpan(): boolean {
+    return this.started > 0;
+  }
+
   /** Returns false if there was only white space. */
   add(text: string): boolean {
     let words = text.trim();

@@ -1,7 +1,8 @@
-import { exceeds, replaceEvery } from "./characters";
+import { byteLength } from "../measure";
+import { replaceEvery } from "./characters";
 import { LINK_END } from "./line";
 
-const MAX_ROW = 2048;
+const MAX_ROW_BYTES = 2048;
 const MAX_COLUMNS = 64;
 const CELL_END = "\x03";
 const BLOCK_END = "\x04";
@@ -10,10 +11,11 @@ const BLOCK_END = "\x04";
 export class Row {
   columns = 0;
   private text = "";
+  private bytes = 0;
   private inCell = false;
 
   get tooBig(): boolean {
-    return this.columns > MAX_COLUMNS || exceeds(this.text, MAX_ROW);
+    return this.columns > MAX_COLUMNS || this.bytes > MAX_ROW_BYTES;
   }
 
   /** Whether it has any text, and all of that in cells. */
@@ -23,6 +25,7 @@ export class Row {
 
   add(block: string): void {
     this.text += block + BLOCK_END;
+    this.bytes += byteLength(block) + 1;
     this.inCell = true;
   }
 

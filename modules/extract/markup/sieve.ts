@@ -1,5 +1,4 @@
-import { countChars } from "../measure";
-import { exceeds } from "./characters";
+import { byteLength, countChars } from "../measure";
 import { HEADING, PRE, ROW } from "./elements";
 import type { Blocks } from "./layout";
 import { linkedSize, withLinks } from "./line";
@@ -10,10 +9,10 @@ import { NONE } from "./tree";
 const MIN_PROSE = 90;
 /** This much prose is surely an article. Until then links are left out, so that a small cap holds the most text. */
 export const OPENING = 500;
-/** Short blocks that wait to see whether prose follows. */
+/** Bytes of short blocks that wait to see whether prose follows. */
 const MAX_WAITING = 1200;
-/** The start of the page, kept in case there is no article. */
-const MAX_SPARE = 2400;
+/** Bytes of the start of the page, kept in case there is no article. */
+const MAX_SPARE = 3072;
 const NO_ARTICLE = '\n\n[No article was found. Mode "markdown" gives the whole page.]';
 const SENTENCE_ENDS = '.!?"”。！？」';
 const FIRST_IDEOGRAPH = "\u2e80";
@@ -39,6 +38,7 @@ export class Sieve implements Blocks {
   private headline = "";
   private waiting = "";
   private spare = "";
+  private spareBytes = 0;
   private title = "";
   /** The gap of a dropped block, where it is wider than that of the next. */
   private owedGap = "";
@@ -57,8 +57,10 @@ export class Sieve implements Blocks {
       return;
     }
     if (!this.spareFull) {
-      this.spare += (this.spare ? gap : "") + withLinks(text);
-      this.spareFull = exceeds(this.spare, MAX_SPARE);
+      const addition = (this.spare ? gap : "") + withLinks(text);
+      this.spare += addition;
+      this.spareBytes += byteLength(addition);
+      this.spareFull = this.spareBytes > MAX_SPARE;
     }
     if (this.owedGap.length > gap.length) gap = this.owedGap;
     this.owedGap = "";
@@ -85,7 +87,7 @@ export class Sieve implements Blocks {
       if (!contained && !this.headline) this.waiting = "";
       this.droppedLinks += linked;
       this.drop(gap);
-    } else if (contained || kind & PRE || exceeds(this.waiting, MAX_WAITING)) this.write(shown);
+    } else if (contained || kind & PRE || byteLength(this.waiting) > MAX_WAITING) this.write(shown);
     else {
       this.waiting += shown;
       this.lastWasWritten = false;

@@ -18,6 +18,8 @@ export interface Tokens {
   end(): void;
 }
 
+/** Each `<` costs a string and a place in an array, so a piece with this many is taken in smaller steps. */
+const MAX_SEGMENTS = 128;
 const MAX_TAG = 2048;
 /** What is kept of a longer tag. The rest of MAX_TAG is room to read on. */
 const MAX_SHORTENED_TAG = 1536;
@@ -53,7 +55,15 @@ export class Tokenizer implements Reader {
 
   push(text: string): boolean {
     for (let at = 0, length = text.length; at < length; at += MAX_PIECE) {
-      if (!this.scan(this.withoutControls(text.slice(at, at + MAX_PIECE)).split("<"))) return false;
+      const piece = this.withoutControls(text.slice(at, at + MAX_PIECE));
+      const segments = piece.split("<", MAX_SEGMENTS);
+      if (segments.length < MAX_SEGMENTS) {
+        if (!this.scan(segments)) return false;
+        continue;
+      }
+      for (let step = 0; step < piece.length; step += MAX_SEGMENTS) {
+        if (!this.scan(piece.slice(step, step + MAX_SEGMENTS).split("<"))) return false;
+      }
     }
     return true;
   }
@@ -79,7 +89,7 @@ export class Tokenizer implements Reader {
     const tokens = this.tokens;
     const outbox = this.outbox;
     for (let i = 0, count = segments.length; i < count; i++) {
-      const parts = segments[i].split(">");
+      const parts = segments[i].split(">", 3);
       const source = parts[0];
       const startsPlainly = source < "a" ? source >= "/" && source < "0" : source < "{";
       if (i && startsPlainly && this.state === TEXT && parts.length === 2) {
@@ -88,32 +98,27 @@ export class Tokenizer implements Reader {
         if (tokens.done || this.tag(source)) this.held = parts[1];
         else {
           this.state = TAG;
-          this.held = source;
-          this.between(parts, 1);
+          this.held = `${source}>`;
+          this.between(parts[1]);
         }
       } else {
         if (i) this.openingBracket();
-        this.between(parts, 0);
+        this.between(segments[i]);
       }
       if ((outbox?.text && !outbox.send()) || tokens.done) return false;
     }
     return true;
   }
 
-  /** Takes what lies between one `<` and the next, split at each `>`. */
-  private between(parts: string[], from: number): void {
-    for (let i = from; i < parts.length && !this.tokens.done; i++) {
-      if (i > 0) {
-        if (
-          this.state === RAW_TEXT
-            ? this.endRaw()
-            : this.state === TAG && (this.held < "/" ? this.declaration() : this.tag(this.held))
-        )
-          this.held = "";
-        else this.hold(">");
-      }
-      if (parts[i]) this.hold(parts[i]);
+  /** Takes what lies between one `<` and the next. */
+  private between(text: string): void {
+    for (let end; !this.tokens.done && (end = text.indexOf(">")) >= 0; text = text.slice(end + 1)) {
+      if (end > 0) this.hold(text.slice(0, end));
+      const ended = this.state === TAG ? (this.held < "/" ? this.declaration() : this.tag(this.held)) : this.endRaw();
+      if (ended) this.held = "";
+      else this.hold(">");
     }
+    if (text) this.hold(text);
   }
 
   private openingBracket(): void {
@@ -209,6 +214,7 @@ export class Tokenizer implements Reader {
   }
 
   private endRaw(): boolean {
+    if (this.state !== RAW_TEXT) return false;
     const held = this.held;
     const rawName = this.rawName;
     if (this.scriptNesting === 1 && held.startsWith("<script")) this.scriptNesting = 2;
