@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ESP32_CREATION } from "../../simulator/engines/moddable/creation";
@@ -9,6 +10,7 @@ declareEngineChecks(test, "moddable");
 
 test("the machine has a stock ESP32's heap", async () => {
   const { samples, stop } = await boot(startModdableEngine);
+  while (samples.length === 0) await sleep(10);
   await stop();
   assert.is(samples[0].chunkBytesAvailable, ESP32_CREATION.chunk.initial);
   // XS keeps the first slot of a heap for itself.

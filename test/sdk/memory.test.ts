@@ -144,7 +144,7 @@ const HUGE_INPUTS = [
   `"method":"POST","body":"${"x".repeat(200_000)}"`,
   `"method":"POST","body":"${"é".repeat(2950)}"`,
   `"method":"POST","body":${nested(2900)}`,
-  ...[100, 20, 12].map((depth) => `"method":"POST","body":${nested(depth)}`),
+  ...[100, 20, 14].map((depth) => `"method":"POST","body":${nested(depth)}`),
   `"method":"POST","body":[${"0,".repeat(2900)}0]`,
   `"method":"POST","body":${JSON.stringify(manyFields(120, (index) => [`${"k".repeat(40)}${index}`, 1]))}`,
   `"headers":${JSON.stringify(manyFields(120, (index) => [`h${index}`, "v".repeat(35)]))}`,

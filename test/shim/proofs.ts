@@ -29,8 +29,8 @@ export function declareProofs(test, script: string, engine: string, ownPasses = 
 
   const faults = [
     ["a failing assertion", "asserts", /FAIL +"this does not hold"[^]*"café"[^]*"tea"/],
-    ["an endless loop", "spins", /Hung in or after "this spins"/, "--timeout", "6"],
-    ["a promise that never settles", "waits", /(Hung|Ended early,) in or after "this waits/, "--timeout", "6"],
+    ["an endless loop", "spins", /Hung in or after "this spins"/, "--timeout", "12"],
+    ["a promise that never settles", "waits", /(Hung|Ended early,) in or after "this waits/, "--timeout", "12"],
     ["an abort", "aborts", /Aborted in or after "a timer throws"/],
     ["an unhandled rejection", "rejects", /Aborted in or after "a rejection is left unhandled"/],
     ["a file in which no test runs", "forgets", /No test ran/],

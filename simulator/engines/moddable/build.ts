@@ -123,8 +123,9 @@ class Project {
     fs.rmSync(record, { force: true });
     if (!this.options.typeCheck) this.transpile(makefile, changed);
 
-    // XS itself is the same for every app, so it is compiled once.
-    const xs = cacheFolder("xs", digest(this.sdk.root + sources[join(this.sdk.root, "tools/VERSION")]));
+    // XS itself is the same for every app with the same compiler flags, so it is compiled once.
+    const flags = /^C_FLAGS = .*/m.exec(makefile)?.[0] ?? "";
+    const xs = cacheFolder("xs", digest(this.sdk.root + sources[join(this.sdk.root, "tools/VERSION")] + flags));
     write(join(this.tmp, "xs.mk"), OPTIMISE_XS);
     const make = ["-f", join(this.tmp, "makefile"), "-f", join(this.tmp, "xs.mk"), `LIB_DIR=${xs}`];
     await withLock(xs, () => this.run("make", [...make, "porthole-xs"]));

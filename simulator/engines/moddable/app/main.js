@@ -22,15 +22,17 @@ export default function main() {
 }
 
 function serve({ porthole, console }, call) {
-  const input = new Uint8Array(256);
+  // Outside the heap, as a serial driver's buffer is.
+  const input = new Uint8Array(new SharedArrayBuffer(256));
   // A piece at a time, as from a serial port, so that replies are written while more input waits.
   const poll = Timer.repeat(() => {
     const count = Link.read(input);
     if (count > 0) console.receive(input.subarray(0, count));
     if (count !== undefined) return;
-    Timer.clear(poll);
     porthole.close();
     // Cancelled calls release their files as their promises settle.
-    Timer.set(() => call("stopped"));
+    if (porthole.registry.calls.length > 0) return;
+    Timer.clear(poll);
+    call("stopped");
   }, 2);
 }
