@@ -8,8 +8,9 @@ const SPACE = 32;
 const SLASH = 47;
 const EQUALS = 61;
 
-/** Stands in for an attribute that was too long to keep. */
-const DROPPED = "\x01";
+const MAX_KEPT_ATTRIBUTES = 32;
+/** Stands in for an attribute that was too long to keep. The tokenizer lets no page supply it. */
+const DROPPED = "\x7f";
 
 /** Steps through a tag. The first step is over the tag's name. */
 class Cursor {
@@ -71,15 +72,19 @@ export function attribute(source: string, name: string): string | undefined {
   return undefined;
 }
 
-/** Whether a `>` after this source would be part of a value. */
-export function endsInsideQuotes(source: string): boolean {
+/**
+ * Where the attribute starts whose quoted value a `>` after this source would be part of, or 0. Passing the last answer
+ * as `from` saves walking the tag again at each `>`.
+ */
+export function openAttribute(source: string, from: number): number {
   if (!source.includes("'")) {
     const before = source.charCodeAt(source.lastIndexOf('"') - 1);
-    if (!(before === EQUALS || before <= SPACE)) return false;
+    if (!(before === EQUALS || before <= SPACE)) return 0;
   }
   const cursor = new Cursor(source);
+  cursor.end = from;
   while (cursor.next());
-  return cursor.openQuote !== "";
+  return cursor.openQuote ? cursor.start : 0;
 }
 
 /** Shortens an unfinished tag by dropping whole attributes, so that reading can go on where it stopped. */
@@ -87,9 +92,10 @@ export function shortenTag(source: string, limit: number): string {
   const cursor = new Cursor(source);
   cursor.next();
   let kept = clip(source.slice(0, cursor.end), MAX_PIECE);
-  while (cursor.next()) {
+  for (let count = 0; cursor.next(); count++) {
     const text = source.slice(cursor.start, cursor.end);
-    const fits = !text.startsWith(DROPPED) && countChars(kept) + countChars(text) < limit;
+    const fits =
+      count < MAX_KEPT_ATTRIBUTES && !text.startsWith(DROPPED) && countChars(kept) + countChars(text) < limit;
     if (cursor.end < source.length) kept += fits ? ` ${text}` : "";
     else if (fits) return `${kept} ${text}`;
     else if (cursor.openQuote) return `${kept} ${DROPPED}=${cursor.openQuote}`;

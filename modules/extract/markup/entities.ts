@@ -46,7 +46,7 @@ export function decodeEntities(text: string): string {
 
 function lookUp(name: string): string | undefined {
   if (name[0] === "#") return nameLength(name) === name.length ? numbered(Number(`0${name.slice(1)}`)) : undefined;
-  const at = name.includes("&") ? -1 : NAMED.indexOf(`&${name};`);
+  const at = !name || name.includes("&") ? -1 : NAMED.indexOf(`&${name};`);
   return at < 0 ? undefined : NAMED[at + name.length + 2];
 }
 

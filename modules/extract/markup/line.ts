@@ -1,9 +1,8 @@
 // A line is the inline content of one block. Links stay unresolved in it, between control characters that the
 // tokenizer lets no page supply, because resolving is costly and many lines are never written.
 import { countChars } from "../measure";
-import { replaceEvery, squeeze } from "./characters";
+import { squeeze } from "./characters";
 import { decodeEntities } from "./entities";
-import type { References } from "./references";
 
 export const LINK_START = "\x01";
 /** Follows the label. After it come the reference and the same character again. */
@@ -76,27 +75,19 @@ export class Line {
   }
 }
 
-/** Writes the links in a text as Markdown, or as their labels alone without `references`. Permalink signs are dropped. */
-export function withLinks(text: string, references?: References): string {
-  if (references && text.includes(IMAGE)) text = withImages(text.split(IMAGE), references);
-  if (!text.includes(LINK_START)) return text;
-  const parts = text.split(LINK_START);
-  for (let i = 1; i < parts.length; i++) {
-    const link = parts[i].split(LINK_END);
-    const url = references?.absolute(link[1]);
-    if (url) parts[i] = markdownLink(link[0], url) + link[2];
-    else parts[i] = link[0] === "¶" || link[0] === "#" ? link[2] : link[0] + link[2];
-  }
-  return parts.join("");
+/** Takes a link split at LINK_END. A permalink's sign is not worth keeping without its link. */
+export function labelOf(link: string[]): string {
+  return link[0] === "¶" || (link[0] === "#" && link[1][0] === "#") ? "" : link[0];
 }
 
-function withImages(parts: string[], references: References): string {
-  let text = parts[0];
-  for (let i = 1; i < parts.length; i += 3) {
-    const url = references.absolute(parts[i + 1]);
-    text += (url ? `!${markdownLink(parts[i], url)}` : parts[i]) + parts[i + 2];
+export function withoutLinks(text: string): string {
+  const parts = text.split(LINK_START);
+  let plain = parts[0];
+  for (let i = 1; i < parts.length; i++) {
+    const link = parts[i].split(LINK_END);
+    plain += labelOf(link) + link[2];
   }
-  return text;
+  return plain;
 }
 
 export function linkedSize(text: string): number {
@@ -104,10 +95,4 @@ export function linkedSize(text: string): number {
   let total = 0;
   for (let i = 1; i < parts.length; i++) total += countChars(parts[i].split(LINK_END, 1)[0]);
   return total;
-}
-
-/** Brackets in the label, or a parenthesis in the URL, would end the link somewhere else. */
-function markdownLink(label: string, url: string): string {
-  if (label.includes("]") && !label.includes("![")) label = replaceEvery(replaceEvery(label, "[", "\\["), "]", "\\]");
-  return `[${label}](${url.includes(")") || url.includes("(") ? `<${url}>` : url})`;
 }

@@ -1,7 +1,7 @@
 import { byteLength, countChars } from "../measure";
 import { HEADING, PRE, ROW } from "./elements";
 import type { Blocks } from "./layout";
-import { linkedSize, withLinks } from "./line";
+import { linkedSize, withoutLinks } from "./line";
 import type { Outbox } from "./outbox";
 import { NONE } from "./tree";
 
@@ -52,12 +52,12 @@ export class Sieve implements Blocks {
 
   block(gap: string, text: string, kind: number): void {
     if (!gap && this.lastWasWritten) {
-      this.write(this.prose < OPENING ? withLinks(text) : text);
+      this.write(this.prose < OPENING ? withoutLinks(text) : text);
       if (!kind) this.prose += MIN_PROSE;
       return;
     }
     if (!this.spareFull) {
-      const addition = (this.spare ? gap : "") + withLinks(text);
+      const addition = (this.spare ? gap : "") + withoutLinks(text);
       this.spare += addition;
       this.spareBytes += byteLength(addition);
       this.spareFull = this.spareBytes > MAX_SPARE;
@@ -72,7 +72,7 @@ export class Sieve implements Blocks {
       return this.write(gap + text);
     }
 
-    const plain = withLinks(text);
+    const plain = withoutLinks(text);
     const linked = plain === text ? 0 : linkedSize(text);
     const unlinked = countChars(plain) - linked;
     const shown = gap + (this.prose < OPENING ? plain : text);

@@ -1,6 +1,6 @@
 import { replaceEach } from "../../text/replace";
 import type { Reader } from "../reader";
-import { endsInsideQuotes, shortenTag } from "./attributes";
+import { openAttribute, shortenTag } from "./attributes";
 import { clip, exceeds, MAX_PIECE } from "./characters";
 import { ELEMENTS, RAW, VOID } from "./elements";
 import { MAX_ENTITY } from "./entities";
@@ -42,6 +42,8 @@ const CDATA = "![CDATA[";
 export class Tokenizer implements Reader {
   private state = TEXT;
   private held = "";
+  /** How much of a held tag is known to be whole attributes. */
+  private settled = 0;
   private afterReturn = false;
   private rawName = "";
   /** In a script: 1 after `<!--`, and 2 after a `<script` in there, whose end tag does not end ours. */
@@ -74,6 +76,7 @@ export class Tokenizer implements Reader {
     if (this.state !== TAG && this.held && !this.tokens.done) this.tokens.text(this.held);
     this.state = TEXT;
     this.held = "";
+    this.settled = this.scriptNesting = 0;
     if (!this.tokens.done) this.tokens.end();
     if (this.outbox?.text) this.outbox.send();
   }
@@ -152,6 +155,7 @@ export class Tokenizer implements Reader {
   }
 
   private shorten(source: string): string {
+    this.settled = 0;
     if (source.startsWith(COMMENT))
       return `${COMMENT} ${source.endsWith("--") ? "--" : source.endsWith("-") ? "-" : ""}`;
     if (!this.xml || !source.startsWith(CDATA)) return source < "/" ? "! " : shortenTag(source, MAX_SHORTENED_TAG);
@@ -196,7 +200,7 @@ export class Tokenizer implements Reader {
       return true;
     }
     if (source !== name) {
-      if (endsInsideQuotes(source)) return false;
+      if ((this.settled = openAttribute(source, this.settled))) return false;
       if (source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
     }
     this.state = kind & RAW ? RAW_TEXT : TEXT;

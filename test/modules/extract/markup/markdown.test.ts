@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { MODES, written } from "./support";
+import { emitted, MODES, written } from "./support";
 
 const CASES = {
   "headings and paragraphs stand apart": [
@@ -83,6 +83,12 @@ test("text keeps the lines and leaves out the marks", () => {
 
 test("a paragraph longer than any buffer comes out whole", () => {
   assert.is(written(MODES.markdown, `<p>${"é😀 &amp; b\n".repeat(400)}`), "é😀 & b ".repeat(400).trim());
+});
+
+test("short references that resolve to long URLs are written a few at a time", () => {
+  const html = `<base href="/${"a".repeat(1000)}/">${"<a href=b>c</a><img alt=d src=e>".repeat(30)}`;
+  const lengths = emitted(MODES.markdown, [html]).map((text) => text.length);
+  assert.is(lengths.length >= 30 && Math.max(...lengths) < 2200, true);
 });
 
 test("reading stops when the output is full, and no later link is resolved or written", () => {

@@ -46,6 +46,7 @@ test("a match is written once, with its end tags supplied and its text as sent",
 
 test("an attribute that is too long is left out and the others stay", () => {
   assert.is(select(".a", `<img alt="x" src="${"A>".repeat(3000)}" class="a">`), '<img alt="x" class="a">');
+  assert.is(select("img", `<img src="${"A".repeat(3000)}">`), "<img>");
 });
 
 test("anything else is refused, with the subset in the hint", () => {
