@@ -2,6 +2,7 @@ import { messageOf } from "porthole/capability/failure";
 import { Console } from "porthole/console/console";
 import { board } from "porthole/firmware/board";
 import { registerHttpRequestGroup } from "porthole/groups/cap_http_request";
+import { registerWebFetchGroup } from "porthole/groups/cap_web_fetch";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 import { Porthole } from "porthole/porthole";
@@ -18,6 +19,7 @@ export function start(): void {
   const ports = createPorts();
   const porthole = new Porthole({ ports });
   registerHttpRequestGroup(porthole);
+  registerWebFetchGroup(porthole);
 
   const storage = prepareStorage(ports.files);
   const clock = new Clock(ports, board.timeSource);
