@@ -1,5 +1,6 @@
 import type { Layer } from "../policy/layer";
 import type { Target } from "../policy/match";
+import type { Rules } from "../policy/rules";
 import type { Closable, Ports } from "../ports";
 import type { Address } from "../url/address";
 import type { AuditEntry } from "./audit";
@@ -33,11 +34,19 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
   }
 }
 
+/**
+ * Awaited, it resumes the caller from the job queue, on an empty stack.
+ * An ESP32-C3's stack is 384 slots, and a dozen nested calls fill it.
+ */
+export const FRESH_STACK = undefined;
+
 /** One running tool call. Whatever it waits for, `abort` ends the wait at once. */
 export class Call {
   /** What it is reaching for now, and the address that policy approved for that. */
   target?: Target;
   address?: Address;
+  /** The policy that `target` passed, kept until there is an address to judge by it. */
+  rules?: Rules;
   audit?: AuditEntry;
   /** The last status received for `target`. */
   status?: number;
@@ -47,8 +56,6 @@ export class Call {
   stage = "a free connection";
   /** Its input's share of the host's input limits. */
   weight = 0;
-  /** The policy changed while it ran, so rules that it read earlier are out of date. */
-  policyChanged = false;
   aborted?: Failure;
 
   private readonly startedAt: number;

@@ -1,8 +1,8 @@
 import type { Ports } from "../ports";
 import type { AuditEntry } from "./audit";
-import { Call, type CallContext, notify } from "./call";
+import { Call, type CallContext, FRESH_STACK, notify } from "./call";
 import { cancelled, Failure, type FailureCode, type FailureResult, quote, toResult } from "./failure";
-import { notJson, weighJson } from "./json";
+import { notJson, parseJson, weighJson } from "./json";
 import { invalidInput, isObject, type JsonSchema, readValue, type Schema, toJsonSchema } from "./schema";
 
 /** The app gets an event for each call of a `notify` tool. */
@@ -113,6 +113,7 @@ export class Registry {
       const owner = this.registrations.find((it) => it.enabled && (tool = it.group.tools.find((t) => t.name === name)));
       if (!owner || !tool) throw this.unknownTool(name);
       call = this.begin(name, context ?? {});
+      await FRESH_STACK;
       input = readValue(tool.input, this.parse(input, call));
       result = (await tool.run(owner.host as never, input as never, call)) as ToolResult;
     } catch (error) {
@@ -156,7 +157,9 @@ export class Registry {
       if (this.calls.reduce((sum, it) => sum + it.weight, 0) > 1) {
         throw new Failure("Busy", "Other calls' inputs fill the device's memory.", "Try again when they end.", true);
       }
-      return isObject(input) ? input : JSON.parse(text);
+      const value = isObject(input) ? input : JSON.parse(text);
+      // Some models encode their arguments twice.
+      return typeof value === "string" ? parseJson(value, this.ports.limits, "The input") : value;
     } catch (error) {
       throw error instanceof Failure ? error : notJson("The input", error);
     }

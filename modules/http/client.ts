@@ -1,6 +1,5 @@
-import type { Call, CallContext } from "../capability/call";
+import { type Call, type CallContext, FRESH_STACK } from "../capability/call";
 import { Failure, quote } from "../capability/failure";
-import type { Rules } from "../policy/rules";
 import type { Ports, Sink } from "../ports";
 import { formatUrl, originOf, type Url } from "../url/url";
 import { Exchange, type Receiver } from "./exchange";
@@ -61,10 +60,11 @@ export class Client {
 
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
     call.status = undefined;
+    await FRESH_STACK;
     for (let hops = 0; ; hops++) {
       const { url } = request;
       if (call.context.onStep) call.step(`${request.method} ${originOf(url)}${url.path}`);
-      const rules = this.gate.admit(call, url, request.method);
+      this.gate.admit(call, url, request.method);
       try {
         options.checkUrl?.(url);
       } catch (error) {
@@ -74,7 +74,7 @@ export class Client {
 
       const signed = this.signer?.sign(request, call.context);
       let next: Request | undefined;
-      const head = await this.send(call, rules, signed?.request ?? request, options.headers, (head) => {
+      const head = await this.send(call, signed?.request ?? request, options.headers, (head) => {
         signed?.maskHead(head);
         next = options.followRedirects === false ? undefined : redirected(request, head);
         return next ? undefined : this.openSink({ url, head }, options, signed);
@@ -97,20 +97,19 @@ export class Client {
     const approved = await call.wait("the owner's approval", (resolve) => {
       new Promise((answer) => answer(this.approve?.(asked, call.context))).then(resolve, () => resolve(false));
     });
-    if (approved === true) return;
+    if (approved === true) return this.gate.review(call);
     const hint = "Only the device's owner can approve it. Retrying will not help.";
     throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));
   }
 
   private async send(
     call: Call,
-    rules: Rules,
     request: Request,
     choice: HeaderChoice | undefined,
     receive: Receiver,
     mayReuse = true,
   ): Promise<ResponseHead> {
-    const connection = await this.gate.connect(call, rules, mayReuse);
+    const connection = await this.gate.connect(call, mayReuse);
     let exchange: Exchange | undefined;
     try {
       exchange = new Exchange(call, connection, new Uint8Array(this.ports.limits.readBytes), request, choice, receive);
@@ -125,7 +124,7 @@ export class Client {
     } finally {
       exchange?.close();
     }
-    return this.send(call, rules, request, choice, receive, false);
+    return this.send(call, request, choice, receive, false);
   }
 
   private openSink({ url, head }: Response, options: FetchOptions, signed?: SignedRequest): Sink | undefined {

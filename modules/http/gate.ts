@@ -4,7 +4,7 @@ import { asFailure, Failure, messageOf } from "../capability/failure";
 import type { EventListener } from "../capability/registry";
 import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
-import { type Decision, judge, type Rules } from "../policy/rules";
+import { type Decision, judge } from "../policy/rules";
 import type { Closable, Ports } from "../ports";
 import { type Address, formatAddress, isIpv4, parseAddress } from "../url/address";
 import { Connection } from "./connection";
@@ -33,49 +33,48 @@ export class Gate {
   ) {}
 
   /** Points `call` at `target`, or throws if policy refuses its name. Nothing is sent. */
-  admit(call: Call, target: Target, method?: string): Rules {
+  admit(call: Call, target: Target, method?: string): void {
     const { name: host, port, path } = target;
-    const rules = this.policy.rules(call.context.layer);
     const time = this.ports.now();
+    call.rules = this.policy.rules(call.context.layer);
     call.target = target;
     call.address = undefined;
     call.audit = this.audit.add({ time, tool: call.tool, method, host, port, path, decision: "allowed", bytes: 0 });
-    this.enforce(call, judge(rules, target));
-    return rules;
+    this.enforce(call, judge(call.rules, target));
   }
 
-  /** The addresses of the admitted target that policy approves: at least one. `rules` are `admit`'s. */
-  async resolve(call: Call, rules: Rules): Promise<Address[]> {
+  /** The addresses of the admitted target that policy approves: at least one. */
+  async resolve(call: Call): Promise<Address[]> {
     const target = call.target as Target;
-    const { ipv6, activeCalls } = this.ports.limits;
-    await (this.calls ??= new Slots(activeCalls)).take(call);
+    const { ipv6, activeCalls, tlsConnections } = this.ports.limits;
+    const queued = await (this.calls ??= new Slots(activeCalls)).take(call);
+    const queuedForTls = target.scheme === "https" && (await (this.tlsCalls ??= new Slots(tlsConnections)).take(call));
+    if (queued || queuedForTls) this.review(call);
+
     const found = target.address ? [target.address] : await this.lookUp(call, target.name);
+    if (call.aborted) throw call.aborted;
     const usable = found.filter((address) => ipv6 || isIpv4(address));
     if (!usable.length) {
       const message = `${target.name} needs IPv6, which this device does not have.`;
       throw new Failure("ConnectionFailed", message, "Use a host with an IPv4 address.");
     }
-    if (target.address) return usable;
-    // The lookup took time, in which the policy may have changed.
-    if (call.policyChanged) rules = this.policy.rules(call.context.layer);
-    const approved = usable.filter((address) => judge(rules, target, address).allowed);
+    const rules = call.rules ?? this.policy.rules(call.context.layer);
+    call.rules = undefined;
+    const approved = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!approved.length) this.enforce(call, judge(rules, target, usable[0]));
+    const idleAddress = this.idle?.connection.address.join();
+    call.address = approved.find((it) => it.join() === idleAddress) ?? approved[0];
     return approved;
   }
 
   /** Opens a connection to the admitted target. The caller closes it or gives it to `keep`. */
-  async connect(call: Call, rules: Rules, mayReuse = false): Promise<Connection> {
-    const target = call.target as Target;
-    const secure = target.scheme === "https";
-    const addresses = await this.resolve(call, rules);
-    const origin = originKey(target);
-    const idleAddress = this.idle?.connection.address.join();
-    const address = addresses.find((it) => it.join() === idleAddress) ?? addresses[0];
-    call.address = address;
-    if (secure) await (this.tlsCalls ??= new Slots(this.ports.limits.tlsConnections)).take(call);
-    if (call.policyChanged) this.review(call);
+  async connect(call: Call, mayReuse = false): Promise<Connection> {
+    await this.resolve(call);
     if (call.aborted) throw call.aborted;
-
+    const target = call.target as Target;
+    const address = call.address as Address;
+    const secure = target.scheme === "https";
+    const origin = originKey(target);
     const idle = this.takeIdle();
     const reuse = mayReuse && idle?.isOpen && idle.origin === origin && idle.address.join() === address.join();
     if (call.context.onStep) call.step(`${reuse ? "reusing" : "connecting to"} ${formatAddress(address)}`);
@@ -101,12 +100,13 @@ export class Gate {
     this.takeIdle()?.close();
   }
 
-  /** Stops `call` if the policy no longer allows what it is doing. */
+  /** Stops `call` if the policy no longer allows what it is doing. NVS can change unannounced, so long waits end here. */
   review(call: Call): void {
-    call.policyChanged = true;
     if (!call.target || call.aborted) return;
     try {
-      const decision = judge(this.policy.rules(call.context.layer), call.target, call.address);
+      const rules = this.policy.rules(call.context.layer);
+      call.rules &&= rules;
+      const decision = judge(rules, call.target, call.address);
       if (!decision.allowed) this.enforce(call, decision);
     } catch (error) {
       call.abort(asFailure(error));

@@ -1,6 +1,6 @@
 import { Failure, quote } from "../capability/failure";
 import { type Address, ADDRESS_BITS, formatAddress, IPV4_PREFIX_BITS } from "../url/address";
-import { parseHost, parsePort, splitPort } from "../url/host";
+import { type Host, parseHost, parsePort, splitPort } from "../url/host";
 import { parseUrl, type Scheme } from "../url/url";
 import { normalizePath } from "./path";
 
@@ -24,11 +24,20 @@ export type BareName = "subdomains" | "exact";
 const MAX_ENTRY_CHARS = 320;
 const NAME_PREFIX = /^(=|\*?\.)/;
 const BARE_IPV6 = /^[^[]*:.*:/;
+const SLIPPED_IPV4 = /^\d+(\.\d+){1,2}\.?$|^[\d.]*\b0\d[\d.]*$/;
+const THROUGH_LAST_STAR = /^.*\*(-[^.]*)?\.?/;
 const PREFIX_LENGTH = /^\d{1,3}$/;
 const NOT_IN_URL_ENTRY = /[?#*\s]/;
 
 function refuse(cause: string, hint: string): Failure {
   return new Failure("InvalidPolicy", cause, hint);
+}
+
+/** A URL may spell an address oddly. In a list, `192.168.1` or `010.0.0.1` is a slip that would allow another host. */
+function parseEntryHost(text: string): Host {
+  const host = parseHost(text);
+  if (!host.address || !SLIPPED_IPV4.test(text)) return host;
+  throw refuse("It is not four plain numbers.", `It would be read as ${host.name}. Write the address in full.`);
 }
 
 function parseUrlEntry(entry: string): Pattern {
@@ -42,7 +51,7 @@ function parseUrlEntry(entry: string): Pattern {
 
 function parseRange(entry: string, host: string, length: string): Pattern {
   const ipv6 = host.includes(":");
-  const { address } = parseHost(BARE_IPV6.test(host) ? `[${host}]` : host);
+  const { address } = parseEntryHost(BARE_IPV6.test(host) ? `[${host}]` : host);
   if (!address) throw refuse("A path needs a scheme.", `Write ${quote(`https://${entry}`)}.`);
   const bits = Number(length) + (ipv6 ? 0 : IPV4_PREFIX_BITS);
   if (!PREFIX_LENGTH.test(length) || bits > ADDRESS_BITS) {
@@ -67,10 +76,10 @@ function parse(entry: string, bareName: BareName): Pattern {
   const port = portText === undefined ? undefined : parsePort(portText);
   if (host === "*" && !prefix) return { entry, port };
   if (host.includes("*")) {
-    const domain = host.slice(host.lastIndexOf("*")).split(".").slice(1).join(".") || "example.com";
+    const domain = host.replace(THROUGH_LAST_STAR, "") || "example.com";
     throw refuse("A * stands only for the whole first label.", `Write ${quote(`*.${domain}`)}, or a range.`);
   }
-  const { name, address } = parseHost(host);
+  const { name, address } = parseEntryHost(host);
   const subdomains = prefix ? prefix !== "=" : !address && bareName === "subdomains";
   if (address && subdomains) throw refuse("An address has no subdomains.", `Write ${name}.`);
   return address ? { entry, address, bits: ADDRESS_BITS, port } : { entry, name, subdomains, port };

@@ -17,6 +17,7 @@ export type PhaseSource = { readonly [P in Phase as `${P}_network_policy`]?: Pha
 export type PhaseSpec = { readonly [S in "override" | "task" | "recipe"]?: PhaseSource };
 
 const MAX_NESTED_PHASES = 16;
+const RANGE = /^([\d.]+|\[?[\da-f]*:[\da-f:.]+\]?)\/\d+$/i;
 const PHASES = Object.freeze(["baseline", "run", "evaluation"]);
 const PHASE_KEYS = Object.freeze(PHASES.map((phase) => `${phase}_network_policy`));
 const SOURCES = Object.freeze(["override", "task", "recipe"]);
@@ -29,8 +30,8 @@ function parseTarget(value: unknown, what: string): Pattern {
     value = (port ?? undefined) === undefined ? name : `${bracketed}:${port}`;
   }
   const entry = readEntry(value, what);
-  const host = entry.split("://").pop()?.split("/")[0] ?? "";
-  if (entry.includes("://") || /\/(?!\d+$)|[g-z].*\//i.test(entry)) {
+  if (entry.includes("/") && !RANGE.test(entry)) {
+    const host = entry.split("://").pop()?.split("/")[0] ?? "";
     throw badPolicy(`Bad entry ${quote(entry)}: a phase takes no scheme or path.`, `Write ${quote(host)}.`);
   }
   return parsePattern(entry, "exact");

@@ -7,6 +7,7 @@ import type { PolicyFile } from "../../simulator/app";
 import { DEFAULT_FLASH_BYTES } from "../../simulator/device";
 import { ENGINE_NAMES, type EngineName, Session } from "../../simulator/session";
 import { type Io, printable, readText, UsageError } from "../io";
+import { checked, namespaceOption, parseBytes } from "./nvs-options";
 
 export interface DeviceOptions {
   readonly device: string;
@@ -30,11 +31,6 @@ function addAnswer(text: string, answers: Record<string, string[]> = Object.crea
   return answers;
 }
 
-function parseSize(text: string): number {
-  if (!/^(\d+|0x[0-9a-f]+)$/i.test(text)) throw new InvalidArgumentError("Give a whole number of bytes.");
-  return Number(text);
-}
-
 function addEntries(text: string, earlier?: string): string {
   return earlier ? `${earlier},${text}` : text;
 }
@@ -43,13 +39,13 @@ function addEntries(text: string, earlier?: string): string {
 export function addDeviceOptions(command: Command): Command {
   return command
     .option("--device <dir>", "the virtual device: nvs.bin and flash/", ".porthole")
-    .option("--namespace <name>", 'the NVS namespace of its settings (default: "app")')
+    .addOption(namespaceOption())
     .option("--allow <list>", "the allowlist for this run only", addEntries)
     .option("--policy <file>", "layers and phases, as JSON")
     .addOption(new Option("--engine <name>", "what runs the device code").choices(ENGINE_NAMES).default("node"))
     .option("--resolve <name=address>", "a fixed DNS answer; repeatable", addAnswer)
     .option("--ca <file>", "trust this PEM root too; repeatable", (file, files: string[] = []) => [...files, file])
-    .option("--flash-size <bytes>", "the size of the virtual flash", parseSize, DEFAULT_FLASH_BYTES);
+    .option("--flash-size <bytes>", "the size of the virtual flash", checked(parseBytes), DEFAULT_FLASH_BYTES);
 }
 
 async function readPolicy(path: string, io: Io): Promise<PolicyFile> {
