@@ -49,6 +49,12 @@ function storedRoots(device: VirtualDevice, namespace = DEFAULT_NAMESPACE): stri
   }
 }
 
+/** Someone who speaks the console's own lines. */
+export interface Operator {
+  onMessage(message: { id?: string | number; event?: DeviceEvent; result?: Reply }): void;
+  onStop(error: Error): void;
+}
+
 /** A virtual device running on an engine, spoken to through its console. */
 export class Session {
   private engine!: Engine;
@@ -56,6 +62,7 @@ export class Session {
   private nextId = 1;
   private output = "";
   private crash?: Error;
+  private operator?: Operator;
 
   private constructor(readonly device: VirtualDevice) {}
 
@@ -93,6 +100,12 @@ export class Session {
     }).finally(() => options.signal?.removeEventListener("abort", cancel));
   }
 
+  /** Hands the console to `operator`, and gives the way to send it a line. `request` must not be used afterwards. */
+  attach(operator: Operator): (line: string) => void {
+    this.operator = operator;
+    return (line) => this.engine.send(`${line}\n`);
+  }
+
   async close(): Promise<void> {
     try {
       await this.engine.stop();
@@ -108,6 +121,7 @@ export class Session {
     this.output = lines.pop() as string;
     for (const line of lines) {
       const { id, event, result } = JSON.parse(line);
+      this.operator?.onMessage({ id, event, result });
       const request = this.pending.get(id);
       if (event) request?.onEvent?.(event);
       else if (this.pending.delete(id)) request?.resolve(result);
@@ -118,5 +132,6 @@ export class Session {
     this.crash ??= error;
     for (const request of this.pending.values()) request.reject(error);
     this.pending.clear();
+    this.operator?.onStop(error);
   }
 }

@@ -38,14 +38,19 @@ function* jsonPieces(root: unknown): Generator<string> {
   }
 }
 
-/** Writes `value` as JSON and then `suffix`, without ever holding the whole text. */
-export async function writeJson(value: unknown, write: Write, suffix = ""): Promise<void> {
+/** `value` as JSON and then `suffix`, in slices of a few hundred characters. */
+export function* jsonSlices(value: unknown, suffix = ""): Generator<string> {
   let text = "";
   for (const piece of jsonPieces(value)) {
     text += piece;
     if (text.length < SLICE_CHARS) continue;
-    await write(text);
+    yield text;
     text = "";
   }
-  await write(text + suffix);
+  yield text + suffix;
+}
+
+/** Writes `value` as JSON and then `suffix`, without ever holding the whole text. */
+export async function writeJson(value: unknown, write: Write, suffix = ""): Promise<void> {
+  for (const slice of jsonSlices(value, suffix)) await write(slice);
 }

@@ -1,10 +1,10 @@
-import type { Call } from "../capability/call";
+import type { Call, CallContext } from "../capability/call";
 import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
 import { invalidInput } from "../capability/schema";
 import type { Response } from "../http/client";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
-import { readBody, readHeaders } from "../http/request";
+import { readBody, readHeaders, type RequestBody } from "../http/request";
 import { MAX_CHOSEN_HEADERS } from "../http/response-head";
 import type { Porthole } from "../porthole";
 import type { Sink } from "../ports";
@@ -13,6 +13,11 @@ import { PendingFile } from "../sinks/file";
 import { scopePath } from "../sinks/path";
 import { skip } from "../sinks/skip";
 import { formatUrl, parseUrl } from "../url/url";
+
+export interface HttpRequestContext extends CallContext {
+  /** The app's own body, in place of the input's. It is read as it is sent, so it may be larger than an input. */
+  readonly body?: RequestBody;
+}
 
 interface Input {
   url: string;
@@ -38,7 +43,8 @@ async function run({ ports, client }: Porthole, input: Input, call: Call): Promi
   checkCombination(input);
   const { method, save_path, offset = 0 } = input;
   const url = parseUrl(input.url.trim());
-  const request = { url, method, headers: readHeaders(input.headers), body: readBody(input.body, method) };
+  const sent = (call.context as HttpRequestContext).body ?? readBody(input.body, method);
+  const request = { url, method, headers: readHeaders(input.headers), body: sent };
   // The request has its own copy, and a chip has no room for two.
   input.body = undefined;
   const file =
