@@ -10,6 +10,16 @@ export class Heap {
     return native("xs_porthole_free_slots").call(this);
   }
 
+  /** What `name` would take for good if it became a property name; 0 if it is one already. */
+  static newNameBytes(name: string): number {
+    return native("xs_porthole_new_name_bytes").call(this, name);
+  }
+
+  /** What the property names that were made since boot take. */
+  static usedNameBytes(): number {
+    return native("xs_porthole_used_name_bytes").call(this);
+  }
+
   /** The largest block that the system can allocate outside the XS heap; undefined on the desktop. */
   static freeSystemBytes(): number | undefined {
     return native("xs_porthole_free_system_bytes").call(this);

@@ -7,6 +7,7 @@ import { createResolver } from "./resolver";
 import { connectSecure } from "./secure";
 import { connectTcp } from "./tcp";
 import { createTicks, startTimer } from "./time";
+import "./names";
 import "./text";
 
 export interface HostOptions {

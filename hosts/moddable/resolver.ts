@@ -13,7 +13,8 @@ export function createResolver(
   lookUp: Resolve = createNetworkResolver(),
 ): Resolve {
   return async (name) => {
-    if (Object.hasOwn(fixed, name)) return fixed[name].slice();
+    // Not `hasOwn`, which would make each host a property name, and XS never frees those.
+    if (Object.keys(fixed).includes(name)) return fixed[name].slice();
     if (name === "localhost" || name.endsWith(".localhost")) return ["127.0.0.1"];
     return lookUp(name);
   };

@@ -118,7 +118,7 @@ export class Console {
   private async runCommand(id: Id, name: string, request: Record<string, unknown>): Promise<void> {
     let result;
     try {
-      if (!Object.hasOwn(this.commands, name)) {
+      if (!Object.keys(this.commands).includes(name)) {
         throw invalidInput(`There is no command ${quote(name)}.`, `Use ${Object.keys(this.commands).join(", ")}.`);
       }
       result = this.commands[name](request);

@@ -1,4 +1,5 @@
 import { Failure } from "../capability/failure";
+import { affordsNames } from "../text/names";
 import { encodeUtf8 } from "../text/utf8";
 
 /** Lower-case names of the headers that a caller wants; `*` is all of them. */
@@ -7,7 +8,7 @@ export type HeaderChoice = readonly string[];
 export const MAX_CHOSEN_HEADERS = 32;
 export const MAX_CHOSEN_BYTES = 4096;
 const MAX_LOCATION_CHARS = 4096;
-const MAX_NEEDED_CHARS = 256;
+export const MAX_NEEDED_CHARS = 256;
 
 const NEEDED = Object.freeze([
   "location",
@@ -93,9 +94,11 @@ export class ResponseHead {
 
   private addChosen(name: string, value: string, joint: string, wasCut: boolean): void {
     const chosen = this.chosen as Record<string, string>;
-    const known = name in chosen;
+    const names = Object.keys(chosen);
+    const known = names.includes(name);
     const bytes = this.chosenBytes + encodeUtf8((known ? joint : name) + value).length;
-    if (wasCut || bytes > MAX_CHOSEN_BYTES || (!known && Object.keys(chosen).length >= MAX_CHOSEN_HEADERS)) {
+    const hasPlace = known || (names.length < MAX_CHOSEN_HEADERS && affordsNames([name], "server"));
+    if (wasCut || bytes > MAX_CHOSEN_BYTES || !hasPlace) {
       this.chosenTruncated = true;
       return;
     }

@@ -223,7 +223,13 @@ for (const [chip, creation] of Object.entries(HEAPS)) {
       async ({ get }) => {
         for (let round = 0; round < 40; round++) {
           const body = manyFields(100, (index) => [`field-${round}-${index}`, 1]);
-          assert.is((await get({ method: "POST", body, response_headers: ["*"] }, `/${round}`)).body, "hi");
+          const asObject = await get({ method: "POST", body });
+          assertHas(asObject, round === 0 ? { body: "hi" } : round > 4 ? { hint: /as a string/ } : {});
+          const asText = await get(
+            { method: "POST", body: JSON.stringify(body), response_headers: ["*"] },
+            `/${round}`,
+          );
+          assertHas(asText, { body: "hi", headers_truncated: true });
         }
       },
     ),

@@ -55,7 +55,9 @@ export function jsonFeedReader(listener: FeedListener, resolve: Resolve): Reader
     const found: Record<string, string | undefined> = {};
     return {
       child: (key) =>
-        key && Object.hasOwn(LIMITS, key) ? field(key as string, (text) => (found[key] = text)) : undefined,
+        key && Object.keys(LIMITS).includes(key as string)
+          ? field(key as string, (text) => (found[key] = text))
+          : undefined,
       end() {
         const link = found.url || found.external_url;
         isFull = !listener.item({

@@ -26,6 +26,14 @@ function scalarText(value: Scalar | undefined): string {
 export interface JsonOutput extends Output {
   /** Told of each value as it begins. */
   count?(kind: Kind, isMember: boolean): void;
+  /** Told of each member's name. */
+  name?(name: string): void;
+}
+
+export function memberPrefix(output: JsonOutput, key: Key): string {
+  const name = keptName(key);
+  output.name?.(name);
+  return `${JSON.stringify(name)}:`;
 }
 
 /** Writes one value as compact JSON text, after `prefix`. */
@@ -61,7 +69,7 @@ class ContentsWriter implements Contents {
   }
 
   child(key: Key): Visit {
-    const prefix = this.close === "]" ? this.comma : `${this.comma}${JSON.stringify(keptName(key))}:`;
+    const prefix = this.close === "]" ? this.comma : this.comma + memberPrefix(this.output, key);
     this.comma = ",";
     return (kind, value) => writeJson(this.output, prefix, kind, value, this.depth);
   }

@@ -1,7 +1,8 @@
 import { Failure, quote } from "../../capability/failure";
 import type { Answer } from "../../extract/json/jq";
 import { type Contents, type Key, type Kind, type Scalar, show, type Visit } from "../../extract/json/visit";
-import { type JsonOutput, keptName, writeJson } from "../../extract/json/writer";
+import { type JsonOutput, memberPrefix, writeJson } from "../../extract/json/writer";
+import { affordsNames } from "../../text/names";
 import { decodeUtf8, encodeUtf8 } from "../../text/utf8";
 import { type PageResult, TextPage, type Window } from "./text-page";
 
@@ -27,6 +28,8 @@ export class ValuePage implements Answer, JsonOutput {
   private wholeHeap = 0;
   private wholeSize = 0;
   private closer = "";
+  /** False once the engine has no room for a member's name. The page is then given as JSON text. */
+  private mayParse = true;
   private index = -1;
   private key: Key = null;
 
@@ -77,6 +80,12 @@ export class ValuePage implements Answer, JsonOutput {
     this.heap += VALUE_OVERHEAD_BYTES;
   }
 
+  name(name: string): void {
+    this.mayParse &&= affordsNames([name], "server");
+    // Looking it up makes it a property name now, so that it counts against the next one.
+    if (this.mayParse) Object.hasOwn(this, name);
+  }
+
   write(text: string): boolean {
     const bytes = encodeUtf8(text);
     // While it is parsed, the text is in the heap twice.
@@ -94,7 +103,8 @@ export class ValuePage implements Answer, JsonOutput {
     }
     this.size = this.wholeSize;
     this.append(encodeUtf8(this.closer));
-    const body = JSON.parse(decodeUtf8(this.buffer.subarray(0, this.size)) as string);
+    const text = decodeUtf8(this.buffer.subarray(0, this.size)) as string;
+    const body = this.mayParse ? JSON.parse(text) : text;
     if (!this.hasOverflowed) return { body, truncated: false };
     const result: PageResult = { body, truncated: true, next_offset: this.index };
     if (this.index === offset) {
@@ -109,7 +119,7 @@ export class ValuePage implements Answer, JsonOutput {
     this.settle();
     this.key = key;
     const comma = this.index > this.window.offset ? "," : "";
-    const prefix = this.closer === "]" ? comma : `${comma}${JSON.stringify(keptName(key))}:`;
+    const prefix = this.closer === "]" ? comma : comma + memberPrefix(this, key);
     return (kind, value) => writeJson(this, prefix, kind, value, 1);
   }
 
