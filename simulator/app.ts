@@ -1,5 +1,7 @@
 // The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
 import { Console, type ConsoleOptions } from "../modules/console/console";
+import { credentialsCommand } from "../modules/credentials/command";
+import { useCredentials } from "../modules/credentials/credentials";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
 import { registerWebFetchGroup } from "../modules/groups/cap_web_fetch";
 import type { Layer, LayerSpec } from "../modules/policy/layer";
@@ -63,5 +65,6 @@ export function createApp(
   const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
   registerHttpRequestGroup(porthole);
   registerWebFetchGroup(porthole);
-  return { porthole, console: new Console({ ...options, porthole, layer }) };
+  const commands = { credentials: credentialsCommand(useCredentials(porthole)), ...options.commands };
+  return { porthole, console: new Console({ ...options, commands, porthole, layer }) };
 }

@@ -1,5 +1,7 @@
 import { messageOf } from "porthole/capability/failure";
 import { Console } from "porthole/console/console";
+import { credentialsCommand } from "porthole/credentials/command";
+import { useCredentials } from "porthole/credentials/credentials";
 import { board } from "porthole/firmware/board";
 import { registerHttpRequestGroup } from "porthole/groups/cap_http_request";
 import { registerWebFetchGroup } from "porthole/groups/cap_web_fetch";
@@ -46,7 +48,7 @@ export function start(): void {
   const console: Console = new Console({
     porthole,
     write: (text) => line.write(text),
-    commands: { status, wifi: wifiCommand(station) },
+    commands: { status, wifi: wifiCommand(station), credentials: credentialsCommand(useCredentials(porthole)) },
   });
   console.announce({ type: "ready" });
 }

@@ -22,7 +22,15 @@ export type Approver = (request: ApprovalRequest, context: CallContext) => boole
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Signer {
-  sign(request: Request, context: CallContext): SignedRequest;
+  /** Undefined while no secret is stored. */
+  sign(request: Request, context: CallContext, verbatim?: boolean): SignedRequest | undefined;
+  /** For a tool that decodes a body, and so may bring a secret to light. */
+  mask(): OutputMask | undefined;
+}
+
+export interface OutputMask {
+  stream(next: Sink): Sink;
+  value(parsed: object): void;
 }
 
 export interface SignedRequest {
@@ -42,6 +50,8 @@ export interface FetchOptions {
   /** True unless given. */
   readonly followRedirects?: boolean;
   readonly headers?: HeaderChoice;
+  /** The sink must get the server's very bytes, so a secret among them is a failure instead of being masked. */
+  readonly verbatim?: boolean;
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
   /** Chooses where the final response's body goes. The sink is closed before `fetch` settles. */
@@ -72,7 +82,7 @@ export class Client {
       }
       if (this.approve && isWriting(request.method)) await this.askApproval(call, request);
 
-      const signed = this.signer?.sign(request, call.context);
+      const signed = this.signer?.sign(request, call.context, options.verbatim);
       let next: Request | undefined;
       const head = await this.send(call, signed?.request ?? request, options.headers, (head) => {
         signed?.maskHead(head);

@@ -25,6 +25,6 @@ export function describePolicy(policy: Policy, layer?: Layer): PolicyDescription
     blocked: effective.blocked.map(formatPattern),
     dropped: rules.flatMap(({ name, dropped = [] }) => dropped.map(({ entry }) => ({ layer: name, entry }))),
     problems: rules.flatMap(({ problems = [] }) => problems),
-    notice: noticeText(effective),
+    notice: noticeText(effective, policy.signedIn?.()),
   };
 }

@@ -16,21 +16,26 @@ function listed(patterns: Pattern[]): string {
   return patterns.slice(0, MAX_LISTED).map(formatPattern).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-export function noticeText({ allowed, blocked }: EffectivePatterns): string | undefined {
+export function noticeText({ allowed, blocked }: EffectivePatterns, signedIn: Pattern[] = []): string | undefined {
   const open = allowed.some((pattern) => isAnyHost(pattern) && !pattern.port);
-  if (open && !blocked.length) return undefined;
+  const reachable = effectivePatterns([
+    { name: "policy", allowed, blocked },
+    { name: "credentials", allowed: signedIn },
+  ]).allowed;
+  if (open && !blocked.length && !reachable.length) return undefined;
   const sentences = ["Network policy:"];
   if (!allowed.length) sentences.push("no host is reachable.");
   else sentences.push(open ? "any public host is reachable." : `only these are reachable: ${listed(allowed)}.`);
   if (allowed.length && blocked.length) sentences.push(`Blocked: ${listed(blocked)}.`);
+  if (reachable.length) sentences.push(`Signed in by the device, so send no key of your own: ${listed(reachable)}.`);
   if (sentences.some((it) => it.includes("*."))) sentences.push("*.name means that name and its subdomains.");
   sentences.push("Retrying a refused request is useless; only the device's owner can change this.");
   return sentences.join(" ");
 }
 
-/** What a model should know of the policy that its calls are held to. Undefined when nothing is restricted. */
+/** What a model should know of the policy that its calls are held to. Undefined when there is nothing to know. */
 export function policyNotice(porthole: Porthole, layer?: Layer): string | undefined {
-  return noticeText(effectivePatterns(porthole.policy.rules(layer)));
+  return noticeText(effectivePatterns(porthole.policy.rules(layer)), porthole.policy.signedIn?.());
 }
 
 /** A copy of a prompt or message list with `notice` added to its system text. No notice changes nothing. */

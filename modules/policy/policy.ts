@@ -3,6 +3,7 @@ import type { Settings } from "../ports";
 import { parseAddress } from "../url/address";
 import { Layer, type PolicyOwner } from "./layer";
 import { checkList } from "./list";
+import type { Pattern } from "./pattern";
 import { Phases } from "./phases";
 import { type Decision, judge, type Level, type Rules } from "./rules";
 import { badPolicy } from "./spec";
@@ -14,6 +15,8 @@ export class Policy implements PolicyOwner {
   /** The root layer, which holds for every call. Others descend from it by `child`. */
   readonly device: Layer = new Layer(this, "device");
   readonly phases: Phases = new Phases(this);
+  /** The hosts whose requests get a credential, for the notice. */
+  signedIn?: () => Pattern[];
 
   constructor(
     private readonly settings: Settings,

@@ -30,6 +30,10 @@ export interface Decision {
 const LOOPBACK_NAME = /(^|\.)localhost$/;
 const PRIVATE_NAME = /(^|\.)(local|lan|internal|home\.arpa)$/;
 
+export function isLocalName(name: string): boolean {
+  return LOOPBACK_NAME.test(name) || PRIVATE_NAME.test(name);
+}
+
 function refusal(code: Decision["code"], layer: string, reason: string, entry?: string): Decision {
   return { allowed: false, code, layer, entry, reason };
 }

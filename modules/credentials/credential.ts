@@ -1,0 +1,131 @@
+// One credential and its stored form. No message here quotes the input: any word of it could be the secret.
+import { Failure } from "../capability/failure";
+import { readHeaders } from "../http/request";
+import { classify } from "../policy/address-class";
+import { isAnyHost } from "../policy/match";
+import { type Pattern, parsePattern } from "../policy/pattern";
+import { isLocalName } from "../policy/rules";
+import { type Address, ADDRESS_BITS } from "../url/address";
+
+/** Where a secret goes. With neither `header` nor `query`, it is sent as `Authorization: Bearer`. */
+export interface Binding {
+  /** An allowlist entry, but not `*`. */
+  readonly host: string;
+  readonly header?: string;
+  readonly query?: string;
+  /** Send it over plain http too. For local hosts only. */
+  readonly http?: boolean;
+  /** Reserves it for the calls whose context has this name as `credential`. */
+  readonly app?: string;
+}
+
+export interface CredentialSpec extends Binding {
+  readonly secret: string;
+}
+
+export interface Credential extends CredentialSpec {
+  readonly pattern: Pattern;
+}
+
+/** Masking anything shorter would blot out ordinary text. */
+export const MIN_SECRET_CHARS = 8;
+export const MAX_SECRET_CHARS = 512;
+export const MAX_STORED_CHARS = 1024;
+
+const FIELDS = Object.freeze(["host", "header", "query", "http", "app"] as const);
+const SECRET_MARK = " secret=";
+const FIELD_IN_SECRET = / (host|header|query|http|app)=/;
+const NOT_PRINTABLE = /[^ -~]/;
+const NOT_IN_HOST = /[^!-~]|[,;]/;
+const NAME = /^[\w.-]{1,64}$/;
+
+function refuse(cause: string, hint = 'Write "host=api.example.com header=X-Api-Key secret=...".'): Failure {
+  return new Failure("InvalidInput", cause, hint);
+}
+
+function lastAddress(network: Address, bits: number): Address {
+  return network.map((group, index) => group | (0xffff >> Math.min(16, Math.max(0, bits - index * 16))));
+}
+
+function isLocal({ name = "", address, bits = ADDRESS_BITS }: Pattern): boolean {
+  if (!address) return isLocalName(name);
+  const kind = classify(address);
+  return kind !== "public" && kind !== "forbidden" && classify(lastAddress(address, bits)) === kind;
+}
+
+function readPattern(host: unknown, http: boolean): Pattern {
+  let pattern;
+  try {
+    if (typeof host === "string" && !NOT_IN_HOST.test(host)) pattern = parsePattern(host, "subdomains");
+  } catch {
+    // Its message quotes the entry.
+  }
+  if (!pattern) throw refuse("A credential's host must be one allowlist entry.");
+  if (isAnyHost(pattern) || (pattern.address && pattern.bits !== ADDRESS_BITS && !isLocal(pattern))) {
+    throw refuse("A credential cannot be for * or for a range of public addresses.", "Name the host that issued it.");
+  }
+  if (http && !isLocal(pattern)) throw refuse("Only a local host may get a secret over plain http.", "Use https.");
+  if (!http && pattern.scheme === "http") {
+    throw refuse("The host is an http URL, and secrets go over https.", "For a local host, add http=yes.");
+  }
+  return pattern;
+}
+
+function checkSecret(secret: unknown): void {
+  if (typeof secret !== "string") throw refuse("A credential needs a secret, as text.");
+  const hint = "Copy the secret again.";
+  if (secret.length < MIN_SECRET_CHARS || secret.length > MAX_SECRET_CHARS) {
+    throw refuse(`A secret has ${MIN_SECRET_CHARS} to ${MAX_SECRET_CHARS} characters.`, hint);
+  }
+  if (NOT_PRINTABLE.test(secret)) throw refuse("The secret holds a line break, or is not printable ASCII.", hint);
+  if (secret !== secret.trim()) throw refuse("The secret begins or ends with a space.", hint);
+  if (FIELD_IN_SECRET.test(secret)) throw refuse("The secret must be the last field.");
+}
+
+/** Throws `InvalidInput`. */
+export function checkCredential(spec: CredentialSpec): Credential {
+  if (Object.keys(spec).some((key) => key !== "secret" && !FIELDS.includes(key as never))) {
+    throw refuse(`A credential has only the fields ${FIELDS.join(", ")} and secret.`);
+  }
+  const { host, header, query, http = false, app, secret } = spec;
+  if ([header, query, app].some((name) => name !== undefined && !(typeof name === "string" && NAME.test(name)))) {
+    throw refuse("A header, query or app name has 1 to 64 letters, digits, dots, _ or -.");
+  }
+  if (header && query) throw refuse("A credential is a header or a query parameter, not both.");
+  if (header && !readHeaders({ [header]: "" }).length) throw refuse("That header is Porthole's own to set.");
+  if (typeof http !== "boolean") throw refuse("The field http is yes or no (true or false in JSON).");
+  checkSecret(secret);
+  return { ...spec, pattern: readPattern(host, http) };
+}
+
+/** All that follows `secret=`, which is the last field. */
+export function secretIn(text: string): string | undefined {
+  const at = text.indexOf(SECRET_MARK);
+  return at < 0 ? undefined : text.slice(at + SECRET_MARK.length);
+}
+
+/** Reads `host=ENTRY [header=NAME | query=NAME] [http=yes] [app=NAME] secret=TEXT`. Throws `InvalidInput`. */
+export function parseCredential(text: string): Credential {
+  if (text.length > MAX_STORED_CHARS) throw refuse(`A credential has at most ${MAX_STORED_CHARS} characters.`);
+  const secret = secretIn(text);
+  if (secret === undefined) throw refuse("A credential ends with secret= and the secret.");
+  const spec: Record<string, unknown> = Object.create(null);
+  for (let rest = text.slice(0, text.indexOf(SECRET_MARK)).trim(); rest;) {
+    const word = rest.split(" ", 1)[0];
+    const name = word.split("=", 1)[0];
+    if (name === word || name in spec) throw refuse("Each field of a credential is NAME=VALUE, and comes once.");
+    spec[name] = word.slice(name.length + 1);
+    rest = rest.slice(word.length).trim();
+  }
+  if (spec.http === "yes" || spec.http === "no") spec.http = spec.http === "yes";
+  return checkCredential({ ...spec, secret } as CredentialSpec);
+}
+
+export function formatBinding(binding: Binding): string {
+  const given = FIELDS.filter((name) => binding[name]);
+  return given.map((name) => `${name}=${name === "http" ? "yes" : binding[name]}`).join(" ");
+}
+
+export function formatCredential(spec: CredentialSpec): string {
+  return formatBinding(spec) + SECRET_MARK + spec.secret;
+}

@@ -1,0 +1,75 @@
+// The ways in which an ordinary server writes a secret back. Encoders leave letters and digits alone.
+import { encodeUtf8 } from "../text/utf8";
+
+/** The longest escape of one character: `&#x002F;`. */
+const MAX_ESCAPE_BYTES = 8;
+const PLAIN_RUN = /[a-z0-9]+/i;
+const HEX_ESCAPE = /^(?:%25(?=[2-7][\da-f])|%|\\u00|\\x)([\da-f]{2})|^&#x0{0,2}([\da-f]{2});/i;
+const DECIMAL_ESCAPE = /^&#(\d{2,4});/;
+const ENTITIES: Readonly<Record<string, string>> = Object.freeze({
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&apos;",
+  " ": "+",
+});
+
+function isPlain(code: number): boolean {
+  return (code >= 0x30 && code <= 0x39) || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a);
+}
+
+/** The length of an escape for `code` at `at`, as in a URL (once or twice), JSON, Markdown or HTML. 0 if none. */
+function escapeLength(bytes: Uint8Array, at: number, code: number): number {
+  let text = "";
+  for (const byte of bytes.subarray(at, at + MAX_ESCAPE_BYTES)) text += String.fromCharCode(byte);
+  const character = String.fromCharCode(code);
+  if (text.startsWith(`\\${character}`)) return 2;
+  const entity = ENTITIES[character];
+  if (entity && text.startsWith(entity)) return entity.length;
+  const hex = HEX_ESCAPE.exec(text);
+  if (hex && parseInt(hex[1] ?? hex[2], 16) === code) return hex[0].length;
+  if (character === "%" && text.startsWith("%25")) return 3;
+  const decimal = DECIMAL_ESCAPE.exec(text);
+  return decimal && Number(decimal[1]) === code ? decimal[0].length : 0;
+}
+
+export class Spelling {
+  /** The longest run that every spelling holds as it is. The engine's own search can look for that. */
+  readonly anchor: string = "";
+  /** The most bytes that a spelling takes. */
+  readonly reach: number;
+  private readonly codes: Uint8Array;
+
+  constructor(secret: string) {
+    this.codes = encodeUtf8(secret);
+    this.reach = this.codes.length * MAX_ESCAPE_BYTES;
+    for (let run; (run = PLAIN_RUN.exec(secret)); secret = secret.slice(run.index + run[0].length)) {
+      if (run[0].length > this.anchor.length) this.anchor = run[0];
+      this.reach -= run[0].length * (MAX_ESCAPE_BYTES - 1);
+    }
+  }
+
+  /** Where a spelling that starts at `start` ends. 0 if none starts there. */
+  endAt(bytes: Uint8Array, start: number): number {
+    const { codes } = this;
+    let at = start;
+    for (let index = 0; index < codes.length; index++) {
+      const code = codes[index];
+      const byte = bytes[at];
+      const mayBeEscape = (byte === 0x25 || byte === 0x26 || byte === 0x2b || byte === 0x5c) && !isPlain(code);
+      const length = (mayBeEscape && escapeLength(bytes, at, code)) || (byte === code ? 1 : 0);
+      if (!length) return index && this.isLiteralAt(bytes, start) ? start + codes.length : 0;
+      at += length;
+    }
+    return at;
+  }
+
+  /** A secret may itself hold what looks like an escape. */
+  private isLiteralAt(bytes: Uint8Array, start: number): boolean {
+    const { codes } = this;
+    let index = 0;
+    while (index < codes.length && bytes[start + index] === codes[index]) index++;
+    return index === codes.length;
+  }
+}

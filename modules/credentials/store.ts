@@ -1,0 +1,96 @@
+import { Failure, messageOf } from "../capability/failure";
+import { covers } from "../policy/match";
+import type { Settings } from "../ports";
+import { type Binding, checkCredential, type Credential, type CredentialSpec } from "./credential";
+import { formatCredential, parseCredential, secretIn } from "./credential";
+import { placeOf } from "./signing";
+
+/** One credential to a key, so that a change is one NVS write and damage spoils one credential. */
+export const CREDENTIAL_KEYS = Object.freeze(Array.from({ length: 8 }, (_, slot) => `http_cred_${slot}`));
+
+export interface Stored {
+  readonly key: string;
+  readonly credential?: Credential;
+  /** Why there is no `credential`. */
+  readonly problem?: string;
+  /** Even a damaged credential's secret is masked, if it can be found. */
+  readonly secret?: string;
+}
+
+/** What an owner is shown. */
+export type Listed = { readonly key: string } & Partial<Binding> & { secret?: "********"; problem?: string };
+
+function isSameUse(a: Credential, b: Credential): boolean {
+  return covers(a.pattern, b.pattern) && covers(b.pattern, a.pattern) && placeOf(a) === placeOf(b) && a.app === b.app;
+}
+
+function shown({ key, credential, problem }: Stored): Listed {
+  if (!credential) return { key, problem };
+  const { pattern, secret, ...binding } = credential;
+  return { key, ...binding, secret: "********" };
+}
+
+/** Read for every request, so that a change needs no restart and an idle device holds no secret in its heap. */
+export function readStored(settings: Settings, namespace: string): Stored[] {
+  const found: Stored[] = [];
+  for (const key of CREDENTIAL_KEYS) {
+    let text;
+    try {
+      text = settings.get(namespace, key);
+      if (!text) continue;
+      const credential = parseCredential(text);
+      found.push({ key, credential, secret: credential.secret });
+    } catch (error) {
+      const problem = text ? messageOf(error) : "It cannot be read as an NVS string.";
+      found.push({ key, problem, secret: text && secretIn(text)?.trim() });
+    }
+  }
+  return found;
+}
+
+/** The owner's view of the credentials. Nothing here gives a secret back. */
+export class CredentialStore {
+  constructor(
+    private readonly settings: Settings,
+    private readonly namespace: string,
+  ) {}
+
+  list(): Listed[] {
+    return readStored(this.settings, this.namespace).map(shown);
+  }
+
+  /** Takes fields or the stored form. Replaces a credential for the same use. Returns its key. */
+  add(spec: CredentialSpec | string): string {
+    const credential = typeof spec === "string" ? parseCredential(spec) : checkCredential(spec);
+    const stored = readStored(this.settings, this.namespace);
+    const key =
+      stored.find((it) => it.credential && isSameUse(it.credential, credential))?.key ??
+      CREDENTIAL_KEYS.find((key) => !stored.some((it) => it.key === key));
+    if (!key) throw new Failure("NoSpace", `There are ${stored.length} credentials already.`, "Remove one.");
+    const text = formatCredential(credential);
+    this.change(key, () => this.settings.set(this.namespace, key, text));
+    return key;
+  }
+
+  /** `which` is a key, or the host of exactly one credential. Returns the key. */
+  remove(which: string): string {
+    const name = which.trim().toLowerCase();
+    const found = this.list().filter(({ key, host }) => key === name || host?.toLowerCase() === name);
+    if (found.length !== 1) {
+      const message = found.length ? "That host has several credentials." : "No credential has that key or host.";
+      throw new Failure("InvalidInput", message, `List them, and give a key such as ${CREDENTIAL_KEYS[0]}.`);
+    }
+    const { key } = found[0];
+    this.change(key, () => this.settings.remove(this.namespace, key));
+    return key;
+  }
+
+  private change(key: string, write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      const code = error instanceof Failure ? error.code : "StorageFailed";
+      throw new Failure(code, `${key} was not changed: ${messageOf(error)}`, "The old credentials still hold.");
+    }
+  }
+}
