@@ -49,6 +49,8 @@ function checkCombination({ method, offset, traverse, mode = "text", jq, selecto
 }
 
 async function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Promise<object> {
+  // Until its first wait, an async function and its callers each lie twice on XS's small stack.
+  await undefined;
   checkCombination(input);
   const { ports, client } = porthole;
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;

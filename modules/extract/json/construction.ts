@@ -80,7 +80,7 @@ export class Branches {
       contents.push(
         start(index, branch, () => {
           branch.isOver = true;
-          this.oneOver();
+          return this.oneOver();
         }),
       );
     }
@@ -104,6 +104,6 @@ export class Branches {
   private oneOver(): void {
     if (--this.running) return;
     this.catchUpTo(this.all.length);
-    this.done();
+    return this.done();
   }
 }

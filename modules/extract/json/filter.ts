@@ -21,9 +21,9 @@ export const JQ_SUBSET =
 const MAX_FILTER_CHARS = 512;
 /** Each step is a few objects on the heap while it runs. */
 const MAX_STEPS = 64;
-/** Each level, and each step that makes a new value from another, takes stack. */
+/** Running out of XS's stack is a reboot. These keep a filter within an ESP32-C3's, under TLS. */
 const MAX_NESTING = 4;
-const MAX_STAGES = 5;
+const MAX_WEIGHT = 8;
 /** How many times commas and fields may have one value read. */
 const MAX_COPIES = 32;
 
@@ -51,17 +51,36 @@ function innerFilters(step: Step): readonly Filter[] {
   return "branches" in step ? step.branches : "inner" in step ? [step.inner] : [];
 }
 
-/** The most stages that a value passes through, and the most copies of it that are made. */
-function costOf(filter: Filter): { stages: number; copies: number } {
-  let stages = 0;
+/** The stack that a step takes while a value passes through it, in units of about 25 slots. */
+function weightOf(step: Step): number {
+  const { next } = step;
+  switch (step.kind) {
+    case "comma":
+      return next ? 5 : 2;
+    case "object":
+      return next ? 4 : 2;
+    case "slice":
+      return (step.from < 0 || step.to < 0 ? 2 : 0) + (next?.kind === "iterate" ? 1 : 2);
+    case "index":
+      return step.at < 0 ? 2 : 0;
+    case "array":
+    case "keys":
+      return next ? 2 : 1;
+    default:
+      return 0;
+  }
+}
+
+/** The weight of the heaviest way through a filter, and the most copies that it makes of a value. */
+function costOf(filter: Filter): { weight: number; copies: number } {
+  let weight = 0;
   let copies = 1;
   for (let step = filter; step; step = step.next) {
-    if (step.kind === "field" || step.kind === "iterate" || (step.kind === "index" && step.at >= 0)) continue;
     const inner = innerFilters(step).map(costOf);
-    stages += 1 + Math.max(0, ...inner.map((cost) => cost.stages));
+    weight += weightOf(step) + Math.max(0, ...inner.map((cost) => cost.weight));
     copies *= inner.reduce((sum, cost) => sum + cost.copies, 0) || 1;
   }
-  return { stages, copies };
+  return { weight, copies };
 }
 
 class FilterParser {
@@ -203,8 +222,8 @@ class FilterParser {
 export function parseFilter(text: string): Filter {
   if (text.length > MAX_FILTER_CHARS) throw refuse(`is longer than ${MAX_FILTER_CHARS} characters`);
   const filter = new FilterParser(text).whole();
-  const { stages, copies } = costOf(filter);
-  if (stages > MAX_STAGES) throw refuse(`has more than ${MAX_STAGES} constructions, slices and functions in a row`);
+  const { weight, copies } = costOf(filter);
+  if (weight > MAX_WEIGHT) throw refuse("chains too many constructions and slices for this device");
   if (copies > MAX_COPIES) throw refuse(`reads one value more than ${MAX_COPIES} times`);
   return filter;
 }

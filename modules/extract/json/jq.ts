@@ -29,12 +29,7 @@ function apply(step: Filter, outlet: Outlet, done: Done, kind: Kind, value?: Sca
   // Any path into null is null.
   while (kind === "null" && (step?.kind === "field" || step?.kind === "index" || step?.kind === "slice"))
     step = step.next;
-  if (!step) {
-    const contents = outlet.take(kind, value);
-    if (contents && value === undefined) return done ? new Tee([contents], done) : contents;
-    done?.();
-    return undefined;
-  }
+  if (!step) return emit(outlet, done, kind, value);
   const isContainer = kind === "array" || kind === "object";
   switch (step.kind) {
     case "field":
@@ -67,6 +62,14 @@ function apply(step: Filter, outlet: Outlet, done: Done, kind: Kind, value?: Sca
   return undefined;
 }
 
+function emit(outlet: Outlet, done: Done, kind: Kind, value?: Scalar): Contents | undefined {
+  if (!done) return outlet.take(kind, value);
+  const contents = outlet.take(kind, value);
+  if (contents && value === undefined) return new Tee([contents], done);
+  done();
+  return undefined;
+}
+
 function nameOf(step: Step): string {
   if (step.kind === "field") return `the key ${quote(step.name)}`;
   if (step.kind === "index") return `the index ${step.at}`;
@@ -80,7 +83,7 @@ function construct(kind: "array" | "object", step: Step, outlet: Outlet): Constr
 function closing(construction: Construction, done: Done): () => void {
   return () => {
     construction.close();
-    done?.();
+    return done?.();
   };
 }
 

@@ -27,10 +27,15 @@ function notJson(why: string): Failure {
   return new Failure("ExtractionFailed", `The body is not valid JSON: ${why}.`, 'Use mode "raw" to see what was sent.');
 }
 
-/** Checks a JSON document piece by piece, and shows `visit` the parts that it asks for. */
+/**
+ * Checks a JSON document piece by piece, and shows `visit` the parts that it asks for.
+ * Methods with many variables reach listeners by `return`: XS then drops their frames, and its stack is small.
+ */
 export class JsonParser {
   private state = VALUE;
+  /** The bytes before this piece, and the place in it. */
   private position = 0;
+  private at = 0;
   private depth = 0;
   /** By depth, the state that follows a comma. */
   private readonly afterComma = [ERROR];
@@ -38,7 +43,7 @@ export class JsonParser {
   private readonly levels: Level[] = [];
   /** Whether somebody wants the next token, or the rest of this one. */
   private isWanted = true;
-  private reading: "name" | "string" | "word" = "word";
+  private reading: "mark" | "name" | "string" | "word" = "mark";
   private string: Contents | undefined = undefined;
   /** A name, number or literal so far; null once it is too long. */
   private token: string | null = "";
@@ -50,47 +55,15 @@ export class JsonParser {
     private readonly isDone?: (depth: number) => boolean,
   ) {}
 
-  /** What nobody wants passes through this one loop, on local variables, without a call. */
   push(text: string): boolean {
     const bytes = encodeUtf8(text);
-    const { afterComma, levels } = this;
-    const next = NEXT;
-    const column = COLUMN;
-    const end = bytes.length | 0;
-    let { state, depth, isWanted } = this;
-    let heard = levels.length;
-    let at = 0;
-    while (at < end) {
-      if (isWanted) {
-        this.state = state;
-        at = this.readWanted(bytes, at);
-        if (this.isDone?.(depth)) return false;
-        ({ state, isWanted } = this);
-      } else while ((state = next[state + column[bytes[at++]]]) >= 0 && at < end);
-      if (state >= 0) continue;
-
-      if (state === COMMA && depth) {
-        state = afterComma[depth];
-        if (depth !== heard) continue;
-        this.nextChild();
-      } else if (state === OPEN_OBJECT || state === OPEN_ARRAY) {
-        if (depth === MAX_DEPTH) throw tooDeep();
-        afterComma[++depth] = state === OPEN_ARRAY ? VALUE : NAME;
-        state = state === OPEN_ARRAY ? FIRST_VALUE : FIRST_NAME;
-        if (!isWanted) continue;
-        this.enter(state === FIRST_VALUE);
-      } else if (depth && state === (afterComma[depth] === VALUE ? CLOSE_ARRAY : CLOSE_OBJECT)) {
-        state = AFTER;
-        if (depth-- !== heard) continue;
-        this.leave();
-      } else throw this.unexpected(bytes, at - 1);
-      if (this.isDone?.(depth)) return false;
-      isWanted = this.isWanted;
-      heard = levels.length;
+    for (this.at = 0; this.at < bytes.length || this.state < 0;) {
+      if (this.state < 0 || !this.isWanted) this.scan(bytes);
+      else if (this.state <= AFTER) this.findToken(bytes);
+      else this.readToken(bytes, this.at);
+      if (this.isDone?.(this.depth)) return false;
     }
-    this.state = state;
-    this.depth = depth;
-    this.position += end;
+    this.position += bytes.length;
     return true;
   }
 
@@ -99,6 +72,42 @@ export class JsonParser {
     if (this.depth || NEXT[this.state + COLUMN[0x20]] !== AFTER) throw notJson("it ends too early");
     // Only what follows a number ends it.
     this.push(" ");
+  }
+
+  /** Runs to the next comma or bracket that somebody listens for. All that nobody wants passes through this loop. */
+  private scan(bytes: Uint8Array): void {
+    const { afterComma, levels, isWanted } = this;
+    const next = NEXT;
+    const column = COLUMN;
+    const end = bytes.length | 0;
+    const heard = levels.length | 0;
+    const level = levels[heard - 1];
+    const onlyCounts = !level?.contents.child || level.contents.satisfied;
+    let { state, depth, at } = this;
+    let stop = 0;
+    while (!stop && (state < 0 || at < end)) {
+      if (state >= 0) while ((state = next[state + column[bytes[at++]]]) >= 0 && at < end);
+      if (state === COMMA && depth) {
+        state = afterComma[depth];
+        if (depth !== heard) continue;
+        if (onlyCounts) level.count++;
+        else stop = COMMA;
+      } else if (state === OPEN_OBJECT || state === OPEN_ARRAY) {
+        if (depth === MAX_DEPTH) throw tooDeep();
+        if (isWanted) stop = state;
+        afterComma[++depth] = state === OPEN_ARRAY ? VALUE : NAME;
+        state = state === OPEN_ARRAY ? FIRST_VALUE : FIRST_NAME;
+      } else if (depth && state === (afterComma[depth] === VALUE ? CLOSE_ARRAY : CLOSE_OBJECT)) {
+        if (depth-- === heard) stop = state;
+        state = AFTER;
+      } else if (state < 0) throw this.unexpected(bytes, at - 1);
+    }
+    this.state = state;
+    this.depth = depth;
+    this.at = at;
+    if (stop === COMMA) return this.nextChild();
+    if (stop === OPEN_ARRAY || stop === OPEN_OBJECT) return this.enter(stop === OPEN_ARRAY);
+    if (stop) return this.leave();
   }
 
   private unexpected(bytes: Uint8Array, at: number): Failure {
@@ -130,39 +139,42 @@ export class JsonParser {
     this.isWanted = this.visit !== undefined;
   }
 
-  /** Reads up to the end of one token or of the piece, and returns where it got to. */
-  private readWanted(bytes: Uint8Array, at: number): number {
+  private findToken(bytes: Uint8Array): void {
+    const before = this.state;
     const end = bytes.length;
-    let { state } = this;
-    let start = at;
-    if (state <= AFTER) {
-      const before = state;
-      while ((state = NEXT[state + COLUMN[bytes[at++]]]) === before && at < end);
-      this.state = state;
-      if (state === before || state === ERROR || state === CLOSE_ARRAY || state === CLOSE_OBJECT) return at;
-      if (before === FIRST_VALUE || before === FIRST_NAME) this.nextChild();
-      if (state <= AFTER || !this.isWanted) return at;
-      this.beginToken(state);
-      if (!this.isWanted) return at;
-      start = this.reading === "word" ? at - 1 : at;
-    }
-    while (at < end && (state = NEXT[state + COLUMN[bytes[at++]]]) > AFTER);
+    let { state, at } = this;
+    while ((state = NEXT[state + COLUMN[bytes[at++]]]) === before && at < end);
     this.state = state;
-    const isOver = state <= AFTER;
-    if (this.reading === "string" ? !this.string?.satisfied : this.token !== null) {
-      const raw = decodeUtf8(bytes.subarray(start, isOver ? at - 1 : at)) as string;
-      this.add(this.reading === "word" ? raw : this.unescape(raw, isOver && state !== ERROR));
-    }
-    if (isOver && state !== ERROR) this.endToken();
-    return at;
+    this.at = at;
+    if (state === before || state === ERROR || state === CLOSE_ARRAY || state === CLOSE_OBJECT) return;
+    this.reading = state <= AFTER ? "mark" : state === IN_NAME ? "name" : state === IN_STRING ? "string" : "word";
+    return this.beginToken(bytes, before === FIRST_VALUE || before === FIRST_NAME);
   }
 
-  private beginToken(state: number): void {
-    this.reading = state === IN_NAME ? "name" : state === IN_STRING ? "string" : "word";
+  private beginToken(bytes: Uint8Array, isFirstChild: boolean): void {
+    if (isFirstChild) this.nextChild();
+    if (!this.isWanted) return;
     this.token = this.openEscape = "";
-    if (state !== IN_STRING) return;
+    if (this.reading === "word") return this.readToken(bytes, this.at - 1);
+    if (this.reading !== "string") return;
     this.string = this.visit?.("string");
     this.isWanted = this.string !== undefined;
+  }
+
+  /** Reads to the end of the token or of the piece. */
+  private readToken(bytes: Uint8Array, start: number): void {
+    const end = bytes.length;
+    let { state, at } = this;
+    while (at < end && (state = NEXT[state + COLUMN[bytes[at++]]]) > AFTER);
+    this.state = state;
+    this.at = at;
+    const isWhole = state <= AFTER && state !== ERROR;
+    const isKept = this.reading === "string" ? !this.string?.satisfied : this.token !== null;
+    const raw = isKept ? (decodeUtf8(bytes.subarray(start, state <= AFTER ? at - 1 : at)) as string) : "";
+    const piece = isKept && this.reading !== "word" ? this.unescape(raw, isWhole) : raw;
+    if (this.reading === "string") return this.passText(piece, isWhole);
+    if (isKept) this.extendToken(piece);
+    if (isWhole) return this.endToken();
   }
 
   /** A lone surrogate becomes U+FFFD. An escape that may be unfinished waits for the next piece. */
@@ -184,21 +196,25 @@ export class JsonParser {
     return text + rest;
   }
 
-  private add(piece: string): void {
-    if (this.reading === "string") return textTo(this.string, piece);
+  private passText(piece: string, isLast: boolean): void {
+    textTo(this.string, piece);
+    this.isWanted = !isLast;
+    if (isLast) return this.string?.end?.(0);
+  }
+
+  private extendToken(piece: string): void {
     const token = this.token + piece;
     const most = this.reading === "name" ? MAX_NAME_BYTES : MAX_NUMBER_CHARS;
     this.token = token.length * 4 > most && byteLength(token) > most ? null : token;
   }
 
   private endToken(): void {
-    const { token, visit } = this;
+    const { token } = this;
     this.isWanted = false;
-    if (this.reading === "name") this.offer(this.levels[this.levels.length - 1], token);
-    else if (this.reading === "string") this.string?.end?.(0);
-    else if (token === "null") visit?.("null", null);
-    else if (token === "true" || token === "false") visit?.("boolean", token === "true");
-    else visit?.("number", token === null ? NaN : Number(token));
+    if (this.reading === "name") return this.offer(this.levels[this.levels.length - 1], token);
+    if (token === "null") this.visit?.("null", null);
+    else if (token === "true" || token === "false") this.visit?.("boolean", token === "true");
+    else this.visit?.("number", token === null ? NaN : Number(token));
   }
 }
 

@@ -61,7 +61,7 @@ export class Tee implements Contents {
   }
 
   text(piece: string): void {
-    for (const contents of this.all) textTo(contents, piece);
+    for (let i = 0; i < this.all.length; i++) textTo(this.all[i], piece);
   }
 
   child(key: Key): Visit | undefined {
@@ -75,7 +75,7 @@ export class Tee implements Contents {
   }
 
   end(count: number): void {
-    for (const contents of this.all) contents?.end?.(count);
-    this.after?.();
+    for (let i = 0; i < this.all.length; i++) this.all[i]?.end?.(count);
+    return this.after?.();
   }
 }

@@ -16,16 +16,14 @@ export interface WebFetchContext extends CallContext {
 
 const ESCAPE = /%[0-7][\da-f]/i;
 /** Servers pass over these at the end of a name. */
-const IGNORED_ENDING = /[\0- .]+$/;
-/** No extension, with what may follow it, is longer. */
-const TAIL_CHARS = 768;
+const IGNORED_ENDING = /(?<![\0- .])[\0- .]+?$/;
 
 /** Throws `CodeRefused` if the URL's path names code. `extensions` are in lower case, with their dots. */
 export function refuseCode(url: Url, extensions: readonly string[], call: Call): void {
   const segment = url.path.slice(url.path.lastIndexOf("/") + 1);
   // With its parameters, as in `run.sh;v=2`, and without.
   for (const written of [segment, segment.split(";", 1)[0]]) {
-    const decoded = replaceEach(written.slice(-TAIL_CHARS), ESCAPE, decodeURIComponent);
+    const decoded = replaceEach(written, ESCAPE, decodeURIComponent);
     const name = decoded.replace(IGNORED_ENDING, "").toLowerCase();
     const extension = extensions.find((it) => name.endsWith(it));
     if (!extension) continue;

@@ -85,7 +85,7 @@ function isInSubset(filter) {
     parseFilter(filter);
     return true;
   } catch (error) {
-    assert.match(error.message, /several values|in a row|nested more|times/, `${filter}: ${error.message}`);
+    assert.match(error.message, /several values|too many|nested more|times/, `${filter}: ${error.message}`);
     return false;
   }
 }
@@ -98,7 +98,7 @@ else {
       const filters = fc.sample(built(built(path)), { seed, numRuns: BATCH }).filter(isInSubset);
       telling += compare(filters, fc.sample(document, { seed, numRuns: DOCUMENTS_PER_FILTER }));
     }
-    assert.ok(telling > (FILTERS * DOCUMENTS_PER_FILTER) / 5, `only ${telling} answers say anything`);
+    assert.ok(telling > (FILTERS * DOCUMENTS_PER_FILTER) / 8, `only ${telling} answers say anything`);
   });
 
   test("every pair of slice bounds agrees, on arrays and strings of every short length", () => {

@@ -120,13 +120,7 @@ test("held bytes are given back, so a long array does not use them up", () => {
 test("anything outside the subset is refused, with the subset in the hint", () => {
   const outside = ["", ".a?", "..", "map(.a)", ".[] | select(.a)", ".a + 1", ".a // 1", ".[1.5]", ".[:]", ".a.", "$x"];
   const odd = ['"a"', "1", '.["\\(1)"]', "{a: .b[]}", "{a, a}", "{(.a): 1}", ".[0", "keys_unsorted", ". a", ".a-b"];
-  const huge = [
-    "[[[[[.]]]]]",
-    ".a".repeat(65),
-    `.${"a".repeat(512)}`,
-    "[.]|".repeat(6) + ".",
-    "(.,.,.,.)|".repeat(3) + ".",
-  ];
+  const huge = ["[[[[[.]]]]]", ".a".repeat(65), `.${"a".repeat(512)}`, "[.]|".repeat(9) + ".", `[${".,".repeat(32)}.]`];
   for (const filter of [...outside, ...odd, ...huge]) {
     assert.throws(
       () => parseFilter(filter),

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { buildApp } from "../../simulator/engines/moddable/build";
+import { ESP32_C3_CREATION, ESP32_CREATION } from "../../simulator/engines/moddable/creation";
+import { runMcsim } from "../../simulator/engines/moddable/mcsim";
+import { STREAMS } from "../modules/web-fetch/streams";
+
+/** The two sizes end in different places within a piece. */
+const SLACK_BYTES = 256;
+
+test("on a stock ESP32's heap, the live heap for 5 MB is that for 500 KB", async () => {
+  const manifest = join(__dirname, "web-fetch-app/manifest.json");
+  const creation = { ...ESP32_CREATION, stack: ESP32_C3_CREATION.stack };
+  const { binary, warnings } = await buildApp({ manifest, creation });
+  const { lines, abort, timedOut } = await runMcsim(binary, { until: (line) => line === "done", timeoutMs: 280_000 });
+  const runs = lines.filter((line) => line.startsWith("=")).map((line) => JSON.parse(line.slice(1)));
+  assert.equal({ warnings, abort, timedOut }, { warnings: [], abort: undefined, timedOut: false });
+  for (const name in STREAMS) {
+    const [small, large] = runs.filter((run) => run.name === name);
+    const figures = `${name}: ${small.live} bytes for 500 KB, ${large.live} for 5 MB`;
+    console.log(figures);
+    for (const { result } of [small, large]) assert.is(result.truncated, false, JSON.stringify(result));
+    assert.ok(small.live > 0 && large.live - small.live <= SLACK_BYTES, figures);
+  }
+});
+
+test.run();
