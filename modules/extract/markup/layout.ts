@@ -17,7 +17,7 @@ import {
   TABLE,
 } from "./elements";
 import { decodeEntities } from "./entities";
-import { Line, IMAGE, LINK_END, LINK_START } from "./line";
+import { IMAGE, Line, LINK_END, LINK_START } from "./line";
 import { References } from "./references";
 import { Row } from "./row";
 import type { Visitor } from "./tree";
@@ -83,6 +83,7 @@ export class Layout implements Visitor {
     if (isHidden(name, kind, source)) return false;
     if (this.preDepth >= 0) this.openInPre(name, kind, source);
     else if (kind & BLOCK) this.openBlock(name, kind, source, depth);
+    else if (name === "br" && this.heading) this.line.space = true;
     else if (name === "br") this.endBlock(this.line.text || this.breaks === 0 ? 1 : 2);
     else if (kind && this.marked) this.openInline(name, kind, source, depth);
     return true;

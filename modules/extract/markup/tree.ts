@@ -89,9 +89,12 @@ class Tree implements Tokens {
     if (this.unrecorded && name === this.names[this.skipped]) return void this.unrecorded--;
     const fence = kind & TABLE ? 0 : kind & (ROW_GROUP | ROW | CELL) ? TABLE : CELL;
     for (let depth = top; depth >= 0; depth--) {
-      if (this.names[depth] === name) return this.closeTo(depth);
-      if (this.kinds[depth] & fence) return;
+      if (this.names[depth] === name || this.kinds[depth] & kind & HEADING) return this.closeTo(depth);
+      if (this.kinds[depth] & fence) break;
     }
+    // Browsers read these stray end tags as an empty paragraph and a line break.
+    if (name === "p" || name === "br") this.open(name, kind, name);
+    if (name === "p" && this.names[this.depth - 1] === name) this.closeTo(this.depth - 1);
   }
 
   text(text: string): void {

@@ -8,6 +8,7 @@ const CASES = {
     ["a<br>b<br/><br>c<hr>d", "a\nb\n\nc\n\nd"],
     ['<h2>Use<a href="#use">¶</a></h2>', "## Use"],
     ["<h1>One<h2>Two</h2>three", "# One\n\n## Two\n\nthree"],
+    ["<h1>One<br>two</h2>a</p>b</br>c", "# One two\n\na\n\nb\nc"],
   ],
   "marks hug their words, and an empty span leaves none": [
     ["a<b> bold </b>c <i></i><em>d</em>e", "a **bold** c *d*e"],
