@@ -33,7 +33,7 @@ const wordsOf = (markdown) => markdown.replace(/\]\([^)]*\)|[^\p{L}\p{N}]/gu, ""
 const index = readShared("html/index.json");
 if (!index) skipped("real pages and API replies", "the reference data is absent");
 else {
-  for (const [name, { firstSentence }] of Object.entries<any>(JSON.parse(textOf(index)))) {
+  for (const [name, { firstSentence }] of Object.entries(JSON.parse(textOf(index)))) {
     test(`article gives the opening sentence of ${name} within 4,096 bytes`, async () => {
       const page = readShared(`html/${name}/source.html`);
       const result = await fetch(page, "text/html; charset=utf-8", { mode: "article", max_body_bytes: 4096 });
@@ -58,7 +58,7 @@ else {
 }
 
 test("answers of very many values come in pages that the heap can hold", async () => {
-  const lists = [range(4000, () => 0), range(2000, () => [[]]), range(1500, (i) => ({ [`key${i}`]: `${i}` }))];
+  const lists = [range(4000, () => 0), range(2000, () => [[]]), range(1500, (i) => ({ a: `${i}` }))];
   for (const list of [...lists, range(60, () => "😀\0".repeat(100))]) {
     const items = [];
     for (let offset = 0; offset !== undefined;) {
@@ -95,6 +95,12 @@ test("a crawl of 25 full pages fits the heap", async () => {
   const { body, error } = await fetch(page(30), "text/html", { traverse: { max_pages: 25 }, max_body_bytes: 65535 });
   assert.is(body?.page_count, 25, error);
   assert.ok(body.pages.every((it) => it.title.startsWith("Page") && it.text));
+});
+
+// Last, because XS never frees a property name.
+test("more field names than the device has room for come as JSON text", async () => {
+  const list = range(200, (i) => ({ [`a rather long field name ${i}`]: i }));
+  assertHas(await jq(list, "."), { body: JSON.stringify(list), truncated: false, hint: /JSON text/ });
 });
 
 test.run();

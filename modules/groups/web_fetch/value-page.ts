@@ -104,9 +104,10 @@ export class ValuePage implements Answer, JsonOutput {
     this.size = this.wholeSize;
     this.append(encodeUtf8(this.closer));
     const text = decodeUtf8(this.buffer.subarray(0, this.size)) as string;
-    const body = this.mayParse ? JSON.parse(text) : text;
-    if (!this.hasOverflowed) return { body, truncated: false };
-    const result: PageResult = { body, truncated: true, next_offset: this.index };
+    const result: PageResult = { body: this.mayParse ? JSON.parse(text) : text, truncated: this.hasOverflowed };
+    if (!this.mayParse) result.hint = "The body is JSON text, because the device has no room for more field names.";
+    if (!this.hasOverflowed) return result;
+    result.next_offset = this.index;
     if (this.index === offset) {
       const item = typeof this.key === "string" ? `The member ${quote(this.key)}` : `Item ${offset}`;
       result.hint = `${item} alone is too large. Ask for a part of it, raise max_body_bytes, or skip it with offset ${offset + 1}.`;

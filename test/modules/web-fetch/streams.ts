@@ -22,19 +22,14 @@ export const STREAMS = Object.freeze({
  * A `connect` port whose server sends about `size` bytes of a stream. `later(action)` runs the action soon;
  * `beforeEnd()` is called when all but the stream's end has been read.
  */
-export function streamingConnect(
-  [, start, repeated, end]: any[],
-  size: number,
-  later: any,
-  beforeEnd: () => void,
-): any {
-  const encode = (text: string) => new TextEncoder().encode(text);
-  return (options: any) => {
+export function streamingConnect([, start, repeated, end], size, later, beforeEnd) {
+  const encode = (text) => new TextEncoder().encode(text);
+  return (options) => {
     const block = encode(repeated.repeat(Math.floor(1400 / repeated.length)));
     let left = Math.floor(size / block.length);
     let unread = block;
     let closed = false;
-    const send = (bytes: Uint8Array) => closed || options.onReadable((unread = bytes).length);
+    const send = (bytes) => closed || options.onReadable((unread = bytes).length);
     function pump() {
       for (let burst = 0; burst < 64 && left > 0; burst++, left--) send(block);
       if (closed) return;
@@ -45,7 +40,7 @@ export function streamingConnect(
     }
     later(() => options.onWritable(1460));
     return {
-      read(into: Uint8Array) {
+      read(into) {
         into.set(unread.subarray(0, into.length));
         unread = unread.subarray(into.length);
       },

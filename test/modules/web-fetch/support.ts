@@ -6,7 +6,7 @@ export const HTML = { "Content-Type": "text/html" };
 export const JSON_TYPE = { "Content-Type": "application/json" };
 
 /** A fake device with `web_fetch`. `group` holds the group's options; the rest are `fakeDevice`'s. */
-export function webDevice({ group, ...options }: any = {}) {
+export function webDevice({ group, ...options } = {}) {
   const device = fakeDevice(options);
   registerWebFetchGroup(device.porthole, group);
   const fetch = (input = {}, context?) => device.call("web_fetch", { url: "http://a.test/", ...input }, context);
@@ -14,7 +14,7 @@ export function webDevice({ group, ...options }: any = {}) {
 }
 
 /** A device whose one server gives `body` to every request, `size` bytes at a time. */
-export function serving(body, headers: object = HTML, { size = 4096, ...options }: any = {}) {
+export function serving(body, headers: object = HTML, { size = 4096, ...options } = {}) {
   const bytes = reply(body, headers);
   const serve = (_request, peer) => {
     for (let at = 0; at < bytes.length; at += size) peer.send(bytes.subarray(at, at + size));
