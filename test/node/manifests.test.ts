@@ -21,7 +21,7 @@ function resolve(path: string, platform: string, found = { modules: new Map<stri
       for (const source of list(sources).filter(isOurs)) {
         const folder = join(dirname(path), dirname(source));
         const names = fs.readdirSync(folder).map((file) => [file.replace(/\.\w+$/, ""), file]);
-        const matches = names.filter(([name]) => ["*", name].includes(basename(source)));
+        const matches = names.filter(([name, file]) => ["*", name, file].includes(basename(source)));
         assert.ok(matches.length > 0, `${relative(root, path)}: nothing matches ${source}`);
         for (const [name, file] of matches.filter(([, file]) => /(?<!\.d)\.ts$/.test(file))) {
           found.modules.set(target.replace("*", name), join(folder, file));
