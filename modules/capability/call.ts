@@ -10,6 +10,8 @@ import { Failure } from "./failure";
 export interface CallContext {
   /** Holds the call to this layer and its parents. */
   readonly layer?: Layer;
+  /** The most that the input's `max_body_bytes` counts for. */
+  readonly maxBodyBytes?: number;
   /** Names the call for `registry.cancel`. */
   readonly id?: string | number;
   /** An `AbortSignal`, on a host that has them. */

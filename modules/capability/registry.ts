@@ -52,6 +52,14 @@ interface Registration {
   visible: boolean;
 }
 
+interface BodyInput {
+  max_body_bytes?: number;
+}
+
+function capBody(input: BodyInput, { maxBodyBytes }: CallContext): void {
+  if (input.max_body_bytes && maxBodyBytes) input.max_body_bytes = Math.min(input.max_body_bytes, maxBodyBytes);
+}
+
 function failureResult(error: unknown, call?: Call): ToolResult {
   const result = toResult(error);
   if (call?.status) result.status = call.status;
@@ -115,6 +123,7 @@ export class Registry {
       call = this.begin(name, context ?? {});
       await FRESH_STACK;
       input = readValue(tool.input, this.parse(input, call));
+      capBody(input as BodyInput, call.context);
       result = (await tool.run(owner.host as never, input as never, call)) as ToolResult;
     } catch (error) {
       result = failureResult(error, call);
