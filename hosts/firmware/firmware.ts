@@ -5,6 +5,7 @@ import { useCredentials } from "porthole/credentials/credentials";
 import { board } from "porthole/firmware/board";
 import { registerHttpRequestGroup } from "porthole/groups/cap_http_request";
 import { registerWebFetchGroup } from "porthole/groups/cap_web_fetch";
+import { registerNetworkGroup } from "porthole/groups/cap_network";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 import { Porthole } from "porthole/porthole";
@@ -21,6 +22,7 @@ export function start(): void {
   const ports = createPorts();
   const porthole = new Porthole({ ports });
   registerHttpRequestGroup(porthole);
+  registerNetworkGroup(porthole);
   registerWebFetchGroup(porthole);
 
   const storage = prepareStorage(ports.files);

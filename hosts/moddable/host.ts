@@ -1,3 +1,4 @@
+import Modules from "modules";
 import { platform } from "porthole/moddable/platform";
 import { DEFAULT_NAMESPACE } from "porthole/policy/stored";
 import type { Files, HostLimits, Ports, Settings } from "porthole/ports";
@@ -34,7 +35,8 @@ export interface HostOptions {
 const ROOTS_KEY = "tls_ca";
 
 const LIMITS: HostLimits = Object.freeze({
-  activeCalls: 2,
+  // A second call could find the heap filled by the first one's body, at a moment when it cannot give way.
+  activeCalls: 1,
   tlsConnections: 1,
   readBytes: 1536,
   // An input is in the heap up to three times over: as text, parsed, and as the request's bytes.
@@ -42,6 +44,12 @@ const LIMITS: HostLimits = Object.freeze({
   inputValues: 128,
   ipv6: false,
 });
+
+/** A port that the app has if it includes the manifest in the folder of that name. */
+function optionalPort<Name extends "sha256" | "inflate">(name: Name): Ports[Name] {
+  const specifier = `porthole/moddable/${name}/port`;
+  return Modules.has(specifier) ? (Modules.importNow(specifier) as Ports[Name]) : undefined;
+}
 
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
@@ -64,8 +72,9 @@ export function createPorts(options: HostOptions = {}): Ports {
     now: Date.now,
     allocate: (bytes) => memory.allocate(bytes),
     bodyCeiling: () => memory.bodyCeiling(),
+    heapRoom: (wanted) => memory.room(wanted),
     limits: { ...LIMITS, ...options.limits },
-    sha256: options.sha256,
-    inflate: options.inflate,
+    sha256: options.sha256 ?? optionalPort("sha256"),
+    inflate: options.inflate ?? optionalPort("inflate"),
   };
 }

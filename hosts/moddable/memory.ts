@@ -1,10 +1,10 @@
 import type { Closable } from "porthole/ports";
 import { Heap } from "./heap";
 
-/** Heap that a body leaves free: for the rest of its result, for writing it out, and for another call's buffers. */
-const WORKING_BYTES = 6144;
+/** Heap that a body leaves free: for the rest of its result, and for writing it out. */
+const WORKING_BYTES = 4096;
 /** System memory that scratch space leaves to Wi-Fi and lwIP. */
-const NETWORK_BYTES = 16384;
+export const NETWORK_BYTES = 16384;
 /** Below this, scratch space comes from the XS heap, so that a call always makes progress. */
 const MIN_SCRATCH_BYTES = 512;
 
@@ -16,7 +16,7 @@ export class Memory {
 
   /** Keeps bodies out of `bytes` of the heap until closed. Undefined if that much is not free. */
   reserve(bytes: number): Closable | undefined {
-    if (Heap.freeBytes() - this.reservedBytes - WORKING_BYTES < bytes) return undefined;
+    if (this.room(bytes + WORKING_BYTES) < bytes + WORKING_BYTES) return undefined;
     this.reservedBytes += bytes;
     return {
       close: () => {
@@ -24,6 +24,10 @@ export class Memory {
         bytes = 0;
       },
     };
+  }
+
+  room(wanted: number): number {
+    return Math.min(wanted, Heap.freeBytes(wanted + this.reservedBytes) - this.reservedBytes);
   }
 
   allocate(bytes: number): Uint8Array {

@@ -3,6 +3,7 @@ import { lookup } from "node:dns/promises";
 import { createSecureContext, rootCertificates } from "node:tls";
 import type { Digest, HostLimits, Ports, Settings } from "../../modules/ports";
 import { NodeFiles } from "./files";
+import { inflate } from "./inflate";
 import { connectSocket } from "./socket";
 
 export interface NodeHostOptions {
@@ -64,5 +65,6 @@ export function createNodePorts(options: NodeHostOptions): Ports {
     bodyCeiling: () => Infinity,
     limits: { ...LIMITS, ...options.limits },
     sha256,
+    inflate,
   };
 }

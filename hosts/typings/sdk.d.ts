@@ -15,6 +15,17 @@
 
 declare function native(name: string): (...values: unknown[]) => never;
 
+declare module "inflate" {
+  export default class Inflate {
+    constructor(options: { windowBits: number });
+    push(bytes: Uint8Array, flush: boolean, output: Uint8Array): void;
+    close(): void;
+    onData: (bytes: ArrayBuffer) => void;
+    onEnd: (status: number) => void;
+    readonly strm: { readonly avail_in: number };
+  }
+}
+
 declare module "net" {
   const Net: {
     get(what: "IP", mode?: "station"): string | undefined;

@@ -58,11 +58,14 @@ export class Call {
   stage = "a free connection";
   /** Its input's share of the host's input limits. */
   weight = 0;
+  /** Bytes of the body that earlier exchanges brought. Progress counts on from them. */
+  resumedAt = 0;
   aborted?: Failure;
+  /** Ends the present wait with a failure. Unlike `abort`, it lets the call go on. */
+  interrupt?: (failure: Failure) => void;
 
   private readonly startedAt: number;
   private readonly held: Closable[] = [];
-  private interrupt?: (failure: Failure) => void;
 
   constructor(
     private readonly ports: Ports,
@@ -76,12 +79,12 @@ export class Call {
     return Math.round(this.ports.ticks() - this.startedAt);
   }
 
-  setDeadline(timeoutMs: number): void {
+  setDeadline(timeoutMs: number): Closable {
     const expire = (): void => {
       const message = `Timed out after ${timeoutMs} ms, waiting for ${this.stage}.`;
       this.abort(new Failure("Timeout", message, "Allow more time, or try later.", true));
     };
-    this.hold(this.ports.startTimer(timeoutMs, expire));
+    return this.hold(this.ports.startTimer(timeoutMs, expire));
   }
 
   abort(failure: Failure): void {

@@ -62,9 +62,13 @@ async function run({ porthole, codeExtensions }: Host, input: Input, call: Call)
   const accepted = input.response?.accept;
   const checkUrl = (url: Url): void => refuseCode(url, codeExtensions, call);
   call.setDeadline(input.timeout_ms);
+  // Decoding and dropping tags can spell out a secret that the body did not show.
+  const mask = client.signer?.mask();
   if (traverse) {
     const { max_pages: maxPages, respect_robots: respectRobots } = traverse;
-    return new Crawl(porthole, call, request, { maxPages, respectRobots, cap, accepted, checkUrl }).run();
+    const site = await new Crawl(porthole, call, request, { maxPages, respectRobots, cap, accepted, checkUrl }).run();
+    mask?.value(site);
+    return site;
   }
 
   let extraction: Extraction | undefined;
@@ -72,17 +76,19 @@ async function run({ porthole, codeExtensions }: Host, input: Input, call: Call)
   function receive({ url, head }: Response): Sink | undefined {
     checkStatus(head.status, accepted);
     if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
-    extraction = extract({ ports, cap, offset }, resolverFor(url));
+    extraction = extract({ ports, cap, offset, mask }, resolverFor(url));
     return (decoding = new Decoding(head.needed["content-type"], extraction.reader, extraction.isJson));
   }
 
   const { head, url } = await client.fetch(call, request, { checkUrl, receive });
   const charset = decoding?.foreignCharset;
+  const page = extraction?.result() ?? { body: "", truncated: false };
+  mask?.value(page);
   return {
     status: head.status,
     url: withoutQuery(url),
     ...(charset && { charset, hint: `The charset ${charset} is not decoded, so only ASCII is readable.` }),
-    ...(extraction?.result() ?? { body: "", truncated: false }),
+    ...page,
   };
 }
 

@@ -4,7 +4,7 @@ import type { FileReader, Sink } from "../ports";
 import type { Connection, ConnectionListener } from "./connection";
 import { connectionFailed } from "./gate";
 import { bytesReader, encodeHead, isSafeToRepeat, type Request } from "./request";
-import type { HeaderChoice, ResponseHead } from "./response-head";
+import type { HeadOptions, ResponseHead } from "./response-head";
 import { type ResponseListener, ResponseParser } from "./response-parser";
 
 /** Chooses where a response's body goes. Without a sink, the body is not read. */
@@ -31,10 +31,10 @@ export class Exchange implements ConnectionListener, ResponseListener {
     private readonly connection: Connection,
     private readonly buffer: Uint8Array,
     private readonly request: Request,
-    choice: HeaderChoice | undefined,
+    options: HeadOptions,
     private readonly receive: Receiver,
   ) {
-    this.parser = new ResponseParser(request.method, choice, this);
+    this.parser = new ResponseParser(request.method, options, this);
   }
 
   /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
@@ -84,8 +84,7 @@ export class Exchange implements ConnectionListener, ResponseListener {
     } catch (error) {
       throw asFailure(error);
     }
-    if (this.call.context.onProgress && this.sink)
-      notify(this.call.context.onProgress, this.received, this.head?.length);
+    if (this.call.context.onProgress && this.sink) this.reportProgress();
     if (going) return;
     if (count > 0 || !this.reusable) connection.close();
     this.finish();
@@ -124,6 +123,12 @@ export class Exchange implements ConnectionListener, ResponseListener {
       this.sendingBody = true;
     }
     return count;
+  }
+
+  private reportProgress(): void {
+    const { context, resumedAt } = this.call;
+    const length = this.head?.length;
+    notify(context.onProgress, resumedAt + this.received, length === undefined ? undefined : resumedAt + length);
   }
 
   private finish(): void {

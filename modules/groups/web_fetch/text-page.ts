@@ -1,4 +1,5 @@
 import type { Output } from "../../extract/reader";
+import type { OutputMask } from "../../http/client";
 import type { Ports, Sink } from "../../ports";
 import { BodySink } from "../../sinks/body";
 import { skip } from "../../sinks/skip";
@@ -9,6 +10,7 @@ export interface Window {
   readonly ports: Ports;
   readonly cap: number;
   readonly offset: number;
+  readonly mask?: OutputMask;
 }
 
 export interface PageResult {
@@ -24,9 +26,10 @@ export class TextPage implements Output {
   private readonly body: BodySink;
   private readonly sink: Sink;
 
-  constructor({ ports, cap, offset }: Window) {
+  constructor({ ports, cap, offset, mask }: Window) {
     this.body = new BodySink(ports, cap, offset);
-    this.sink = skip(offset, this.body);
+    const page = skip(offset, this.body);
+    this.sink = mask?.stream(page) ?? page;
   }
 
   write(text: string): boolean {
@@ -35,7 +38,7 @@ export class TextPage implements Output {
   }
 
   result(): PageResult {
-    if (!this.isFull) this.body.end();
+    if (!this.isFull) this.sink.end?.();
     return this.body.result("text/plain");
   }
 }

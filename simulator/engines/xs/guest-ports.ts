@@ -112,7 +112,10 @@ function inflate(next: Sink): Sink {
       call("inflate.end", handle);
       if (forward(call("inflate.take", handle))) next.end?.();
     },
-    close: () => call("close", handle),
+    close() {
+      call("close", handle);
+      next.close?.();
+    },
   };
 }
 

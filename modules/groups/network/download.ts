@@ -1,0 +1,80 @@
+import { type Call, FRESH_STACK } from "../../capability/call";
+import { Failure, quote } from "../../capability/failure";
+import type { Tool } from "../../capability/registry";
+import { invalidInput } from "../../capability/schema";
+import { HTTP_FIELDS, MAX_FILE_BYTES } from "../../http/fields";
+import type { Porthole } from "../../porthole";
+import { PendingFile } from "../../sinks/file";
+import { scopePath } from "../../sinks/path";
+import { parseUrl } from "../../url/url";
+import { Transfer } from "./transfer";
+
+interface Input {
+  url: string;
+  path: string;
+  overwrite: boolean;
+  expected_checksum?: string;
+  max_file_bytes?: number;
+  timeout_ms: number;
+}
+
+const CHECKSUM = /^(?:sha-?256[:=] ?)?([\da-f]{64})$/;
+
+/** An empty one is refused too: the caller may believe that the file was checked. */
+function readChecksum(text: string): string {
+  const match = CHECKSUM.exec(text.trim().toLowerCase());
+  if (match) return match[1];
+  throw invalidInput(`"expected_checksum" must be a SHA-256 of 64 hex digits, not ${quote(text)}.`);
+}
+
+function toHex(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+async function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
+  await FRESH_STACK;
+  const { files, sha256 } = porthole.ports;
+  if (!sha256) throw new Failure("DownloadFailed", "This device has no SHA-256.", "Use http_request with save_path.");
+  const url = parseUrl(input.url.trim());
+  const path = scopePath(input.path);
+  const expected = input.expected_checksum === undefined ? undefined : readChecksum(input.expected_checksum);
+  const file = call.hold(new PendingFile(files, path));
+  const refuseToReplace = (): void => {
+    if (input.overwrite || !files.stat(path)) return;
+    throw new Failure("DestinationExists", `${quote(path)} exists already.`, "Choose another path, or set overwrite.");
+  };
+  refuseToReplace();
+
+  call.setDeadline(input.timeout_ms);
+  const transfer = new Transfer(porthole, call, file, input.max_file_bytes ?? MAX_FILE_BYTES);
+  call.hold({ close: () => void transfer.takeDigest() });
+  const checksum = toHex(await transfer.run(url));
+  if (expected && checksum !== expected) {
+    const message = `The file's SHA-256 is ${checksum}, not ${expected}. Nothing was saved.`;
+    throw new Failure("ChecksumMismatch", message, "Check the URL and the checksum.");
+  }
+  // Another call may have made it meanwhile.
+  refuseToReplace();
+  file.commit();
+  return { path, size: file.size, checksum, duration_ms: call.elapsedMs };
+}
+
+export const DOWNLOAD: Tool<Porthole, Input> = {
+  name: "download",
+  description:
+    "Download a whole file from a host that the device's owner allows, resuming if the connection drops. Returns its size and SHA-256. A failure leaves the old file as it was.",
+  permission: "notify",
+  input: {
+    type: "object",
+    properties: {
+      url: HTTP_FIELDS.url,
+      path: { type: "string", description: "Relative path to save to." },
+      overwrite: { type: "boolean", default: false },
+      expected_checksum: { type: "string", description: "SHA-256 in hex. Another file is not saved." },
+      max_file_bytes: { type: "integer", minimum: 1, maximum: MAX_FILE_BYTES, description: "Fail if it is larger." },
+      timeout_ms: { ...HTTP_FIELDS.timeout_ms, default: HTTP_FIELDS.timeout_ms.maximum },
+    },
+    required: ["url", "path"],
+  },
+  run,
+};

@@ -1,0 +1,87 @@
+// Both go through the gate: a lookup of an unlisted name can carry data out, and a port check can scan a LAN.
+import { type Call, FRESH_STACK } from "../../capability/call";
+import { Failure } from "../../capability/failure";
+import type { Tool } from "../../capability/registry";
+import { invalidInput } from "../../capability/schema";
+import type { Porthole } from "../../porthole";
+import { formatAddress } from "../../url/address";
+import { type Host, parseHost } from "../../url/host";
+
+interface PortInput {
+  host: string;
+  port: number;
+  timeout: number;
+}
+
+const LOOKUP_TIMEOUT_MS = 15000;
+const BARE_IPV6 = /^[^[]*:.*:/;
+
+function readHost(given: string): Host {
+  const text = given.trim();
+  try {
+    return parseHost(BARE_IPV6.test(text) && !text.includes("/") ? `[${text}]` : text);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw invalidInput(error.message, `${error.hint} Leave out any scheme, port and path.`);
+  }
+}
+
+async function lookUp({ gate }: Porthole, input: { hostname: string }, call: Call): Promise<object> {
+  await FRESH_STACK;
+  const host = readHost(input.hostname);
+  call.setDeadline(LOOKUP_TIMEOUT_MS);
+  gate.admit(call, host);
+  const addresses = (await gate.resolve(call)).map(formatAddress);
+  return { hostname: host.name, addresses: addresses.filter((it, at) => addresses.indexOf(it) === at) };
+}
+
+async function checkPort({ gate, ports }: Porthole, { host, port, timeout }: PortInput, call: Call): Promise<object> {
+  await FRESH_STACK;
+  const target = { ...readHost(host), port };
+  const timeoutMs = Math.round(timeout * 1000);
+  const deadline = call.setDeadline(timeoutMs);
+  gate.admit(call, target);
+  const connection = call.hold(await gate.connect(call));
+  // The port gets the whole time: after a long queue or lookup, an open one would pass for silent.
+  deadline.close();
+  const dialledAt = ports.ticks();
+  const latency = await call.wait<number | null>("the port's answer", (resolve, reject) => {
+    call.hold(ports.startTimer(timeoutMs, () => resolve(null)));
+    const onWritable = (): void => {
+      resolve(Math.round(ports.ticks() - dialledAt));
+      connection.close();
+    };
+    // A `Failure` is the device's own trouble, such as no Wi-Fi, and says nothing about the port.
+    const onError = (error?: unknown): void => (error instanceof Failure ? reject(error) : resolve(null));
+    connection.listen({ onWritable, onReadable: onWritable, onError });
+  });
+  return { host: target.name, port, open: latency !== null, latency_ms: latency };
+}
+
+export const DNS_LOOKUP: Tool<Porthole, { hostname: string }> = {
+  name: "dns_lookup",
+  description: "Get the IP addresses of a host name that the device's owner allows.",
+  permission: "autonomous",
+  input: {
+    type: "object",
+    properties: { hostname: { type: "string", description: "A name such as example.com." } },
+    required: ["hostname"],
+  },
+  run: lookUp,
+};
+
+export const PORT_CHECK: Tool<Porthole, PortInput> = {
+  name: "port_check",
+  description: "Test whether a TCP port is open on a host that the device's owner allows. Sends no data.",
+  permission: "autonomous",
+  input: {
+    type: "object",
+    properties: {
+      host: { type: "string", description: "A name or IP address." },
+      port: { type: "integer", minimum: 1, maximum: 65535, code: "InvalidPort" },
+      timeout: { type: "number", minimum: 0.01, maximum: 30, default: 5, description: "Seconds." },
+    },
+    required: ["host", "port"],
+  },
+  run: checkPort,
+};

@@ -1,0 +1,146 @@
+import type { Call } from "../../capability/call";
+import { asFailure, Failure } from "../../capability/failure";
+import type { Response } from "../../http/client";
+import type { Porthole } from "../../porthole";
+import type { Closable, Digest, Sink } from "../../ports";
+import type { PendingFile } from "../../sinks/file";
+import type { Url } from "../../url/url";
+import { lengthIfRest, requestForRest, type Version, VERSION_HEADERS, versionOf } from "./version";
+
+export const MAX_ATTEMPTS = 24;
+/** Attempts in a row that get no further than an earlier one did. */
+export const MAX_FRUITLESS_ATTEMPTS = 5;
+/** Doubles after each fruitless attempt, which gives Wi-Fi some 8 seconds to come back. */
+const FIRST_PAUSE_MS = 250;
+/** A lost link is silent: nothing closes the connection. */
+export const STALL_MS = 10000;
+
+function failed(message: string, hint: string, retryable = false): Failure {
+  return new Failure("DownloadFailed", message, hint, retryable);
+}
+
+/** Fills a file from a URL, over as many connections as it takes, with one version's bytes alone. */
+export class Transfer implements Sink {
+  private digest?: Digest;
+  /** What the file holds the start of, if the rest can be asked for. */
+  private version?: Version;
+  /** The whole length, when the last response gave only a range. */
+  private rangeOf?: number;
+  private isReceiving = false;
+  private stallTimer?: Closable;
+
+  constructor(
+    private readonly porthole: Porthole,
+    private readonly call: Call,
+    private readonly file: PendingFile,
+    private readonly maxBytes: number,
+  ) {}
+
+  /** Resolves to the SHA-256 of the complete file. */
+  async run(url: Url): Promise<Uint8Array> {
+    const { call, file } = this;
+    let furthest = 0;
+    for (let attempts = 1, fruitless = 0; ; attempts++) {
+      let cause = "The server did not send the rest of the file.";
+      try {
+        if (await this.attempt(url)) return this.takeDigest() as Uint8Array;
+      } catch (error) {
+        cause = this.causeIfPassing(asFailure(error), attempts);
+      }
+      fruitless = file.size > furthest ? 0 : fruitless + 1;
+      furthest = Math.max(furthest, file.size);
+      if (attempts === MAX_ATTEMPTS || fruitless > MAX_FRUITLESS_ATTEMPTS) {
+        throw failed(`The download was given up after ${attempts} attempts. ${cause}`, "Try again later.", true);
+      }
+      call.step(`${cause} Trying again.`);
+      if (fruitless) await this.pause(FIRST_PAUSE_MS << (fruitless - 1));
+    }
+  }
+
+  write(bytes: Uint8Array): boolean {
+    if (this.file.size + bytes.length > this.maxBytes) throw this.tooLarge();
+    this.digest?.update(bytes);
+    return this.file.write(bytes);
+  }
+
+  /** One response has ended. */
+  close(): void {
+    this.stallTimer?.close();
+  }
+
+  /** A host may hold something for a digest until it is finished. */
+  takeDigest(): Uint8Array | undefined {
+    const { digest } = this;
+    this.digest = undefined;
+    return digest?.finish();
+  }
+
+  /** True when the file is complete. */
+  private async attempt(url: Url): Promise<boolean> {
+    const { file } = this;
+    const version = file.size ? this.version : undefined;
+    const request = version ? requestForRest(version, file.size) : { url, method: "GET", headers: [] };
+    const receive = (response: Response): Sink | undefined => this.receive(response, version);
+    this.isReceiving = false;
+    await this.porthole.client.fetch(this.call, request, { headers: VERSION_HEADERS, verbatim: true, receive });
+    const whole = this.rangeOf ?? file.size;
+    // The next attempt starts over, from the URL that was asked for.
+    if (!this.isReceiving || file.size > whole) this.version = undefined;
+    return this.isReceiving && file.size === whole;
+  }
+
+  private receive(response: Response, resumed?: Version): Sink | undefined {
+    const { file } = this;
+    const { status } = response.head;
+    const isWhole = status < 300 && status !== 206;
+    if (!isWhole && !resumed) {
+      const mayPass = status === 408 || status === 429 || status >= 500;
+      throw failed(`The server answered with status ${status}.`, mayPass ? "Try later." : "Check the URL.", mayPass);
+    }
+    this.rangeOf = resumed && status === 206 ? lengthIfRest(response, resumed, file.size) : undefined;
+    if (!isWhole && this.rangeOf === undefined) return undefined;
+    if ((this.rangeOf ?? response.length ?? 0) > this.maxBytes) throw this.tooLarge();
+    if (isWhole) {
+      file.open(response.length);
+      this.takeDigest();
+      this.digest = this.porthole.ports.sha256?.();
+      this.version = versionOf(response);
+    }
+    this.call.resumedAt = file.size;
+    this.isReceiving = true;
+    this.watch(file.size);
+    return this;
+  }
+
+  private watch(size: number): void {
+    this.stallTimer = this.porthole.ports.startTimer(STALL_MS, () => {
+      if (this.file.size > size) return this.watch(this.file.size);
+      this.call.interrupt?.(new Failure("RequestFailed", "The server fell silent.", "Try again.", true));
+    });
+  }
+
+  /** Throws unless trying again may help. A host that was never reached is not waited for. */
+  private causeIfPassing(failure: Failure, attempts: number): string {
+    const { code, message, hint, retryable } = failure;
+    if (this.call.aborted) throw this.call.aborted;
+    if (code === "RequestFailed" && !retryable) throw failed(message, hint);
+    if (!retryable || code === "DownloadFailed" || (attempts === 1 && code !== "RequestFailed" && !this.isReceiving)) {
+      throw failure;
+    }
+    return message;
+  }
+
+  private pause(delayMs: number): Promise<void> {
+    const { call, porthole } = this;
+    return call.wait("the connection to come back", (resolve) =>
+      call.hold(porthole.ports.startTimer(delayMs, resolve)),
+    );
+  }
+
+  private tooLarge(): Failure {
+    return failed(
+      `The file is over max_file_bytes, which is ${this.maxBytes}.`,
+      "Raise it, or fetch something smaller.",
+    );
+  }
+}

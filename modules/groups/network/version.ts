@@ -1,0 +1,58 @@
+// Tells whether a later response is the rest of the same file. When in doubt, it is not.
+import type { Response } from "../../http/client";
+import type { Request } from "../../http/request";
+import { formatUrl, type Url } from "../../url/url";
+
+/** The response headers that this file reads. */
+export const VERSION_HEADERS = Object.freeze(["etag", "last-modified", "date", "content-range"]);
+
+const STRONG_TAG = /^"[!#-~]{0,200}"$/;
+const DATE = /^[\w ,:-]{1,40}$/;
+const CONTENT_RANGE = /^bytes (\d{1,15})-\d{1,15}\/(\d{1,15})$/i;
+
+/** One version of a file. A validator means something only at the URL that gave it. */
+export interface Version {
+  readonly url: Url;
+  readonly header: "etag" | "last-modified";
+  readonly validator: string;
+  readonly length?: number;
+}
+
+/** A range counts encoded bytes, and the file holds decoded ones. */
+function isEncoded({ head }: Response): boolean {
+  return (head.needed["content-encoding"]?.toLowerCase() || "identity") !== "identity";
+}
+
+/** Undefined when a transfer of this response could not be resumed safely. */
+export function versionOf(response: Response): Version | undefined {
+  const { url, head, length } = response;
+  const { etag, "last-modified": modified = "", date } = head.chosen ?? {};
+  if (isEncoded(response)) return undefined;
+  if (etag !== undefined) return STRONG_TAG.test(etag) ? { url, header: "etag", validator: etag, length } : undefined;
+  // A file that changed in the second of the response may change again under the same date.
+  const isStrong = DATE.test(modified) && date && date !== modified;
+  return isStrong ? { url, header: "last-modified", validator: modified, length } : undefined;
+}
+
+export function requestForRest({ url, validator }: Version, from: number): Request {
+  return {
+    url,
+    method: "GET",
+    headers: [
+      ["Range", `bytes=${from}-`],
+      ["If-Range", validator],
+    ],
+  };
+}
+
+/** The whole file's length, if this 206 goes on with `version` at `from`. Some servers ignore `If-Range`. */
+export function lengthIfRest(response: Response, version: Version, from: number): number | undefined {
+  const headers = response.head.chosen ?? {};
+  const range = CONTENT_RANGE.exec(headers["content-range"] ?? "");
+  if (!range || isEncoded(response) || formatUrl(response.url) !== formatUrl(version.url)) return undefined;
+  // RFC 9110 has a 206 repeat the tag, but lets it leave out the date once `If-Range` has matched.
+  const validator = headers[version.header] ?? (version.header === "etag" ? undefined : version.validator);
+  const length = Number(range[2]);
+  const isRest = validator === version.validator && Number(range[1]) === from && length === (version.length ?? length);
+  return isRest ? length : undefined;
+}
