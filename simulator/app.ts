@@ -11,6 +11,7 @@ import { readEntries, readObject } from "../modules/policy/spec";
 import { ALLOWLIST_KEY } from "../modules/policy/stored";
 import { Porthole } from "../modules/porthole";
 import type { Ports, Settings } from "../modules/ports";
+import { type Faults, POWER_CUT, withFaults } from "./faults/faults";
 
 export interface PolicyFile extends PhaseSpec {
   /** Outermost first. Calls are held to the last. */
@@ -24,6 +25,7 @@ export interface AppConfig {
   /** Stands in for the stored allowlist, which is left as it is. */
   readonly allow?: string;
   readonly policy?: PolicyFile;
+  readonly faults?: Faults;
 }
 
 export interface App {
@@ -58,7 +60,8 @@ export function createApp(
   config: AppConfig,
   options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
 ): App {
-  const { namespace, allow } = config;
+  const { namespace, allow, faults } = config;
+  if (faults) ports = withFaults(ports, faults, () => void options.write(POWER_CUT));
   const settings = allow === undefined ? ports.settings : withAllowlistInMemory(ports.settings);
   const porthole = new Porthole({ ports: { ...ports, settings }, namespace });
   if (allow !== undefined) porthole.setAllowlist(allow);

@@ -2,6 +2,7 @@ import { DEFAULT_NAMESPACE } from "../modules/policy/stored";
 import type { AppConfig } from "./app";
 import { VirtualDevice } from "./device";
 import type { Engine, EngineOptions, StartEngine } from "./engines/engine";
+import { POWER_CUT } from "./faults/faults";
 
 // Loaded on demand, so that a call on Node does not pay for the others' tooling.
 /* eslint-disable @typescript-eslint/no-require-imports */
@@ -67,13 +68,13 @@ export class Session {
   private constructor(readonly device: VirtualDevice) {}
 
   static async start(options: SessionOptions): Promise<Session> {
-    const { namespace, allow, policy, addresses = {}, onNotice = () => {} } = options;
+    const { namespace, allow, policy, faults, addresses = {}, onNotice = () => {} } = options;
     const device = new VirtualDevice(options.folder, options.flashBytes);
     const session = new Session(device);
     try {
       session.engine = await ENGINES[options.engine ?? "node"]()({
         device,
-        app: { namespace, allow, policy },
+        app: { namespace, allow, policy, faults },
         addresses,
         roots: [options.roots, storedRoots(device, namespace)].filter(Boolean).join("\n") || undefined,
         onOutput: (text) => session.read(text),
@@ -116,7 +117,9 @@ export class Session {
   }
 
   private read(text: string): void {
-    const lines = text.split("\n");
+    if (this.crash) return;
+    const [heard, afterCut] = text.split(POWER_CUT);
+    const lines = heard.split("\n");
     lines[0] = this.output + lines[0];
     this.output = lines.pop() as string;
     for (const line of lines) {
@@ -126,6 +129,7 @@ export class Session {
       if (event) request?.onEvent?.(event);
       else if (this.pending.delete(id)) request?.resolve(result);
     }
+    if (afterCut !== undefined) this.fail(new Error("The power was cut. The next command boots the device again."));
   }
 
   private fail(error: Error): void {

@@ -5,6 +5,7 @@ import { Failure, messageOf } from "../../modules/capability/failure";
 import { parseHost } from "../../modules/url/host";
 import type { PolicyFile } from "../../simulator/app";
 import { DEFAULT_FLASH_BYTES } from "../../simulator/device";
+import type { Faults } from "../../simulator/faults/faults";
 import { ENGINE_NAMES, type EngineName, Session } from "../../simulator/session";
 import { type Io, printable, readText, UsageError } from "../io";
 import { checked, namespaceOption, parseBytes } from "./nvs-options";
@@ -18,6 +19,7 @@ export interface DeviceOptions {
   readonly resolve?: Record<string, string[]>;
   readonly ca?: string[];
   readonly flashSize: number;
+  readonly fault?: Faults;
 }
 
 function addAnswer(text: string, answers: Record<string, string[]> = Object.create(null)): Record<string, string[]> {
@@ -35,6 +37,19 @@ function addEntries(text: string, earlier?: string): string {
   return earlier ? `${earlier},${text}` : text;
 }
 
+const FAULT_FORMS = "slow=BYTES_A_SECOND, drop=BYTES, full=BYTES or power=NTH_WRITE";
+
+function addFault(text: string, faults?: Faults): Faults {
+  const [, kind, amount] = /^(slow|drop|full|power)=(.+)$/.exec(text.replace(/\s/g, "").toLowerCase()) ?? [];
+  if (!kind) throw new InvalidArgumentError(`Write ${FAULT_FORMS}.`);
+  const value = checked(parseBytes)(amount);
+  const least = kind === "slow" || kind === "power" ? 1 : 0;
+  if (value < least || !Number.isSafeInteger(value)) {
+    throw new InvalidArgumentError(`${kind} takes a number from ${least} to ${Number.MAX_SAFE_INTEGER}.`);
+  }
+  return { ...faults, [kind]: value };
+}
+
 /** The options of every command that runs the virtual device. */
 export function addDeviceOptions(command: Command): Command {
   return command
@@ -45,6 +60,7 @@ export function addDeviceOptions(command: Command): Command {
     .addOption(new Option("--engine <name>", "what runs the device code").choices(ENGINE_NAMES).default("node"))
     .option("--resolve <name=address>", "a fixed DNS answer; repeatable", addAnswer)
     .option("--ca <file>", "trust this PEM root too; repeatable", (file, files: string[] = []) => [...files, file])
+    .option("--fault <kind=amount>", `${FAULT_FORMS}; repeatable`, addFault)
     .option("--flash-size <bytes>", "the size of the virtual flash", checked(parseBytes), DEFAULT_FLASH_BYTES);
 }
 
@@ -82,6 +98,7 @@ export async function withDevice<T>(options: DeviceOptions, io: Io, use: (sessio
     addresses,
     roots,
     flashBytes,
+    faults: options.fault,
     onNotice,
   });
   try {
