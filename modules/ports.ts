@@ -20,6 +20,8 @@ export interface Ports {
   allocate(bytes: number): Uint8Array;
   /** The longest string, in UTF-8 bytes, that the heap can take at this moment. */
   bodyCeiling(): number;
+  /** How many of `wanted` bytes the script heap has free, on a host where it can run out. */
+  heapRoom?(wanted: number): number;
   readonly limits: HostLimits;
   sha256?(): Digest;
   /** Decodes the gzip stream written to the returned sink, and writes the result to `next`. */

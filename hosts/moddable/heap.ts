@@ -1,8 +1,8 @@
 /** Heap figures from portholeHeap.c. The SDK's instrumentation has none in a release build. */
 export class Heap {
-  /** Collects garbage, then gives the size of the largest string or buffer that the XS heap can take. */
-  static freeBytes(): number {
-    return native("xs_porthole_free_heap_bytes").call(this);
+  /** The size of the largest string or buffer that the XS heap can take. Collects garbage unless it is `enough`. */
+  static freeBytes(enough = 0x7fffffff): number {
+    return native("xs_porthole_free_heap_bytes").call(this, enough);
   }
 
   /** Collects garbage, then gives the count of slots left. Each object, property and variable takes one or more. */

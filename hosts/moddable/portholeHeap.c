@@ -42,10 +42,12 @@ static txInteger largestChunk(txMachine *the)
 
 void xs_porthole_free_heap_bytes(txMachine *the)
 {
-	txInteger bytes;
+	txInteger bytes = largestChunk(the);
 
-	fxCollectGarbage(the);
-	bytes = largestChunk(the);
+	if (bytes < fxToInteger(the, mxArgv(0))) {
+		fxCollectGarbage(the);
+		bytes = largestChunk(the);
+	}
 	fxInteger(the, mxResult, bytes > 0 ? bytes : 0);
 }
 

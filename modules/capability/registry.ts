@@ -3,6 +3,7 @@ import type { AuditEntry } from "./audit";
 import { Call, type CallContext, FRESH_STACK, notify } from "./call";
 import { cancelled, Failure, type FailureCode, type FailureResult, quote, toResult } from "./failure";
 import { notJson, parseJson, weighJson } from "./json";
+import { requireRoom } from "./room";
 import { invalidInput, isObject, type JsonSchema, readValue, type Schema, toJsonSchema } from "./schema";
 
 /** The app gets an event for each call of a `notify` tool. */
@@ -160,7 +161,9 @@ export class Registry {
 
   private parse(input: unknown, call: Call): unknown {
     try {
+      requireRoom(this.ports);
       const text = typeof input === "string" ? input.trim() || "{}" : JSON.stringify(input ?? {});
+      if (text.length <= this.ports.limits.inputBytes) requireRoom(this.ports, text.length);
       call.weight = weighJson(text, this.ports.limits, "The input");
       // Waiting calls keep their input, so the limits hold for all of them together.
       if (this.calls.reduce((sum, it) => sum + it.weight, 0) > 1) {

@@ -1,13 +1,16 @@
 /** Takes text. While a returned promise is pending, no more is offered. */
 export type Write = (text: string) => void | Promise<void>;
 
-/** Escaping can make a slice six times as long, and it has to fit beside a body that fills the heap. */
-const SLICE_CHARS = 256;
+// A slice has to fit beside a body that fills the heap, and escaping can make it six times as long.
+const SLICE_CHARS = 192;
+const GROWING_SLICE_CHARS = 48;
+const GROWS = /[\0-\x08\x0b\x0e-\x1f]/;
 
 function* stringPieces(text: string): Generator<string> {
   yield '"';
   for (let at = 0, { length } = text; at < length;) {
     let slice = text.slice(at, at + SLICE_CHARS);
+    if (GROWS.test(slice)) slice = slice.slice(0, GROWING_SLICE_CHARS);
     const last = slice.charCodeAt(slice.length - 1);
     if (last >= 0xd800 && last < 0xdc00 && slice.length > 1) slice = slice.slice(0, -1);
     at += slice.length;
@@ -20,7 +23,7 @@ function* stringPieces(text: string): Generator<string> {
 function* jsonPieces(root: unknown): Generator<string> {
   const open: { holder: Record<string, unknown>; keys?: string[]; length: number; next: number }[] = [];
   for (let value = root; ;) {
-    if (typeof value === "string" && value.length > SLICE_CHARS) yield* stringPieces(value);
+    if (typeof value === "string" && value.length > GROWING_SLICE_CHARS) yield* stringPieces(value);
     else if (typeof value !== "object" || value === null) yield JSON.stringify(value) ?? "null";
     else {
       const holder = value as Record<string, unknown>;
@@ -49,6 +52,9 @@ export function* jsonSlices(value: unknown, suffix = ""): Generator<string> {
   }
   yield text + suffix;
 }
+
+// The linker freezes the prototypes of other functions by itself.
+for (const generator of [stringPieces, jsonPieces, jsonSlices]) Object.freeze(generator.prototype);
 
 /** Writes `value` as JSON and then `suffix`, without ever holding the whole text. */
 export async function writeJson(value: unknown, write: Write, suffix = ""): Promise<void> {

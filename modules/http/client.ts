@@ -1,5 +1,6 @@
 import { type Call, type CallContext, FRESH_STACK } from "../capability/call";
 import { Failure, quote } from "../capability/failure";
+import { workableBytes } from "../capability/room";
 import type { Ports, Sink } from "../ports";
 import { formatUrl, originOf, type Url } from "../url/url";
 import { Exchange, type Receiver } from "./exchange";
@@ -7,6 +8,7 @@ import type { Gate } from "./gate";
 import { redirected } from "./redirect";
 import { isSafeToRepeat, isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
+import { MAX_LINE_BYTES } from "./response-parser";
 
 export const MAX_REDIRECTS = 10;
 
@@ -122,7 +124,9 @@ export class Client {
     const connection = await this.gate.connect(call, mayReuse);
     let exchange: Exchange | undefined;
     try {
-      exchange = new Exchange(call, connection, new Uint8Array(this.ports.limits.readBytes), request, choice, receive);
+      const buffer = new Uint8Array(this.ports.limits.readBytes);
+      const options = { choice, lineBytes: workableBytes(this.ports, MAX_LINE_BYTES) };
+      exchange = new Exchange(call, connection, buffer, request, options, receive);
       const head = await exchange.run();
       if (exchange.reusable && !call.aborted) this.gate.keep(connection);
       else connection.close();

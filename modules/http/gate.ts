@@ -2,6 +2,7 @@ import type { Audit } from "../capability/audit";
 import { type Call, notify } from "../capability/call";
 import { asFailure, Failure, messageOf } from "../capability/failure";
 import type { EventListener } from "../capability/registry";
+import { requireRoom } from "../capability/room";
 import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
 import { type Decision, judge } from "../policy/rules";
@@ -49,7 +50,11 @@ export class Gate {
     const { ipv6, activeCalls, tlsConnections } = this.ports.limits;
     const queued = await (this.calls ??= new Slots(activeCalls)).take(call);
     const queuedForTls = target.scheme === "https" && (await (this.tlsCalls ??= new Slots(tlsConnections)).take(call));
-    if (queued || queuedForTls) this.review(call);
+    if (queued || queuedForTls) {
+      // While it waited, NVS may have changed, and the call before it may have filled the heap.
+      this.review(call);
+      requireRoom(this.ports, call.weight * this.ports.limits.inputBytes);
+    }
 
     const found = target.address ? [target.address] : await this.lookUp(call, target.name);
     if (call.aborted) throw call.aborted;
@@ -100,7 +105,7 @@ export class Gate {
     this.takeIdle()?.close();
   }
 
-  /** Stops `call` if the policy no longer allows what it is doing. NVS can change unannounced, so long waits end here. */
+  /** Stops `call` if the policy no longer allows what it is doing. */
   review(call: Call): void {
     if (!call.target || call.aborted) return;
     try {

@@ -5,8 +5,13 @@ import { encodeUtf8 } from "../text/utf8";
 /** Lower-case names of the headers that a caller wants; `*` is all of them. */
 export type HeaderChoice = readonly string[];
 
+export interface HeadOptions {
+  readonly choice?: HeaderChoice;
+  /** The most that is held of one line, and of the chosen headers together. */
+  readonly lineBytes: number;
+}
+
 export const MAX_CHOSEN_HEADERS = 32;
-export const MAX_CHOSEN_BYTES = 4096;
 const MAX_LOCATION_CHARS = 4096;
 export const MAX_NEEDED_CHARS = 256;
 
@@ -43,9 +48,9 @@ export class ResponseHead {
   constructor(
     readonly status: number,
     private readonly isHttp11: boolean,
-    private readonly choice?: HeaderChoice,
+    private readonly options: HeadOptions,
   ) {
-    if (choice) this.chosen = Object.create(null);
+    if (options.choice) this.chosen = Object.create(null);
   }
 
   get keepsAlive(): boolean {
@@ -59,7 +64,8 @@ export class ResponseHead {
     if (!folded) this.lastName = colon < 0 ? "" : line.slice(0, colon).trimEnd().toLowerCase();
     const name = this.lastName;
     const needed = NEEDED.includes(name as NeededName);
-    const chosen = name && (this.choice?.includes(name) || this.choice?.includes("*"));
+    const { choice } = this.options;
+    const chosen = name && (choice?.includes(name) || choice?.includes("*"));
     if (!needed && !chosen) return;
     const value = line.slice(colon + 1).trim();
     if (needed) this.addNeeded(name as NeededName, value, folded, wasCut);
@@ -88,7 +94,9 @@ export class ResponseHead {
     }
     const limit = name === "location" ? MAX_LOCATION_CHARS : MAX_NEEDED_CHARS;
     if (name === "content-type") value = value.slice(0, limit);
-    else if (wasCut || value.length > limit) throw badResponse(`a ${name} header of over ${limit} bytes`);
+    else if (wasCut || value.length > limit) {
+      throw badResponse(`a ${name} header of over ${Math.min(limit, this.options.lineBytes)} bytes`);
+    }
     this.needed[name] = value;
   }
 
@@ -98,7 +106,7 @@ export class ResponseHead {
     const known = names.includes(name);
     const bytes = this.chosenBytes + encodeUtf8((known ? joint : name) + value).length;
     const hasPlace = known || (names.length < MAX_CHOSEN_HEADERS && affordsNames([name], "server"));
-    if (wasCut || bytes > MAX_CHOSEN_BYTES || !hasPlace) {
+    if (wasCut || bytes > this.options.lineBytes || !hasPlace) {
       this.chosenTruncated = true;
       return;
     }

@@ -1,5 +1,5 @@
 import { decodeText } from "../text/charset";
-import { badResponse, type HeaderChoice, ResponseHead } from "./response-head";
+import { badResponse, type HeadOptions, ResponseHead } from "./response-head";
 
 export interface ResponseListener {
   /** The final head. Interim (1xx) ones are passed over. Returns false to stop. */
@@ -10,8 +10,8 @@ export interface ResponseListener {
 
 /** For all heads of one response together, and again for a chunk's size line and for the trailers. */
 export const MAX_HEAD_BYTES = 32768;
-/** As much of a line as is held: a 4 KB `Location`, with its name and some spaces. */
-const MAX_LINE_BYTES = 4128;
+/** As much of a line as is held, if the heap allows: a 4 KB `Location`, with its name and some spaces. */
+export const MAX_LINE_BYTES = 4128;
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -33,7 +33,7 @@ export class ResponseParser {
 
   constructor(
     private readonly method: string,
-    private readonly choice: HeaderChoice | undefined,
+    private readonly options: HeadOptions,
     private readonly listener: ResponseListener,
   ) {}
 
@@ -68,7 +68,7 @@ export class ResponseParser {
         const end = lineFeed < 0 ? length : lineFeed;
         this.lineBudget -= end - at + (lineFeed < 0 ? 0 : 1);
         if (this.lineBudget < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
-        let line = bytes.subarray(at, Math.min(end, at + MAX_LINE_BYTES + 1));
+        let line = bytes.subarray(at, Math.min(end, at + this.options.lineBytes + 1));
         if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
         this.partialLine = lineFeed < 0 ? line : undefined;
         if (lineFeed >= 0) wanted = this.readLine(line);
@@ -91,8 +91,9 @@ export class ResponseParser {
   /** Copies a line that spans reads. One byte more than the limit is held, to tell a line that was cut. */
   private extendLine(piece: Uint8Array): Uint8Array {
     const start = this.partialLine;
-    if (start && start.length > MAX_LINE_BYTES) return start;
-    const line = new Uint8Array(Math.min((start?.length ?? 0) + piece.length, MAX_LINE_BYTES + 1));
+    const { lineBytes } = this.options;
+    if (start && start.length > lineBytes) return start;
+    const line = new Uint8Array(Math.min((start?.length ?? 0) + piece.length, lineBytes + 1));
     if (start) line.set(start);
     line.set(piece.subarray(0, line.length - (start?.length ?? 0)), start?.length);
     return line;
@@ -111,7 +112,7 @@ export class ResponseParser {
         break;
       case "header":
         if (!line) return this.endHead(this.head as ResponseHead);
-        this.head?.addLine(line, bytes.length > MAX_LINE_BYTES);
+        this.head?.addLine(line, bytes.length > this.options.lineBytes);
         break;
       case "chunk-size":
         this.readChunkSize(line);
@@ -130,7 +131,7 @@ export class ResponseParser {
     const match = STATUS_LINE.exec(line);
     if (!match) throw badResponse("no HTTP/1.x reply");
     if (match[2] === "101") throw badResponse("a switch to another protocol");
-    this.head = new ResponseHead(Number(match[2]), match[1] === "1", this.choice);
+    this.head = new ResponseHead(Number(match[2]), match[1] === "1", this.options);
     this.state = "header";
   }
 

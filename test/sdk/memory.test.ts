@@ -41,8 +41,9 @@ function assertBody({ body, ...rest }, expected) {
 
 async function readPages(get, path = "/") {
   const pages = [];
-  for (let offset = 0; offset !== undefined;) {
+  for (let offset = 0, busy = 0; offset !== undefined;) {
     const page = await get({ max_body_bytes: MOST, offset }, path);
+    if (page.code === "Busy" && ++busy < 100) continue;
     assert.ok(page.body && page.truncated === "next_offset" in page, JSON.stringify({ ...page, body: undefined }));
     pages.push(page.body);
     offset = page.next_offset;
@@ -89,7 +90,7 @@ test(
 );
 
 test(
-  "where an app runs both calls side by side, each gets all of its body or pages of it",
+  "where an app runs both calls side by side, each gets its body, in pages or after a Busy if need be",
   onMachine({ callsAtOnce: 2 }, plainOrMixed, async ({ get }) => {
     const [first, second] = await Promise.all(["/", "/mixed"].map((path) => readPages(get, path)));
     assertBody({ body: first.join("") }, plain);

@@ -97,6 +97,22 @@ test("one TLS connection is open at a time, while plain calls go on", async () =
   assert.equal([results.map((it) => it.duration_ms), most], [[10, 20, 10], 1]);
 });
 
+test("a call that the heap has no room for is Busy, at its start or when its turn comes", async () => {
+  let free = 20000;
+  const ports = { heapRoom: (wanted) => Math.min(wanted, free) };
+  const device = fakeDevice({ serve: slowly(10, reply("ok")), ports, limits: { activeCalls: 1 } });
+  assertHas(await device.request({ method: "POST", body: "x".repeat(3000) }), { code: "Busy", retryable: true });
+  device.clock.at(5, () => (free = 4000));
+  const results = await device.clock.run(Promise.all([device.start(), device.start()]));
+  assert.equal([results.map((it) => it.code), device.requests.length], [[undefined, "Busy"], 1]);
+});
+
+test("a crowded heap holds less of a header", async () => {
+  const ports = { heapRoom: (wanted) => Math.min(wanted, 10000) };
+  const device = fakeDevice({ serve: () => redirect(302, `/${"x".repeat(3000)}`), ports });
+  assertHas(await device.request(), { code: "RequestFailed", error: /location header of over 2000/ });
+});
+
 test("an abort signal cancels, before the call or during it", async () => {
   const listeners = new Set();
   const signal = {

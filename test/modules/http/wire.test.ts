@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ResponseParser } from "../../../modules/http/response-parser";
+import { MAX_LINE_BYTES, ResponseParser } from "../../../modules/http/response-parser";
 import { bytesOf, chunk, CHUNKED_HEAD, concatAll, sameBytes, textOf } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 import { WIRE_CASES } from "../../support/wire-cases";
@@ -12,10 +12,14 @@ const EDGE_BYTES = 60;
 function parse(pieces, { method = "GET", closes = false } = {}) {
   const body = [];
   let status;
-  const parser = new ResponseParser(method, undefined, {
-    onHead: (head) => !!(status = head.status),
-    onBody: (bytes) => body.push(bytes.slice()) > 0,
-  });
+  const parser = new ResponseParser(
+    method,
+    { lineBytes: MAX_LINE_BYTES },
+    {
+      onHead: (head) => !!(status = head.status),
+      onBody: (bytes) => body.push(bytes.slice()) > 0,
+    },
+  );
   try {
     if (pieces.every((piece) => parser.push(piece)) && closes) parser.end();
   } catch (error) {
