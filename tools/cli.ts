@@ -1,24 +1,36 @@
 import { Command, CommanderError } from "commander";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { Failure, messageOf } from "../modules/capability/failure";
+import { sourcePath } from "../simulator/engines/sources";
 import { addCallCommand } from "./commands/call";
+import { addConsoleCommand } from "./commands/console";
+import { addMcpCommand } from "./commands/mcp";
 import { addNvsCommand } from "./commands/nvs";
 import { addPolicyCommand } from "./commands/policy";
 import { addProvisionCommand } from "./commands/provision";
 import { addToolsCommand } from "./commands/tools";
 import { type Io, printable, UsageError } from "./io";
 
-const COMMANDS = [addCallCommand, addToolsCommand, addPolicyCommand, addNvsCommand, addProvisionCommand];
+const COMMANDS = [
+  addCallCommand,
+  addToolsCommand,
+  addPolicyCommand,
+  addConsoleCommand,
+  addMcpCommand,
+  addNvsCommand,
+  addProvisionCommand,
+];
 
 function version(): string {
-  // One folder up from the source, two from the build.
-  const file = ["..", "../.."].map((up) => join(__dirname, up, "package.json")).find(existsSync);
-  return JSON.parse(readFileSync(file as string, "utf8")).version;
+  return JSON.parse(readFileSync(sourcePath("package.json"), "utf8")).version;
 }
 
 function oneLine(text: string): string {
   return `${printable(text.trim().replace(/\s*\n\s*/g, " "))}\n`;
+}
+
+function missingCommand(parent: Command): string {
+  return `error: missing command. Give one of ${parent.commands.map((it) => it.name()).join(", ")}, or --help.\n`;
 }
 
 /** Runs the `porthole` command and gives its exit status. */
@@ -30,8 +42,13 @@ export async function main(args: string[], streams: Io): Promise<number> {
     .exitOverride()
     .configureOutput({
       writeOut: (text) => io.stdout.write(text),
-      writeErr: (text) => io.stderr.write(text),
-      outputError: (text, write) => write(oneLine(text)),
+      // Commander would answer a missing command with a page of help here. `missingCommand` says it in a line.
+      writeErr() {},
+      outputError: (text) => io.stderr.write(oneLine(text)),
+    })
+    .addHelpText("beforeAll", ({ error, command }) => {
+      if (error) io.stderr.write(missingCommand(command));
+      return "";
     });
   for (const add of COMMANDS) add(program, io);
   try {

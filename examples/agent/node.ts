@@ -1,0 +1,43 @@
+// `npm run agent`: the agent on the simulator's virtual device, whose NVS image holds the allowlist and the key.
+import { Command } from "commander";
+import { createNodePorts, Porthole, registerHttpRequestGroup, useCredentials } from "../../hosts/node/index";
+import { VirtualDevice } from "../../simulator/device";
+import { printable } from "../../tools/io";
+import { runAgent } from "./agent";
+
+interface Options {
+  endpoint: string;
+  model: string;
+  device: string;
+}
+
+async function main(prompt: string, { endpoint, model, device: folder }: Options): Promise<void> {
+  const device = new VirtualDevice(folder);
+  const ports = createNodePorts({
+    settings: device.settings,
+    filesRoot: device.flashPath,
+    flashBytes: device.flashBytes,
+  });
+  const porthole = new Porthole({ ports });
+  registerHttpRequestGroup(porthole);
+  useCredentials(porthole);
+  const context = { onStep: (step: string) => console.error(printable(step)) };
+  try {
+    console.log(printable(await runAgent(porthole, prompt, { endpoint, model, context })));
+  } finally {
+    porthole.close();
+    device.close();
+  }
+}
+
+new Command("npm run agent --")
+  .argument("<prompt>")
+  .requiredOption("--endpoint <url>", "an OpenAI-compatible chat completions URL")
+  .requiredOption("--model <name>")
+  .option("--device <dir>", "the virtual device", ".porthole")
+  .action(main)
+  .parseAsync()
+  .catch((error: Error) => {
+    console.error(printable(`error: ${error.message}`));
+    process.exitCode = 1;
+  });

@@ -1,0 +1,26 @@
+import type { CallContext } from "../capability/call";
+import type { ToolDescription } from "../capability/registry";
+import type { JsonSchema } from "../capability/schema";
+import type { Porthole } from "../porthole";
+import { callForText } from "./outcome";
+
+/** A tool as stack-chan takes it. */
+export interface PlainTool extends ToolDescription {
+  readonly inputSchema: {
+    readonly type: "object";
+    readonly properties: Record<string, JsonSchema>;
+    readonly required: string[];
+  };
+  /** Resolves to the result or the failure, as JSON. Never rejects. */
+  execute(input: unknown): Promise<string>;
+}
+
+/** The tools that the model may see now. Each call of theirs has `context`. */
+export function plainTools(porthole: Porthole, context?: CallContext): PlainTool[] {
+  return porthole.registry.tools().map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema: { properties: {}, required: [], ...inputSchema } as PlainTool["inputSchema"],
+    execute: async (input) => (await callForText(porthole, name, input, context)).text,
+  }));
+}

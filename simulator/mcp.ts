@@ -1,0 +1,62 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import type { Readable, Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+import { mcp } from "../modules/providers/shapes";
+import type { DeviceEvent, Session } from "./session";
+
+export interface McpOptions {
+  readonly version: string;
+  readonly input: Readable;
+  readonly output: Writable;
+  /** Ends the service, as the end of `input` does. */
+  readonly signal?: AbortSignal;
+  /** Given each step of each call. */
+  readonly onStep?: (event: DeviceEvent) => void;
+  readonly onError: (error: Error) => void;
+}
+
+/** Serves a device's tools, and none of its owner's commands, until `input` ends. Rejects if the device stops. */
+export async function serveMcp(session: Session, options: McpOptions): Promise<void> {
+  const { version, input, output, onStep } = options;
+  const { notice } = await session.request({ command: "policy" });
+  const listing = await session.request({ command: "tools" });
+  const instructions = notice as string | undefined;
+  const server = new Server({ name: "porthole", version }, { capabilities: { tools: {} }, instructions });
+  let crash: unknown;
+
+  server.onerror = options.onError;
+  server.setRequestHandler(ListToolsRequestSchema, () => listing);
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    function onEvent(event: DeviceEvent): void {
+      if (event.type === "step") return onStep?.(event);
+      // Progress must rise, and a redirect or a crawl starts the count again.
+      if (progressToken === undefined || event.bytes <= progress) return;
+      progress = event.bytes;
+      const params = { progressToken, progress, total: event.total };
+      sendNotification({ method: "notifications/progress", params }).catch(options.onError);
+    }
+
+    // A call that was cancelled before its turn came must not start.
+    signal.throwIfAborted();
+    const wanted = { steps: !!onStep, progress: progressToken !== undefined };
+    const request = { tool: params.name, input: params.arguments, ...wanted };
+    const result = await session.request(request, { onEvent, signal }).catch((error) => {
+      crash = error;
+      setImmediate(() => input.destroy());
+      throw error;
+    });
+    if (result.code === "UnknownTool") throw new McpError(ErrorCode.InvalidParams, `${result.error} ${result.hint}`);
+    return mcp.shape.reply({ result, text: JSON.stringify(result) }, params);
+  });
+
+  await server.connect(new StdioServerTransport(input, output));
+  await finished(input, { writable: false, signal: options.signal }).catch(() => {});
+  // What needs no network is still answered. Closing cancels the rest.
+  await new Promise(setImmediate);
+  await server.close();
+  if (crash) throw crash;
+}

@@ -1,0 +1,89 @@
+// The example agent against a scripted endpoint.
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { runAgent } from "../../examples/agent/agent";
+import * as porthole from "../../hosts/node/index";
+import { VirtualDevice } from "../../simulator/device";
+import { sourcePath } from "../../simulator/engines/sources";
+import { reply } from "../support/bytes";
+import { assertHas } from "../support/fake-device";
+import { scratchFolder } from "../support/loopback";
+import { run } from "../support/package";
+import { assertErrandRan, calling, CREDENTIAL, errand, scriptedLlm } from "../support/scripted-llm";
+
+let llm;
+test.before.each(async () => void (llm = await scriptedLlm()));
+test.after.each(() => llm.close());
+
+function device(settings = porthole.memorySettings()) {
+  const ports = porthole.createNodePorts({ settings, filesRoot: scratchFolder(), limits: { inputBytes: 6144 } });
+  const it = new porthole.Porthole({ ports });
+  porthole.registerHttpRequestGroup(it);
+  porthole.useCredentials(it).add(CREDENTIAL);
+  it.setAllowlist("127.0.0.1");
+  return it;
+}
+
+/** Gives the answer or the failure. */
+function ask(script, on = device(), context?) {
+  llm.script = script;
+  return runAgent(on, "How warm is it?", { endpoint: llm.endpoint, model: "scripted", context })
+    .catch((error) => error)
+    .finally(() => on.close());
+}
+
+test("the agent runs tool calls until the model answers, and the model's calls never get its key", async () => {
+  assert.is(await ask(errand), "It is 21 degrees.");
+  assertErrandRan(llm);
+});
+
+test("npm run agent does the same on a virtual device", async () => {
+  const folder = scratchFolder();
+  const virtual = new VirtualDevice(folder);
+  device(virtual.settings);
+  virtual.close();
+  llm.script = errand;
+  const options = ["--device", folder, "--endpoint", llm.endpoint, "--model", "scripted"];
+  const output = await run(sourcePath("."), ["npm", "run", "--silent", "agent", "--", "How warm is it?", ...options]);
+  assert.is(output, "It is 21 degrees.\n");
+  assertErrandRan(llm);
+});
+
+test("turns and calls are bounded, and the last turn asks for an answer", async () => {
+  const error = await ask((_, url) => calling(...Array(5).fill({ url: url("/weather") })));
+  assert.is(error.message, "No answer came in 6 turns.");
+  assert.equal(
+    llm.turns.map((it) => it.tool_choice),
+    [...Array(5).fill("auto"), "none"],
+  );
+  assert.is(llm.results().length, 15);
+  assert.is(llm.turns[1].messages[2].tool_calls.length, 3);
+});
+
+test("a layer holds the model's calls and its notice, but not the agent's own requests", async () => {
+  const on = device();
+  const layer = on.policy.device.child("model", { blocked: ["127.0.0.1"] });
+  assert.is(await ask(errand, on, { layer }), "It is 21 degrees.");
+  assert.match(llm.turns[0].messages[0].content, "no host is reachable");
+  assert.is(llm.results()[0].code, "AddressNotAllowed");
+});
+
+test("an endpoint that is not on the allowlist is not contacted", async () => {
+  const on = device();
+  on.setAllowlist("example.test");
+  assert.is((await ask(errand, on)).code, "DomainNotAllowed");
+  assert.is(llm.sockets.length, 0);
+});
+
+test("a bad reply from the endpoint is a failure that says what was wrong", async () => {
+  const cases = [
+    [reply("slow down", {}, 429), /status 429: "slow down"/],
+    [reply("<html>"), /not valid JSON/],
+    [reply("null"), /holds no message/],
+    [reply("[".repeat(100)), /levels of nesting/],
+    [reply(JSON.stringify("x".repeat(70_000))), /does not fit/],
+  ];
+  for (const [answer, cause] of cases) assertHas(await ask(() => answer), { message: cause });
+});
+
+test.run();

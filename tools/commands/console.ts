@@ -1,0 +1,90 @@
+import type { Command } from "commander";
+import { createInterface } from "node:readline";
+import { isObject } from "../../modules/capability/schema";
+import type { Session } from "../../simulator/session";
+import { type Io, printJson } from "../io";
+import { Reporter } from "../reporter";
+import { warnOfStoredProblems } from "./call";
+import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-options";
+
+/** The device queues no more calls than this, so a longer script waits here for replies. */
+const MAX_UNANSWERED = 8;
+const GREETING = "Type help, TOOL URL, TOOL {json}, COMMAND KEY VALUE or a JSON line. Ctrl-C cancels; Ctrl-D leaves.";
+
+function asObject(text: string): Record<string, unknown> | undefined {
+  try {
+    const value = JSON.parse(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The request that a JSON line or its short form stands for. The device judges it, and whatever is neither. */
+function readRequest(line: string, tools: string[]): Record<string, unknown> | undefined {
+  const [, name, rest] = /^([a-z_]+)(?:\s+|$)(.*)/s.exec(line) ?? [];
+  if (!name) return asObject(line);
+  if (tools.includes(name)) return { tool: name, input: !rest || rest[0] === "{" ? rest : { url: rest } };
+  const [, key, value] = /^(\S*)\s*(.*)/s.exec(rest) as string[];
+  // A key with no value is left for the device to refuse: `allowlist set` must not clear the list.
+  const given = key === "call" && /^\d+$/.test(value) ? Number(value) : value || null;
+  return { ...(asObject(rest) ?? (key && { [key]: given })), command: name };
+}
+
+async function converse(session: Session, verbose: boolean, io: Io): Promise<void> {
+  await warnOfStoredProblems(session, io);
+  const tools = (await ask<{ tools: { name: string }[] }>(session, { command: "tools" })).tools.map((it) => it.name);
+  const terminal = !!(io.stdin.isTTY && io.stdout.isTTY);
+  const lines = createInterface({ input: io.stdin, output: terminal ? io.stdout : undefined, terminal });
+  const reporter = new Reporter(io);
+  let prompting = terminal;
+  let unanswered = 0;
+  let crash: Error | undefined;
+  let wake = (): void => {};
+
+  const sendLine = session.attach({
+    onMessage(message) {
+      if (verbose && message.event?.type === "step") reporter.show(message.event);
+      else printJson(io, message, terminal && message.result ? 2 : 0);
+      if (!message.result) return;
+      if (--unanswered === 0 && prompting) lines.prompt(true);
+      wake();
+    },
+    onStop(error) {
+      crash = error;
+      lines.close();
+      wake();
+    },
+  });
+  function send(line: string): void {
+    unanswered++;
+    sendLine(line);
+  }
+  async function untilUnanswered(most: number): Promise<void> {
+    while (unanswered > most && !crash) await new Promise<void>((resolve) => (wake = resolve));
+    if (crash) throw crash;
+  }
+
+  lines.on("close", () => (prompting = false));
+  lines.on("SIGINT", () => (unanswered ? send('{"command":"cancel"}') : lines.close()));
+  if (terminal) io.stderr.write(`${GREETING}\n`);
+  if (prompting) lines.prompt();
+  for await (const text of lines) {
+    const line = text.trim();
+    const request = readRequest(line, tools);
+    if (request?.tool && verbose) request.steps = true;
+    await untilUnanswered(request?.command === "cancel" ? 2 * MAX_UNANSWERED : MAX_UNANSWERED - 1);
+    if (line) send(request ? JSON.stringify(request) : line);
+    else if (prompting) lines.prompt();
+  }
+  await untilUnanswered(0);
+}
+
+export function addConsoleCommand(program: Command, io: Io): void {
+  addDeviceOptions(program.command("console"))
+    .description("run the virtual device, and talk to it as to the firmware's serial port")
+    .option("--verbose", "show each step of each call on stderr")
+    .action((options: DeviceOptions & { verbose?: true }) =>
+      withDevice(options, io, (session) => converse(session, !!options.verbose, io)),
+    );
+}
