@@ -3,6 +3,7 @@ import { Console, type ConsoleOptions } from "../modules/console/console";
 import { credentialsCommand } from "../modules/credentials/command";
 import { useCredentials } from "../modules/credentials/credentials";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
+import { registerNetworkGroup } from "../modules/groups/cap_network";
 import { registerWebFetchGroup } from "../modules/groups/cap_web_fetch";
 import type { Layer, LayerSpec } from "../modules/policy/layer";
 import type { Phase, PhaseSpec } from "../modules/policy/phases";
@@ -67,6 +68,7 @@ export function createApp(
   if (allow !== undefined) porthole.setAllowlist(allow);
   const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
   registerHttpRequestGroup(porthole);
+  registerNetworkGroup(porthole);
   registerWebFetchGroup(porthole);
   const commands = { credentials: credentialsCommand(useCredentials(porthole)), ...options.commands };
   return { porthole, console: new Console({ ...options, commands, porthole, layer }) };

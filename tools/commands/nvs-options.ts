@@ -1,6 +1,7 @@
 // What `nvs` and `provision` share: the edit options, and how an image is opened for a change.
 import { Command, InvalidArgumentError, Option } from "commander";
 import { Failure, messageOf } from "../../modules/capability/failure";
+import { secretIn } from "../../modules/credentials/credential";
 import { splitList } from "../../modules/policy/list";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
 import { Io, readText, UsageError, warn } from "../io";
@@ -74,10 +75,8 @@ export async function readChanges(options: EditOptions, io: Io): Promise<Change[
     const value = options[optionOf(edit).attributeName()] as string[] | true | undefined;
     return value === undefined ? [] : { edit, texts: value === true ? [""] : value };
   });
-  const piped = given.flatMap(({ edit, texts }) =>
-    edit.argument === "list" || edit.argument === "secret" ? texts : [],
-  );
-  if (piped.filter((text) => text === "-").length > 1) throw new UsageError("Only one option can read stdin.");
+  const piped = given.flatMap(({ edit, texts }) => texts.filter((text) => readsStdin(edit, text)));
+  if (piped.length > 1) throw new UsageError("Only one option can read stdin.");
 
   const changes: Change[] = [];
   for (const { edit, texts } of given) {
@@ -90,15 +89,22 @@ export async function readChanges(options: EditOptions, io: Io): Promise<Change[
   return changes;
 }
 
-async function readInputs({ option, argument }: Edit, texts: string[], io: Io): Promise<string[]> {
+function readsStdin({ argument }: Edit, text: string): boolean {
+  if (argument === "fields") return secretIn(text) === "-";
+  return (argument === "list" || argument === "secret") && text === "-";
+}
+
+async function readInputs(edit: Edit, texts: string[], io: Io): Promise<string[]> {
+  const { option, argument } = edit;
   if (argument === "key") return texts;
   if (argument === "list") return [(await Promise.all(texts.map((text) => readList(text, io)))).join("\n")];
-  if (texts.length > 1) throw new UsageError(`--${option} is given twice.`);
-  if (argument !== "secret" || texts[0] !== "-") return texts;
+  if (texts.length > 1 && argument !== "fields") throw new UsageError(`--${option} is given twice.`);
+  const piped = texts.findIndex((text) => readsStdin(edit, text));
+  if (piped < 0) return texts;
   const secret = (await readText("-", io)).replace(/[\r\n]+$/, "");
   // More likely a command that failed earlier in the pipe than a wish to remove the secret.
   if (secret === "") throw new Error(`--${option}: stdin is empty.`);
-  return [secret];
+  return texts.map((text, at) => (at === piped ? text.slice(0, -1) + secret : text));
 }
 
 async function readList(text: string, io: Io): Promise<string> {

@@ -3,6 +3,8 @@
 import { X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
 import { quote } from "../../modules/capability/failure";
+import { parseCredential } from "../../modules/credentials/credential";
+import { CredentialStore } from "../../modules/credentials/store";
 import { checkList, splitList } from "../../modules/policy/list";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
@@ -19,8 +21,8 @@ export type Change = (target: Target) => void;
 
 export interface Edit {
   readonly option: string;
-  /** A `list` may be `@FILE` or `-`, and may be repeated; a `secret` may be `-`; a `key` may be repeated. */
-  readonly argument?: "list" | "secret" | "key" | "name" | "file";
+  /** A `list` may be `@FILE` or `-`, a `secret` may be `-`, and `fields` may end in `secret=-`. */
+  readonly argument?: "list" | "secret" | "fields" | "key" | "name" | "file";
   readonly description: string;
   /** The key that this edit replaces. */
   readonly key?: string;
@@ -52,6 +54,21 @@ export const EDITS: readonly Edit[] = [
   },
   { option: "ca", argument: "file", key: KEY.ca, description: "a root certificate to trust too", prepare: setCa },
   { option: "ntp-server", argument: "name", key: KEY.ntpServer, description: "the time server", prepare: setNtpServer },
+  {
+    option: "remove-credential",
+    argument: "key",
+    description: "remove a credential, by its key or its host",
+    prepare: (which) => (target) => void credentialsOf(target).remove(which),
+  },
+  {
+    option: "add-credential",
+    argument: "fields",
+    description: '"host=HOST [header=NAME | query=NAME] [http=yes] [app=NAME] secret=TEXT"; secret=- reads stdin',
+    prepare(fields) {
+      parseCredential(fields);
+      return (target) => void credentialsOf(target).add(fields);
+    },
+  },
 ];
 
 function store(key: string, text: string, warning?: string): Change {
@@ -60,6 +77,15 @@ function store(key: string, text: string, warning?: string): Change {
     if (warning) warn(warning);
     image.set(namespace, key, value);
   };
+}
+
+function credentialsOf({ image, namespace }: Target): CredentialStore {
+  const settings = {
+    get: (space: string, key: string) => image.getText(space, key),
+    set: (space: string, key: string, text: string) => image.set(space, key, stringValue(text)),
+    remove: (space: string, key: string) => void image.remove(space, key),
+  };
+  return new CredentialStore(settings, namespace);
 }
 
 function unset(key: string): Change {

@@ -1,4 +1,6 @@
 import { quote } from "../../modules/capability/failure";
+import { parseCredential } from "../../modules/credentials/credential";
+import { CREDENTIAL_KEYS } from "../../modules/credentials/store";
 import { checkList, MAX_LIST_CHARS } from "../../modules/policy/list";
 import { ALLOWLIST_KEY, BLOCKLIST_KEY } from "../../modules/policy/stored";
 import { Item } from "./image";
@@ -28,9 +30,10 @@ export function isSecret({ namespace, key, value }: Item): boolean {
 
 /** Throws if this is one of the firmware's keys and the firmware could not use it as it stands. */
 export function checkUsable({ key, value }: Pick<Item, "key" | "value">, ipv6 = true): void {
-  if (!Object.values<string>(KEY).includes(key)) return;
+  if (!Object.values<string>(KEY).includes(key) && !CREDENTIAL_KEYS.includes(key)) return;
   const text = textOf(value);
   if (text === undefined) throw new Error(`The device reads ${quote(key)} only as a string.`);
+  if (text && CREDENTIAL_KEYS.includes(key)) parseCredential(text);
   if (!isList(key)) return;
   checkList(text, ipv6 || key === KEY.blocklist);
   if (text.length > MAX_LIST_CHARS) {

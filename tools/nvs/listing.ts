@@ -1,4 +1,7 @@
 // Images and changes to them, as text.
+import { messageOf } from "../../modules/capability/failure";
+import { formatCredential, parseCredential } from "../../modules/credentials/credential";
+import { CREDENTIAL_KEYS } from "../../modules/credentials/store";
 import { MAX_LIST_CHARS } from "../../modules/policy/list";
 import { printable } from "../io";
 import { Item, NvsImage } from "./image";
@@ -45,12 +48,21 @@ function describe(item: Item): string {
   if (text !== undefined && isList(item.key)) {
     return `${JSON.stringify(text)} (${text.length} of ${MAX_LIST_CHARS} characters)`;
   }
+  if (text && CREDENTIAL_KEYS.includes(item.key)) return describeCredential(text);
   // A blob's name says little about it: ESP-IDF keeps the Wi-Fi password in `sta.apinfo` too.
   if (type === "blob" || (type === "string" && text === undefined)) return `(${bytes.length} bytes)`;
   if (isSecret(item)) return "********";
   if (text === undefined) return String(plainValue(item.value).value);
   if (text.length <= MAX_SHOWN_CHARS) return JSON.stringify(text);
   return `${JSON.stringify(text.slice(0, MAX_SHOWN_CHARS))}... (${bytes.length} bytes)`;
+}
+
+function describeCredential(text: string): string {
+  try {
+    return formatCredential({ ...parseCredential(text), secret: "********" });
+  } catch (error) {
+    return `******** (never sent: ${messageOf(error)})`;
+  }
 }
 
 function columns(rows: string[][]): string {

@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { runCli } from "../support/cli";
+import { imageOf, keysOf, scratch } from "./nvs/support";
+
+const SECRET = "made-up/Secret+123";
+
+async function nvs(args, stdin?) {
+  const { status, stdout, stderr } = await runCli(["nvs", ...args], { stdin });
+  assert.not.match(stdout + stderr, "Secret+1");
+  return { status, output: stdout + stderr };
+}
+
+test("credentials are added from stdin or the command line, listed masked, and removed", async () => {
+  const image = scratch("nvs.bin");
+  const add = ["--add-credential", "host=a.test secret=-", "--add-credential", `host=b.test query=k secret=${SECRET}4`];
+  assert.is((await nvs(["set", image, ...add], `${SECRET}\r\n`)).status, 0);
+  assert.equal(keysOf(image), {
+    "app/http_cred_0": `host=a.test secret=${SECRET}`,
+    "app/http_cred_1": `host=b.test query=k secret=${SECRET}4`,
+  });
+  assert.match((await nvs(["dump", image])).output, /http_cred_1 +string +host=b.test query=k secret=\*{8}\n/);
+  assert.is((await nvs(["set", image, "--remove-credential", "a.test"])).status, 0);
+  assert.equal(Object.keys(keysOf(image)), ["app/http_cred_1"]);
+  assert.match((await nvs(["set", image, "--remove-credential", "a.test"])).output, "No credential has");
+});
+
+test("a bad credential is refused before an image is made", async () => {
+  const image = scratch("nvs.bin");
+  for (const [args, stdin, cause] of [
+    [["host=* secret=-"], SECRET, "cannot be for *"],
+    [["host=a.test secret=-"], `${SECRET}\nsecond line\n`, "line break"],
+    [["host=a.test secret=-"], "\n", "stdin is empty"],
+    [["host=a.test secret=-", "--wifi-password", "-"], SECRET, "Only one option"],
+    [[SECRET], "", "ends with secret="],
+  ]) {
+    const { status, output } = await nvs(["set", image, "--add-credential", ...args], stdin);
+    assert.ok(status !== 0 && output.includes(cause), output);
+    assert.not.ok(existsSync(image));
+  }
+});
+
+test("a credential can be a row of Espressif's CSV, and a bad row is refused", async () => {
+  const csv = (value) =>
+    scratch("keys.csv", `key,type,encoding,value\napp,namespace,,\nhttp_cred_0,data,string,${value}\n`);
+  const image = scratch("nvs.bin");
+  assert.is.not((await nvs(["build", csv(`host=* secret=${SECRET}`), image])).status, 0);
+  assert.is((await nvs(["build", csv(`host=a.test secret=${SECRET}`), image])).status, 0);
+  assert.equal(keysOf(image), { "app/http_cred_0": `host=a.test secret=${SECRET}` });
+});
+
+test("a damaged credential is reported without its text", async () => {
+  const image = scratch("nvs.bin", imageOf({ http_cred_3: `a.test ${SECRET}` }));
+  assert.match((await nvs(["dump", image])).output, "never sent: A credential ends with secret=");
+  assert.match((await nvs(["set", image, "--allow", "a.test"])).output, "warning: app/http_cred_3: A credential ends");
+});
+
+test.run();
