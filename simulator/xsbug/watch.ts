@@ -17,8 +17,12 @@ export type Launch = (port: number, onExit: (reason: string) => void) => Promise
 
 /** How long a dead machine's last words may take to arrive. */
 const LAST_WORDS_MS = 200;
-/** For these the SDK gives no cause, but the last exception that it reported is most often the one. */
-const UNEXPLAINED = /^(?:unhandled \w+|memory full)$/;
+
+/** The SDK gives no cause for these aborts, but the last exception that it reported, if of their kind, is most often it. */
+function explain(reason: string, lastException: string): string {
+  const isOfItsKind = /^(Chunk|Slot) allocation/.test(lastException) ? /^memory full$/ : /^unhandled \w+$/;
+  return lastException && isOfItsKind.test(reason) ? `${reason}: ${lastException}` : reason;
+}
 
 /** Launches a machine under a listener of its own. */
 export async function watchMachine(launch: Launch, observer: MachineObserver): Promise<Closable> {
@@ -35,7 +39,7 @@ export async function watchMachine(launch: Launch, observer: MachineObserver): P
   function abort(reason: string): void {
     if (closed) return;
     close();
-    observer.onAbort(UNEXPLAINED.test(reason) && lastException ? `${reason}: ${lastException}` : reason);
+    observer.onAbort(explain(reason, lastException));
   }
 
   function onEvent(event: MachineEvent): void {
