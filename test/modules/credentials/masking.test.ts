@@ -132,7 +132,7 @@ test("web_fetch masks a secret that only decoding brings to light", async () => 
     assert.match(text, STARS, text);
     assert.not.match(text, "mK2x9Lp4", text);
   }
-  assertHas(await fetch({ selector: "p", offset: 4, max_body_bytes: 5 }), { body: "*****", next_offset: 9 });
+  assertHas(await fetch({ mode: "text", offset: 4, max_body_bytes: 5 }), { body: "*****", next_offset: 9 });
 });
 
 test.run();
