@@ -6,10 +6,10 @@ import { ESP32_C3_CREATION, ESP32_CREATION } from "../../simulator/engines/modda
 import { runMcsim } from "../../simulator/engines/moddable/mcsim";
 import { STREAMS } from "../modules/web-fetch/streams";
 
-/** The two sizes end in different places within a piece. */
-const SLACK_BYTES = 256;
+/** The test's own timers come and go. */
+const SLACK_BYTES = 512;
 
-test("on a stock ESP32's heap, the live heap for 5 MB is that for 500 KB", async () => {
+test("on a stock ESP32's heap, a document ten times as long takes no more of it", async () => {
   const manifest = join(__dirname, "web-fetch-app/manifest.json");
   const creation = { ...ESP32_CREATION, stack: ESP32_C3_CREATION.stack };
   const { binary, warnings } = await buildApp({ manifest, creation });
@@ -18,7 +18,7 @@ test("on a stock ESP32's heap, the live heap for 5 MB is that for 500 KB", async
   assert.equal({ warnings, abort, timedOut }, { warnings: [], abort: undefined, timedOut: false });
   for (const name in STREAMS) {
     const [small, large] = runs.filter((run) => run.name === name);
-    const figures = `${name}: ${small.live} bytes for 500 KB, ${large.live} for 5 MB`;
+    const figures = `${name}: ${small.live} bytes of heap for ${small.size}, ${large.live} for ${large.size}`;
     console.log(figures);
     for (const { result } of [small, large]) assert.is(result.truncated, false, JSON.stringify(result));
     assert.ok(small.live > 0 && large.live - small.live <= SLACK_BYTES, figures);

@@ -5,15 +5,21 @@ import { assertHas } from "../../support/fake-device";
 import { streamingConnect, STREAMS } from "./streams";
 import { webDevice } from "./support";
 
-/** XS is exact but for the clock's queue and where a piece ends. Node compiles code as it goes. */
+/** XS is exact but for the clock's queue. Node compiles code as it goes. */
 const SLACK_BYTES = engineName === "node" ? 1_000_000 : 1024;
+
+/** The SDK's XS leaves some garbage for a second collection. */
+function settledHeap() {
+  liveHeapBytes();
+  return liveHeapBytes();
+}
 
 async function heapNearEnd(stream, size) {
   let heap;
   const later = (action) => device.clock.at(0, action);
-  const connect = streamingConnect(stream, size, later, () => (heap = liveHeapBytes()));
+  const connect = streamingConnect(stream, size, later, () => (heap = settledHeap()));
   const device = webDevice({ ports: { connect } });
-  const before = liveHeapBytes();
+  const before = settledHeap();
   assertHas(await device.fetch(stream[0]), { status: 200, truncated: false });
   return heap - before;
 }

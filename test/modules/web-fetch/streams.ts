@@ -24,8 +24,8 @@ export const STREAMS = Object.freeze({
  */
 export function streamingConnect([, start, repeated, end], size, later, beforeEnd) {
   const encode = (text) => new TextEncoder().encode(text);
+  const block = encode(repeated.repeat(Math.floor(1400 / repeated.length)));
   return (options) => {
-    const block = encode(repeated.repeat(Math.floor(1400 / repeated.length)));
     let left = Math.floor(size / block.length);
     let unread = block;
     let closed = false;

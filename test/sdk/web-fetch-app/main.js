@@ -11,6 +11,8 @@ const SIMULATOR_SLOT_BYTES = 32;
 const CHIP_SLOT_BYTES = 16;
 
 function liveBytes() {
+  // One collection leaves some garbage behind.
+  Debug.gc();
   Debug.gc();
   const used = (part) => Instrumentation.get(Instrumentation.map(`XS ${part} Heap Used`));
   return (used("Slot") / SIMULATOR_SLOT_BYTES) * CHIP_SLOT_BYTES + used("Chunk");
@@ -30,6 +32,11 @@ async function measure(name, size) {
 }
 
 export default async function main() {
-  for (const name in STREAMS) for (const size of [500_000, 5_000_000]) await measure(name, size);
+  for (const name in STREAMS) {
+    // With the debugger in, each line is a system call, so streams that visit every token are shorter.
+    const size = name === "jq over every element" || name === "outline" ? 50_000 : 500_000;
+    await measure(name, size);
+    await measure(name, size * 10);
+  }
   trace("done\n");
 }
