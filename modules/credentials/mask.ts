@@ -1,15 +1,10 @@
 // Only a whole secret is masked: were a part of one masked, a model could guess it a character at a time.
-import { Failure } from "../capability/failure";
 import { MAX_NEEDED_CHARS, type ResponseHead } from "../http/response-head";
 import type { Sink } from "../ports";
 import { decodeUtf8, encodeUtf8 } from "../text/utf8";
 import { MAX_STORED_CHARS, MIN_SECRET_CHARS } from "./credential";
-import { Spelling } from "./spelling";
-
-declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
-
-const STAR = 0x2a;
-const PIECE_BYTES = 1024;
+import { cover, Spelling, suspectsIn } from "./spelling";
+import { MaskedStream } from "./stream";
 
 type Holder = Record<string, unknown>;
 
@@ -18,7 +13,7 @@ export class Mask {
   private readonly spellings: Spelling[] = [];
   private readonly reach: number = 0;
 
-  constructor(private readonly secrets: readonly string[]) {
+  constructor(secrets: readonly string[]) {
     for (const secret of secrets) {
       // Of `Token abc`, a server may echo the last word alone.
       const word = secret.slice(secret.lastIndexOf(" ") + 1);
@@ -39,7 +34,8 @@ export class Mask {
     if (wasCut) needed["content-type"] = needed["content-type"]?.slice(0, -this.reach);
     if (!chosen) return;
     this.members(chosen);
-    new Mask(this.secrets.map((secret) => secret.toLowerCase())).names(chosen);
+    // Header names come in lower case.
+    new Mask(this.spellings.map(({ codes }) => decodeUtf8(codes)?.toLowerCase() ?? "")).names(chosen);
   }
 
   /** Masks the strings and names in parsed JSON, in place. */
@@ -52,56 +48,14 @@ export class Mask {
     }
   }
 
-  /** Passes a stream on, less the last bytes, which wait for what follows them. If `verbatim`, a secret is a failure. */
+  /** If `verbatim`, a secret is a failure instead. */
   stream(next: Sink, verbatim = false): Sink {
-    const { reach } = this;
-    const window = new Uint8Array(reach + PIECE_BYTES);
-    const decoder = new TextDecoder();
-    let size = 0;
-    /** How far into the window a secret that began before it goes. */
-    let covered = 0;
-
-    const release = (count: number): boolean => {
-      const bytes = window.subarray(0, size);
-      const suspects = this.suspects(decoder.decode(bytes));
-      if (suspects.length || covered) covered = cover(bytes, count, suspects, covered);
-      if (covered && verbatim) {
-        throw new Failure("DownloadFailed", "The file holds one of the owner's secrets.", "Read it with http_request.");
-      }
-      covered = Math.max(0, covered - count);
-      const wantsMore = next.write(window.subarray(0, count));
-      window.copyWithin(0, count, size);
-      size -= count;
-      return wantsMore;
-    };
-
-    return {
-      write(bytes) {
-        for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
-          const piece = bytes.subarray(at, at + PIECE_BYTES);
-          window.set(piece, size);
-          size += piece.length;
-          if (size > reach && !release(size - reach)) return false;
-        }
-        return true;
-      },
-      end() {
-        if (!size || release(size)) next.end?.();
-      },
-      close: () => next.close?.(),
-    };
-  }
-
-  /** The secrets that `text` may hold. Most text has none, and no script looks at its bytes. */
-  private suspects(text: string): Spelling[] {
-    const found: Spelling[] = [];
-    for (const spelling of this.spellings) if (text.includes(spelling.anchor)) found.push(spelling);
-    return found;
+    return new MaskedStream(this.spellings, this.reach, next, verbatim);
   }
 
   private members(holder: Holder): void {
     for (const key in holder) {
-      const suspects = typeof holder[key] === "string" ? this.suspects(holder[key]) : [];
+      const suspects = typeof holder[key] === "string" ? suspectsIn(holder[key], this.spellings) : [];
       if (!suspects.length) continue;
       const bytes = encodeUtf8(holder[key] as string);
       if (!cover(bytes, bytes.length, suspects, 0)) continue;
@@ -113,7 +67,7 @@ export class Mask {
 
   private names(holder: Holder): void {
     for (const key of Object.keys(holder)) {
-      if (!this.suspects(key).length) continue;
+      if (!suspectsIn(key, this.spellings).length) continue;
       const masked = { key };
       this.members(masked);
       if (masked.key === key) continue;
@@ -121,13 +75,4 @@ export class Mask {
       delete holder[key];
     }
   }
-}
-
-/** Masks up to `count`, given that a secret reaches to `end` already. Returns where the last secret ends. */
-function cover(bytes: Uint8Array, count: number, suspects: readonly Spelling[], end: number): number {
-  for (let at = 0; at < count; at++) {
-    for (let index = 0; index < suspects.length; index++) end = Math.max(end, suspects[index].endAt(bytes, at));
-    if (at < end) bytes[at] = STAR;
-  }
-  return end;
 }

@@ -3,6 +3,9 @@ import { encodeUtf8 } from "../text/utf8";
 
 /** The longest escape of one character: `&#x002F;`. */
 const MAX_ESCAPE_BYTES = 8;
+/** More would hardly be rarer, and costs heap. */
+const MAX_ANCHOR_CHARS = 16;
+const STAR = 0x2a;
 const PLAIN_RUN = /[a-z0-9]+/i;
 const HEX_ESCAPE = /^(?:%25(?=[2-7][\da-f])|%|\\u00|\\x)([\da-f]{2})|^&#x0{0,2}([\da-f]{2});/i;
 const DECIMAL_ESCAPE = /^&#(\d{2,4});/;
@@ -35,17 +38,17 @@ function escapeLength(bytes: Uint8Array, at: number, code: number): number {
 }
 
 export class Spelling {
-  /** The longest run that every spelling holds as it is. The engine's own search can look for that. */
+  /** A run that every spelling holds as it is. The engine's own search can look for that. */
   readonly anchor: string = "";
   /** The most bytes that a spelling takes. */
   readonly reach: number;
-  private readonly codes: Uint8Array;
+  readonly codes: Uint8Array;
 
   constructor(secret: string) {
     this.codes = encodeUtf8(secret);
     this.reach = this.codes.length * MAX_ESCAPE_BYTES;
     for (let run; (run = PLAIN_RUN.exec(secret)); secret = secret.slice(run.index + run[0].length)) {
-      if (run[0].length > this.anchor.length) this.anchor = run[0];
+      if (run[0].length > this.anchor.length) this.anchor = run[0].slice(-MAX_ANCHOR_CHARS);
       this.reach -= run[0].length * (MAX_ESCAPE_BYTES - 1);
     }
   }
@@ -72,4 +75,20 @@ export class Spelling {
     while (index < codes.length && bytes[start + index] === codes[index]) index++;
     return index === codes.length;
   }
+}
+
+/** The secrets that `text` may hold. Most text has none, and no script looks at its bytes. */
+export function suspectsIn(text: string, spellings: readonly Spelling[]): Spelling[] {
+  const found: Spelling[] = [];
+  for (const spelling of spellings) if (text.includes(spelling.anchor)) found.push(spelling);
+  return found;
+}
+
+/** Masks up to `count`, given that a secret reaches to `end` already. Returns where the last secret ends. */
+export function cover(bytes: Uint8Array, count: number, suspects: readonly Spelling[], end: number): number {
+  for (let at = 0; at < count; at++) {
+    for (let index = 0; index < suspects.length; index++) end = Math.max(end, suspects[index].endAt(bytes, at));
+    if (at < end) bytes[at] = STAR;
+  }
+  return end;
 }

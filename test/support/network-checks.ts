@@ -97,6 +97,25 @@ export function declareCredentialChecks(test, rig) {
     assert.not.match(second.head, "mK2x");
   });
 
+  test("every mode of web_fetch masks a gzipped echo over https, which is the deepest that the stack gets", async () => {
+    const echo = `${encodeURIComponent(SECRET)} ${SECRET.replace("K", "&#75;")} and some words, `.repeat(4);
+    const item = `<li><blockquote><p><a href="/${SECRET}"><b>${echo}</b></a>${echo}</p></blockquote></li>`;
+    const html = `<title>${echo}</title><article><ul>${item.repeat(4)}</ul><table><tr><td>${echo}</table></article>`;
+    const entry = `<item><title>${echo}</title><description>${item.replaceAll("<", "&lt;")}</description></item>`;
+    const json = JSON.stringify({ a: [{ b: `${SECRET} `.repeat(80) }] }).replaceAll("K", "\\u004b");
+    for (const [body, type, input] of [
+      ...["markdown", "text", "article", "links", "metadata", "raw"].map((mode) => [html, "text/html", { mode }]),
+      [html, "text/html", { selector: "li a" }],
+      [html, "text/html", { traverse: { max_pages: 1, respect_robots: false } }],
+      [`<rss><channel>${entry.repeat(3)}</channel></rss>`, "text/xml", { mode: "feed" }],
+      ...[{ jq: ".a[0].b" }, { jq: "[.a[] | {b}]" }, { mode: "outline" }].map((it) => [json, "application/json", it]),
+    ]) {
+      rig.answer = () => reply(gzipSync(body), { "Content-Encoding": "gzip", "Content-Type": type });
+      const text = JSON.stringify(await rig.call("web_fetch", { url: rig.https.url("/", "a.test"), ...input }));
+      assert.ok(text.includes(STARS) && !text.includes("mK2x9Lp4"), `${JSON.stringify(input)}: ${text.slice(0, 600)}`);
+    }
+  });
+
   test("with eight secrets of the greatest length, every tool still works over https", async () => {
     const long = (slot) => `${slot}/`.padEnd(512, sha256(`${slot}`));
     for (let slot = 1; slot < 8; slot++) await add({ host: "a.test", header: `X-${slot}`, secret: long(slot) });

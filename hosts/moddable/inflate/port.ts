@@ -11,23 +11,17 @@ class Gunzip implements Sink {
   /** The latest bytes, kept from the SDK: it reads past the end of the data, and does not say how far. */
   private readonly tail = new Uint8Array(TRAILER_BYTES);
   private tailSize = 0;
+  private readonly waiting: Uint8Array[] = [];
   private readonly reader = new DeflateReader();
   private crc = 0;
   private size = 0;
 
   constructor(private readonly next: Sink) {}
 
+  /** Calls the next sink itself, which keeps this to one frame of a chip's small stack. */
   write(bytes: Uint8Array): boolean {
-    const { header, tail } = this;
-    let at = 0;
-    while (!header.isDone && at < bytes.length) if (!header.take(bytes[at++])) throw badGzip("has no valid header");
-    const surplus = Math.max(0, this.tailSize + bytes.length - at - TRAILER_BYTES);
-    const fromTail = Math.min(surplus, this.tailSize);
-    const end = at + surplus - fromTail;
-    if (!this.decode(tail.subarray(0, fromTail)) || !this.decode(bytes.subarray(at, end))) return false;
-    tail.copyWithin(0, fromTail);
-    tail.set(bytes.subarray(end), this.tailSize - fromTail);
-    this.tailSize += bytes.length - end - fromTail;
+    this.accept(bytes);
+    for (let decoded; (decoded = this.decode());) if (decoded.length && !this.next.write(decoded)) return false;
     return true;
   }
 
@@ -43,16 +37,29 @@ class Gunzip implements Sink {
     this.next.close?.();
   }
 
-  private decode(bytes: Uint8Array): boolean {
-    if (!bytes.length) return true;
-    this.reader.feed(bytes);
-    for (let decoded; (decoded = this.reader.next());) {
-      if (!decoded.length) continue;
-      this.crc = native("xs_porthole_crc32").call(this, this.crc, decoded);
-      this.size = (this.size + decoded.length) | 0;
-      if (!this.next.write(decoded)) return false;
+  private accept(bytes: Uint8Array): void {
+    const { header, tail } = this;
+    let at = 0;
+    while (!header.isDone && at < bytes.length) if (!header.take(bytes[at++])) throw badGzip("has no valid header");
+    const surplus = Math.max(0, this.tailSize + bytes.length - at - TRAILER_BYTES);
+    const fromTail = Math.min(surplus, this.tailSize);
+    const end = at + surplus - fromTail;
+    this.waiting.push(tail.slice(0, fromTail), bytes.subarray(at, end));
+    tail.copyWithin(0, fromTail).set(bytes.subarray(end), this.tailSize - fromTail);
+    this.tailSize += bytes.length - end - fromTail;
+  }
+
+  /** The next decoded bytes, which may be none. Undefined when all that was accepted is used up. */
+  private decode(): Uint8Array | undefined {
+    let decoded;
+    while (!(decoded = this.reader.next())) {
+      const input = this.waiting.shift();
+      if (!input) return undefined;
+      this.reader.feed(input);
     }
-    return true;
+    this.crc = native("xs_porthole_crc32").call(this, this.crc, decoded);
+    this.size = (this.size + decoded.length) | 0;
+    return decoded;
   }
 }
 

@@ -1,0 +1,62 @@
+import { Failure } from "../capability/failure";
+import type { Sink } from "../ports";
+import { cover, type Spelling, suspectsIn } from "./spelling";
+
+declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
+
+const PIECE_BYTES = 1024;
+
+/**
+ * Passes a stream on, masked. The last `reach` bytes wait for what follows them, so a split read hides no secret.
+ * Only `write` and `end` call the next sink, which keeps this to one frame of a chip's small stack.
+ */
+export class MaskedStream implements Sink {
+  private readonly window: Uint8Array;
+  private readonly decoder = new TextDecoder();
+  private size = 0;
+  /** The bytes at the start of the window that have been passed on. */
+  private released = 0;
+  /** Where in the window the last secret ends. */
+  private covered = 0;
+
+  constructor(
+    private readonly spellings: readonly Spelling[],
+    private readonly reach: number,
+    private readonly next: Sink,
+    private readonly verbatim: boolean,
+  ) {
+    this.window = new Uint8Array(reach + PIECE_BYTES);
+  }
+
+  write(bytes: Uint8Array): boolean {
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+      this.advance(bytes.subarray(at, at + PIECE_BYTES), this.reach);
+      if (this.released && !this.next.write(this.window.subarray(0, this.released))) return false;
+    }
+    return true;
+  }
+
+  end(): void {
+    this.advance(this.window.subarray(0, 0), 0);
+    if (!this.released || this.next.write(this.window.subarray(0, this.released))) this.next.end?.();
+  }
+
+  close(): void {
+    this.next.close?.();
+  }
+
+  /** Drops what was passed on, adds `piece`, and masks all but the last `held` bytes. */
+  private advance(piece: Uint8Array, held: number): void {
+    this.window.copyWithin(0, this.released, this.size).set(piece, this.size - this.released);
+    this.size += piece.length - this.released;
+    this.covered = Math.max(0, this.covered - this.released);
+    this.released = Math.max(0, this.size - held);
+    if (!this.released) return;
+    const bytes = this.window.subarray(0, this.size);
+    const suspects = suspectsIn(this.decoder.decode(bytes), this.spellings);
+    if (suspects.length || this.covered) this.covered = cover(bytes, this.released, suspects, this.covered);
+    if (this.covered && this.verbatim) {
+      throw new Failure("DownloadFailed", "The file holds one of the owner's secrets.", "Read it with http_request.");
+    }
+  }
+}
