@@ -41,7 +41,8 @@ const LIMITS: HostLimits = Object.freeze({
   readBytes: 1536,
   // An input is in the heap up to three times over: as text, parsed, and as the request's bytes.
   inputBytes: 6144,
-  inputValues: 128,
+  // Enough for a multipart form of 64 parts.
+  inputValues: 200,
   ipv6: false,
 });
 

@@ -57,6 +57,12 @@ else {
   });
 }
 
+test("a multipart form of 64 parts is sent", async () => {
+  const multipart = range(64, (i) => ({ name: `field${i}`, value: `value ${i}` }));
+  assertHas(await fetch("ok", "text/plain", { method: "POST", multipart }), { body: "ok" });
+  assert.is(textOf(server.requests.at(-1).body).match(/value \d+/g).length, 64);
+});
+
 test("answers of very many values come in pages that the heap can hold", async () => {
   const lists = [range(4000, () => 0), range(2000, () => [[]]), range(1500, (i) => ({ a: `${i}` }))];
   for (const list of [...lists, range(60, () => "😀\0".repeat(100))]) {

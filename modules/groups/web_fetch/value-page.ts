@@ -7,7 +7,7 @@ import { decodeUtf8, encodeUtf8 } from "../../text/utf8";
 import { type PageResult, TextPage, type Window } from "./text-page";
 
 /** A page may take this many of XS's slots for each value that the host allows in an input. */
-const SLOTS_PER_INPUT_VALUE = 8;
+const SLOTS_PER_INPUT_VALUE = 5;
 /** What a parsed value takes of the heap besides its text: its place in an array, and a string's header. */
 export const VALUE_OVERHEAD_BYTES = 48;
 

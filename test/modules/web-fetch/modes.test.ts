@@ -176,7 +176,7 @@ test("a small heap, little scratch space or few slots make pages shorter, and lo
   const hosts = [
     { ports: { bodyCeiling: () => 1000 } },
     { ports: { allocate: (bytes) => new Uint8Array(Math.min(bytes, 512)) } },
-    { limits: { inputValues: 5 } },
+    { limits: { inputValues: 8 } },
   ];
   for (const host of hosts) {
     const pages = await allPages(serving(JSON.stringify(list), JSON_TYPE, host), { jq: "." });
