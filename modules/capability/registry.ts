@@ -114,26 +114,27 @@ export class Registry {
   }
 
   /** `input` is JSON text or an object. Always resolves. */
-  async call(name: string, input: unknown, context?: CallContext): Promise<ToolResult> {
-    let call: Call | undefined;
-    let tool: Tool | undefined;
-    let result: ToolResult;
+  call(name: string, input: unknown, context?: CallContext): Promise<ToolResult> {
+    let call: Call;
+    const isNamed = (tool: Tool): boolean => tool.name === name;
+    const owner = this.registrations.find((it) => it.enabled && it.group.tools.some(isNamed));
+    const tool = owner?.group.tools.find(isNamed);
     try {
-      const owner = this.registrations.find((it) => it.enabled && (tool = it.group.tools.find((t) => t.name === name)));
       if (!owner || !tool) throw this.unknownTool(name);
       call = this.begin(name, context ?? {});
-      await FRESH_STACK;
-      input = readValue(tool.input, this.parse(input, call));
-      capBody(input as BodyInput, call.context);
-      result = (await tool.run(owner.host as never, input as never, call)) as ToolResult;
     } catch (error) {
-      result = failureResult(error, call);
+      return Promise.resolve(failureResult(error));
     }
-    call?.close();
-    if (call && tool?.permission === "notify" && this.onEvent) {
-      notify(this.onEvent, { type: "call", ...call.audit, tool: name, code: result.code }, call.context);
-    }
-    return result;
+    // A chain, because a suspended async function would hold a kilobyte of heap for the whole call.
+    return Promise.resolve(FRESH_STACK)
+      .then(() => {
+        const checked = readValue(tool.input, this.parse(input, call));
+        input = undefined;
+        capBody(checked as BodyInput, call.context);
+        return tool.run(owner.host as never, checked as never, call) as Promise<ToolResult>;
+      })
+      .catch((error) => failureResult(error, call))
+      .then((result) => this.end(call, tool, result));
   }
 
   /** Cancels the calls whose context has this `id`, or all calls. Returns how many there were. */
@@ -157,6 +158,14 @@ export class Registry {
       },
     });
     return call;
+  }
+
+  private end(call: Call, { name, permission }: Tool, result: ToolResult): ToolResult {
+    call.close();
+    if (permission === "notify" && this.onEvent) {
+      notify(this.onEvent, { type: "call", ...call.audit, tool: name, code: result?.code }, call.context);
+    }
+    return result;
   }
 
   private parse(input: unknown, call: Call): unknown {

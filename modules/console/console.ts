@@ -136,19 +136,21 @@ export class Console {
       throw new Failure("Busy", `${waiting.length} calls are waiting.`, "Try again when they end.", true);
     }
     waiting.push(call);
-    if (this.running < (this.options.callsAtOnce ?? 1)) void this.work();
+    this.startNext();
   }
 
-  private async work(): Promise<void> {
+  private startNext(): void {
+    const { porthole, callsAtOnce = 1 } = this.options;
+    if (!this.waiting.length || this.running >= callsAtOnce) return;
+    const { id, request } = this.waiting.shift() as WaitingCall;
     this.running++;
-    while (this.waiting.length) await this.runCall(this.waiting.shift() as WaitingCall);
-    this.running--;
-  }
-
-  private async runCall({ id, request }: WaitingCall): Promise<void> {
-    const { tool, input } = request;
-    const result = await this.options.porthole.registry.call(tool as string, input, this.contextFor(id, request));
-    await this.send({ id, result });
+    void porthole.registry
+      .call(request.tool as string, request.input, this.contextFor(id, request))
+      .then((result) => this.send({ id, result }))
+      .then(() => {
+        this.running--;
+        this.startNext();
+      });
   }
 
   private contextFor(id: Id, { steps, progress }: Record<string, unknown>): CallContext {

@@ -39,7 +39,12 @@ function checkCombination({ method, offset, save_path, max_file_bytes }: Input):
   if (method === "HEAD" && save_path !== undefined) throw invalidInput("HEAD has no body for save_path to save.");
 }
 
-async function run({ ports, client }: Porthole, input: Input, call: Call): Promise<object> {
+function commit(file: PendingFile): object {
+  file.commit();
+  return { saved_path: file.path, saved_bytes: file.size, truncated: file.truncated };
+}
+
+function run({ ports, client }: Porthole, input: Input, call: Call): Promise<object> {
   checkCombination(input);
   const { method, save_path, offset = 0 } = input;
   const url = parseUrl(input.url.trim());
@@ -61,28 +66,22 @@ async function run({ ports, client }: Porthole, input: Input, call: Call): Promi
     return skip(offset, { write: file.write.bind(file) });
   }
 
+  function finish({ head, url }: Response): object {
+    const contentType = head.needed["content-type"];
+    // Made first, so that the body gets only the heap that these leave.
+    const details = {
+      content_type: contentType ?? "",
+      url: formatUrl(url),
+      ...(head.chosen && { headers: { ...head.chosen } }),
+      ...(head.chosenTruncated && { headers_truncated: true }),
+    };
+    const content = body ? body.result(contentType) : commit(file as PendingFile);
+    return { status: head.status, ...content, ...details, duration_ms: call.elapsedMs };
+  }
+
   call.setDeadline(input.timeout_ms);
   const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
-  const { head, url: finalUrl } = await client.fetch(call, request, {
-    followRedirects: input.follow_redirects,
-    headers,
-    receive,
-  });
-
-  const contentType = head.needed["content-type"];
-  const details = {
-    content_type: contentType ?? "",
-    url: formatUrl(finalUrl),
-    ...(head.chosen && { headers: { ...head.chosen } }),
-    ...(head.chosenTruncated && { headers_truncated: true }),
-  };
-  if (!body) file?.commit();
-  const content = body?.result(contentType) ?? {
-    saved_path: file?.path,
-    saved_bytes: file?.size,
-    truncated: file?.truncated,
-  };
-  return { status: head.status, ...content, ...details, duration_ms: call.elapsedMs };
+  return client.fetch(call, request, { followRedirects: input.follow_redirects, headers, receive }).then(finish);
 }
 
 const HTTP_REQUEST: Tool<Porthole, Input> = {

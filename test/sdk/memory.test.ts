@@ -78,6 +78,18 @@ for (const [kind, [response, expected]] of Object.entries(WHOLE_BODIES)) {
   );
 }
 
+test(
+  "the largest body comes whole on a device whose audit ring has filled",
+  onMachine(
+    {},
+    ({ target }) => reply(target === "/" ? plain : "hi", TEXT),
+    async ({ get }) => {
+      for (let call = 0; call < 20; call++) await get({}, `/${call}/${"p".repeat(80)}`);
+      assertBody(await get({ max_body_bytes: MOST }), plain);
+    },
+  ),
+);
+
 const plainOrMixed = ({ target }) => reply(target === "/mixed" ? mixed : plain, TEXT);
 
 test(
