@@ -25,21 +25,25 @@ function addUnlessCovered(patterns: Pattern[], pattern: Pattern): void {
   if (!patterns.some(same)) patterns.push(pattern);
 }
 
+/** What both lists allow. */
+export function overlap(outers: readonly Pattern[], inners: readonly Pattern[]): Pattern[] {
+  const narrowed: Pattern[] = [];
+  for (const outer of outers) {
+    for (const inner of inners) {
+      const both = intersect(outer, inner);
+      if (both) addUnlessCovered(narrowed, both);
+    }
+  }
+  return narrowed;
+}
+
 /** Flattens the levels into what is allowed and what is blocked. For telling only: `judge` enforces. */
 export function effectivePatterns(rules: Rules): EffectivePatterns {
   const blocked: Pattern[] = [];
   let allowed = rules[0].allowed ?? [];
   for (const level of rules) {
     for (const pattern of level.blocked ?? []) addUnlessCovered(blocked, pattern);
-    if (!level.allowed) continue;
-    const narrowed: Pattern[] = [];
-    for (const outer of allowed) {
-      for (const inner of level.allowed) {
-        const both = intersect(outer, inner);
-        if (both) addUnlessCovered(narrowed, both);
-      }
-    }
-    allowed = narrowed;
+    if (level.allowed) allowed = overlap(allowed, level.allowed);
   }
   return { allowed: allowed.filter((pattern) => !blocked.some((block) => covers(block, pattern))), blocked };
 }

@@ -1,8 +1,8 @@
 import type { Layer } from "../policy/layer";
-import { isAnyHost } from "../policy/match";
+import { covers, isAnyHost } from "../policy/match";
 import type { Pattern } from "../policy/pattern";
 import type { Porthole } from "../porthole";
-import { type EffectivePatterns, effectivePatterns, formatPattern } from "./effective";
+import { type EffectivePatterns, effectivePatterns, formatPattern, overlap } from "./effective";
 
 export interface Message {
   readonly role: string;
@@ -18,10 +18,7 @@ function listed(patterns: Pattern[]): string {
 
 export function noticeText({ allowed, blocked }: EffectivePatterns, signedIn: Pattern[] = []): string | undefined {
   const open = allowed.some((pattern) => isAnyHost(pattern) && !pattern.port);
-  const reachable = effectivePatterns([
-    { name: "policy", allowed, blocked },
-    { name: "credentials", allowed: signedIn },
-  ]).allowed;
+  const reachable = overlap(allowed, signedIn).filter((pattern) => !blocked.some((block) => covers(block, pattern)));
   if (open && !blocked.length && !reachable.length) return undefined;
   const sentences = ["Network policy:"];
   if (!allowed.length) sentences.push("no host is reachable.");
