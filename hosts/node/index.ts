@@ -2,6 +2,7 @@
 export * from "../../modules/index";
 export * from "../../modules/providers/index";
 export { type CredentialContext, type CredentialSpec, useCredentials } from "../../modules/credentials/credentials";
+export { registerNetworkGroup } from "../../modules/groups/cap_network";
 export { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
 export { policyNotice, withNotice } from "../../modules/notice/notice";
 export { createNodePorts, type NodeHostOptions } from "./host";

@@ -1,4 +1,4 @@
-import type { CallContext } from "../capability/call";
+import { type CallContext, FRESH_STACK } from "../capability/call";
 import { Failure, quote } from "../capability/failure";
 import { parseJson } from "../capability/json";
 import { jsonSlices } from "../console/json-writer";
@@ -62,6 +62,7 @@ export async function postJson<Context extends CallContext>(
   { url, json, headers, timeoutMs = DEFAULT_TIMEOUT_MS }: PostOptions,
   context?: Context,
 ): Promise<unknown> {
+  await FRESH_STACK;
   const input = { url, method: "POST", headers, timeout_ms: timeoutMs, max_body_bytes: MAX_REPLY_BYTES };
   const own = withinHeap<HttpRequestContext>(porthole, REPLY_SHARE, { ...context, body: jsonBody(json) });
   const { code, error = "", hint = "", retryable, ...reply } = await porthole.registry.call("http_request", input, own);

@@ -35,6 +35,18 @@ function ask(script, on = device(), context?) {
 test("the agent runs tool calls until the model answers, and the model's calls never get its key", async () => {
   assert.is(await ask(errand), "It is 21 degrees.");
   assertErrandRan(llm);
+  assert.ok(JSON.stringify(llm.turns[2]).length > 6144, "the conversation outgrew the input limit");
+});
+
+test("on a small heap the oldest results are dropped, and every call keeps its answer", async () => {
+  const on = device();
+  on.ports.bodyCeiling = () => 40_000;
+  await ask((_, url) => calling({ url: url("/long") }), on);
+  const answers = llm.turns[5].messages.filter((it) => it.role === "tool");
+  assert.equal(
+    answers.map((it) => it.content.includes("dropped")),
+    [true, true, false, false, false],
+  );
 });
 
 test("npm run agent does the same on a virtual device", async () => {

@@ -42,10 +42,11 @@ test("a script longer than the device's queue gets every reply, and none is Busy
 });
 
 test("a bad line gets a failure, and the console goes on", async () => {
-  const { results } = await converse(["{oops", "[1]", "reboot", "http_request", "http_request {oops", get("/")]);
+  const deep = `{"tool":"http_request","input":${"[".repeat(20_000)}${"]".repeat(20_000)}}`;
+  const { results } = await converse([deep, "{oops", "[1]", "reboot", "http_request", "http_request {oops", get("/")]);
   assert.equal(
     results.map((it) => it.code ?? it.body),
-    [...Array(5).fill("InvalidInput"), "hello"],
+    [...Array(6).fill("InvalidInput"), "hello"],
   );
 });
 

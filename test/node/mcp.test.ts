@@ -4,9 +4,11 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { sourcePath } from "../../simulator/engines/sources";
+import { serveMcp } from "../../simulator/mcp";
 import { reply } from "../support/bytes";
 import { runCli } from "../support/cli";
 import { assertHas } from "../support/fake-device";
@@ -83,6 +85,14 @@ test("a line that is no message gets one warning, and the end of input ends the 
   const { status, stdout, stderr } = await runCli(["mcp", "--device", scratchFolder()], { stdin });
   assert.equal([status, JSON.parse(stdout).id], [0, 1]);
   assert.match(stderr, /^warning: .*\n$/);
+});
+
+test("a device that stops ends the server with its reason, after the call has been answered", async () => {
+  const session = { request: async ({ tool }) => (tool ? Promise.reject(new Error("memory full")) : {}) };
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  input.write('{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"http_request"}}\n');
+  const error = await serveMcp(session, { version: "1", input, output, onError() {} }).catch((error) => error);
+  assert.equal([error.message, JSON.parse(output.read()).error.message], ["memory full", "memory full"]);
 });
 
 test.run();

@@ -14,6 +14,7 @@ const PAGES = {
   "/long": () => reply("twelve bytes".repeat(6000), TEXT_TYPE),
   "/quotes": () => reply('"\\'.repeat(35_000), TEXT_TYPE),
   "/controls": () => reply("\x01".repeat(70_000), TEXT_TYPE),
+  "/values": () => reply(JSON.stringify(Array(9000).fill(["\\"])), JSON_TYPE),
 };
 
 /** An assistant message that calls `http_request` once for each input. Text is sent as it is. */
@@ -27,22 +28,25 @@ export function calling(...inputs) {
 }
 
 /** `script(turn, url)` gives the assistant's message, or a whole HTTP reply. */
-export async function scriptedLlm() {
+export async function scriptedLlm(tls?) {
   const server = await loopbackServer(({ target: path, headers, body }) => {
     if (path !== PATH) return PAGES[path]();
     if (headers.authorization !== `Bearer ${KEY}`) return reply('{"error":"no key"}', JSON_TYPE, 401);
     const message = llm.script(llm.turns.push(JSON.parse(textOf(body))), server.url);
     if (message instanceof Uint8Array) return message;
     return reply(JSON.stringify({ choices: [{ index: 0, message }], usage: { total_tokens: 1 } }), JSON_TYPE);
-  });
+  }, tls);
   const llm = {
     ...server,
     endpoint: server.url(PATH),
     script: undefined,
     /** The requests that came with the key. */
     turns: [],
-    /** The tool results in the last of them. */
-    results: () => llm.turns.at(-1).messages.flatMap((it) => (it.role === "tool" ? JSON.parse(it.content) : [])),
+    /** The tool results that the last of them still holds. */
+    results: () =>
+      llm.turns
+        .at(-1)
+        .messages.flatMap((it) => (it.role === "tool" && it.content[0] === "{" ? JSON.parse(it.content) : [])),
   };
   return llm;
 }
@@ -66,7 +70,10 @@ export function assertErrandRan(llm) {
     [llm.turns.length, weather.body, refused.code, own.status, malformed.code],
     [3, '{"celsius":21}', "DomainNotAllowed", 401, "InvalidInput"],
   );
-  assert.ok(pages[0].body.length + pages[1].body.length > 6144, "the conversation outgrew a chip's input limit");
+  assert.equal(
+    pages.map((page) => page.next_offset - page.body.length),
+    [0, 12],
+  );
   assert.is(llm.requests.filter((it) => JSON.stringify(it.headers).includes(KEY)).length, 3);
   assert.not.match(JSON.stringify(llm.turns), KEY);
 }

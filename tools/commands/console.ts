@@ -20,15 +20,16 @@ function asObject(text: string): Record<string, unknown> | undefined {
   }
 }
 
-/** The request that a JSON line or its short form stands for. The device judges it, and whatever is neither. */
-function readRequest(line: string, tools: string[]): Record<string, unknown> | undefined {
+/** The JSON line that a short form stands for. Any other line is left as it is, for the device to judge. */
+function expand(line: string, tools: string[]): string {
   const [, name, rest] = /^([a-z_]+)(?:\s+|$)(.*)/s.exec(line) ?? [];
-  if (!name) return asObject(line);
-  if (tools.includes(name)) return { tool: name, input: !rest || rest[0] === "{" ? rest : { url: rest } };
+  if (!name) return line;
+  if (tools.includes(name))
+    return JSON.stringify({ tool: name, input: !rest || rest[0] === "{" ? rest : { url: rest } });
   const [, key, value] = /^(\S*)\s*(.*)/s.exec(rest) as string[];
   // A key with no value is left for the device to refuse: `allowlist set` must not clear the list.
   const given = key === "call" && /^\d+$/.test(value) ? Number(value) : value || null;
-  return { ...(asObject(rest) ?? (key && { [key]: given })), command: name };
+  return JSON.stringify({ command: name, ...(asObject(rest) ?? (key && { [key]: given })) });
 }
 
 async function converse(session: Session, verbose: boolean, io: Io): Promise<void> {
@@ -70,11 +71,10 @@ async function converse(session: Session, verbose: boolean, io: Io): Promise<voi
   if (terminal) io.stderr.write(`${GREETING}\n`);
   if (prompting) lines.prompt();
   for await (const text of lines) {
-    const line = text.trim();
-    const request = readRequest(line, tools);
-    if (request?.tool && verbose) request.steps = true;
+    const line = expand(text.trim(), tools);
+    const request = asObject(line);
     await untilUnanswered(request?.command === "cancel" ? 2 * MAX_UNANSWERED : MAX_UNANSWERED - 1);
-    if (line) send(request ? JSON.stringify(request) : line);
+    if (line) send(verbose && request?.tool ? `${line.slice(0, -1)},"steps":true}` : line);
     else if (prompting) lines.prompt();
   }
   await untilUnanswered(0);

@@ -1,0 +1,71 @@
+// The example agent in mcsim, with a stock chip's heap and stack, against a scripted https endpoint.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { cacheFolder, digest } from "../../simulator/engines/cache";
+import { buildApp } from "../../simulator/engines/moddable/build";
+import { ESP32_C3_CREATION } from "../../simulator/engines/moddable/creation";
+import { runMcsim } from "../../simulator/engines/moddable/mcsim";
+import { sourcePath } from "../../simulator/engines/sources";
+import { issueCa, issueLeaf } from "../support/certificates";
+import { assertErrandRan, calling, CREDENTIAL, errand, scriptedLlm } from "../support/scripted-llm";
+
+const root = issueCa("Test root");
+let llm;
+let binary;
+
+function provision(home) {
+  const nvs = join(home, ".porthole-mcsim/nvs");
+  mkdirSync(nvs, { recursive: true });
+  writeFileSync(join(nvs, "app.http_allowlist"), "127.0.0.1");
+  writeFileSync(join(nvs, "app.http_cred_0"), CREDENTIAL);
+  writeFileSync(join(nvs, "app.tls_ca"), root.pem);
+}
+
+/** Gives the app's last line. */
+async function runWith(script) {
+  llm.script = script;
+  llm.turns.length = llm.requests.length = 0;
+  const until = (line) => /^(answer|error): /.test(line);
+  const { lines, abort, timedOut } = await runMcsim(binary, { furnish: provision, until, timeoutMs: 120_000 });
+  assert.equal({ abort, timedOut }, { abort: undefined, timedOut: false });
+  return lines.at(-1);
+}
+
+test.before(async () => {
+  const { pem, keyPem } = issueLeaf(root, ["127.0.0.1"]);
+  llm = await scriptedLlm({ cert: pem, key: keyPem });
+  const include = sourcePath("examples/agent/manifest.json");
+  const manifest = join(cacheFolder("generated", digest(include), "agent"), "manifest.json");
+  writeFileSync(manifest, JSON.stringify({ include, config: { endpoint: llm.endpoint } }));
+  // The C3 has the smallest heap and stack of the three chips.
+  const build = await buildApp({ manifest, creation: ESP32_C3_CREATION });
+  assert.equal(build.warnings, []);
+  binary = build.binary;
+});
+test.after(() => llm.close());
+
+test("the agent runs tool calls until the model answers, and the model's calls never get its key", async () => {
+  assert.is(await runWith(errand), "answer: It is 21 degrees.");
+  assertErrandRan(llm);
+});
+
+test("the largest bodies, of the characters that JSON makes longest, on every turn do not abort it", async () => {
+  const greedy = (_, url) =>
+    calling(...["/controls", "/quotes", "/long"].map((path) => ({ url: url(path), max_body_bytes: 65535 })));
+  // The calls themselves stay in the conversation, so this heap may fill before the turns run out.
+  assert.match(await runWith(greedy), /^error: (No answer came in 6 turns|The device has too little free memory)/);
+  assert.ok(llm.turns.length > 2, `${llm.turns.length} turns`);
+  const last = llm.results().at(-1);
+  assert.is(last.next_offset, last.body.length);
+});
+
+test("a model that writes more than the heap can hold is stopped with a reason", async () => {
+  const wordy = (size) => () => calling({ url: "http://evil.test/", method: "POST", body: "x".repeat(size) });
+  assert.match(await runWith(wordy(7000)), /^error: The endpoint's reply does not fit in memory/);
+  assert.match(llm.results()[0].error, /over this device's limit of 6144 bytes/);
+  assert.match(await runWith(wordy(60_000)), /^error: The endpoint's reply does not fit in memory/);
+});
+
+test.run();
