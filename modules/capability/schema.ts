@@ -29,7 +29,7 @@ export interface Schema extends JsonSchema {
 
 /** For a list or object that a model wrapped in a string. */
 const NESTED_JSON = Object.freeze({ inputBytes: 4096, inputValues: 64 });
-const NUMBER = /^-?\d+(\.\d+)?$/;
+const NUMBER = /^-?\d+?(\.\d+?)?$/;
 
 export function invalidInput(message: string, hint = "Correct the input and call again."): Failure {
   return new Failure("InvalidInput", message, hint);

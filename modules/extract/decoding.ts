@@ -16,7 +16,8 @@ const HTML_TYPE = /^\s*(text\/html|application\/xhtml)/i;
 const MARKUP_TYPE = /html|xml/i;
 const OPENS_AS_HTML =
   /^\s*?(<\?xml[^>]*?>\s*?)?<(!doctype\s+html|!--|html|head|body|title|meta|script|style|div|table|h1|p|a)[\s>]/i;
-const DECLARED_CHARSET = /(?:<meta\s[^>]*?charset|^<\?xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w.:-]{1,40})/i;
+const DECLARED_CHARSET =
+  /(?:<meta\s[^>]*?charset|^<\?xml\s[^>]*?encoding)\s{0,16}=\s{0,16}["']?\s{0,16}([\w.:-]{1,40})/i;
 const WIDE_CHARSET = /^(utf-?(16|32)|ucs)/;
 
 function joined(first: Uint8Array, second: Uint8Array): Uint8Array {

@@ -11,7 +11,7 @@ const RULE_OVERHEAD_BYTES = 40;
 
 const LINE_END = /[\r\n]/;
 const RECORD = /^\s*?(user-agent|allow|disallow)\s*?:([^#]*?)(?:#|$)/i;
-const PRODUCT = /^(?:[a-z_-]+|\*(?!\S))/;
+const PRODUCT = /^(?:[a-z_-]{1,64}|\*(?!\S))/;
 const UNRESERVED = /^[\w.~-]$/;
 /** An escape, or a character that has to be one. `*` and `$` do, where they are meant literally. */
 const TO_NORMALISE = /%[\da-fA-F]{2}|[^\w.~:/?@!&'()+,;=[\]-]/u;

@@ -10,13 +10,15 @@ export interface ResponseListener {
 
 /** For all heads of one response together, and again for a chunk's size line and for the trailers. */
 export const MAX_HEAD_BYTES = 32768;
+/** Likewise. A line costs far more time than its bytes do. */
+const MAX_HEAD_LINES = 512;
 /** As much of a line as is held, if the heap allows: a 4 KB `Location`, with its name and some spaces. */
 export const MAX_LINE_BYTES = 4128;
 
 const LF = 0x0a;
 const CR = 0x0d;
-const STATUS_LINE = /^HTTP\/1\.([01]) +([1-9]\d\d)([ \t]|$)/;
-const CHUNK_SIZE = /^(0{0,16}[0-9a-f]{1,12})[ \t]*(;|$)/i;
+const STATUS_LINE = /^HTTP\/1\.([01]) +?([1-9]\d\d)([ \t]|$)/;
+const CHUNK_SIZE = /^(0{0,16}[0-9a-f]{1,12})[ \t]*?(;|$)/i;
 
 type State = "status" | "header" | "body" | "chunk-size" | "chunk-end" | "trailer" | "done";
 
@@ -28,6 +30,7 @@ export class ResponseParser {
   /** Bytes left of the body or chunk; infinite when the body ends with the connection. */
   private remaining = 0;
   private lineBudget = MAX_HEAD_BYTES;
+  private lines = 0;
   private partialLine?: Uint8Array;
   private surplus = false;
 
@@ -105,6 +108,7 @@ export class ResponseParser {
   }
 
   private readLine(bytes: Uint8Array): boolean {
+    if (++this.lines > MAX_HEAD_LINES) throw badResponse(`over ${MAX_HEAD_LINES} lines of headers`);
     const line = decodeText(bytes[bytes.length - 1] === CR ? bytes.subarray(0, -1) : bytes);
     switch (this.state) {
       case "status":
@@ -141,6 +145,7 @@ export class ResponseParser {
     this.remaining = parseInt(match[1], 16);
     this.state = this.remaining ? "body" : "trailer";
     this.lineBudget = MAX_HEAD_BYTES;
+    this.lines = 0;
   }
 
   private endHead(head: ResponseHead): boolean {
@@ -153,6 +158,7 @@ export class ResponseParser {
     this.remaining = framing === "chunked" ? 0 : framing;
     this.state = this.chunked ? "chunk-size" : framing ? "body" : "done";
     this.lineBudget = MAX_HEAD_BYTES;
+    this.lines = 0;
     return this.listener.onHead(head);
   }
 }

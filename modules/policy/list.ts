@@ -5,7 +5,7 @@ import { type Pattern, parsePattern } from "./pattern";
 export const MAX_LIST_CHARS = 320;
 
 const MAX_PROBLEMS = 8;
-const ENTRY = /[^\s,;]+/;
+const ENTRY = /[^\s,;]+?(?=[\s,;]|$)/;
 
 export function splitList(text: string): string[] {
   const entries: string[] = [];

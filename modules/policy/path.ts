@@ -3,8 +3,9 @@ import { replaceEach } from "../text/replace";
 const ESCAPE = /%[0-9a-f]{2}/i;
 const ASCII_ESCAPE = /%[0-7][0-9a-f]/i;
 const UNRESERVED = /[\w.~-]/;
-const SEPARATOR = /(;[^/\\]*)?[/\\]+|;[^/\\]*$/;
-const CLIMBS = /\/\.\.[\0- ]*([/?#]|$)/;
+const OTHER_SEPARATOR = /\\|;[^/\\]*?(?=[/\\]|$)/;
+const EMPTY_SEGMENT = /\/\.?(?=\/)/;
+const CLIMBS = /\/\.\.[\0- ]*?([/?#]|$)/;
 
 function unescape(escape: string): string {
   return String.fromCharCode(parseInt(escape.slice(1), 16));
@@ -21,9 +22,8 @@ export function normalizePath(path: string): string {
 /** The path as a lenient server may read it: decoded twice, any case, no `;parameters`, `\` and `//` as `/`. */
 function loosen(path: string): string {
   const decoded = replaceEach(replaceEach(path, ASCII_ESCAPE, unescape), ASCII_ESCAPE, unescape);
-  let loose = replaceEach(decoded.toLowerCase(), SEPARATOR, () => "/");
-  while (loose.includes("//") || loose.includes("/./")) loose = loose.replaceAll("//", "/").replaceAll("/./", "/");
-  return loose;
+  const slashed = replaceEach(decoded.toLowerCase(), OTHER_SEPARATOR, () => "/");
+  return replaceEach(slashed, EMPTY_SEGMENT, () => "");
 }
 
 function startsWithSegments(path: string, prefix: string): boolean {
@@ -32,7 +32,10 @@ function startsWithSegments(path: string, prefix: string): boolean {
 
 /** True when no server could read `path` as outside `prefix`: `/v1/..%2Fadmin` is not surely under `/v1`. */
 export function isSurelyUnder(path: string, prefix: string): boolean {
-  return !prefix || (startsWithSegments(normalizePath(path), prefix) && !CLIMBS.test(loosen(path)));
+  if (!prefix) return true;
+  // No character takes more than three to write, so the rest cannot bear on the prefix.
+  const start = normalizePath(path.slice(0, 3 * (prefix.length + 1)));
+  return startsWithSegments(start, prefix) && !CLIMBS.test(loosen(path));
 }
 
 /** True when some server could read `path` as inside `prefix`. */

@@ -20,13 +20,17 @@ const MAX_PATH_SEGMENTS = 128;
 
 const HINT = "Give a full URL, such as https://example.com/path.";
 const SCHEME = /^[a-z][a-z0-9+.-]{0,31}:/i;
-const TAB_OR_NEWLINE = /[\t\n\r]+/;
+// Repeats are short or lazy: XS allocates for each character of a greedy one, and aborts if it cannot.
+const TAB_OR_NEWLINE = /[\t\n\r]{1,16}/;
 const CONTROLS_AT_AN_END = /^[\0- ]|[\0- ]$/;
+const NOT_CONTROL = /[^\0- ]|$/;
+const LAST_CONTROLS = /(?<![\0- ])[\0- ]*?$/;
+const BACKSLASH = /\\/;
 const NOT_SLASH = /[^/]|$/;
 const DOT_SEGMENT = /^(\.|%2e)(\.|%2e)?$/i;
 const MAY_HAVE_DOT_SEGMENT = /\/(\.|%2e)/i;
-const ESCAPED_IN_PATH = /[^!-~]+|["<>^`{}]/;
-const ESCAPED_IN_QUERY = /[^!-~]+|["<>']/;
+const ESCAPED_IN_PATH = /[^!-~]{1,16}|["<>^`{}]/u;
+const ESCAPED_IN_QUERY = /[^!-~]{1,16}|["<>']/u;
 
 function invalid(message: string, hint = HINT): Failure {
   return new Failure("InvalidUrl", message, hint);
@@ -77,7 +81,7 @@ export function defaultPort(scheme: Scheme): number {
 /** Gives the standard's answer or throws `InvalidUrl` or `InvalidPort`. With `base`, `text` may be relative. */
 export function parseUrl(text: string, base?: Url): Url {
   checkLength(text.length);
-  while (CONTROLS_AT_AN_END.test(text)) text = text.replace(CONTROLS_AT_AN_END, "");
+  if (CONTROLS_AT_AN_END.test(text)) text = text.slice(text.search(NOT_CONTROL), text.search(LAST_CONTROLS));
   let rest = replaceEach(before(text, "#"), TAB_OR_NEWLINE, () => "");
 
   const written = SCHEME.exec(rest)?.[0] ?? "";
@@ -87,7 +91,7 @@ export function parseUrl(text: string, base?: Url): Url {
 
   let path = before(rest, "?");
   let query = percentEncode(rest.slice(path.length), ESCAPED_IN_QUERY);
-  path = path.replaceAll("\\", "/");
+  path = replaceEach(path, BACKSLASH, () => "/");
 
   let host: Host;
   let port: number;

@@ -12,7 +12,7 @@ const MAX_LEVELS = 12;
 /** What is remembered of the lines under one array, so as not to repeat them. */
 const MAX_SEEN_BYTES = 4096;
 
-const IDENTIFIER = /^[A-Za-z_]\w*$/;
+const IDENTIFIER = /^[A-Za-z_]\w*?$/;
 
 function pathTo(path: string, key: Key): string {
   if (typeof key === "string" && IDENTIFIER.test(key)) return `${path}.${key}`;

@@ -14,7 +14,7 @@ interface PortInput {
 }
 
 const LOOKUP_TIMEOUT_MS = 15000;
-const BARE_IPV6 = /^[^[]*:.*:/;
+const BARE_IPV6 = /^[^[:]*?:.*?:/;
 
 function readHost(given: string): Host {
   const text = given.trim();

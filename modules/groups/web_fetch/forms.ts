@@ -28,6 +28,7 @@ export interface BodyInput {
 type Piece = string | { readonly path: string; readonly size: number };
 
 const TAKES_A_FORM = /^(POST|PUT|PATCH)$/;
+const ENCODED_SPACE = /%20/;
 const ENDS_A_NAME = /["\r\n]/;
 const MEDIA_TYPE = /^[\w.+-]{1,64}\/[\w.+-]{1,128}( ?;[ -~]{1,128})?$/;
 
@@ -78,7 +79,7 @@ function bodyOf(pieces: readonly Piece[], type: string, files: Files): RequestBo
 
 function formEncode(text: string): string {
   try {
-    return encodeURIComponent(text).replaceAll("%20", "+");
+    return replaceEach(encodeURIComponent(text), ENCODED_SPACE, () => "+");
   } catch {
     throw invalidInput('"form" holds half of a Unicode character.');
   }
