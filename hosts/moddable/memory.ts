@@ -2,7 +2,7 @@ import type { Closable } from "porthole/ports";
 import { Heap } from "./heap";
 
 /** Heap that a body leaves free: for the rest of its result, and for writing it out. */
-const WORKING_BYTES = 4096;
+const WORKING_BYTES = 4608;
 /** System memory that scratch space leaves to Wi-Fi and lwIP. */
 export const NETWORK_BYTES = 16384;
 /** Below this, scratch space comes from the XS heap, so that a call always makes progress. */

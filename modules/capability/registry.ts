@@ -173,11 +173,13 @@ export class Registry {
       requireRoom(this.ports);
       const text = typeof input === "string" ? input.trim() || "{}" : JSON.stringify(input ?? {});
       if (text.length <= this.ports.limits.inputBytes) requireRoom(this.ports, text.length);
-      call.weight = weighJson(text, this.ports.limits, "The input");
+      const weight = weighJson(text, this.ports.limits, "The input");
+      requireRoom(this.ports, weight * this.ports.limits.inputBytes);
       // Waiting calls keep their input, so the limits hold for all of them together.
-      if (this.calls.reduce((sum, it) => sum + it.weight, 0) > 1) {
+      if (this.calls.reduce((sum, it) => sum + it.weight, weight) > 1) {
         throw new Failure("Busy", "Other calls' inputs fill the device's memory.", "Try again when they end.", true);
       }
+      call.weight = weight;
       const value = isObject(input) ? input : JSON.parse(text);
       // Some models encode their arguments twice.
       return typeof value === "string" ? parseJson(value, this.ports.limits, "The input") : value;

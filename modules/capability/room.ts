@@ -4,11 +4,11 @@ import { Failure } from "./failure";
 /** What any call needs of the script heap: its buffer, its frames, the policy and a short head. */
 const CALL_BYTES = 8192;
 /** Text from outside is in the heap this many times over while it is cut up, parsed and sent on. */
-const COPIES = 5;
+const COPIES = 8;
 
-/** Throws `Busy` unless the heap has room for a call with `inputChars` of input. */
-export function requireRoom(ports: Ports, inputChars = 0): void {
-  const needed = CALL_BYTES + COPIES * inputChars;
+/** Throws `Busy` unless the heap has room for a call with `inputBytes` of input. */
+export function requireRoom(ports: Ports, inputBytes = 0): void {
+  const needed = CALL_BYTES + COPIES * inputBytes;
   if ((ports.heapRoom?.(needed) ?? needed) >= needed) return;
   throw new Failure("Busy", "The device has too little free memory for this call.", "Send less, or try later.", true);
 }

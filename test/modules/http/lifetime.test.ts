@@ -110,7 +110,7 @@ test("a call that the heap has no room for is Busy, at its start or when its tur
 test("a crowded heap holds less of a header", async () => {
   const ports = { heapRoom: (wanted) => Math.min(wanted, 10000) };
   const device = fakeDevice({ serve: () => redirect(302, `/${"x".repeat(3000)}`), ports });
-  assertHas(await device.request(), { code: "RequestFailed", error: /location header of over 2000/ });
+  assertHas(await device.request(), { code: "RequestFailed", error: /location header of over 1250/ });
 });
 
 test("an abort signal cancels, before the call or during it", async () => {
