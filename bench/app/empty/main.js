@@ -1,0 +1,5 @@
+import Probe from "probe";
+
+export default function main() {
+  Probe.report(`{"startBytes":${Probe.liveBytes()}}`);
+}

@@ -1,0 +1,33 @@
+/* global native */
+/** The benchmark's instruments. A release build has no debugger, so jobs and reports go through the process. */
+export default class Probe {
+  /** The job, as JSON text. */
+  static job() {
+    return native("xs_probe_job").call(this);
+  }
+
+  /** Ends the run with this text. */
+  static report(text) {
+    return native("xs_probe_report").call(this, text);
+  }
+
+  /** A file's bytes, in memory that `liveBytes` does not count. */
+  static load(path) {
+    return native("xs_probe_load").call(this, path);
+  }
+
+  /** The CPU time of the machine's thread. */
+  static cpuMs() {
+    return native("xs_probe_cpu_ms").call(this);
+  }
+
+  /** Collects garbage, then adds up slots and aliases at a chip's sizes, chunks, and buffers outside the XS heap. */
+  static liveBytes() {
+    return native("xs_probe_live_bytes").call(this);
+  }
+
+  /** The most slots of stack that were in use since the last call. Needs a debug build. */
+  static deepestStack() {
+    return native("xs_probe_deepest_stack").call(this);
+  }
+}

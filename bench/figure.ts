@@ -1,0 +1,41 @@
+export type Unit = "bytes" | "×" | "ms" | "slots" | "handshakes" | "steps";
+
+export interface Figure {
+  readonly label: string;
+  readonly value: number;
+  readonly unit: Unit;
+  /** The most that `value` should be. */
+  readonly target?: number;
+  readonly note?: string;
+}
+
+export interface Options {
+  readonly fetchPeer?: string;
+  readonly downloadPeer?: string;
+  readonly updateBaseline?: boolean;
+}
+
+/** Throws `Skipped` when something that it needs is not on this machine. */
+export type Row = (options: Options) => AsyncGenerator<Figure>;
+
+export class Skipped extends Error {}
+
+export const KB = 1024;
+export const MB = 1024 * KB;
+
+export function formatValue(value: number, unit: Unit): string {
+  if (unit === "bytes") return value < 10 * MB ? `${(value / KB).toFixed(1)} KB` : `${Math.round(value / MB)} MB`;
+  if (unit === "×") return `${value.toFixed(2)}×`;
+  return `${unit === "ms" ? Number(value.toPrecision(3)) : value} ${unit}`;
+}
+
+export function formatFigure({ label, value, unit, target, note = "" }: Figure): string {
+  const verdict = target === undefined ? "" : `${value <= target ? "met" : "MISSED"} ≤ ${formatValue(target, unit)}`;
+  return `  ${label.padEnd(54)} ${formatValue(value, unit).padStart(13)}  ${verdict.padEnd(19)} ${note}`.trimEnd();
+}
+
+/** One CPU time against another, with both in the note. */
+export function ratio(label: string, ms: number, peerMs: number, target?: number): Figure {
+  const note = `${formatValue(ms, "ms")} against ${formatValue(peerMs, "ms")}`;
+  return { label, value: ms / peerMs, unit: "×", target, note };
+}

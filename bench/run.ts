@@ -1,0 +1,49 @@
+// `npm run bench`. See docs/figures.md.
+import { Argument, program } from "commander";
+import { messageOf } from "../modules/capability/failure";
+import { formatFigure, type Options, type Row, Skipped } from "./figure";
+import { bytecode } from "./rows/bytecode";
+import { readerCpu, saveCpu, smallCall } from "./rows/cpu";
+import { download } from "./rows/download";
+import { bodyHeap, idle, readerHeap, saveHeap, stack } from "./rows/memory";
+import { handshake, reuse } from "./rows/tls";
+import { work } from "./rows/work";
+
+const ROWS: Record<string, Row> = {
+  idle,
+  "save-heap": saveHeap,
+  "body-heap": bodyHeap,
+  "reader-heap": readerHeap,
+  stack,
+  bytecode,
+  "save-cpu": saveCpu,
+  "small-call": smallCall,
+  "reader-cpu": readerCpu,
+  handshake,
+  reuse,
+  download,
+  work,
+};
+
+/** A missed target is a figure like any other. Only a row that could not be measured fails the run. */
+async function runRows(names: string[], options: Options): Promise<void> {
+  for (const name of names.length ? names : Object.keys(ROWS)) {
+    console.log(name);
+    try {
+      for await (const figure of ROWS[name](options)) console.log(formatFigure(figure));
+    } catch (error) {
+      console.log(`  ${error instanceof Skipped ? "skipped" : "FAILED"}: ${messageOf(error)}`);
+      if (!(error instanceof Skipped)) process.exitCode = 1;
+    }
+  }
+}
+
+program
+  .name("npm run bench --")
+  .description("Measures RAM, flash and CPU. The first run compiles XS.")
+  .addArgument(new Argument("[rows...]", "default: all").choices(Object.keys(ROWS)))
+  .option("--fetch-peer <program>", "for small-call: runs the SDK's fetch, given REPLY_FILE CALLS ROUNDS")
+  .option("--download-peer <program>", "for download: given -o FILE URL, as curl is")
+  .option("--update-baseline", "for work: keep its counts as those that the tests expect")
+  .action(runRows)
+  .parseAsync();
