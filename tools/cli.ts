@@ -30,7 +30,7 @@ function oneLine(text: string): string {
 }
 
 function missingCommand(parent: Command): string {
-  return `error: missing command. Give one of ${parent.commands.map((it) => it.name()).join(", ")}, or --help.\n`;
+  return `error: missing or unknown command. Give one of ${parent.commands.map((it) => it.name()).join(", ")}, or --help.\n`;
 }
 
 /** Runs the `porthole` command and gives its exit status. */

@@ -50,8 +50,8 @@ test("every command answers an unknown option with one line", async () => {
 
 test("each usage mistake gets one line that names it, and exit status 2", async () => {
   const mistakes = [
-    [[], /missing command.*call, /],
-    [["nvs"], /missing command.*dump, /],
+    [[], /missing or unknown command.*call, /],
+    [["nvs"], /missing or unknown command.*dump, /],
     [["help", "fetch"], /command/],
     [["cal"], /unknown command 'cal'.*call/],
     [["\x1b[2J\nx"], /unknown command/],
