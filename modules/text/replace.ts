@@ -1,5 +1,5 @@
 const WINDOW_CHARS = 128;
-/** How far past the end of a match its pattern may look. */
+/** A pattern may look this far past its match, and no further from a place where it does not match. */
 const LOOKAHEAD_CHARS = 8;
 
 /**
@@ -12,16 +12,21 @@ export function replaceEach(text: string, pattern: RegExp, replace: (match: stri
   let done = "";
   let window = "";
   while (text) {
+    // The window doubles while one match runs on, so that the match is not read over and over.
+    const more = WINDOW_CHARS + window.length;
+    window += text.slice(0, more);
+    text = text.slice(more);
     let piece = "";
-    window += text.slice(0, WINDOW_CHARS);
-    text = text.slice(WINDOW_CHARS);
-    for (let match; (match = pattern.exec(window));) {
+    let match;
+    while ((match = pattern.exec(window))) {
       const rest = window.slice(match.index + match[0].length);
       if (text && rest.length < LOOKAHEAD_CHARS) break;
       piece += window.slice(0, match.index) + replace(match[0]);
       window = rest;
     }
-    done += piece;
+    const settled = match?.index ?? -LOOKAHEAD_CHARS;
+    done += piece + window.slice(0, settled);
+    window = window.slice(settled);
   }
   return done + window;
 }

@@ -7,7 +7,7 @@ import { Robots } from "../../modules/extract/robots";
 import { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
 import { chooseExtractor } from "../../modules/groups/web_fetch/modes";
 import { resolverFor } from "../../modules/groups/web_fetch/references";
-import { ResponseParser } from "../../modules/http/response-parser";
+import { MAX_LINE_BYTES, ResponseParser } from "../../modules/http/response-parser";
 import { checkList, parseList } from "../../modules/policy/list";
 import { allows, blocks, covers } from "../../modules/policy/match";
 import { decodeText } from "../../modules/text/charset";
@@ -113,7 +113,8 @@ export const PORTABLE_TARGETS: Record<string, Target> = {
     refusals: ["RequestFailed"],
     stream(pieces, random) {
       const listener = { onHead: () => true, onBody: () => true };
-      const parser = new ResponseParser(random.pick(["GET", "HEAD"]), random.pick([["*"], undefined]), listener);
+      const options = { choice: random.pick([["*"], undefined]), lineBytes: random.pick([MAX_LINE_BYTES, 512]) };
+      const parser = new ResponseParser(random.pick(["GET", "HEAD"]), options, listener);
       drain({ write: (piece) => parser.push(piece), end: () => parser.end() }, pieces);
     },
   },

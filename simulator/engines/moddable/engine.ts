@@ -28,7 +28,8 @@ export interface ModdableOptions extends EngineOptions {
  */
 async function buildSimulator({ creation = ESP32_CREATION, onNotice }: ModdableOptions): Promise<Build> {
   const app = "simulator/engines/moddable/app";
-  const main = await bundleModule(`export { default } from "./${app}/main.js";`, { external: ["link", "timer"] });
+  const external = ["instrumentation", "link", "timer"];
+  const main = await bundleModule(`export { default } from "./${app}/main.js";`, { external });
   const include = [sourcePath(`${app}/manifest.json`)];
   const onCompile = (): void => onNotice("Building for the Moddable simulator. Later runs use the cache.");
   return buildGenerated(sourcePath(app), { main }, { include, preload: ["main"] }, { creation, onCompile });

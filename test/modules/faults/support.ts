@@ -4,8 +4,8 @@ import { registerNetworkGroup } from "../../../modules/groups/cap_network";
 import { registerWebFetchGroup } from "../../../modules/groups/cap_web_fetch";
 import { Porthole } from "../../../modules/porthole";
 import { withFaults } from "../../../simulator/faults/faults";
-import { reply } from "../../support/bytes";
 import { fakeHost } from "../../support/fake-host";
+import { rangeReply } from "../../support/soak";
 import { VolatileFiles } from "../../support/volatile-files";
 
 /** Stands in for SHA-256, which XS here lacks: the digest is the count of bytes. */
@@ -35,15 +35,6 @@ export function start(host, faults = {}, adapt = (ports) => ports) {
   return device;
 }
 
-/** Serves `file` with an entity tag, and from a `Range` on where one is asked for. */
 export function withRanges(file) {
-  return ({ headers }) => {
-    const from = Number(/\d+/.exec(headers.range ?? "0")[0]);
-    const range = from ? `bytes ${from}-${file.length - 1}/${file.length}` : undefined;
-    return reply(
-      file.subarray(from),
-      { ETag: '"1"', "Accept-Ranges": "bytes", "Content-Range": range },
-      from ? 206 : 200,
-    );
-  };
+  return ({ headers }) => rangeReply(file, headers.range);
 }

@@ -1,6 +1,8 @@
 // The app that `--engine moddable` runs. The engine bundles it, because simulator/ has no manifest.
+import Instrumentation from "instrumentation";
 import Link from "link";
 import { createFiles } from "porthole/moddable/files";
+import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 import Timer from "timer";
 import { createApp } from "../../../app";
@@ -14,11 +16,17 @@ export default function main() {
     const { app, addresses, roots, callsAtOnce } = call("config");
     const files = virtualFlash(createFiles("flash"), call);
     const ports = createPorts({ namespace: app.namespace, settings: remoteSettings(call), files, addresses, roots });
-    serve(createApp(ports, app, { write: Link.write, callsAtOnce }), call);
+    serve(createApp(ports, app, { write: Link.write, callsAtOnce, commands: { memory } }), call);
     call("started");
   } catch (error) {
     call("started", packError(error));
   }
+}
+
+/** The owner's command that shows what is left after a collection. */
+function memory() {
+  const timers = Instrumentation.get(Instrumentation.map("Timers"));
+  return { free_bytes: Heap.freeBytes(), free_slots: Heap.freeSlots(), timers };
 }
 
 function serve({ porthole, console }, call) {
