@@ -9,7 +9,7 @@ import { lengthIfRest, requestForRest, type Version, VERSION_HEADERS, versionOf 
 
 export const MAX_ATTEMPTS = 24;
 /** Attempts in a row that get no further than an earlier one did. */
-export const MAX_FRUITLESS_ATTEMPTS = 5;
+export const MAX_FRUITLESS_ATTEMPTS = 6;
 /** Doubles after each fruitless attempt, which gives Wi-Fi some 8 seconds to come back. */
 const FIRST_PAUSE_MS = 250;
 /** A lost link is silent: nothing closes the connection. */
@@ -49,7 +49,7 @@ export class Transfer implements Sink {
       }
       fruitless = file.size > furthest ? 0 : fruitless + 1;
       furthest = Math.max(furthest, file.size);
-      if (attempts === MAX_ATTEMPTS || fruitless > MAX_FRUITLESS_ATTEMPTS) {
+      if (attempts === MAX_ATTEMPTS || fruitless === MAX_FRUITLESS_ATTEMPTS) {
         throw failed(`The download was given up after ${attempts} attempts. ${cause}`, "Try again later.", true);
       }
       call.step(`${cause} Trying again.`);

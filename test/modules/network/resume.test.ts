@@ -108,7 +108,7 @@ test("a link that falls silent, and then refuses connections for a while, is out
 test("attempts are bounded, and a host that was never reached gets one", async () => {
   const stuck = scripted(cutAt100({}));
   assertHas(await stuck.download(), { code: "DownloadFailed", retryable: true, error: /100 of 300 bytes/ });
-  assert.is(stuck.requests.length, 2 + MAX_FRUITLESS_ATTEMPTS);
+  assert.is(stuck.requests.length, 1 + MAX_FRUITLESS_ATTEMPTS);
   const trickle = scripted((request, peer) => cutShort(peer, rangeReply(request, FILE), 300 - trickle.requests.length));
   assertHas(await trickle.download(), { code: "DownloadFailed" });
   assert.is(trickle.requests.length, MAX_ATTEMPTS);

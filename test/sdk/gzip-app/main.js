@@ -1,4 +1,5 @@
 // Traces what an open gzip decoder and an open mask hold, and what is left when they are closed.
+/* global native */
 import { Mask } from "porthole/credentials/mask";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
