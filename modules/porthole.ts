@@ -28,7 +28,8 @@ export class Porthole {
 
   constructor({ ports, namespace = DEFAULT_NAMESPACE, onEvent, approve }: PortholeOptions) {
     this.ports = ports;
-    this.registry = new Registry(ports, onEvent);
+    // An idle https connection has a large part of a chip's heap set aside.
+    this.registry = new Registry(ports, () => this.gate.closeIdle(), onEvent);
     this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());
     this.gate = new Gate(ports, this.policy, this.audit, onEvent);
     this.client = new Client(ports, this.gate, approve);

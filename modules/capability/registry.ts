@@ -79,6 +79,7 @@ export class Registry {
 
   constructor(
     private readonly ports: Ports,
+    private readonly makeRoom: () => void,
     private readonly onEvent?: EventListener,
   ) {}
 
@@ -170,11 +171,11 @@ export class Registry {
 
   private parse(input: unknown, call: Call): unknown {
     try {
-      requireRoom(this.ports);
+      requireRoom(this.ports, 0, this.makeRoom);
       const text = typeof input === "string" ? input.trim() || "{}" : JSON.stringify(input ?? {});
-      if (text.length <= this.ports.limits.inputBytes) requireRoom(this.ports, text.length);
+      if (text.length <= this.ports.limits.inputBytes) requireRoom(this.ports, text.length, this.makeRoom);
       const weight = weighJson(text, this.ports.limits, "The input");
-      requireRoom(this.ports, weight * this.ports.limits.inputBytes);
+      requireRoom(this.ports, weight * this.ports.limits.inputBytes, this.makeRoom);
       // Waiting calls keep their input, so the limits hold for all of them together.
       if (this.calls.reduce((sum, it) => sum + it.weight, weight) > 1) {
         throw new Failure("Busy", "Other calls' inputs fill the device's memory.", "Try again when they end.", true);

@@ -53,7 +53,7 @@ export class Gate {
     if (queued || queuedForTls) {
       // While it waited, NVS may have changed, and the call before it may have filled the heap.
       this.review(call);
-      requireRoom(this.ports, call.weight * this.ports.limits.inputBytes);
+      requireRoom(this.ports, call.weight * this.ports.limits.inputBytes, () => this.closeIdle());
     }
 
     const found = target.address ? [target.address] : await this.lookUp(call, target.name);

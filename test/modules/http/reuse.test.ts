@@ -69,6 +69,14 @@ test("the name and the address are judged again before a connection is reused", 
   }
 });
 
+test("the idle connection gives way to a call that needs its memory", async () => {
+  const heapRoom = (wanted) => Math.min(wanted, device.held().sockets ? 12000 : 40000);
+  const device = fakeDevice({ serve: () => OK, ports: { heapRoom } });
+  await device.request();
+  assertHas(await device.request({ method: "POST", body: "x".repeat(2000) }), { body: "ok" });
+  assert.is(device.sockets.length, 2);
+});
+
 test("a stale connection is retried once, and only for a request that is safe to repeat", async () => {
   const afterGoingStale = async (input, answer) => {
     const device = fakeDevice({ serve: () => OK });
