@@ -75,6 +75,20 @@ test("the manual's Node program type-checks with no other typings installed, and
   assert.is(await run(project, ["node", "main.mjs"], env), `${GREETING}\n`);
 });
 
+test("the README's demo, command and program do what it says", async () => {
+  const demo = await run(sourcePath("."), ["npm", "start"], env);
+  assert.match(
+    demo,
+    /"celsius[^]*evil\.test is not[^]*tracker\.test is not[^]*"next_offset":24[^]*"saved_bytes":160000/,
+  );
+  const command = examples("../README.md", "sh", server)[1].replace("npm run build", "");
+  assert.is(JSON.parse(await run(project, ["sh", "-ec", command], env)).body, GREETING);
+  // test/sdk runs the manual's program in the Moddable simulator, and the README's is the same one.
+  const [program] = examples("getting-started.md", "js");
+  for (const line of examples("../README.md", "ts")[0].split("\n"))
+    assert.match(program, line.replace(/^\/\/.*|^$/, " "));
+});
+
 test("the manual's MCP configuration starts the server", async () => {
   const [text] = examples("agents.md", "json");
   const { command, args } = JSON.parse(text.replaceAll("/path/to/project", project)).mcpServers.porthole;

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { X509Certificate } from "node:crypto";
+import { existsSync, statSync } from "node:fs";
 import { isIP } from "node:net";
 import { Failure, messageOf } from "../../modules/capability/failure";
 import { parseHost } from "../../modules/url/host";
@@ -86,6 +87,9 @@ async function readRoots(path: string, io: Io): Promise<string> {
 /** Runs `use` on the device that `options` describe, and stops it afterwards. */
 export async function withDevice<T>(options: DeviceOptions, io: Io, use: (session: Session) => Promise<T>): Promise<T> {
   const { device: folder, namespace, allow, engine, resolve: addresses, flashSize: flashBytes } = options;
+  if (existsSync(folder) && !statSync(folder).isDirectory()) {
+    throw new UsageError(`${folder} is a file. --device takes the folder that holds nvs.bin and flash/.`);
+  }
   const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
   const roots = (await Promise.all((options.ca ?? []).map((path) => readRoots(path, io)))).join("");
   const onNotice = (text: string): void => void io.stderr.write(`${printable(text)}\n`);

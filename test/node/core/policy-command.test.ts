@@ -54,6 +54,7 @@ test("bad policy or a bad option is one line and exit status 2", async () => {
     [{}, ["--allow", "10.0.0.1/8"], /Write 10\.0\.0\.0\/8/],
     [{}, ["--check", "ftp://github.com/"], /not an http/],
     [{}, ["--resolve", "github.com"], /example\.com=127/],
+    [{}, ["--device", join(folder, "policy.json")], /is a file/],
     [{}, ["--flash-size", "big"], /number of bytes/],
     [{}, ["--namespace", "n".repeat(16)], /15/],
     [{}, ["--ca", join(folder, "policy.json")], /PEM/],
