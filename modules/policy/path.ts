@@ -4,7 +4,7 @@ const ESCAPE = /%[0-9a-f]{2}/i;
 const ASCII_ESCAPE = /%[0-7][0-9a-f]/i;
 const UNRESERVED = /[\w.~-]/;
 const OTHER_SEPARATOR = /\\|;[^/\\]*?(?=[/\\]|$)/;
-const EMPTY_SEGMENT = /\/\.?(?=\/)/;
+const EMPTY_SEGMENTS = /(?:\/\.?){1,16}(?=\/)/;
 const CLIMBS = /\/\.\.[\0- ]*?([/?#]|$)/;
 
 function unescape(escape: string): string {
@@ -23,7 +23,7 @@ export function normalizePath(path: string): string {
 function loosen(path: string): string {
   const decoded = replaceEach(replaceEach(path, ASCII_ESCAPE, unescape), ASCII_ESCAPE, unescape);
   const slashed = replaceEach(decoded.toLowerCase(), OTHER_SEPARATOR, () => "/");
-  return replaceEach(slashed, EMPTY_SEGMENT, () => "");
+  return replaceEach(slashed, EMPTY_SEGMENTS, () => "");
 }
 
 function startsWithSegments(path: string, prefix: string): boolean {

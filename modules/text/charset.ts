@@ -4,6 +4,8 @@ import { decodeUtf8 } from "./utf8";
 export type Charset = "utf-8" | "windows-1252" | "foreign";
 
 const REPLACEMENT = 0xfffd;
+/** XS copies within one buffer by way of its heap. */
+const MAX_RUN_BYTES = 256;
 const UTF8_LABEL = /^(utf-?8|utf8mb4)$/;
 // As in browsers, Latin-1 and ASCII mean windows-1252: that is what servers send under those labels.
 const WINDOWS_1252_LABEL = /^((windows-|cp)1252|iso[-_]?8859-?1|latin-?1|(us-)?ascii)$/;
@@ -45,7 +47,17 @@ export function transcode(
   let written = 0;
   while (read < source.length) {
     const byte = source[read];
-    const length = byte < 0x80 ? 1 : charset === "utf-8" ? sequenceLength(source, read) : -1;
+    if (byte < 0x80) {
+      // Most of most text is ASCII, which gets a loop that does nothing else.
+      const start = read;
+      const end = read + Math.min(room - written, MAX_RUN_BYTES);
+      while (read < end && source[read] < 0x80) read++;
+      if (read === start) break;
+      target?.set(source.subarray(start, read), written);
+      written += read - start;
+      continue;
+    }
+    const length = charset === "utf-8" ? sequenceLength(source, read) : -1;
     let code = REPLACEMENT;
     if (length < 0 && charset === "windows-1252") {
       code = byte < 0xa0 ? WINDOWS_1252_FROM_0X80.charCodeAt(byte - 0x80) : byte;
