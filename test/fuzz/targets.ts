@@ -15,7 +15,7 @@ import { formatUrl, parseUrl } from "../../modules/url/url";
 import { reply } from "../support/bytes";
 import { fakeDevice } from "../support/fake-device";
 import { fakeHost } from "../support/fake-host";
-import { inPieces } from "./mutate";
+import { inPieces, mutate } from "./mutate";
 import * as samples from "./samples";
 import type { Target } from "./trial";
 
@@ -63,6 +63,15 @@ async function wholeCall(serve, tool, input) {
   if (result.code) throw new Failure(result.code, result.error, result.hint);
 }
 
+const ODD_VALUES = [null, true, 0, -1, 0.5, 1e99, "", "\ud800", [], [[]], [null], {}, { a: {} }];
+
+/** Most edits of JSON text end at `JSON.parse`. This changes values, and keeps the text well formed. */
+function withOddValues(json, random) {
+  const changed = (value) => decodeText(mutate({ samples: [`${value} `], words: URL_WORDS }, random));
+  const odd = (value) => (typeof value === "object" || random.below(2) ? random.pick(ODD_VALUES) : changed(value));
+  return JSON.stringify(JSON.parse(json, (key, value) => (key && random.below(5) === 0 ? odd(value) : value)));
+}
+
 const isNamedFailure = (error) => error instanceof Failure && error.code !== "InternalError";
 const inModes = (names) => words(names).map((mode) => ({ mode }));
 
@@ -101,8 +110,8 @@ export const PORTABLE_TARGETS: Record<string, Target> = {
     samples: samples.INPUTS,
     words: JSON_WORDS,
     refusals: isNamedFailure,
-    parse(bytes) {
-      const text = decodeText(bytes);
+    parse(bytes, random) {
+      const text = random.below(4) ? withOddValues(random.pick(samples.INPUTS), random) : decodeText(bytes);
       const tool = /"(mode|multipart|form|traverse)"/.test(text) ? "web_fetch" : "http_request";
       return wholeCall(() => reply('{"a":"<p>b"}'), tool, text);
     },

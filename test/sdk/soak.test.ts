@@ -46,7 +46,6 @@ test(`after ${CALLS} mixed calls on an ESP32's heap, over TCP and TLS, all is as
     await calls.mix(CALLS);
     const after = await atRest();
     const figures = JSON.stringify({ before, after });
-    console.log(figures);
     for (const name of ["free_slots", "timers", "descriptors"]) {
       assert.ok(before[name] > 0 && after[name] === before[name], `${name}: ${figures}`);
     }

@@ -1,5 +1,6 @@
 // Whole calls whose input has a size, each in a shape that is costly to read. `most` is close to the input's limit.
 import { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
+import { repeat } from "../fuzz/mutate";
 import { bytesOf, CHUNKED_HEAD, concat, redirect, reply } from "./bytes";
 import { fakeDevice } from "./fake-device";
 
@@ -61,6 +62,11 @@ export const WORKLOADS = {
   "body: text": body(60_000, { max_body_bytes: 65_535 }, (n) => reply("a".repeat(n))),
   "body: bad UTF-8": body(20_000, { max_body_bytes: 65_535 }, (n) =>
     reply(new Uint8Array(n).fill(0xff), { "Content-Type": "text/plain" }),
+  ),
+  "body: Latin-1": body(2000, { max_body_bytes: 65_535 }, (n) =>
+    reply(repeat(concat("Plain words, and then a caf", Uint8Array.of(0xe9, 0x20)), n), {
+      "Content-Type": "text/plain; charset=latin1",
+    }),
   ),
   "body: base64": body(45_000, { max_body_bytes: 65_535 }, (n) =>
     reply(new Uint8Array(n), { "Content-Type": "image/png" }),
