@@ -18,8 +18,8 @@ export interface Ports {
   now(): number;
   /** Scratch space for a body, outside the script heap where that is small. May be shorter than asked. */
   allocate(bytes: number): Uint8Array;
-  /** The longest string, in UTF-8 bytes, that the heap can take at this moment. */
-  bodyCeiling(): number;
+  /** The longest string, in UTF-8 bytes, that the heap can take at this moment. Past `enough`, it may say less. */
+  bodyCeiling(enough?: number): number;
   /** How many of `wanted` bytes the script heap has free, on a host where it can run out. */
   heapRoom?(wanted: number): number;
   readonly limits: HostLimits;

@@ -19,6 +19,9 @@ export class Exchange implements ConnectionListener, ResponseListener {
   private sink?: Sink;
   private wantsMore = true;
   private received = 0;
+  /** The part of the buffer that the last read took. Most reads are as long as the one before. */
+  private block?: Uint8Array;
+  private blockBytes = 0;
   /** What is being sent: the head, then the body, then nothing. */
   private source?: FileReader;
   private sendingBody = false;
@@ -70,15 +73,16 @@ export class Exchange implements ConnectionListener, ResponseListener {
   }
 
   onReadable(count: number): void {
-    const { connection, buffer, parser } = this;
+    const { connection, parser } = this;
     if (this.call.aborted || !this.wantsMore || parser.done) return connection.close();
     this.answered = true;
     let going = true;
     try {
       while (going && count > 0) {
-        const block = count < buffer.length ? buffer.subarray(0, count) : buffer;
+        if (count !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, count)).length;
+        const block = this.block as Uint8Array;
         connection.read(block);
-        count -= block.length;
+        count -= this.blockBytes;
         going = parser.push(block);
       }
     } catch (error) {

@@ -1,4 +1,5 @@
 import { decodeText } from "../text/charset";
+import { characterBoundary, decodeUtf8 } from "../text/utf8";
 import { badResponse, type HeadOptions, ResponseHead } from "./response-head";
 
 export interface ResponseListener {
@@ -14,6 +15,8 @@ export const MAX_HEAD_BYTES = 32768;
 const MAX_HEAD_LINES = 512;
 /** As much of a line as is held, if the heap allows: a 4 KB `Location`, with its name and some spaces. */
 export const MAX_LINE_BYTES = 4128;
+/** Bounds the strings that one block is cut into at once. */
+const MAX_SKIMMED_LINES = 40;
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -58,7 +61,7 @@ export class ResponseParser {
       return this.listener.onBody(bytes);
     }
     let wanted = true;
-    let at = 0;
+    let at = this.state === "status" && !this.partialLine ? this.skimHead(bytes) : 0;
     while (wanted && at < length && this.state !== "done") {
       if (this.state === "body") {
         const end = Math.min(length, at + this.remaining);
@@ -69,12 +72,11 @@ export class ResponseParser {
       } else {
         const lineFeed = bytes.indexOf(LF, at);
         const end = lineFeed < 0 ? length : lineFeed;
-        this.lineBudget -= end - at + (lineFeed < 0 ? 0 : 1);
-        if (this.lineBudget < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
+        this.spend(end - at + (lineFeed < 0 ? 0 : 1));
         let line = bytes.subarray(at, Math.min(end, at + this.options.lineBytes + 1));
         if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
         this.partialLine = lineFeed < 0 ? line : undefined;
-        if (lineFeed >= 0) wanted = this.readLine(line);
+        if (lineFeed >= 0) wanted = this.readLine(decodeText(line), line.length > this.options.lineBytes);
         else if (this.state === "status") this.checkOpening(line);
         at = end + 1;
       }
@@ -89,6 +91,29 @@ export class ResponseParser {
     if (this.state === "trailer" || (this.state === "body" && this.remaining === Infinity)) this.state = "done";
     this.surplus = true;
     return this.done;
+  }
+
+  /**
+   * Reads a head's opening lines for as long as they are whole, ASCII and not empty, and gives where they end.
+   * XS finds a line feed in text forty times faster than among bytes.
+   */
+  private skimHead(bytes: Uint8Array): number {
+    const end = characterBoundary(bytes, Math.min(bytes.length, this.options.lineBytes));
+    let at = 0;
+    for (const line of decodeUtf8(bytes.subarray(0, end))?.split("\n", MAX_SKIMMED_LINES) ?? []) {
+      const { length } = line;
+      // Only an ASCII line has as many bytes as characters.
+      if (length < 2 || bytes[at + length] !== LF) break;
+      at += length + 1;
+      this.readLine(line, false);
+    }
+    this.spend(at);
+    return at;
+  }
+
+  private spend(bytes: number): void {
+    this.lineBudget -= bytes;
+    if (this.lineBudget < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
   }
 
   /** Copies a line that spans reads. One byte more than the limit is held, to tell a line that was cut. */
@@ -107,16 +132,16 @@ export class ResponseParser {
     if (line[0] !== CR && !"HTTP/".startsWith(decodeText(line.subarray(0, 5)))) throw badResponse("no HTTP/1.x reply");
   }
 
-  private readLine(bytes: Uint8Array): boolean {
+  private readLine(text: string, wasCut: boolean): boolean {
     if (++this.lines > MAX_HEAD_LINES) throw badResponse(`over ${MAX_HEAD_LINES} lines of headers`);
-    const line = decodeText(bytes[bytes.length - 1] === CR ? bytes.subarray(0, -1) : bytes);
+    const line = text.endsWith("\r") ? text.slice(0, -1) : text;
     switch (this.state) {
       case "status":
         if (line) this.readStatus(line);
         break;
       case "header":
         if (!line) return this.endHead(this.head as ResponseHead);
-        this.head?.addLine(line, bytes.length > this.options.lineBytes);
+        this.head?.addLine(line, wasCut);
         break;
       case "chunk-size":
         this.readChunkSize(line);

@@ -58,7 +58,8 @@ export class BodySink implements Sink {
   /** Call once. */
   result(contentType?: string): BodyResult {
     const bytes = this.buffer.subarray(0, this.size);
-    const room = Math.min(this.capacity, this.ports.bodyCeiling());
+    // XS stores a NUL in two bytes.
+    const ceiling = this.ports.bodyCeiling(2 * this.capacity);
     const label = this.bomBytes ? undefined : charsetLabel(contentType);
     const charset = charsetOf(label);
     const kind = mediaKind(contentType);
@@ -66,7 +67,8 @@ export class BodySink implements Sink {
     const binary = this.size > 0 && (kind === "binary" || (!trusted && looksBinary(bytes)));
     // Under a type that is not text, only flawless UTF-8 counts as text.
     const mayRepair = kind === "text" || !!label || !contentType;
-    const result = (!binary && this.asText(charset, room, mayRepair)) || this.asBinary(room);
+    const result =
+      (!binary && this.asText(charset, ceiling, mayRepair)) || this.asBinary(Math.min(this.capacity, ceiling));
     if (charset === "foreign" && kind !== "binary") {
       result.charset = label;
       result.hint ??= `The charset ${label} is not decoded, so only ASCII is readable. Use save_path for the bytes.`;
@@ -82,11 +84,11 @@ export class BodySink implements Sink {
     return !this.offset && this.size >= BOM_BYTES && startsWithBom(this.buffer) ? BOM_BYTES : 0;
   }
 
-  private asText(charset: Charset, room: number, mayRepair: boolean): BodyResult | undefined {
+  private asText(charset: Charset, ceiling: number, mayRepair: boolean): BodyResult | undefined {
     const { buffer, bomBytes } = this;
     const all = buffer.subarray(bomBytes, this.size);
-    // XS stores a NUL in two bytes.
-    const half = Math.floor(this.ports.bodyCeiling() / 2);
+    const half = Math.floor(ceiling / 2);
+    let room = Math.min(this.capacity, ceiling);
     if (room > half && all.length > half && all.includes(0)) room = half;
 
     let read = Math.min(all.length, room);

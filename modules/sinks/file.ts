@@ -65,16 +65,18 @@ export class PendingFile implements Closable {
 
   /** Returns false once the limit is passed. */
   write(bytes: Uint8Array): boolean {
-    if (this.size + bytes.length > this.limit) {
-      bytes = bytes.subarray(0, this.limit - this.size);
+    let { length } = bytes;
+    if (this.size + length > this.limit) {
+      length = this.limit - this.size;
+      bytes = bytes.subarray(0, length);
       this.truncated = true;
     }
     try {
-      if (bytes.length) (this.writer as FileWriter).write(bytes);
+      if (length) (this.writer as FileWriter).write(bytes);
     } catch (error) {
       throw storageFailure(error);
     }
-    this.size += bytes.length;
+    this.size += length;
     return !this.truncated;
   }
 
