@@ -9,21 +9,55 @@ const UNDER_A_FILE = /not a dir|LFS ERR -20$/i;
 
 /** The files under `root`: littlefs on the chip, a folder on the desktop. Nothing is mounted before the first use. */
 export function createFiles(root: string): Files {
-  let mounted: Directory | undefined;
-  const within = (path: string): string => (root && path ? `${root}/${path}` : root || path);
-  const use = <T>(action: (disk: Directory) => T): T => translating(() => action((mounted ??= mount(root))));
+  return new DiskFiles(root);
+}
 
-  return {
-    stat: (path) => use((disk) => stat(disk, within(path))),
-    create: (path) => use((disk) => new OpenFile(disk.openFile({ path: within(path), mode: "w" }))),
-    open: (path) => use((disk) => new OpenFile(disk.openFile({ path: within(path), mode: "r" }))),
-    makeFolder: (path) => use((disk) => void disk.createDirectory(within(path))),
-    rename: (from, to) => use((disk) => disk.move(within(from), within(to))),
-    remove: (path) => use((disk) => void (stat(disk, within(path)) && disk.delete(within(path)))),
+/** A class, because its methods stay in flash, and closures would not. */
+class DiskFiles implements Files {
+  private mounted?: Directory;
+
+  constructor(private readonly root: string) {}
+
+  stat(path: string): ReturnType<Files["stat"]> {
+    return this.use(path, stat);
+  }
+
+  create(path: string): FileWriter {
+    return this.use(path, (disk, place) => new OpenFile(disk.openFile({ path: place, mode: "w" })));
+  }
+
+  open(path: string): FileReader {
+    return this.use(path, (disk, place) => new OpenFile(disk.openFile({ path: place, mode: "r" })));
+  }
+
+  makeFolder(path: string): void {
+    this.use(path, (disk, place) => disk.createDirectory(place));
+  }
+
+  rename(from: string, to: string): void {
+    this.use(from, (disk, place) => disk.move(place, this.within(to)));
+  }
+
+  remove(path: string): void {
+    this.use(path, (disk, place) => stat(disk, place) && disk.delete(place));
+  }
+
+  list(path: string): Iterable<string> {
     // Always with a path: without one, POSIX scans share a position and only the first sees anything.
-    list: (path) => use((disk) => disk.scan(within(path))),
-    freeBytes: () => undefined,
-  };
+    return this.use(path, (disk, place) => disk.scan(place));
+  }
+
+  freeBytes(): undefined {
+    return undefined;
+  }
+
+  private within(path: string): string {
+    return this.root && path ? `${this.root}/${path}` : this.root || path;
+  }
+
+  private use<T>(path: string, action: (disk: Directory, place: string) => T): T {
+    return translating(() => action((this.mounted ??= mount(this.root)), this.within(path)));
+  }
 }
 
 function mount(root: string): Directory {
@@ -68,7 +102,11 @@ class OpenFile implements FileReader, FileWriter {
   }
 
   write(bytes: Uint8Array): void {
-    translating(() => this.file.write(bytes, this.position));
+    try {
+      this.file.write(bytes, this.position);
+    } catch (error) {
+      throw translate(error);
+    }
     this.position += bytes.length;
   }
 
@@ -89,11 +127,15 @@ function translating<T>(action: () => T): T {
   try {
     return action();
   } catch (error) {
-    if (error instanceof Failure) throw error;
-    const message = messageOf(error);
-    if (DISK_FULL.test(message)) throw noSpace();
-    throw new Failure("StorageFailed", `The file system failed: ${quote(message)}.`, "Try another path.");
+    throw translate(error);
   }
+}
+
+function translate(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const message = messageOf(error);
+  if (DISK_FULL.test(message)) return noSpace();
+  return new Failure("StorageFailed", `The file system failed: ${quote(message)}.`, "Try another path.");
 }
 
 function noSpace(): Failure {

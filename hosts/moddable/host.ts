@@ -52,29 +52,31 @@ function optionalPort<Name extends "sha256" | "inflate">(name: Name): Ports[Name
   return Modules.has(specifier) ? (Modules.importNow(specifier) as Ports[Name]) : undefined;
 }
 
+function ownerRoots(settings: Settings, namespace = DEFAULT_NAMESPACE, given?: string): string | undefined {
+  const stored = settings.get(namespace, ROOTS_KEY);
+  return stored && given ? `${stored}\n${given}` : stored || given;
+}
+
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
   const settings = options.settings ?? platform.createSettings();
   const memory = new Memory(options.bodyCeiling);
-
-  function ownerRoots(): string | undefined {
-    const stored = settings.get(options.namespace ?? DEFAULT_NAMESPACE, ROOTS_KEY);
-    return stored && options.roots ? `${stored}\n${options.roots}` : stored || options.roots;
-  }
-
+  const { namespace, roots } = options;
   return {
     connect: (socket) =>
-      socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket, memory, ownerRoots),
+      socket.tlsHost === undefined
+        ? connectTcp(socket)
+        : connectSecure(socket, memory, () => ownerRoots(settings, namespace, roots)),
     resolve: createResolver(options.addresses, options.resolve),
     files: options.files ?? createFiles(options.filesRoot ?? platform.filesRoot),
     settings,
     startTimer,
     ticks: createTicks(),
     now: Date.now,
-    allocate: (bytes) => memory.allocate(bytes),
-    bodyCeiling: () => memory.bodyCeiling(),
-    heapRoom: (wanted) => memory.room(wanted),
-    limits: { ...LIMITS, ...options.limits },
+    allocate: memory.allocate.bind(memory),
+    bodyCeiling: memory.bodyCeiling.bind(memory),
+    heapRoom: memory.room.bind(memory),
+    limits: options.limits ? { ...LIMITS, ...options.limits } : LIMITS,
     sha256: options.sha256 ?? optionalPort("sha256"),
     inflate: options.inflate ?? optionalPort("inflate"),
   };
