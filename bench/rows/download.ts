@@ -72,8 +72,9 @@ export async function* download({ downloadPeer }: Options): AsyncGenerator<Figur
 
   const [ours, theirs, small]: Cost[][] = [[], [], []];
   try {
+    while (small.length < ROUNDS) small.push(await save(SIZE / 16));
+    // Strictly in turn, so that each side writes to pages that the other has just freed.
     while (ours.length < ROUNDS) {
-      small.push(await save(SIZE / 16));
       ours.push(await save(SIZE));
       theirs.push(await timed([downloadPeer, "-o", file, `${origin}/${SIZE}`], file, SIZE));
     }

@@ -55,27 +55,32 @@ void xs_probe_cpu_ms(txMachine *the)
 	fxNumber(the, mxResult, time.tv_sec * 1e3 + time.tv_nsec / 1e6);
 }
 
-static txInteger sharedBufferBytes(txMachine *the)
+/* Arrays and suspended functions keep slots in a chunk. Those count at a chip's size too. */
+static txInteger excessBytes(txSlot *slots)
 {
-	txInteger bytes = 0;
-	txSlot *heap, *slot;
+	txInteger count = slots ? (((txChunk *)slots - 1)->size - sizeof(txChunk)) / sizeof(txSlot) : 0;
 
-	for (heap = the->firstHeap; heap; heap = heap->next) {
-		for (slot = heap + 1; slot < heap->value.reference; slot++) {
-			if (slot->kind == XS_HOST_KIND && slot->value.host.variant.destructor == fxReleaseSharedChunk)
-				bytes += fxMeasureSharedChunk(slot->value.host.data);
-		}
-	}
-	return bytes;
+	return count * (sizeof(txSlot) - kChipSlotBytes);
 }
 
 void xs_probe_live_bytes(txMachine *the)
 {
 	txInteger bytes;
+	txSlot *heap, *slot;
 
 	fxCollectGarbage(the);
 	bytes = the->currentHeapCount * kChipSlotBytes + the->aliasCount * kChipPointerBytes + the->currentChunksSize;
-	fxInteger(the, mxResult, bytes + sharedBufferBytes(the));
+	for (heap = the->firstHeap; heap; heap = heap->next) {
+		for (slot = heap + 1; slot < heap->value.reference; slot++) {
+			if (slot->kind == XS_HOST_KIND && slot->value.host.variant.destructor == fxReleaseSharedChunk)
+				bytes += fxMeasureSharedChunk(slot->value.host.data);
+			else if (slot->kind == XS_ARRAY_KIND)
+				bytes -= excessBytes(slot->value.array.address);
+			else if (slot->kind == XS_STACK_KIND)
+				bytes -= excessBytes(slot->value.stack.address);
+		}
+	}
+	fxInteger(the, mxResult, bytes);
 }
 
 void xs_probe_deepest_stack(txMachine *the)
