@@ -34,12 +34,13 @@ export class BodySink implements Sink {
   private size = 0;
   private complete = false;
 
-  /** `offset` is how much of the body was skipped, and `length` its whole length if known. */
+  /** `offset` is how much of the body was skipped, and `length` the rest if known. */
   constructor(
     private readonly ports: Ports,
     private readonly cap: number,
     private readonly offset: number,
     length = Infinity,
+    private readonly dropsBom = !offset,
   ) {
     this.buffer = ports.allocate(Math.min(cap, (length + 1) * MOST_GROWTH) + SPARE_BYTES);
   }
@@ -81,7 +82,7 @@ export class BodySink implements Sink {
   }
 
   private get bomBytes(): number {
-    return !this.offset && this.size >= BOM_BYTES && startsWithBom(this.buffer) ? BOM_BYTES : 0;
+    return this.dropsBom && this.size >= BOM_BYTES && startsWithBom(this.buffer) ? BOM_BYTES : 0;
   }
 
   private asText(charset: Charset, ceiling: number, mayRepair: boolean): BodyResult | undefined {

@@ -27,7 +27,8 @@ export class TextPage implements Output {
   private readonly sink: Sink;
 
   constructor({ ports, cap, offset, mask }: Window) {
-    this.body = new BodySink(ports, cap, offset);
+    // The document's byte-order mark is gone by now, so a U+FEFF here is part of the answer.
+    this.body = new BodySink(ports, cap, offset, Infinity, false);
     const page = skip(offset, this.body);
     this.sink = mask?.stream(page) ?? page;
   }

@@ -32,6 +32,7 @@ test("each mode gives its kind of body, however the reply is split", async () =>
     [{ selector: "h1" }, PAGE, "<h1>Thé 😀</h1>"],
     [{ jq: ".a" }, '{"a":{"__proto__":[1,"é"]}}', JSON.parse('{"__proto__":[1,"é"]}')],
     [{ mode: "jq", jq: ".a" }, '\ufeff{"a":"é\\u0000"}', "é\0"],
+    [{ jq: ".a" }, '{"a":"\\ufeffb"}', "\ufeffb"],
     [{ jq: ".b" }, '{"a":1}', null],
     [{ jq: "." }, "1e999", Number.MAX_VALUE],
     [{ mode: "outline" }, '{"a":[1]}', ".a[]: number 1\n.a: array of 1\n"],
