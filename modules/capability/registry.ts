@@ -126,16 +126,21 @@ export class Registry {
     } catch (error) {
       return Promise.resolve(failureResult(error));
     }
-    // A chain, because a suspended async function would hold a kilobyte of heap for the whole call.
-    return Promise.resolve(FRESH_STACK)
-      .then(() => {
-        const checked = readValue(tool.input, this.parse(input, call));
-        input = undefined;
-        capBody(checked as BodyInput, call.context);
-        return tool.run(owner.host as never, checked as never, call) as Promise<ToolResult>;
-      })
-      .catch((error) => failureResult(error, call))
-      .then((result) => this.end(call, tool, result));
+    // Callbacks, because a suspended async function would hold a kilobyte of heap for the whole call.
+    return new Promise((resolve) => {
+      const end = (result: object): void => resolve(this.end(call, tool, result as ToolResult));
+      const fail = (error: unknown): void => end(failureResult(error, call));
+      void Promise.resolve(FRESH_STACK).then(() => {
+        try {
+          const checked = readValue(tool.input, this.parse(input, call));
+          input = undefined;
+          capBody(checked as BodyInput, call.context);
+          Promise.resolve(tool.run(owner.host as never, checked as never, call)).then(end, fail);
+        } catch (error) {
+          fail(error);
+        }
+      });
+    });
   }
 
   /** Cancels the calls whose context has this `id`, or all calls. Returns how many there were. */
@@ -149,20 +154,18 @@ export class Registry {
     const { signal } = context;
     if (signal?.aborted) throw cancelled();
     const call = new Call(this.ports, name, context);
-    const cancel = (): void => call.abort(cancelled());
-    signal?.addEventListener("abort", cancel);
+    if (signal) {
+      const cancel = (): void => call.abort(cancelled());
+      signal.addEventListener("abort", cancel);
+      call.hold({ close: () => notify(() => signal.removeEventListener("abort", cancel)) });
+    }
     this.calls.push(call);
-    call.hold({
-      close: () => {
-        this.calls.splice(this.calls.indexOf(call), 1);
-        notify(() => signal?.removeEventListener("abort", cancel));
-      },
-    });
     return call;
   }
 
   private end(call: Call, { name, permission }: Tool, result: ToolResult): ToolResult {
     call.close();
+    this.calls.splice(this.calls.indexOf(call), 1);
     if (permission === "notify" && this.onEvent) {
       notify(this.onEvent, { type: "call", ...call.audit, tool: name, code: result?.code }, call.context);
     }

@@ -1,14 +1,12 @@
 import { type Call, type CallContext, FRESH_STACK } from "../capability/call";
 import { Failure, quote } from "../capability/failure";
-import { workableBytes } from "../capability/room";
 import type { Ports, Sink } from "../ports";
 import { formatUrl, originOf, type Url } from "../url/url";
 import { Exchange, type Receiver } from "./exchange";
 import type { Gate } from "./gate";
 import { redirected } from "./redirect";
-import { isSafeToRepeat, isWriting, type Request } from "./request";
+import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
-import { MAX_LINE_BYTES } from "./response-parser";
 
 export const MAX_REDIRECTS = 10;
 
@@ -70,37 +68,61 @@ export class Client {
     private readonly approve?: Approver,
   ) {}
 
+  /** The only function that waits out an exchange: each suspended one holds a kilobyte of a chip's heap. */
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
     call.status = undefined;
     await FRESH_STACK;
     for (let hops = 0; ; hops++) {
-      const { url } = request;
-      if (call.context.onStep) call.step(`${request.method} ${originOf(url)}${url.path}`);
-      this.gate.admit(call, url, request.method);
-      try {
-        options.checkUrl?.(url);
-      } catch (error) {
-        throw error instanceof Failure ? this.gate.refuse(call, error) : error;
-      }
+      this.admit(call, request, options);
       if (this.approve && isWriting(request.method)) await this.askApproval(call, request);
 
       const signed = this.signer?.sign(request, call.context, options.verbatim);
       let next: Request | undefined;
-      const head = await this.send(call, signed?.request ?? request, options.headers, (head) => {
+      const receive: Receiver = (head) => {
         signed?.maskHead(head);
         next = options.followRedirects === false ? undefined : redirected(request, head);
-        return next ? undefined : this.openSink({ url, head }, options, signed);
-      });
-      if (!next) return { url, head };
-      if (hops === MAX_REDIRECTS) {
-        throw new Failure("TooManyRedirects", `There were over ${MAX_REDIRECTS} redirects.`, "Use another source.");
+        return next ? undefined : this.openSink({ url: request.url, head }, options, signed);
+      };
+      let head: ResponseHead | undefined;
+      // Twice at most: only a reused connection can be stale.
+      for (let mayReuse = true; !head; mayReuse = false) {
+        await this.gate.resolve(call);
+        const connection = this.gate.connect(call, mayReuse);
+        const exchange = new Exchange(call, connection, signed?.request ?? request, receive);
+        try {
+          head = await exchange.run(this.ports, options.headers);
+        } catch (error) {
+          if (!exchange.mayRetry) throw error;
+        } finally {
+          if (head && exchange.reusable && !call.aborted) this.gate.keep(connection);
+          else connection.close();
+          exchange.close();
+        }
       }
-      if (url.scheme === "https" && next.url.scheme === "http") {
-        this.gate.admit(call, next.url, next.method);
-        const message = `A redirect from https to ${originOf(next.url)} would drop encryption.`;
-        throw this.gate.refuse(call, new Failure("RequestFailed", message, "Try that URL with https."));
-      }
+      if (!next) return { url: request.url, head };
+      this.checkRedirect(call, request.url, next, hops);
       request = next;
+    }
+  }
+
+  private admit(call: Call, { method, url }: Request, options: FetchOptions): void {
+    if (call.context.onStep) call.step(`${method} ${originOf(url)}${url.path}`);
+    this.gate.admit(call, url, method);
+    try {
+      options.checkUrl?.(url);
+    } catch (error) {
+      throw error instanceof Failure ? this.gate.refuse(call, error) : error;
+    }
+  }
+
+  private checkRedirect(call: Call, from: Url, { method, url }: Request, hops: number): void {
+    if (hops === MAX_REDIRECTS) {
+      throw new Failure("TooManyRedirects", `There were over ${MAX_REDIRECTS} redirects.`, "Use another source.");
+    }
+    if (from.scheme === "https" && url.scheme === "http") {
+      this.gate.admit(call, url, method);
+      const message = `A redirect from https to ${originOf(url)} would drop encryption.`;
+      throw this.gate.refuse(call, new Failure("RequestFailed", message, "Try that URL with https."));
     }
   }
 
@@ -112,33 +134,6 @@ export class Client {
     if (approved === true) return this.gate.review(call);
     const hint = "Only the device's owner can approve it. Retrying will not help.";
     throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));
-  }
-
-  private async send(
-    call: Call,
-    request: Request,
-    choice: HeaderChoice | undefined,
-    receive: Receiver,
-    mayReuse = true,
-  ): Promise<ResponseHead> {
-    const connection = await this.gate.connect(call, mayReuse);
-    let exchange: Exchange | undefined;
-    try {
-      const buffer = new Uint8Array(this.ports.limits.readBytes);
-      const options = { choice, lineBytes: workableBytes(this.ports, MAX_LINE_BYTES) };
-      exchange = new Exchange(call, connection, buffer, request, options, receive);
-      const head = await exchange.run();
-      if (exchange.reusable && !call.aborted) this.gate.keep(connection);
-      else connection.close();
-      return head;
-    } catch (error) {
-      connection.close();
-      const stale = connection.reused && !exchange?.answered && !call.aborted;
-      if (!stale || !isSafeToRepeat(request)) throw error;
-    } finally {
-      exchange?.close();
-    }
-    return this.send(call, request, choice, receive, false);
   }
 
   private openSink({ url, head }: Response, options: FetchOptions, signed?: SignedRequest): Sink | undefined {

@@ -1,3 +1,4 @@
+import { asFailure } from "../capability/failure";
 import type { Closable, Ports, Socket } from "../ports";
 import { type Address, formatAddress } from "../url/address";
 
@@ -36,7 +37,7 @@ export class Connection implements Closable {
         try {
           (this.listener as ConnectionListener).onReadable(count);
         } catch (error) {
-          this.end(error);
+          this.end(asFailure(error));
         }
       },
       onWritable: (count) => {

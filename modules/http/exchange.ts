@@ -1,11 +1,12 @@
 import { type Call, notify } from "../capability/call";
-import { asFailure, Failure, messageOf } from "../capability/failure";
-import type { FileReader, Sink } from "../ports";
+import { Failure, messageOf } from "../capability/failure";
+import { workableBytes } from "../capability/room";
+import type { FileReader, Ports, Sink } from "../ports";
 import type { Connection, ConnectionListener } from "./connection";
 import { connectionFailed } from "./gate";
 import { bytesReader, encodeHead, isSafeToRepeat, type Request } from "./request";
-import type { HeadOptions, ResponseHead } from "./response-head";
-import { type ResponseListener, ResponseParser } from "./response-parser";
+import type { HeaderChoice, ResponseHead } from "./response-head";
+import { MAX_LINE_BYTES, type ResponseListener, ResponseParser } from "./response-parser";
 
 /** Chooses where a response's body goes. Without a sink, the body is not read. */
 export type Receiver = (head: ResponseHead) => Sink | undefined;
@@ -13,8 +14,10 @@ export type Receiver = (head: ResponseHead) => Sink | undefined;
 /** One request and its response on one connection. */
 export class Exchange implements ConnectionListener, ResponseListener {
   /** Whether any of a response has come. Until then, a reused connection may simply have been stale. */
-  answered = false;
-  private readonly parser: ResponseParser;
+  private answered = false;
+  /** Serves both directions: neither keeps bytes in it between callbacks. */
+  private buffer!: Uint8Array;
+  private parser!: ResponseParser;
   private head?: ResponseHead;
   private sink?: Sink;
   private wantsMore = true;
@@ -28,20 +31,18 @@ export class Exchange implements ConnectionListener, ResponseListener {
   private resolve!: (head: ResponseHead) => void;
   private reject!: (error: unknown) => void;
 
-  /** `buffer` serves for both directions: neither keeps bytes in it between callbacks. */
   constructor(
     private readonly call: Call,
     private readonly connection: Connection,
-    private readonly buffer: Uint8Array,
     private readonly request: Request,
-    options: HeadOptions,
     private readonly receive: Receiver,
-  ) {
-    this.parser = new ResponseParser(request.method, options, this);
-  }
+  ) {}
 
   /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
-  run(): Promise<ResponseHead> {
+  run(ports: Ports, choice?: HeaderChoice): Promise<ResponseHead> {
+    this.buffer = new Uint8Array(ports.limits.readBytes);
+    const options = { choice, lineBytes: workableBytes(ports, MAX_LINE_BYTES) };
+    this.parser = new ResponseParser(this.request.method, options, this);
     this.source = bytesReader(encodeHead(this.request));
     return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
       this.resolve = resolve;
@@ -53,6 +54,11 @@ export class Exchange implements ConnectionListener, ResponseListener {
   /** Both messages went through whole, so the connection can serve again. */
   get reusable(): boolean {
     return this.connection.isOpen && !this.source && this.parser.reusable;
+  }
+
+  /** It failed as it would on a stale connection, and the request may be sent again. */
+  get mayRetry(): boolean {
+    return this.connection.reused && !this.answered && !this.call.aborted && isSafeToRepeat(this.request);
   }
 
   close(): void {
@@ -73,22 +79,18 @@ export class Exchange implements ConnectionListener, ResponseListener {
   }
 
   onReadable(count: number): void {
-    const { connection, parser } = this;
-    if (this.call.aborted || !this.wantsMore || parser.done) return connection.close();
+    const { call, connection } = this;
+    if (call.aborted || !this.wantsMore) return connection.close();
     this.answered = true;
     let going = true;
-    try {
-      while (going && count > 0) {
-        if (count !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, count)).length;
-        const block = this.block as Uint8Array;
-        connection.read(block);
-        count -= this.blockBytes;
-        going = parser.push(block);
-      }
-    } catch (error) {
-      throw asFailure(error);
+    while (going && count > 0) {
+      if (count !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, count)).length;
+      const block = this.block as Uint8Array;
+      connection.read(block);
+      count -= this.blockBytes;
+      going = this.parser.push(block);
     }
-    if (this.call.context.onProgress && this.sink) this.reportProgress();
+    if (call.context.onProgress && this.sink) this.reportProgress();
     if (going) return;
     if (count > 0 || !this.reusable) connection.close();
     this.finish();
@@ -136,8 +138,10 @@ export class Exchange implements ConnectionListener, ResponseListener {
   }
 
   private finish(): void {
+    const isWhole = this.wantsMore;
+    this.wantsMore = false;
     try {
-      if (this.wantsMore) this.sink?.end?.();
+      if (isWhole) this.sink?.end?.();
       this.call.step(`${this.received} bytes received`);
       this.resolve(this.head as ResponseHead);
     } catch (error) {

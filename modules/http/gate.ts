@@ -7,7 +7,7 @@ import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
 import { type Decision, judge } from "../policy/rules";
 import type { Closable, Ports } from "../ports";
-import { type Address, formatAddress, isIpv4, parseAddress } from "../url/address";
+import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../url/address";
 import { Connection } from "./connection";
 import { Slots } from "./slots";
 
@@ -48,8 +48,11 @@ export class Gate {
   async resolve(call: Call): Promise<Address[]> {
     const target = call.target as Target;
     const { ipv6, activeCalls, tlsConnections } = this.ports.limits;
-    const queued = await (this.calls ??= new Slots(activeCalls)).take(call);
-    const queuedForTls = target.scheme === "https" && (await (this.tlsCalls ??= new Slots(tlsConnections)).take(call));
+    // Each `await` costs a turn of the host's event loop, so a call that finds a place makes none here.
+    const queued = (this.calls ??= new Slots(activeCalls)).take(call);
+    if (queued) await queued;
+    const queuedForTls = target.scheme === "https" && (this.tlsCalls ??= new Slots(tlsConnections)).take(call);
+    if (queuedForTls) await queuedForTls;
     if (queued || queuedForTls) {
       // While it waited, NVS may have changed, and the call before it may have filled the heap.
       this.review(call);
@@ -67,21 +70,19 @@ export class Gate {
     call.rules = undefined;
     const approved = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!approved.length) this.enforce(call, judge(rules, target, usable[0]));
-    const idleAddress = this.idle?.connection.address.join();
-    call.address = approved.find((it) => it.join() === idleAddress) ?? approved[0];
+    call.address = approved.find((it) => isSameAddress(it, this.idle?.connection.address)) ?? approved[0];
     return approved;
   }
 
-  /** Opens a connection to the admitted target. The caller closes it or gives it to `keep`. */
-  async connect(call: Call, mayReuse = false): Promise<Connection> {
-    await this.resolve(call);
+  /** Opens a connection to the address that `resolve` approved. The caller closes it or gives it to `keep`. */
+  connect(call: Call, mayReuse = false): Connection {
     if (call.aborted) throw call.aborted;
-    const target = call.target as Target;
-    const address = call.address as Address;
+    const { target, address } = call;
+    if (!target || !address) throw new Error("No address has been approved.");
     const secure = target.scheme === "https";
     const origin = originKey(target);
     const idle = this.takeIdle();
-    const reuse = mayReuse && idle?.isOpen && idle.origin === origin && idle.address.join() === address.join();
+    const reuse = mayReuse && idle?.isOpen && idle.origin === origin && isSameAddress(address, idle.address);
     if (call.context.onStep) call.step(`${reuse ? "reusing" : "connecting to"} ${formatAddress(address)}`);
     if (reuse) return idle;
     idle?.close();
@@ -140,20 +141,27 @@ export class Gate {
     return idle?.connection;
   }
 
-  private async lookUp(call: Call, name: string): Promise<Address[]> {
-    let cause = "";
-    try {
-      const answers = await call.wait<string[]>(`the address of ${name}`, (resolve, reject) => {
-        this.ports.resolve(name).then(resolve, reject);
-      });
-      const addresses = answers.slice(0, MAX_ADDRESSES).map(parseAddress);
-      if (addresses.some(Boolean)) return addresses.filter(Boolean) as Address[];
-    } catch (error) {
-      if (error instanceof Failure) throw error;
-      cause = ` (${messageOf(error)})`;
-    }
-    throw new Failure("DnsResolutionFailed", `${name} did not resolve${cause}.`, "Check the name, or try later.", true);
+  private lookUp(call: Call, name: string): Promise<Address[]> {
+    return call.wait(`the address of ${name}`, (resolve, reject) => {
+      const fail = (error?: unknown): void => reject(unresolved(name, error));
+      const read = (answers: string[]): void => {
+        const addresses = answers.slice(0, MAX_ADDRESSES).map(parseAddress).filter(Boolean) as Address[];
+        if (addresses.length) resolve(addresses);
+        else fail();
+      };
+      try {
+        this.ports.resolve(name).then(read).catch(fail);
+      } catch (error) {
+        fail(error);
+      }
+    });
   }
+}
+
+function unresolved(name: string, error?: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const message = `${name} did not resolve${error ? ` (${messageOf(error)})` : ""}.`;
+  return new Failure("DnsResolutionFailed", message, "Check the name, or try later.", true);
 }
 
 export function connectionFailed({ name, port }: Target, error?: unknown): Failure {

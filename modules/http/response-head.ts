@@ -25,6 +25,8 @@ const NEEDED = Object.freeze([
 ] as const);
 type NeededName = (typeof NEEDED)[number];
 
+/** The first letters of those names, and the spaces that fold a line. */
+const NEEDED_INITIALS = "lLcCtT \t";
 const LENGTH = /^\d{1,15}$/;
 const CLOSE = /close/i;
 
@@ -59,7 +61,9 @@ export class ResponseHead {
   }
 
   addLine(line: string, wasCut: boolean): void {
-    const folded = line[0] === " " || line[0] === "\t";
+    const initial = line[0];
+    if (!this.chosen && !NEEDED_INITIALS.includes(initial)) return void (this.lastName = "");
+    const folded = initial === " " || initial === "\t";
     const colon = folded ? -1 : line.indexOf(":");
     if (!folded) this.lastName = colon < 0 ? "" : line.slice(0, colon).trimEnd().toLowerCase();
     const name = this.lastName;

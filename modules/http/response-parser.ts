@@ -61,7 +61,8 @@ export class ResponseParser {
       return this.listener.onBody(bytes);
     }
     let wanted = true;
-    let at = this.state === "status" && !this.partialLine ? this.skimHead(bytes) : 0;
+    let at = 0;
+    let maySkim = true;
     while (wanted && at < length && this.state !== "done") {
       if (this.state === "body") {
         const end = Math.min(length, at + this.remaining);
@@ -69,6 +70,10 @@ export class ResponseParser {
         if (!this.remaining) this.state = this.chunked ? "chunk-end" : "done";
         wanted = this.listener.onBody(bytes.subarray(at, end));
         at = end;
+      } else if (maySkim && !this.partialLine && (this.state === "status" || this.state === "header")) {
+        const before = this.lines;
+        at += this.skimHead(bytes.subarray(at));
+        maySkim = this.lines - before === MAX_SKIMMED_LINES;
       } else {
         const lineFeed = bytes.indexOf(LF, at);
         const end = lineFeed < 0 ? length : lineFeed;
@@ -94,13 +99,15 @@ export class ResponseParser {
   }
 
   /**
-   * Reads a head's opening lines for as long as they are whole, ASCII and not empty, and gives where they end.
+   * Reads a head's lines for as long as they are whole, ASCII and not empty, and gives where they end.
    * XS finds a line feed in text forty times faster than among bytes.
    */
   private skimHead(bytes: Uint8Array): number {
     const end = characterBoundary(bytes, Math.min(bytes.length, this.options.lineBytes));
+    const lines = decodeUtf8(bytes.subarray(0, end))?.split("\n", MAX_SKIMMED_LINES) ?? [];
     let at = 0;
-    for (const line of decodeUtf8(bytes.subarray(0, end))?.split("\n", MAX_SKIMMED_LINES) ?? []) {
+    for (let index = 0; index < lines.length; index++) {
+      const line = lines[index];
       const { length } = line;
       // Only an ASCII line has as many bytes as characters.
       if (length < 2 || bytes[at + length] !== LF) break;

@@ -1,5 +1,5 @@
 import { Failure, quote } from "../capability/failure";
-import { type Address, ADDRESS_BITS, formatAddress, IPV4_PREFIX_BITS } from "../url/address";
+import { type Address, ADDRESS_BITS, formatAddress, IPV4_PREFIX_BITS, isSameAddress } from "../url/address";
 import { type Host, parseHost, parsePort, splitPort } from "../url/host";
 import { parseUrl, type Scheme } from "../url/url";
 import { normalizePath } from "./path";
@@ -58,7 +58,7 @@ function parseRange(entry: string, host: string, length: string): Pattern {
     throw refuse("Its prefix length is not valid.", `Use 0 to ${ipv6 ? 128 : 32}.`);
   }
   const network = address.map((group, index) => group & ~(0xffff >> Math.min(16, Math.max(0, bits - index * 16))));
-  if (network.join() !== address.join()) {
+  if (!isSameAddress(network, address)) {
     throw refuse("It has bits set past its prefix.", `Write ${formatAddress(network)}/${length}.`);
   }
   return { entry, address, bits };
@@ -72,7 +72,7 @@ function parse(entry: string, bareName: BareName): Pattern {
 
   const prefix = NAME_PREFIX.exec(entry)?.[0] ?? "";
   const rest = entry.slice(prefix.length);
-  const [host, portText] = splitPort(BARE_IPV6.test(rest) ? `[${rest}]` : rest);
+  const { host, port: portText } = splitPort(BARE_IPV6.test(rest) ? `[${rest}]` : rest);
   const port = portText === undefined ? undefined : parsePort(portText);
   if (host === "*" && !prefix) return { entry, port };
   if (host.includes("*")) {

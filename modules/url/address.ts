@@ -62,10 +62,15 @@ export function isIpv4(address: Address): boolean {
 }
 
 export function inRange(address: Address, network: Address, bits: number): boolean {
-  for (let group = 0; bits > 0; group++, bits -= 16) {
-    if ((address[group] ^ network[group]) >> (bits < 16 ? 16 - bits : 0)) return false;
+  // From the last group back, since all IPv4 addresses open alike.
+  for (let group = (bits - 1) >> 4, ignored = -bits & 15; group >= 0; group--, ignored = 0) {
+    if ((address[group] ^ network[group]) >> ignored) return false;
   }
   return true;
+}
+
+export function isSameAddress(one: Address, other?: Address): boolean {
+  return !!other && inRange(one, other, ADDRESS_BITS);
 }
 
 export function formatIpv6(address: Address): string {

@@ -39,9 +39,10 @@ export function parseHost(text: string): Host {
 }
 
 /** Splits `host` or `host:port`, where an IPv6 host is in brackets. */
-export function splitPort(authority: string): [host: string, port?: string] {
+export function splitPort(authority: string): { host: string; port?: string } {
   const colon = authority.lastIndexOf(":");
-  return colon > authority.lastIndexOf("]") ? [authority.slice(0, colon), authority.slice(colon + 1)] : [authority];
+  if (colon < 0 || colon < authority.lastIndexOf("]")) return { host: authority };
+  return { host: authority.slice(0, colon), port: authority.slice(colon + 1) };
 }
 
 export function parsePort(text: string): number {

@@ -106,7 +106,7 @@ export function parseUrl(text: string, base?: Url): Url {
     if (authority.includes("@")) {
       throw invalid("The URL has a user name or password before its host.", "Send an Authorization header instead.");
     }
-    const [hostText, portText] = splitPort(authority);
+    const { host: hostText, port: portText } = splitPort(authority);
     host = parseHost(hostText);
     port = portText ? parsePort(portText) : defaultPort(scheme);
     path = path.slice(authority.length) || "/";

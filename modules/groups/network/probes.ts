@@ -41,7 +41,8 @@ async function checkPort({ gate, ports }: Porthole, { host, port, timeout }: Por
   const timeoutMs = Math.round(timeout * 1000);
   const deadline = call.setDeadline(timeoutMs);
   gate.admit(call, target);
-  const connection = call.hold(await gate.connect(call));
+  await gate.resolve(call);
+  const connection = call.hold(gate.connect(call));
   // The port gets the whole time: after a long queue or lookup, an open one would pass for silent.
   deadline.close();
   const dialledAt = ports.ticks();

@@ -86,4 +86,16 @@ test("a tool that throws anything gives a failure", async () => {
   assertHas(await call("odd", {}), { code: "InternalError", error: /odd/, retryable: false });
 });
 
+test("a tool that skips the gate's check of the address gets no connection", async () => {
+  const device = fakeDevice();
+  const run = async ({ gate }, _input, call) => {
+    gate.admit(call, { name: "a.test", port: 80 });
+    return gate.connect(call);
+  };
+  const tools = [{ name: "hasty", input: { type: "object" }, run }];
+  device.porthole.registry.register({ name: "mine", tools }, device.porthole);
+  assertHas(await device.call("hasty", {}), { code: "InternalError", error: /No address has been approved/ });
+  device.assertReleased();
+});
+
 test.run();
