@@ -55,6 +55,9 @@ export async function* bytecode(): AsyncGenerator<Figure> {
   const under = (pattern: RegExp): string[] => core.filter(([source]) => pattern.test(source)).map((it) => it[1]);
   yield size("Bytecode of the root manifest", under(/^/), 40 * KB);
   yield size("  modules/, with cap_http_request", under(/^modules/), 40 * KB);
+  for (const folder of ["capability", "http", "policy", "sinks", "text", "url"]) {
+    yield size(`    ${folder}/`, under(new RegExp(`^modules/${folder}/`)));
+  }
   yield size("  the Moddable host", under(/^hosts\/moddable\/(?!tls\/)/));
   yield size("  its TLS client", under(/^hosts\/moddable\/tls\//));
   for (const manifest of optionalManifests()) {

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { HOST } from "../exchanges";
 import { type Figure, KB, MB, type Options, ratio, Skipped } from "../figure";
 import { measure } from "../simulator";
 import { articleJob, bodyJob, FILTERS, jqJob, PAGES, saveJob } from "../workloads";
@@ -26,14 +27,18 @@ async function askPeer(program: string, reply: string): Promise<number> {
 
 export async function* smallCall({ fetchPeer }: Options): AsyncGenerator<Figure> {
   const job = { ...bodyJob(KB), calls: SMALL_CALLS, rounds: ROUNDS };
-  let [ms, peerMs] = [Infinity, Infinity];
+  let [ms, oneNameMs, peerMs] = [Infinity, Infinity, Infinity];
   for (let turn = 0; turn < TURNS; turn++) {
     ms = Math.min(ms, (await measure("calls", job)).ms / SMALL_CALLS);
+    oneNameMs = Math.min(oneNameMs, (await measure("calls", { ...job, allowlist: HOST })).ms / SMALL_CALLS);
     if (fetchPeer) peerMs = Math.min(peerMs, (await askPeer(fetchPeer, job.reply)) / SMALL_CALLS);
   }
-  if (fetchPeer) return yield ratio("A small call against the SDK's fetch", ms, peerMs, 0.5);
-  yield { label: "A small call", value: ms, unit: "ms" };
-  throw new Skipped("the comparison needs --fetch-peer");
+  if (!fetchPeer) {
+    yield { label: "A small call", value: ms, unit: "ms" };
+    throw new Skipped("the comparison needs --fetch-peer");
+  }
+  yield ratio("A small call against the SDK's fetch", ms, peerMs, 0.5);
+  yield ratio("  with one name as the whole allowlist", oneNameMs, peerMs);
 }
 
 async function* reading(mode: string, jobs: [name: string, job: object][]): AsyncGenerator<Figure> {
