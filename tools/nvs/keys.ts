@@ -1,3 +1,4 @@
+import { KEYS } from "../../hosts/firmware/keys";
 import { quote } from "../../modules/capability/failure";
 import { parseCredential } from "../../modules/credentials/credential";
 import { CREDENTIAL_KEYS } from "../../modules/credentials/store";
@@ -10,10 +11,10 @@ import { textOf } from "./value";
 export const KEY = {
   allowlist: ALLOWLIST_KEY,
   blocklist: BLOCKLIST_KEY,
-  wifiSsid: "wifi_ssid",
-  wifiPassword: "wifi_password",
+  wifiSsid: KEYS.ssid,
+  wifiPassword: KEYS.password,
   ca: "tls_ca",
-  ntpServer: "ntp_server",
+  ntpServer: KEYS.ntpServer,
 } as const;
 
 /** Wide on purpose: an image also holds the keys of other software, ESP-IDF's `sta.pswd` among them. */
