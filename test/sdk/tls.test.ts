@@ -29,9 +29,9 @@ test("the longest chain and the longest records fit in the heap claimed, and an 
   const body = randomBytes(2 * 16384);
   const server = await tlsServer(chain, {}, (socket) => socket.on("data", () => socket.write(body)));
   const job = { port: server.port, host: HOST, roots: roots[0].pem, expect: body.length, rounds: 2 };
-  const { error, received, cost } = await app.run({ ...job, squeeze: true, measure: true }).finally(server.close);
+  const { error, received, usedBytes } = await app.run({ ...job, squeeze: true, measure: true }).finally(server.close);
   assert.equal([error, received], [undefined, 2 * body.length]);
-  assert.ok(cost.bytes.readable > 16384 && cost.bytes.idle < cost.bytes.readable - 16000, JSON.stringify(cost));
+  assert.ok(usedBytes.readable > 16384 && usedBytes.idle < usedBytes.readable - 16000, JSON.stringify(usedBytes));
 });
 
 test("the SDK's hashes agree with Node's at every length of padding", async () => {

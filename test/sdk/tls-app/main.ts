@@ -1,7 +1,5 @@
 // Makes the visits that the test sends as lines of JSON, and answers each with its outcome and what it cost.
-import Instrumentation from "instrumentation";
 import config from "mc/config";
-import Time from "time";
 import { Heap } from "porthole/moddable/heap";
 import { connectTcp } from "porthole/moddable/tcp";
 import { startTimer } from "porthole/moddable/time";
@@ -12,44 +10,28 @@ import { visit } from "visit";
 
 /** What this file and `visit` need for themselves. */
 const OWN_BYTES = 2048;
-const SIMULATOR_SLOT_BYTES = 32;
 
 let ballast;
 
-function heapNow() {
-  const bytes = -Heap.freeBytes();
-  return { bytes, slots: Instrumentation.get(Instrumentation.map("XS Slot Heap Used")) / SIMULATOR_SLOT_BYTES };
-}
-
-/** Times each turn of the handshake, and with `job.measure` notes the most live heap in each phase. */
+/** With `job.measure`, notes the most live chunk bytes at each kind of event. */
 async function measuredVisit(job) {
   ballast = undefined;
   if (job.squeeze) ballast = new ArrayBuffer(Heap.freeBytes() - TLS_HEAP_BYTES - OWN_BYTES);
-  const cost = { bytes: {}, slots: {}, turnsMs: [] as number[], ballast: ballast?.byteLength };
-  const before = heapNow();
-  let phase = "handshake";
+  const usedBytes = {};
+  const free = Heap.freeBytes();
 
-  function sample(name) {
-    phase = name;
-    if (!job.measure) return;
-    const now = heapNow();
-    for (const unit in now) cost[unit][name] = Math.max(cost[unit][name] ?? 0, now[unit] - before[unit]);
+  function sample(event) {
+    if (job.measure) usedBytes[event] = Math.max(usedBytes[event] ?? 0, free - Heap.freeBytes());
   }
-  const timed = (callback) => (value?) => {
-    const start = Time.ticks;
-    callback(value);
-    if (phase !== "handshake") return;
-    if (Time.ticks > start) cost.turnsMs.push(Time.ticks - start);
-    sample(phase);
-  };
   const environment = {
-    connect: (tcp) => connectTcp({ ...tcp, onReadable: timed(tcp.onReadable), onWritable: timed(tcp.onWritable) }),
+    connect: connectTcp,
     now: () => job.now ?? Date.now(),
-    startTimer: (delayMs, callback) => startTimer(delayMs, timed(callback)),
+    startTimer,
     ownerRoots: () => job.roots,
   };
   const connect = (options) => connectTls(options, environment);
-  return { ...(await visit(connect, primitives.hash("SHA256"), { ...job, startTimer }, sample)), cost };
+  const outcome = await visit(connect, primitives.hash("SHA256"), { ...job, startTimer }, sample);
+  return { ...outcome, usedBytes, ballastBytes: ballast?.byteLength };
 }
 
 /** The digest of the digests of messages of every length, so that each case of padding is met. */
