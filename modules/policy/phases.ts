@@ -42,8 +42,8 @@ function parseLevel(value: unknown, name: string, ipv6: boolean): Level {
   const mode = spec.network_mode;
   const key = mode === "allowlist" ? "allowed_hosts" : mode === "denylist" ? "denied_hosts" : undefined;
   if (!key && mode !== "public" && mode !== "no-network") {
-    const hint = "Use public, no-network, allowlist or denylist.";
-    throw badPolicy(`The ${name} has the unknown network_mode ${quote(String(mode))}.`, hint);
+    const found = mode === undefined ? "no network_mode" : `the unknown network_mode ${quote(String(mode))}`;
+    throw badPolicy(`The ${name} has ${found}.`, "Use public, no-network, allowlist or denylist.");
   }
   readObject(spec, `The ${name}`, key ? ["network_mode", key] : ["network_mode"]);
   if (!key) return { name, allowed: mode === "public" ? undefined : [] };

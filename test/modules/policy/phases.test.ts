@@ -50,7 +50,7 @@ test("each phase comes from the first of override, task and recipe that sets it"
 test("bad phase policy is refused when it is loaded, outranked or not, and the old one stays", () => {
   const table = [
     [run("offline"), /unknown network_mode "offline"/, /no-network/],
-    [run({ allowed_hosts: [] }), /unknown network_mode/, /allowlist/],
+    [run({ allowed_hosts: [] }), /has no network_mode/, /allowlist/],
     [run("allowlist"), /allowed_hosts is not a list/, /example/],
     [run({ ...allowlist(), denied_hosts: [] }), /unknown key "denied_hosts"/, /allowed_hosts/],
     [{ run: "public" }, /unknown key "run"/, /run_network_policy/],
