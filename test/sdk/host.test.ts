@@ -108,6 +108,16 @@ test("16,384 bytes come whole over https on an ESP32, and the heap is all back f
   assert.equal(result[2], { status: 200, length: 65535 });
 });
 
+test("each stock heap gives a page of at least 8 KB, over http and https", async () => {
+  const inputs = [origin, secureOrigin].map((it) => ({ url: `${it}/65535`, max_body_bytes: 65535 }));
+  for (const [chip, creation] of Object.entries({ ESP32: ESP32_CREATION, C3: ESP32_C3_CREATION })) {
+    const { result } = await run("calls", { allow: "localhost", options: { roots: ca.pem }, inputs }, { creation });
+    const lengths = result.map((it) => it.length);
+    console.log(`longest body, ${chip}: ${lengths.join(" over http, ")} over https`);
+    assert.ok(Math.min(...lengths) >= 8192, JSON.stringify(result));
+  }
+});
+
 test("https is refused as Busy where the heap has no room for it, and http still works", async () => {
   const inputs = [{ url: `${secureOrigin}/5` }, { url: `${origin}/5` }];
   const { result } = await run("calls", { allow: "localhost", options: { roots: ca.pem }, heldBytes: 50_000, inputs });

@@ -29,6 +29,8 @@ test(`after ${CALLS} mixed calls the heap, sockets, timers and files are as they
     assert.equal(host.held(), { sockets: 0, timers: 0, files: 0 });
     assert.equal(host.files.paths(), SOAK_FILES);
     forget();
+    // After one collection alone, the SDK's XS still counts up to 30 KB of garbage.
+    liveHeapBytes();
     // XS keeps a note of each rejection until its queue of promise jobs runs empty.
     await new Promise((resolve) => setTimeout(resolve));
     return liveHeapBytes();
