@@ -44,7 +44,7 @@ function withAllowlistInMemory(stored: Settings): Settings {
 }
 
 /** Gives the innermost layer. Throws `InvalidPolicy`. */
-export function applyPolicyFile(policy: Policy, file: unknown): Layer {
+function applyPolicyFile(policy: Policy, file: unknown): Layer {
   const keys = ["layers", "override", "task", "recipe", "phase"];
   const { layers, phase, ...phases } = readObject(file, "The policy file", keys);
   policy.phases.configure(phases);

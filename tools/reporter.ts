@@ -11,7 +11,7 @@ function formatBytes(bytes: number): string {
   return `${(bytes / 1024 ** power).toFixed(power && 1)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
-export function progressLine(bytes: number, total?: number): string {
+function progressLine(bytes: number, total?: number): string {
   if (!total) return formatBytes(bytes);
   const share = Math.min(1, bytes / total);
   const bar = "#".repeat(Math.round(share * BAR_CELLS)).padEnd(BAR_CELLS, ".");

@@ -29,7 +29,7 @@ export interface Credential extends CredentialSpec {
 
 /** Masking anything shorter would blot out ordinary text. */
 export const MIN_SECRET_CHARS = 8;
-export const MAX_SECRET_CHARS = 512;
+const MAX_SECRET_CHARS = 512;
 export const MAX_STORED_CHARS = 1024;
 
 const FIELDS = Object.freeze(["host", "header", "query", "http", "app"] as const);
@@ -121,7 +121,7 @@ export function parseCredential(text: string): Credential {
   return checkCredential({ ...spec, secret } as CredentialSpec);
 }
 
-export function formatBinding(binding: Binding): string {
+function formatBinding(binding: Binding): string {
   const given = FIELDS.filter((name) => binding[name]);
   return given.map((name) => `${name}=${name === "http" ? "yes" : binding[name]}`).join(" ");
 }

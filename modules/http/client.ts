@@ -8,7 +8,7 @@ import { redirected } from "./redirect";
 import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
 
-export const MAX_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 
 export interface ApprovalRequest {
   readonly tool: string;

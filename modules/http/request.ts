@@ -71,7 +71,7 @@ export function bytesReader(bytes: Uint8Array): FileReader {
   };
 }
 
-export function textBody(text: string, type: string): RequestBody {
+function textBody(text: string, type: string): RequestBody {
   const bytes = encodeUtf8(text);
   return { length: bytes.length, type, open: () => bytesReader(bytes) };
 }

@@ -10,7 +10,7 @@ export interface ResponseListener {
 }
 
 /** For all heads of one response together, and again for a chunk's size line and for the trailers. */
-export const MAX_HEAD_BYTES = 32768;
+const MAX_HEAD_BYTES = 32768;
 /** Likewise. A line costs far more time than its bytes do. */
 const MAX_HEAD_LINES = 512;
 /** As much of a line as is held, if the heap allows: a 4 KB `Location`, with its name and some spaces. */

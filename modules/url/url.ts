@@ -15,7 +15,7 @@ export interface Url extends Host {
 }
 
 /** After percent-encoding. Holds a 4 KB `Location` and the origin that it is relative to. */
-export const MAX_URL_CHARS = 4608;
+const MAX_URL_CHARS = 4608;
 const MAX_PATH_SEGMENTS = 128;
 
 const HINT = "Give a full URL, such as https://example.com/path.";

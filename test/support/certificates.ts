@@ -99,7 +99,7 @@ export function rsaKeys(modulusLength = 2048, label = "", publicExponent = 65537
   return rsaCache.get(id)!;
 }
 
-export function toPem(certificate: Buffer) {
+function toPem(certificate: Buffer) {
   const lines = certificate.toString("base64").replace(/.{1,64}/g, "$&\n");
   return `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`;
 }

@@ -8,7 +8,7 @@ const WINDOW_BYTES = 1460;
 /** Enough turns for any chain of promises in the product to run out before time moves on. */
 const SETTLING_TURNS = 40;
 
-export class FakeClock {
+class FakeClock {
   time = 0;
   events = [];
 

@@ -40,7 +40,7 @@ const request = (path, input, expected) => ({ tool: "http_request", path, input,
 const download = (path, input, expected) => ({ tool: "download", path, input: { path: "got", ...input }, expected });
 const fetch = (path, input, expected) => ({ tool: "web_fetch", path, input, expected });
 
-export const SOAK_CALLS = [
+const SOAK_CALLS = [
   request("text", { response_headers: ["*"] }, { body: TEXT }),
   request("text", { max_body_bytes: 9 }, { truncated: true }),
   request("chunks", { method: "POST", body: { a: 1 } }, { body: "onetwo" }),

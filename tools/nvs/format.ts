@@ -41,7 +41,6 @@ export type Version = keyof typeof VERSION_BYTE;
 
 /** The items of this namespace give the others their names. */
 export const NAMES_NAMESPACE = 0;
-export const NO_CHUNK = 0xff;
 
 /** The types that fit in an entry. The low four bits of a code are the width in bytes. */
 export const NUMBER_CODE = {

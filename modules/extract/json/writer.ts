@@ -4,7 +4,7 @@ import { MAX_NAME_BYTES, MAX_NUMBER_CHARS } from "./parser";
 import type { Contents, Key, Kind, Scalar, Visit } from "./visit";
 
 /** Whoever gets the answer parses it and writes it out by recursion, on a small stack. */
-export const MAX_ANSWER_DEPTH = 24;
+const MAX_ANSWER_DEPTH = 24;
 
 function tooLong(what: string): Failure {
   return new Failure("ExtractionFailed", `The answer holds ${what}.`, 'Leave that part out, or use mode "raw".');

@@ -3,13 +3,13 @@ import { attribute } from "./attributes";
 import { clip } from "./characters";
 import { FURNITURE } from "./elements";
 
-export const NEUTRAL = 0;
+const NEUTRAL = 0;
 /** Named as the place where the article is. */
 export const CONTENT = 1;
 /** Named like furniture, but so are wrappers of whole pages ("with-sidebar"): content inside overrules it. */
 export const DOUBTFUL = 2;
 /** Named as furniture, even where it holds an `<article>`, as comments and teasers do. */
-export const LIKELY = 3;
+const LIKELY = 3;
 /** Furniture by its tag or role. */
 export const CERTAIN = 4;
 
