@@ -14,7 +14,8 @@ export function hasRoomForLine({ ports, registry }: Porthole, lineBytes: number,
   // The console refuses what is over the limits before it parses it. A value takes two bytes at least.
   const bytes = Math.min(lineBytes, ports.limits.inputBytes);
   const values = Math.min(bytes >> 1, ports.limits.inputValues);
-  if (ports.bodyCeiling() < COPIES_OF_A_LINE * bytes + SPARE_BYTES) return false;
+  const needed = COPIES_OF_A_LINE * bytes + SPARE_BYTES;
+  if (ports.bodyCeiling(needed) < needed) return false;
   // With no call running and no reply on its way, waiting would free no slots.
   return (quiet && registry.calls.length === 0) || Heap.freeSlots() >= SLOTS_A_VALUE * values + SPARE_SLOTS;
 }

@@ -1,6 +1,6 @@
 // Node's zlib works in the background, and a sink has to answer at once.
 import { Inflate } from "pako";
-import { Failure } from "../../modules/capability/failure";
+import { badGzip } from "../../modules/http/response-head";
 import type { Sink } from "../../modules/ports";
 
 /** pako decodes all that it is given, and deflate expands a thousandfold. This bounds the work done past a cap. */
@@ -8,10 +8,6 @@ const SLICE_BYTES = 1024;
 const CHUNK_BYTES = 16384;
 /** The largest window, and gzip framing alone. */
 const GZIP_ONLY = 15 + 16;
-
-function badGzip(what: string): Failure {
-  return new Failure("RequestFailed", `The server sent a gzip body that ${what}.`, "Try again, or use another source.");
-}
 
 export function inflate(next: Sink): Sink {
   let wantsMore = true;

@@ -39,6 +39,7 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
 /**
  * Awaited, it resumes the caller from the job queue, on an empty stack.
  * An ESP32-C3's stack is 384 slots, and a dozen nested calls fill it.
+ * Until its first wait, an async function and its callers each lie there twice.
  */
 export const FRESH_STACK = undefined;
 

@@ -5,7 +5,7 @@ import { classify } from "../policy/address-class";
 import { isAnyHost } from "../policy/match";
 import { type Pattern, parsePattern } from "../policy/pattern";
 import { isLocalName } from "../policy/rules";
-import { type Address, ADDRESS_BITS } from "../url/address";
+import { type Address, ADDRESS_BITS, hostMask } from "../url/address";
 
 /** Where a secret goes. With neither `header` nor `query`, it is sent as `Authorization: Bearer`. */
 export interface Binding {
@@ -44,7 +44,7 @@ function refuse(cause: string, hint = 'Write "host=api.example.com header=X-Api-
 }
 
 function lastAddress(network: Address, bits: number): Address {
-  return network.map((group, index) => group | (0xffff >> Math.min(16, Math.max(0, bits - index * 16))));
+  return network.map((group, index) => group | hostMask(bits, index));
 }
 
 function isLocal({ name = "", address, bits = ADDRESS_BITS }: Pattern): boolean {

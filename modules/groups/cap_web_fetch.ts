@@ -1,4 +1,4 @@
-import type { Call } from "../capability/call";
+import { type Call, FRESH_STACK } from "../capability/call";
 import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
 import { invalidInput } from "../capability/schema";
@@ -49,8 +49,7 @@ function checkCombination({ method, offset, traverse, mode = "text", jq, selecto
 }
 
 async function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Promise<object> {
-  // Until its first wait, an async function and its callers each lie twice on XS's small stack.
-  await undefined;
+  await FRESH_STACK;
   checkCombination(input);
   const { ports, client } = porthole;
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;

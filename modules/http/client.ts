@@ -137,7 +137,7 @@ export class Client {
   }
 
   private openSink({ url, head }: Response, options: FetchOptions, signed?: SignedRequest): Sink | undefined {
-    const coding = head.needed["content-encoding"]?.toLowerCase() || "identity";
+    const { coding } = head;
     const encoded = coding !== "identity" && head.length !== 0;
     const { ports } = this;
     if (encoded && !(ports.inflate && (coding === "gzip" || coding === "x-gzip"))) {

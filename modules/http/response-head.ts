@@ -35,6 +35,16 @@ export function badResponse(what: string): Failure {
   return new Failure("RequestFailed", `The server sent ${what}.`, "Check the URL, or use another source.");
 }
 
+/** For the hosts' inflate ports. */
+export function badGzip(what: string): Failure {
+  return new Failure("RequestFailed", `The server sent a gzip body that ${what}.`, "Try again, or use another source.");
+}
+
+/** Whether the same request may get another status later. */
+export function isPassingStatus(status: number): boolean {
+  return status === 408 || status === 429 || status >= 500;
+}
+
 /** A status, the few headers that HTTP itself needs, and those that the caller chose. Others are not kept. */
 export class ResponseHead {
   readonly needed: { [Name in NeededName]?: string } = {};
@@ -58,6 +68,11 @@ export class ResponseHead {
   get keepsAlive(): boolean {
     const { connection = "", "content-length": length, "transfer-encoding": coding } = this.needed;
     return this.isHttp11 && !CLOSE.test(connection) && !(length && coding);
+  }
+
+  /** The content coding, in lower case. */
+  get coding(): string {
+    return this.needed["content-encoding"]?.toLowerCase() || "identity";
   }
 
   addLine(line: string, wasCut: boolean): void {

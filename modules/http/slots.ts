@@ -6,12 +6,12 @@ export const MAX_WAITING_CALLS = 8;
 /** A fixed number of places, given out in order of arrival and kept until the call ends. */
 export class Slots {
   /** The first `size` have a place; the rest wait. */
-  private readonly line: { call: Call; admit?: (waited: true) => void }[] = [];
+  private readonly line: { call: Call; admit?: (value: void) => void }[] = [];
 
   constructor(private readonly size: number) {}
 
   /** Gives a promise only when the call has to wait. */
-  take(call: Call): Promise<true> | undefined {
+  take(call: Call): Promise<void> | undefined {
     const { line, size } = this;
     if (line.some((it) => it.call === call)) return undefined;
     if (line.length >= size + MAX_WAITING_CALLS) {
@@ -22,9 +22,9 @@ export class Slots {
     call.hold({
       close: () => {
         line.splice(line.indexOf(place), 1);
-        line[size - 1]?.admit?.(true);
+        line[size - 1]?.admit?.();
       },
     });
-    return line.length > size ? call.wait<true>("a free connection", (resolve) => (place.admit = resolve)) : undefined;
+    return line.length > size ? call.wait("a free connection", (resolve) => (place.admit = resolve)) : undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { Failure, quote } from "../capability/failure";
-import { type Address, ADDRESS_BITS, formatAddress, IPV4_PREFIX_BITS, isSameAddress } from "../url/address";
-import { type Host, parseHost, parsePort, splitPort } from "../url/host";
+import { type Address, ADDRESS_BITS, formatAddress, hostMask, IPV4_PREFIX_BITS, isSameAddress } from "../url/address";
+import { bracketIpv6, type Host, parseHost, parsePort, splitPort } from "../url/host";
 import { parseUrl, type Scheme } from "../url/url";
 import { normalizePath } from "./path";
 
@@ -23,7 +23,6 @@ export type BareName = "subdomains" | "exact";
 
 const MAX_ENTRY_CHARS = 320;
 const NAME_PREFIX = /^(=|\*?\.)/;
-const BARE_IPV6 = /^[^[]*:.*:/;
 const SLIPPED_IPV4 = /^\d+(\.\d+){1,2}\.?$|^[\d.]*\b0\d[\d.]*$/;
 const THROUGH_LAST_STAR = /^.*\*(-[^.]*)?\.?/;
 const PREFIX_LENGTH = /^\d{1,3}$/;
@@ -51,13 +50,13 @@ function parseUrlEntry(entry: string): Pattern {
 
 function parseRange(entry: string, host: string, length: string): Pattern {
   const ipv6 = host.includes(":");
-  const { address } = parseEntryHost(BARE_IPV6.test(host) ? `[${host}]` : host);
+  const { address } = parseEntryHost(bracketIpv6(host));
   if (!address) throw refuse("A path needs a scheme.", `Write ${quote(`https://${entry}`)}.`);
   const bits = Number(length) + (ipv6 ? 0 : IPV4_PREFIX_BITS);
   if (!PREFIX_LENGTH.test(length) || bits > ADDRESS_BITS) {
     throw refuse("Its prefix length is not valid.", `Use 0 to ${ipv6 ? 128 : 32}.`);
   }
-  const network = address.map((group, index) => group & ~(0xffff >> Math.min(16, Math.max(0, bits - index * 16))));
+  const network = address.map((group, index) => group & ~hostMask(bits, index));
   if (!isSameAddress(network, address)) {
     throw refuse("It has bits set past its prefix.", `Write ${formatAddress(network)}/${length}.`);
   }
@@ -72,7 +71,7 @@ function parse(entry: string, bareName: BareName): Pattern {
 
   const prefix = NAME_PREFIX.exec(entry)?.[0] ?? "";
   const rest = entry.slice(prefix.length);
-  const { host, port: portText } = splitPort(BARE_IPV6.test(rest) ? `[${rest}]` : rest);
+  const { host, port: portText } = splitPort(bracketIpv6(rest));
   const port = portText === undefined ? undefined : parsePort(portText);
   if (host === "*" && !prefix) return { entry, port };
   if (host.includes("*")) {

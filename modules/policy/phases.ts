@@ -1,4 +1,5 @@
 import { quote } from "../capability/failure";
+import { bracketIpv6 } from "../url/host";
 import type { PolicyOwner } from "./layer";
 import { checkReachable } from "./list";
 import { type Pattern, parsePattern } from "./pattern";
@@ -26,8 +27,7 @@ function parseTarget(value: unknown, what: string): Pattern {
   if (typeof value === "object") {
     const { host, port } = readObject(value, `An entry of ${what}`, ["host", "port"]);
     const name = readEntry(host, what);
-    const bracketed = name.indexOf(":") !== name.lastIndexOf(":") && !name.startsWith("[") ? `[${name}]` : name;
-    value = (port ?? undefined) === undefined ? name : `${bracketed}:${port}`;
+    value = (port ?? undefined) === undefined ? name : `${bracketIpv6(name)}:${port}`;
   }
   const entry = readEntry(value, what);
   if (entry.includes("/") && !RANGE.test(entry)) {

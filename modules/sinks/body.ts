@@ -37,7 +37,7 @@ export class BodySink implements Sink {
   /** `offset` is how much of the body was skipped, and `length` the rest if known. */
   constructor(
     private readonly ports: Ports,
-    private readonly cap: number,
+    cap: number,
     private readonly offset: number,
     length = Infinity,
     private readonly dropsBom = !offset,

@@ -69,6 +69,11 @@ export function inRange(address: Address, network: Address, bits: number): boole
   return true;
 }
 
+/** The bits of the group at `index` that lie past a prefix of `bits`. */
+export function hostMask(bits: number, index: number): number {
+  return 0xffff >> Math.min(16, Math.max(0, bits - index * 16));
+}
+
 export function isSameAddress(one: Address, other?: Address): boolean {
   return !!other && inRange(one, other, ADDRESS_BITS);
 }

@@ -13,6 +13,7 @@ const MAX_NAME_CHARS = 253;
 const NAME = /^([\w-]{1,63}\.)*[\w-]{1,63}$/;
 const NOT_ASCII = /[^\0-\x7f]/;
 const ENDS_IN_NUMBER = /(^|\.)(\d+|0x[0-9a-f]*)$/;
+const BARE_IPV6 = /^[^[:]*?:.*?:/;
 const PORT = /^\d{1,8}$/;
 
 function badHost(text: string, hint = "Use a name such as example.com, or an IP address."): Failure {
@@ -36,6 +37,11 @@ export function parseHost(text: string): Host {
   if (!address) throw badHost(text);
   const dotted = formatAddress(address);
   return { host: dotted, name: dotted, address };
+}
+
+/** People write an IPv6 address without the brackets that `parseHost` and `splitPort` need. */
+export function bracketIpv6(text: string): string {
+  return BARE_IPV6.test(text) ? `[${text}]` : text;
 }
 
 /** Splits `host` or `host:port`, where an IPv6 host is in brackets. */

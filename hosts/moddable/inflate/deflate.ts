@@ -1,6 +1,7 @@
 // The SDK's inflate, made safe for a stranger's bytes. It knows nothing of gzip, and checks no sum.
 import Inflate from "inflate";
 import { Failure } from "porthole/capability/failure";
+import { badGzip } from "porthole/http/response-head";
 import { Heap } from "../heap";
 import { NETWORK_BYTES } from "../memory";
 
@@ -10,10 +11,6 @@ const SYSTEM_BYTES = 45056;
 const STEP_BYTES = 512;
 /** Two bits stand for 258 bytes at the most. */
 const MAX_EXPANSION = 1032;
-
-export function badGzip(what: string): Failure {
-  return new Failure("RequestFailed", `The server sent a gzip body that ${what}.`, "Try again, or use another source.");
-}
 
 function openInflate(): Inflate {
   try {

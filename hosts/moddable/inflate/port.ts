@@ -1,5 +1,6 @@
+import { badGzip } from "porthole/http/response-head";
 import type { Sink } from "porthole/ports";
-import { badGzip, DeflateReader } from "./deflate";
+import { DeflateReader } from "./deflate";
 import { GzipHeader } from "./header";
 
 /** The CRC-32 and the length of the decoded bytes. */

@@ -5,7 +5,7 @@ import type { Tool } from "../../capability/registry";
 import { invalidInput } from "../../capability/schema";
 import type { Porthole } from "../../porthole";
 import { formatAddress } from "../../url/address";
-import { type Host, parseHost } from "../../url/host";
+import { bracketIpv6, type Host, parseHost } from "../../url/host";
 
 interface PortInput {
   host: string;
@@ -14,12 +14,11 @@ interface PortInput {
 }
 
 const LOOKUP_TIMEOUT_MS = 15000;
-const BARE_IPV6 = /^[^[:]*?:.*?:/;
 
 function readHost(given: string): Host {
   const text = given.trim();
   try {
-    return parseHost(BARE_IPV6.test(text) && !text.includes("/") ? `[${text}]` : text);
+    return parseHost(text.includes("/") ? text : bracketIpv6(text));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     throw invalidInput(error.message, `${error.hint} Leave out any scheme, port and path.`);

@@ -1,6 +1,7 @@
 import type { Call } from "../../capability/call";
 import { asFailure, Failure } from "../../capability/failure";
 import type { Response } from "../../http/client";
+import { isPassingStatus } from "../../http/response-head";
 import type { Porthole } from "../../porthole";
 import type { Closable, Digest, Sink } from "../../ports";
 import type { PendingFile } from "../../sinks/file";
@@ -94,7 +95,7 @@ export class Transfer implements Sink {
     const { status } = response.head;
     const isWhole = status < 300 && status !== 206;
     if (!isWhole && !resumed) {
-      const mayPass = status === 408 || status === 429 || status >= 500;
+      const mayPass = isPassingStatus(status);
       throw failed(`The server answered with status ${status}.`, mayPass ? "Try later." : "Check the URL.", mayPass);
     }
     this.rangeOf = resumed && status === 206 ? lengthIfRest(response, resumed, file.size) : undefined;

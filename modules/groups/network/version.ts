@@ -20,7 +20,7 @@ export interface Version {
 
 /** A range counts encoded bytes, and the file holds decoded ones. */
 function isEncoded({ head }: Response): boolean {
-  return (head.needed["content-encoding"]?.toLowerCase() || "identity") !== "identity";
+  return head.coding !== "identity";
 }
 
 /** Undefined when a transfer of this response could not be resumed safely. */

@@ -3,7 +3,7 @@ import { asFailure, Failure } from "../../capability/failure";
 import { Decoding } from "../../extract/decoding";
 import { type PageSummary, pageSummaryReader } from "../../extract/pages";
 import { Robots } from "../../extract/robots";
-import type { FetchOptions, Response } from "../../http/client";
+import type { Response } from "../../http/client";
 import { requestTo } from "../../http/redirect";
 import type { Request } from "../../http/request";
 import type { Porthole } from "../../porthole";
@@ -80,11 +80,6 @@ export class Crawl {
       : result;
   }
 
-  /** Starts in a turn of its own, with the stack empty. */
-  private fetch(request: Request, options: FetchOptions): Promise<Response> {
-    return Promise.resolve().then(() => this.porthole.client.fetch(this.call, request, options));
-  }
-
   private async readRobots(page: Url): Promise<void> {
     if (!this.options.respectRobots) return;
     const robots = new Robots(PRODUCT);
@@ -94,7 +89,7 @@ export class Crawl {
     };
     try {
       const request = requestTo(parseUrl("/robots.txt", page), this.request);
-      await this.fetch(request, { checkUrl: this.options.checkUrl, receive });
+      await this.porthole.client.fetch(this.call, request, { checkUrl: this.options.checkUrl, receive });
     } catch (error) {
       const { code, message, hint, retryable } = asFailure(error);
       // A garbled answer is no answer, and the site may mend it.
@@ -137,7 +132,7 @@ export class Crawl {
       return new Decoding(head.needed["content-type"], () => pageSummaryReader(listener, resolverFor(url)));
     };
     const options = { checkUrl: (url: Url) => this.checkHop(url), receive };
-    const { url, head } = await this.fetch(requestTo(asked, this.request), options);
+    const { url, head } = await this.porthole.client.fetch(this.call, requestTo(asked, this.request), options);
     return summary && { url: formatUrl(url), status: head.status, ...summary };
   }
 

@@ -1,5 +1,6 @@
 import { Failure } from "../../capability/failure";
 import { invalidInput } from "../../capability/schema";
+import { isPassingStatus } from "../../http/response-head";
 
 export const MAX_ACCEPTED = 16;
 
@@ -14,7 +15,7 @@ export function readAccepted(value: unknown, name: string): number[] {
 /** Throws `StatusNotAccepted` for a status outside `accepted`, which is 2xx unless given. */
 export function checkStatus(status: number, accepted?: readonly number[]): void {
   if (accepted ? accepted.includes(status) : status < 300) return;
-  const retryable = status === 408 || status === 429 || status >= 500;
+  const retryable = isPassingStatus(status);
   const hint = `${retryable ? "Try again later" : "Check the request"}, or list ${status} in response.accept to read the reply.`;
   throw new Failure("StatusNotAccepted", `The server answered with status ${status}.`, hint, retryable);
 }
