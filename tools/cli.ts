@@ -33,9 +33,7 @@ function missingCommand(parent: Command): string {
   return `error: missing or unknown command. Give one of ${parent.commands.map((it) => it.name()).join(", ")}, or --help.\n`;
 }
 
-/** Runs the `porthole` command and gives its exit status. */
-export async function main(args: string[], streams: Io): Promise<number> {
-  const io = { ...streams };
+export function createProgram(io: Io): Command {
   const program = new Command("porthole")
     .description("Guarded network tools for LLM agents on an ESP32: a simulator, and provisioning.")
     .version(version())
@@ -51,8 +49,14 @@ export async function main(args: string[], streams: Io): Promise<number> {
       return "";
     });
   for (const add of COMMANDS) add(program, io);
+  return program;
+}
+
+/** Runs the `porthole` command and gives its exit status. */
+export async function main(args: string[], streams: Io): Promise<number> {
+  const io = { ...streams };
   try {
-    await program.parseAsync(args, { from: "user" });
+    await createProgram(io).parseAsync(args, { from: "user" });
     return Number(io.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode ? 2 : 0;

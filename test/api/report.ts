@@ -1,0 +1,101 @@
+// `npm run api` writes test/api/report.md: all that a release promises to keep.
+import { readFileSync, writeFileSync } from "node:fs";
+import { format, resolveConfig } from "prettier";
+import { CREDENTIAL_KEYS } from "../../modules/credentials/store";
+import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
+import { sourcePath } from "../../simulator/engines/sources";
+import { createProgram } from "../../tools/cli";
+import { KEY } from "../../tools/nvs/keys";
+import { runCli } from "../support/cli";
+import { scratchFolder } from "../support/loopback";
+import { resolveManifest } from "../support/manifests";
+import { describeModules } from "./declarations";
+
+export const REPORT_PATH = sourcePath("test/api/report.md");
+
+/** Each manifest that a user may name, and the public modules that it must bring. */
+const MANIFESTS = {
+  "manifest.json": ["porthole/index", "porthole/moddable/host", "porthole/text/utf8"],
+  "hosts/firmware/manifest.json": [],
+  "hosts/moddable/inflate/manifest.json": [],
+  "modules/credentials/manifest.json": ["porthole/credentials/credentials", "porthole/credentials/command"],
+  "modules/groups/cap_network.manifest.json": ["porthole/groups/cap_network"],
+  "modules/groups/cap_web_fetch.manifest.json": ["porthole/groups/cap_web_fetch"],
+  "modules/notice/manifest.json": ["porthole/notice/notice"],
+  "modules/providers/manifest.json": ["porthole/providers/index"],
+};
+
+const PACKAGE = JSON.parse(readFileSync(sourcePath("package.json"), "utf8"));
+
+const block = (lines, language = "text") => ["```" + language, ...lines, "```"].join("\n");
+const indented = (lines) => lines.map((line) => `  ${line}`);
+
+function publicModules() {
+  const onChip = Object.entries(MANIFESTS).flatMap(([manifest, specifiers]) => {
+    const { modules } = resolveManifest(sourcePath(manifest), "esp32");
+    return specifiers.map((specifier) => {
+      if (!modules.has(specifier)) throw new Error(`${manifest} no longer gives ${specifier}.`);
+      return { title: `${specifier} (${manifest})`, file: modules.get(specifier) };
+    });
+  });
+  const entry = PACKAGE.exports["."].default.replace(/^\.\/dist\/(.*)\.js$/, "$1.ts");
+  return [{ title: `${PACKAGE.name} (Node)`, file: sourcePath(entry) }, ...onChip];
+}
+
+function fieldLines({ properties = {}, required = [] }) {
+  return Object.entries(properties).flatMap(([name, field]) => {
+    const rules = JSON.stringify(field, (key, value) =>
+      ["description", "properties"].includes(key) ? undefined : value,
+    );
+    return [`${name}${required.includes(name) ? "" : "?"} ${rules}`, ...indented(fieldLines(field.items ?? field))];
+  });
+}
+
+function optionLine({ flags, mandatory, argChoices, defaultValue }) {
+  const fallback = defaultValue !== undefined && `(default ${defaultValue})`;
+  return [flags, mandatory && "(required)", argChoices?.join("|"), fallback].filter(Boolean).join(" ");
+}
+
+function commandLines(command, path) {
+  const operands = command.registeredArguments.map((it) => (it.required ? `<${it.name()}>` : `[${it.name()}]`));
+  return [
+    [path, ...operands].join(" "),
+    ...indented(command.options.map(optionLine).sort()),
+    ...command.commands.flatMap((child) => commandLines(child, `${path} ${child.name()}`)),
+  ];
+}
+
+async function askConsole(command) {
+  const { stdout } = await runCli(["console", "--device", scratchFolder()], { stdin: JSON.stringify({ command }) });
+  return JSON.parse(stdout).result;
+}
+
+export async function apiReport() {
+  const modules = publicModules();
+  const { exports, declarations } = describeModules(modules.map(({ file }) => file));
+  const [{ tools }, { commands }] = [await askConsole("tools"), await askConsole("help")];
+  const page = [
+    "# API report",
+    "What [every release keeps](../../docs/contributing.md#what-has-to-keep-working). `npm run api` makes this page from the code,\n" +
+      "and `npm test` fails when the two differ.",
+    "## Package and manifests",
+    block([...Object.keys(PACKAGE.exports).map((path) => PACKAGE.name + path.slice(1)), "", ...Object.keys(MANIFESTS)]),
+    "## Exports",
+    block(modules.flatMap(({ title }, at) => [title, ...indented(exports[at])])),
+    "## Tools' inputs",
+    block(tools.flatMap(({ name, inputSchema }) => [name, ...indented(fieldLines(inputSchema))])),
+    "## The command",
+    block(Object.keys(PACKAGE.bin).flatMap((name) => commandLines(createProgram(process), name))),
+    "## The console's commands",
+    block(commands.sort()),
+    "## NVS keys",
+    block([...Object.values(KEY), ...CREDENTIAL_KEYS].sort().map((key) => `${DEFAULT_NAMESPACE}/${key}`)),
+    "## Declarations",
+    "The exports, and every type that can be reached from them; of the latter, what the docs describe is promised.\n" +
+      "`FailureCode` has the failure codes.",
+    block([declarations.join("\n\n")], "ts"),
+  ];
+  return format(page.join("\n\n"), { ...(await resolveConfig(REPORT_PATH)), parser: "markdown" });
+}
+
+if (require.main === module) void apiReport().then((page) => writeFileSync(REPORT_PATH, page));
