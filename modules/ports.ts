@@ -10,6 +10,8 @@ export interface Ports {
   /** The addresses of a name, as text. Rejects, or gives none, when it does not resolve. */
   resolve(name: string): Promise<string[]>;
   readonly files: Files;
+  /** Where several hosts share a files root: letters and digits that are this one's alone, for its temporary files. */
+  readonly instance?: string;
   readonly settings: Settings;
   startTimer(delayMs: number, callback: () => void): Closable;
   /** Milliseconds on a clock that never steps or wraps. */

@@ -27,6 +27,8 @@ export interface AppConfig {
   readonly allow?: string;
   readonly policy?: PolicyFile;
   readonly faults?: Faults;
+  /** Tells this run from others on the same virtual device. */
+  readonly instance?: string;
 }
 
 export interface App {
@@ -61,10 +63,10 @@ export function createApp(
   config: AppConfig,
   options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
 ): App {
-  const { namespace, allow, faults } = config;
+  const { namespace, allow, faults, instance } = config;
   if (faults) ports = withFaults(ports, faults, () => void options.write(POWER_CUT));
   const settings = allow === undefined ? ports.settings : withAllowlistInMemory(ports.settings);
-  const porthole = new Porthole({ ports: { ...ports, settings }, namespace });
+  const porthole = new Porthole({ ports: { ...ports, settings, instance }, namespace });
   if (allow !== undefined) porthole.setAllowlist(allow);
   const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
   registerHttpRequestGroup(porthole);

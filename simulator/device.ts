@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { NodeFiles } from "../hosts/node/files";
@@ -22,6 +23,8 @@ export class VirtualDevice {
   readonly nvsPath: string;
   readonly flashPath: string;
   readonly settings: Settings;
+  /** Tells this run from others on the same folder. */
+  readonly instance = randomBytes(4).toString("hex");
   private readonly marker: string;
 
   constructor(
@@ -35,12 +38,13 @@ export class VirtualDevice {
     createImageIfMissing(this.nvsPath);
 
     // A boot clears temporary files, but another command may be running on this device and writing one.
+    // The marker comes first, so that of two that start together, at least one sees the other.
+    this.marker = resolve(folder, `.running-${process.pid}-${this.instance}`);
+    writeFileSync(this.marker, "");
     const markers = readdirSync(folder).filter((name) => MARKER.test(name));
     const stale = markers.filter((name) => !isRunning(Number(MARKER.exec(name)?.[1])));
     for (const name of stale) rmSync(join(folder, name), { force: true });
-    this.marker = resolve(folder, `.running-${process.pid}-${Math.random().toString(36).slice(2)}`);
-    writeFileSync(this.marker, "");
-    if (stale.length === markers.length) clearTemporaryFiles(new NodeFiles(this.flashPath));
+    if (markers.length - stale.length === 1) clearTemporaryFiles(new NodeFiles(this.flashPath));
   }
 
   close(): void {

@@ -74,7 +74,7 @@ export class Session {
     try {
       session.engine = await ENGINES[options.engine ?? "node"]()({
         device,
-        app: { namespace, allow, policy, faults },
+        app: { namespace, allow, policy, faults, instance: device.instance },
         addresses,
         roots: [options.roots, storedRoots(device, namespace)].filter(Boolean).join("\n") || undefined,
         onOutput: (text) => session.read(text),

@@ -80,10 +80,11 @@ export class Call {
     return Math.round(this.ports.ticks() - this.startedAt);
   }
 
-  setDeadline(timeoutMs: number): Closable {
+  /** `advise` gives the failure's hint, if it knows a better one. */
+  setDeadline(timeoutMs: number, advise?: () => string | undefined): Closable {
     const expire = (): void => {
       const message = `Timed out after ${timeoutMs} ms, waiting for ${this.stage}.`;
-      this.abort(new Failure("Timeout", message, "Allow more time, or try later.", true));
+      this.abort(new Failure("Timeout", message, advise?.() ?? "Allow more time, or try later.", true));
     };
     return this.hold(this.ports.startTimer(timeoutMs, expire));
   }

@@ -4,13 +4,14 @@ import type { Tool } from "../capability/registry";
 import { invalidInput } from "../capability/schema";
 import type { Response } from "../http/client";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
-import { readBody, readHeaders, type RequestBody } from "../http/request";
+import { findHeader, readBody, readHeaders, type RequestBody } from "../http/request";
 import { MAX_CHOSEN_HEADERS } from "../http/response-head";
 import type { Porthole } from "../porthole";
 import type { Sink } from "../ports";
 import { BodySink } from "../sinks/body";
 import { PendingFile } from "../sinks/file";
 import { scopePath } from "../sinks/path";
+import { SaveSink } from "../sinks/save";
 import { skip } from "../sinks/skip";
 import { formatUrl, parseUrl } from "../url/url";
 
@@ -39,11 +40,6 @@ function checkCombination({ method, offset, save_path, max_file_bytes }: Input):
   if (method === "HEAD" && save_path !== undefined) throw invalidInput("HEAD has no body for save_path to save.");
 }
 
-function commit(file: PendingFile): object {
-  file.commit();
-  return { saved_path: file.path, saved_bytes: file.size, truncated: file.truncated };
-}
-
 function run({ ports, client }: Porthole, input: Input, call: Call): Promise<object> {
   checkCombination(input);
   const { method, save_path, offset = 0 } = input;
@@ -53,17 +49,17 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
   // The request has its own copy, and a chip has no room for two.
   input.body = undefined;
   const file =
-    save_path === undefined
-      ? undefined
-      : call.hold(new PendingFile(ports.files, scopePath(save_path), input.max_file_bytes));
+    save_path === undefined ? undefined : call.hold(new PendingFile(ports, scopePath(save_path), input.max_file_bytes));
   let body: BodySink | undefined;
+  let save: SaveSink | undefined;
 
-  function receive({ head, length }: Response): Sink {
+  function receive(response: Response): Sink {
+    const { head, length } = response;
+    if (file && head.status < 300) {
+      return (save = new SaveSink(call, file, response, offset, findHeader(request.headers, "range")));
+    }
     const left = length && Math.max(0, length - offset);
-    if (!file || head.status > 299)
-      return skip(offset, (body = new BodySink(ports, input.max_body_bytes, offset, left)));
-    file.open(left);
-    return skip(offset, { write: file.write.bind(file) });
+    return skip(offset, (body = new BodySink(ports, input.max_body_bytes, offset, left)));
   }
 
   function finish({ head, url }: Response): object {
@@ -75,11 +71,11 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
       ...(head.chosen && { headers: { ...head.chosen } }),
       ...(head.chosenTruncated && { headers_truncated: true }),
     };
-    const content = body ? body.result(contentType) : commit(file as PendingFile);
+    const content = body ? body.result(contentType) : save?.commit();
     return { status: head.status, ...content, ...details, duration_ms: call.elapsedMs };
   }
 
-  call.setDeadline(input.timeout_ms);
+  call.setDeadline(input.timeout_ms, () => save?.timeoutHint());
   const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
   return client.fetch(call, request, { followRedirects: input.follow_redirects, headers, receive }).then(finish);
 }

@@ -21,6 +21,7 @@ const NEEDED = Object.freeze([
   "transfer-encoding",
   "content-type",
   "content-encoding",
+  "content-range",
   "connection",
 ] as const);
 type NeededName = (typeof NEEDED)[number];

@@ -1,5 +1,5 @@
 import { Failure, messageOf, quote } from "../capability/failure";
-import type { Closable, Files, FileWriter } from "../ports";
+import type { Closable, Files, FileWriter, Ports } from "../ports";
 import { removeTree, temporaryName } from "./temporary";
 
 function storageFailure(error: unknown): Failure {
@@ -21,6 +21,11 @@ function countFolders(files: Files, names: string[]): number {
   return names.length - 1;
 }
 
+/** Whether a 2xx with no bytes stands for a file of none. 204, 202 and their like have no file to give. */
+export function isEmptyFile(status: number | undefined): boolean {
+  return status === 200 || status === 203;
+}
+
 /** A file that takes the place of `path` in one step at `commit`. Closed before that, it leaves no trace. */
 export class PendingFile implements Closable {
   size = 0;
@@ -31,12 +36,12 @@ export class PendingFile implements Closable {
 
   /** `path` is from `scopePath`. Checks that a file can go there, and writes nothing yet. */
   constructor(
-    private readonly files: Files,
+    private readonly storage: Pick<Ports, "files" | "instance">,
     readonly path: string,
-    private readonly limit = Infinity,
+    readonly limit = Infinity,
   ) {
     try {
-      countFolders(files, path.split("/"));
+      countFolders(storage.files, path.split("/"));
     } catch (error) {
       throw storageFailure(error);
     }
@@ -47,7 +52,7 @@ export class PendingFile implements Closable {
     this.close();
     try {
       const needed = Math.min(length, this.limit);
-      const free = needed ? (this.files.freeBytes() ?? Infinity) : 0;
+      const free = needed ? (this.storage.files.freeBytes() ?? Infinity) : 0;
       if (needed > free) {
         throw new Failure(
           "NoSpace",
@@ -56,8 +61,8 @@ export class PendingFile implements Closable {
         );
       }
       this.size = 0;
-      this.temporary = temporaryName();
-      this.writer = this.files.create(this.temporary);
+      this.temporary = temporaryName(this.storage);
+      this.writer = this.storage.files.create(this.temporary);
     } catch (error) {
       throw storageFailure(error);
     }
@@ -81,7 +86,7 @@ export class PendingFile implements Closable {
   }
 
   commit(): void {
-    const { files } = this;
+    const { files } = this.storage;
     const names = this.path.split("/");
     try {
       this.writer?.flush();
@@ -103,10 +108,10 @@ export class PendingFile implements Closable {
   }
 
   private wrapInFolder(name: string): void {
-    const folder = temporaryName();
+    const folder = temporaryName(this.storage);
     try {
-      this.files.makeFolder(folder);
-      this.files.rename(this.temporary as string, `${folder}/${name}`);
+      this.storage.files.makeFolder(folder);
+      this.storage.files.rename(this.temporary as string, `${folder}/${name}`);
     } catch (error) {
       this.discard(folder);
       throw error;
@@ -116,7 +121,7 @@ export class PendingFile implements Closable {
 
   private discard(path: string): void {
     try {
-      removeTree(this.files, path);
+      removeTree(this.storage.files, path);
     } catch {
       // The next boot clears it.
     }

@@ -1,10 +1,17 @@
-import type { Files } from "../ports";
+import type { Files, Ports } from "../ports";
 
 /** Unfinished work lies in the root under this prefix, and nowhere else. */
 export const TEMPORARY_PREFIX = ".porthole-";
 
-export function temporaryName(): string {
-  return TEMPORARY_PREFIX + Math.random().toString(36).slice(2);
+const MAX_NAME_TRIES = 64;
+
+/** A name that is free. Chance alone does not give one: XS's random numbers can start alike at every boot. */
+export function temporaryName({ files, instance = "" }: Pick<Ports, "files" | "instance">): string {
+  for (let tries = 0; tries < MAX_NAME_TRIES; tries++) {
+    const name = TEMPORARY_PREFIX + instance + Math.random().toString(36).slice(2);
+    if (!files.stat(name)) return name;
+  }
+  throw new Error("old temporary files are in the way");
 }
 
 /** Recurses as deep as a checked path goes: `MAX_PATH_DEPTH`. */

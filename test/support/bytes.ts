@@ -65,3 +65,12 @@ export function parseRequest(bytes) {
   const [method, target] = line.split(" ");
   return { method, target, headers, head, body: bytes.slice(end + 4, size), size };
 }
+
+/** Sends a reply's head to a fake host's `peer` at once, and then 1,000 bytes of its body every `everyMs`. */
+export function trickle(peer, wire, everyMs) {
+  const start = wire.findIndex((byte, at) => byte === 10 && wire[at - 2] === 10) + 1;
+  peer.send(wire.subarray(0, start));
+  for (let at = start, ms = everyMs; at < wire.length; at += 1000, ms += everyMs) {
+    peer.after(ms, () => peer.send(wire.subarray(at, at + 1000)));
+  }
+}

@@ -38,15 +38,15 @@ async function run(porthole: Porthole, input: Input, call: Call): Promise<object
   const url = parseUrl(input.url.trim());
   const path = scopePath(input.path);
   const expected = input.expected_checksum === undefined ? undefined : readChecksum(input.expected_checksum);
-  const file = call.hold(new PendingFile(files, path));
+  const file = call.hold(new PendingFile(porthole.ports, path));
   const refuseToReplace = (): void => {
     if (input.overwrite || !files.stat(path)) return;
     throw new Failure("DestinationExists", `${quote(path)} exists already.`, "Choose another path, or set overwrite.");
   };
   refuseToReplace();
 
-  call.setDeadline(input.timeout_ms);
   const transfer = new Transfer(porthole, call, file, input.max_file_bytes ?? MAX_FILE_BYTES);
+  call.setDeadline(input.timeout_ms, () => transfer.timeoutHint());
   call.hold({ close: () => void transfer.takeDigest() });
   const checksum = toHex(await transfer.run(url));
   if (expected && checksum !== expected) {

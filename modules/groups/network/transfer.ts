@@ -4,7 +4,8 @@ import type { Response } from "../../http/client";
 import { isPassingStatus } from "../../http/response-head";
 import type { Porthole } from "../../porthole";
 import type { Closable, Digest, Sink } from "../../ports";
-import type { PendingFile } from "../../sinks/file";
+import { isEmptyFile, type PendingFile } from "../../sinks/file";
+import { type BodyStart, timeoutHint } from "../../sinks/pace";
 import type { Url } from "../../url/url";
 import { lengthIfRest, requestForRest, type Version, VERSION_HEADERS, versionOf } from "./version";
 
@@ -27,6 +28,7 @@ export class Transfer implements Sink {
   private version?: Version;
   /** The whole length, when the last response gave only a range. */
   private rangeOf?: number;
+  private start?: BodyStart;
   private isReceiving = false;
   private stallTimer?: Closable;
 
@@ -69,6 +71,10 @@ export class Transfer implements Sink {
     this.stallTimer?.close();
   }
 
+  timeoutHint(): string | undefined {
+    return timeoutHint(this.start, this.file.size, this.call.elapsedMs);
+  }
+
   /** A host may hold something for a digest until it is finished. */
   takeDigest(): Uint8Array | undefined {
     const { digest } = this;
@@ -83,7 +89,11 @@ export class Transfer implements Sink {
     const request = version ? requestForRest(version, file.size) : { url, method: "GET", headers: [] };
     const receive = (response: Response): Sink | undefined => this.receive(response, version);
     this.isReceiving = false;
-    await this.porthole.client.fetch(this.call, request, { headers: VERSION_HEADERS, verbatim: true, receive });
+    const options = { headers: VERSION_HEADERS, verbatim: true, receive };
+    const { status } = (await this.porthole.client.fetch(this.call, request, options)).head;
+    if (!file.size && !isEmptyFile(status)) {
+      throw failed(`The server answered with status ${status} and no content. Nothing was saved.`, "Check the URL.");
+    }
     const whole = this.rangeOf ?? file.size;
     // The next attempt starts over, from the URL that was asked for.
     if (!this.isReceiving || file.size > whole) this.version = undefined;
@@ -102,6 +112,7 @@ export class Transfer implements Sink {
     if (!isWhole && this.rangeOf === undefined) return undefined;
     if ((this.rangeOf ?? response.length ?? 0) > this.maxBytes) throw this.tooLarge();
     if (isWhole) {
+      this.start = { atMs: this.call.elapsedMs, length: response.length };
       file.open(response.length);
       this.takeDigest();
       this.digest = this.porthole.ports.sha256?.();

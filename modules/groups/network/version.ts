@@ -1,14 +1,14 @@
 // Tells whether a later response is the rest of the same file. When in doubt, it is not.
 import type { Response } from "../../http/client";
+import { readContentRange } from "../../http/range";
 import type { Request } from "../../http/request";
 import { formatUrl, type Url } from "../../url/url";
 
 /** The response headers that this file reads. */
-export const VERSION_HEADERS = Object.freeze(["etag", "last-modified", "date", "content-range"]);
+export const VERSION_HEADERS = Object.freeze(["etag", "last-modified", "date"]);
 
 const STRONG_TAG = /^"[!#-~]{0,200}"$/;
 const DATE = /^[\w ,:-]{1,40}$/;
-const CONTENT_RANGE = /^bytes (\d{1,15})-\d{1,15}\/(\d{1,15})$/i;
 
 /** One version of a file. A validator means something only at the URL that gave it. */
 export interface Version {
@@ -48,11 +48,11 @@ export function requestForRest({ url, validator }: Version, from: number): Reque
 /** The whole file's length, if this 206 goes on with `version` at `from`. Some servers ignore `If-Range`. */
 export function lengthIfRest(response: Response, version: Version, from: number): number | undefined {
   const headers = response.head.chosen ?? {};
-  const range = CONTENT_RANGE.exec(headers["content-range"] ?? "");
+  const range = readContentRange(response.head.needed["content-range"]);
   if (!range || isEncoded(response) || formatUrl(response.url) !== formatUrl(version.url)) return undefined;
   // RFC 9110 has a 206 repeat the tag, but lets it leave out the date once `If-Range` has matched.
   const validator = headers[version.header] ?? (version.header === "etag" ? undefined : version.validator);
-  const length = Number(range[2]);
-  const isRest = validator === version.validator && Number(range[1]) === from && length === (version.length ?? length);
+  const length = range.total;
+  const isRest = validator === version.validator && range.first === from && length === (version.length ?? length);
   return isRest ? length : undefined;
 }

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { clearTemporaryFiles } from "../../../modules/sinks/temporary";
-import { chunk, CHUNKED_HEAD, concat, patternBytes, reply, sameBytes, textOf } from "../../support/bytes";
+import { chunk, CHUNKED_HEAD, concat, patternBytes, reply, sameBytes, textOf, trickle } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 
 const DATA = patternBytes(5000);
@@ -74,6 +74,116 @@ test("a status outside 2xx writes nothing and returns the body", async () => {
   const device = overOldFile({ serve: () => reply("gone", {}, 404) });
   assertHas(await device.request({ save_path: "old.bin" }), { status: 404, body: "gone", saved_path: undefined });
   assertUntouched(device);
+});
+
+test("a reply with nothing to save writes nothing, and says so", async () => {
+  const unsized = concat(CHUNKED_HEAD, chunk(DATA), chunk(""));
+  for (const [wire, input, status, hint] of [
+    [reply("", {}, 204), {}, 204, /Nothing was saved.*no content/],
+    [reply("", {}, 205), {}, 205, /Nothing was saved.*no content/],
+    [reply("", {}, 202), { method: "POST" }, 202, /Nothing was saved.*no content/],
+    [reply(DATA), { offset: 5000 }, 200, /Nothing was saved.*offset.* 5000 bytes/],
+    [reply(DATA), { offset: 9000 }, 200, /Nothing was saved.*offset.* 5000 bytes/],
+    [unsized, { offset: 9000 }, 200, /Nothing was saved.*offset.* 5000 bytes/],
+  ]) {
+    for (const save_path of ["old.bin", "new/file"]) {
+      const device = overOldFile({ serve: () => wire });
+      assertHas(await device.request({ save_path, ...input }), { status, hint, body: "", saved_path: undefined });
+      assertUntouched(device);
+    }
+  }
+});
+
+test("an empty 200 is an empty file", async () => {
+  const device = overOldFile({ serve: () => reply() });
+  assertHas(await device.request({ save_path: "old.bin" }), { saved_bytes: 0, hint: undefined });
+  assert.is(device.files.stat("old.bin").size, 0);
+});
+
+const partial = (range) => reply("ab", range ? { "Content-Range": range } : {}, 206);
+
+test("a part that was not asked for is a failure, and the old file is whole", async () => {
+  for (const [Range, sent] of [
+    [undefined, "bytes 0-1/99"],
+    [undefined, "bytes 97-98/99"],
+    [undefined, "bytes 0-1/*"],
+    [undefined, "bytes 0-98/99"],
+    [undefined, undefined],
+    ["bytes=5-6", "bytes 0-1/99"],
+    ["bytes=5-6", "bytes 5-7/99"],
+    ["bytes=5-6", undefined],
+    ["bytes=-2", "bytes 0-1/99"],
+  ]) {
+    const device = overOldFile({ serve: () => partial(sent) });
+    const result = await device.request({ save_path: "old.bin", headers: Range && { Range } });
+    assertHas(result, { code: "RequestFailed", status: 206, error: /part/ }, `${Range} ${sent}`);
+    assertUntouched(device);
+  }
+});
+
+test("a part that was asked for, or that is the whole, is saved", async () => {
+  for (const [range, sent, truncated] of [
+    [undefined, "bytes 0-1/2", false],
+    ["bytes=5-6", "bytes 5-6/99", false],
+    ["bytes=5-6", "bytes 5-6/*", false],
+    ["bytes=97-200", "bytes 97-98/99", false],
+    ["bytes=-2", "bytes 97-98/99", false],
+    ["bytes=0-0,5-5", undefined, false],
+    ["bytes=5-", "bytes 5-6/99", true],
+  ]) {
+    const device = overOldFile({ serve: () => partial(sent) });
+    const result = await device.request({ save_path: "old.bin", headers: range && { range } });
+    assertHas(result, { status: 206, saved_bytes: 2, truncated }, `${range} ${sent}`);
+  }
+});
+
+test("a timeout gives the bytes so far, and a timeout_ms with which the save succeeds", async () => {
+  for (const input of [{}, { offset: 4000 }, { max_file_bytes: 3000 }]) {
+    const device = overOldFile({ serve: (_, peer) => trickle(peer, reply(DATA), 7000) });
+    const { code, hint } = await device.request({ save_path: "old.bin", ...input });
+    assertHas({ code, hint }, { code: "Timeout", hint: new RegExp(`^2000 of ${input.max_file_bytes ?? 5000} bytes`) });
+    const timeout_ms = Number(/timeout_ms (\d+)/.exec(hint)[1]);
+    const again = await device.request({ save_path: "old.bin", ...input, timeout_ms });
+    assertHas(again, { saved_path: "old.bin" });
+    assert.ok(timeout_ms < 1.5 * again.duration_ms, hint);
+  }
+});
+
+test("a timeout promises no timeout_ms where the length is unknown, or none would do", async () => {
+  for (const [wire, hint] of [
+    [concat(CHUNKED_HEAD, chunk(DATA)), /^5000 bytes came.*no length.*120000/],
+    [reply(DATA, { "Content-Length": 1e6 }), /^5000 of 1000000 bytes came.*at most 120000.*smaller/],
+    [reply("", { "Content-Length": 1e6 }), /^Allow more time/],
+  ]) {
+    assertHas(await overOldFile({ serve: () => wire }).request({ save_path: "old.bin" }), { code: "Timeout", hint });
+  }
+});
+
+test("hosts that share a files root and their random numbers each save their own bytes", async () => {
+  const serve = ({ target }, peer) => trickle(peer, reply(target.repeat(1000)), 5);
+  const first = fakeDevice({ serve });
+  const second = fakeDevice({ serve, ports: { files: first.files } });
+  const { random } = Math;
+  const saves = [];
+  try {
+    for (const [device, name] of [
+      [first, "a"],
+      [second, "b"],
+    ]) {
+      let count = 0;
+      Math.random = () => 1 / (3 + count++);
+      saves.push(device.start({ url: `http://a.test/${name}`, save_path: name }));
+      await device.clock.advance(7);
+    }
+  } finally {
+    Math.random = random;
+  }
+  await first.clock.run(saves[0]);
+  await second.clock.run(saves[1]);
+  assert.equal(
+    first.files.paths().map((path) => textOf(first.files.bytes(path))),
+    ["/a".repeat(1000), "/b".repeat(1000)],
+  );
 });
 
 test("a timeout in the middle leaves nothing behind", async () => {

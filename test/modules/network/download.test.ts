@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { useCredentials } from "../../../modules/credentials/credentials";
-import { bytesOf, chunk, CHUNKED_HEAD, concat, patternBytes, reply, sameBytes } from "../../support/bytes";
+import { bytesOf, chunk, CHUNKED_HEAD, concat, patternBytes, reply, sameBytes, trickle } from "../../support/bytes";
 import { assertHas } from "../../support/fake-device";
 import { SECRET } from "../credentials/support";
 import { checksumOf, cutShort, networkDevice, rangeReply, stored } from "./support";
@@ -53,6 +53,13 @@ test("each failure leaves the old file whole and nothing else behind", async () 
     [{ serve: () => reply("no", {}, 404) }, {}, { code: "DownloadFailed", status: 404, retryable: false }],
     [{ serve: () => reply("no", {}, 503) }, {}, { code: "DownloadFailed", status: 503, retryable: true }],
     [{ serve: () => reply("part", {}, 206) }, {}, { code: "DownloadFailed", status: 206 }],
+    [{ serve: () => reply("", {}, 204) }, {}, { code: "DownloadFailed", status: 204, error: /Nothing was saved/ }],
+    [{ serve: () => reply("", {}, 205) }, {}, { code: "DownloadFailed", status: 205, error: /Nothing was saved/ }],
+    [
+      { serve: () => concat("HTTP/1.1 202 Accepted\r\nTransfer-Encoding: chunked\r\n\r\n", chunk("")) },
+      {},
+      { code: "DownloadFailed", status: 202 },
+    ],
     [{ serve: () => "nonsense\r\n\r\n" }, {}, { code: "DownloadFailed" }],
     [{ serve: headOnly }, { max_file_bytes: 2999 }, { code: "DownloadFailed", error: /max_file_bytes/ }],
     [{ serve: unsized }, { max_file_bytes: 2999 }, { code: "DownloadFailed", error: /max_file_bytes/ }],
@@ -67,6 +74,13 @@ test("each failure leaves the old file whole and nothing else behind", async () 
     assert.equal([...device.files.list("")], ["file"]);
     device.assertReleased();
   }
+});
+
+test("a timeout gives the bytes so far, and a timeout_ms with which the download succeeds", async () => {
+  const device = networkDevice({ serve: (_, peer) => trickle(peer, reply(FILE), 4000) });
+  const result = await device.download({ timeout_ms: 5000 });
+  assertHas(result, { code: "Timeout", hint: /^1000 of 3000 bytes/ });
+  assertHas(await device.download({ timeout_ms: Number(/timeout_ms (\d+)/.exec(result.hint)[1]) }), { size: 3000 });
 });
 
 test("a file of exactly the cap is saved", async () => {

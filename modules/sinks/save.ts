@@ -1,0 +1,69 @@
+import type { Call } from "../capability/call";
+import type { Response } from "../http/client";
+import { compareRange, readContentRange } from "../http/range";
+import { badResponse } from "../http/response-head";
+import type { Sink } from "../ports";
+import { isEmptyFile, type PendingFile } from "./file";
+import { type BodyStart, timeoutHint } from "./pace";
+
+/** A 2xx response's body, from `offset` on, on its way to `save_path`. Only what was asked for replaces a file. */
+export class SaveSink implements Sink {
+  private readonly status: number;
+  private readonly start: BodyStart;
+  /** The length that a 206 names. */
+  private readonly partLength?: number;
+  /** A 206 stops short of the range that was asked for. */
+  private readonly isShort: boolean = false;
+  private received = 0;
+
+  /** `range` is the request's `Range` header. */
+  constructor(
+    private readonly call: Call,
+    private readonly file: PendingFile,
+    { head, length }: Response,
+    private readonly offset: number,
+    range?: string,
+  ) {
+    this.status = head.status;
+    if (head.status === 206) {
+      const sent = readContentRange(head.needed["content-range"]);
+      const match = compareRange(range, sent);
+      if (match === "other") throw badResponse("a part of the file that was not asked for. Nothing was saved");
+      this.isShort = match === "start";
+      // A range counts encoded bytes.
+      if (sent && head.coding === "identity") this.partLength = sent.last - sent.first + 1;
+    }
+    const wanted = Math.min(length ?? Infinity, offset + file.limit);
+    this.start = { atMs: call.elapsedMs, length: wanted < Infinity ? wanted : undefined };
+    file.open(length && Math.max(0, length - offset));
+  }
+
+  write(bytes: Uint8Array): boolean {
+    const skipped = this.offset - this.received;
+    this.received += bytes.length;
+    return this.file.write(skipped > 0 ? bytes.subarray(skipped) : bytes);
+  }
+
+  end(): void {
+    if (this.received !== (this.partLength ?? this.received)) {
+      throw badResponse("a part of the file whose length is not the one it names. Nothing was saved");
+    }
+  }
+
+  timeoutHint(): string | undefined {
+    return timeoutHint(this.start, this.received, this.call.elapsedMs);
+  }
+
+  /** Puts the file in its place if there is one, and gives the result's fields. */
+  commit(): object {
+    const { file, status, received } = this;
+    if (file.size || (!this.offset && isEmptyFile(status))) {
+      file.commit();
+      return { saved_path: file.path, saved_bytes: file.size, truncated: file.truncated || this.isShort };
+    }
+    const why = this.offset
+      ? `offset is past the end of the body, which has ${received} bytes`
+      : "the reply has no content";
+    return { body: "", truncated: false, hint: `Nothing was saved: ${why}.` };
+  }
+}
