@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { NodeFiles } from "../hosts/node/files";
 import type { Settings } from "../modules/ports";
 import { clearTemporaryFiles } from "../modules/sinks/temporary";
-import { createImageIfMissing, NvsFileSettings } from "../tools/nvs/settings";
+import { createImageIfMissing, NvsFileSettings } from "../nvs/settings";
 
 export const DEFAULT_FLASH_BYTES = 2 * 1024 * 1024;
 

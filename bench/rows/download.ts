@@ -30,7 +30,7 @@ async function buildCommand(folder: string): Promise<string> {
   await run(process.execPath, [require.resolve("typescript/bin/tsc"), ...options, "--outDir", join(folder, "dist")]);
   copyFileSync(sourcePath("package.json"), join(folder, "package.json"));
   symlinkSync(sourcePath("node_modules"), join(folder, "node_modules"));
-  return join(folder, "dist/tools/bin.js");
+  return join(folder, "dist/cli/bin.js");
 }
 
 /** Runs a command that should leave `bytes` in `file`, and removes that. */

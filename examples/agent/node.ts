@@ -1,8 +1,8 @@
 // `npm run agent`: the agent on the simulator's virtual device, whose NVS image holds the allowlist and the key.
 import { Command } from "commander";
+import { printable } from "../../cli/io";
 import { createNodePorts, Porthole, registerHttpRequestGroup, useCredentials } from "../../hosts/node/index";
 import { VirtualDevice } from "../../simulator/device";
-import { printable } from "../../tools/io";
 import { runAgent } from "./agent";
 
 interface Options {

@@ -1,7 +1,7 @@
 import { messageOf, quote } from "porthole/capability/failure";
 import type { Closable, Ports } from "porthole/ports";
+import { KEYS, NAMESPACE } from "porthole/settings/keys";
 import { backoffMs } from "./backoff";
-import { KEYS, NAMESPACE } from "./keys";
 import { createRequest, EARLIEST_TIME_MS, NTP_PORT, readReply } from "./sntp";
 
 /** What a board needs to set its own clock. */

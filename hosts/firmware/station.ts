@@ -1,8 +1,8 @@
 import { Failure, messageOf } from "porthole/capability/failure";
 import type { Closable, Ports } from "porthole/ports";
+import { KEYS, NAMESPACE } from "porthole/settings/keys";
 import { encodeUtf8 } from "porthole/text/utf8";
 import { backoffMs } from "./backoff";
-import { KEYS, NAMESPACE } from "./keys";
 
 export interface Radio {
   /** `up` means that the network has given an address. */

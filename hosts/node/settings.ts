@@ -1,5 +1,5 @@
 import type { Settings } from "../../modules/ports";
-import { createImageIfMissing, NvsFileSettings } from "../../tools/nvs/settings";
+import { createImageIfMissing, NvsFileSettings } from "../../nvs/settings";
 
 /** Settings that last as long as the process. */
 export function memorySettings(): Settings {

@@ -1,11 +1,11 @@
 // `npm run api` writes test/api/report.md: all that a release promises to keep.
 import { readFileSync, writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
+import { createProgram } from "../../cli/cli";
 import { CREDENTIAL_KEYS } from "../../modules/credentials/store";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
+import { KEY } from "../../nvs/keys";
 import { sourcePath } from "../../simulator/engines/sources";
-import { createProgram } from "../../tools/cli";
-import { KEY } from "../../tools/nvs/keys";
 import { runCli } from "../support/cli";
 import { scratchFolder } from "../support/loopback";
 import { resolveManifest } from "../support/manifests";

@@ -1,14 +1,14 @@
 // The parsers outside modules/, whose tests need Node.
 import * as assert from "uvu/assert";
+import { listImage, plainImage } from "../../cli/listing";
 import { parseCertificate, showName, subjectOf } from "../../hosts/moddable/tls/x509/certificate";
 import { checkConstraints, checkHost, hostName } from "../../hosts/moddable/tls/x509/names";
 import { Failure } from "../../modules/capability/failure";
-import { decodeImage } from "../../tools/nvs/decode";
-import { encodeImage } from "../../tools/nvs/encode";
-import { ENTRY, ENTRY_BYTES, entryCrc, entryOffset, isBlank } from "../../tools/nvs/format";
-import { NvsImage } from "../../tools/nvs/image";
-import { listImage, plainImage } from "../../tools/nvs/listing";
-import { stringValue } from "../../tools/nvs/value";
+import { decodeImage } from "../../nvs/decode";
+import { encodeImage } from "../../nvs/encode";
+import { ENTRY, ENTRY_BYTES, entryCrc, entryOffset, isBlank } from "../../nvs/format";
+import { NvsImage } from "../../nvs/image";
+import { stringValue } from "../../nvs/value";
 import { predictableClient } from "./tls-client";
 import tls from "./tls-sample.json";
 import type { Target } from "./trial";

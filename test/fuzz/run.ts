@@ -1,6 +1,6 @@
 // `npm run fuzz`. See docs/faults.md.
 import { Argument, Command, InvalidArgumentError } from "commander";
-import { printable } from "../../tools/io";
+import { printable } from "../../cli/io";
 import { TARGETS } from "./all-targets";
 import { fuzz, workerScript } from "./fuzz";
 import { replayCommand, trial } from "./trial";

@@ -25,7 +25,7 @@ test.before(async () => {
   const policy = join(folder, "policy.json");
   writeFileSync(policy, JSON.stringify({ layers: [{ blocked: ["secret.a.test"] }] }));
   const options = ["--device", folder, "--allow", "127.0.0.1,a.test", "--policy", policy, "--verbose"];
-  const args = ["-r", "ts-node/register", "tools/bin.ts", "mcp", ...options, "--resolve", "secret.a.test=127.0.0.1"];
+  const args = ["-r", "ts-node/register", "cli/bin.ts", "mcp", ...options, "--resolve", "secret.a.test=127.0.0.1"];
   const transport = new StdioClientTransport({ command: process.execPath, args, cwd: sourcePath("."), stderr: "pipe" });
   transport.stderr.on("data", (text) => (stderr += text));
   await client.connect(transport);

@@ -1,5 +1,5 @@
 import { PassThrough, Readable } from "node:stream";
-import { main } from "../../tools/cli";
+import { main } from "../../cli/cli";
 
 function collector(isTTY) {
   const chunks = [];

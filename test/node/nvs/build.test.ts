@@ -3,9 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { findKeyTable, readKeyTable, writeKeyTable } from "../../../tools/nvs/csv";
-import { NUMBER_CODE } from "../../../tools/nvs/format";
-import { isIntegerType, stringValue } from "../../../tools/nvs/value";
+import { findKeyTable, readKeyTable, writeKeyTable } from "../../../nvs/csv";
+import { NUMBER_CODE } from "../../../nvs/format";
+import { isIntegerType, stringValue } from "../../../nvs/value";
 import { runCli } from "../../support/cli";
 import {
   anyBytes,

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { encodeImage } from "../../../tools/nvs/encode";
-import { NvsImage } from "../../../tools/nvs/image";
+import { encodeImage } from "../../../nvs/encode";
+import { NvsImage } from "../../../nvs/image";
 import { runCli } from "../../support/cli";
 import {
   assertFails,

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { decodeImage } from "../../../tools/nvs/decode";
-import { encodeImage } from "../../../tools/nvs/encode";
-import * as nvs from "../../../tools/nvs/format";
-import { NvsImage } from "../../../tools/nvs/image";
-import { integerValue, stringValue } from "../../../tools/nvs/value";
+import { decodeImage } from "../../../nvs/decode";
+import { encodeImage } from "../../../nvs/encode";
+import * as nvs from "../../../nvs/format";
+import { NvsImage } from "../../../nvs/image";
+import { integerValue, stringValue } from "../../../nvs/value";
 import { anyBytes, anyImage, anyNumber, encryptedSample, fixture, flatten, imageOf, keysOf, SAMPLES } from "./support";
 
 const { empty, erased } = nvs.ENTRY_STATE;

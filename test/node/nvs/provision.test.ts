@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { findNvsPartition } from "../../../tools/nvs/partition-table";
+import { findNvsPartition } from "../../../nvs/partition-table";
 import { runCli } from "../../support/cli";
 import { skipped } from "../../support/engine";
 import {

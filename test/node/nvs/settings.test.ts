@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { dirname } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { createImageIfMissing, NvsFileSettings } from "../../../tools/nvs/settings";
+import { createImageIfMissing, NvsFileSettings } from "../../../nvs/settings";
 import { damagedSample, fixture, imageOf, keysOf, scratch } from "./support";
 
 const failsWith = (code) => (error) => error.code === code;

@@ -3,11 +3,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as assert from "uvu/assert";
-import { decodeImage } from "../../../tools/nvs/decode";
-import { encodeImage } from "../../../tools/nvs/encode";
-import { NUMBER_CODE, widthOf } from "../../../tools/nvs/format";
-import { NvsImage } from "../../../tools/nvs/image";
-import { plainValue, stringValue } from "../../../tools/nvs/value";
+import { decodeImage } from "../../../nvs/decode";
+import { encodeImage } from "../../../nvs/encode";
+import { NUMBER_CODE, widthOf } from "../../../nvs/format";
+import { NvsImage } from "../../../nvs/image";
+import { plainValue, stringValue } from "../../../nvs/value";
 
 export const SAMPLES = ["allowlist", "allowlist-320", "mixed", "mixed-v1", "empty"];
 

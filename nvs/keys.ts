@@ -1,9 +1,9 @@
-import { KEYS } from "../../hosts/firmware/keys";
-import { quote } from "../../modules/capability/failure";
-import { parseCredential } from "../../modules/credentials/credential";
-import { CREDENTIAL_KEYS } from "../../modules/credentials/store";
-import { checkList, MAX_LIST_CHARS } from "../../modules/policy/list";
-import { ALLOWLIST_KEY, BLOCKLIST_KEY } from "../../modules/policy/stored";
+import { quote } from "../modules/capability/failure";
+import { parseCredential } from "../modules/credentials/credential";
+import { CREDENTIAL_KEYS } from "../modules/credentials/store";
+import { checkList, MAX_LIST_CHARS } from "../modules/policy/list";
+import { ALLOWLIST_KEY, BLOCKLIST_KEY } from "../modules/policy/stored";
+import { KEYS } from "../modules/settings/keys";
 import { Item } from "./image";
 import { textOf } from "./value";
 

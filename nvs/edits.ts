@@ -2,10 +2,10 @@
 // and, if it names a key, a column of a table of devices.
 import { X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
-import { quote } from "../../modules/capability/failure";
-import { parseCredential } from "../../modules/credentials/credential";
-import { CredentialStore } from "../../modules/credentials/store";
-import { checkList, splitList } from "../../modules/policy/list";
+import { quote } from "../modules/capability/failure";
+import { parseCredential } from "../modules/credentials/credential";
+import { CredentialStore } from "../modules/credentials/store";
+import { checkList, splitList } from "../modules/policy/list";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
 import { KEY } from "./keys";

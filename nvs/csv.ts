@@ -2,7 +2,7 @@
 import { stringify } from "csv-stringify/sync";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { quote } from "../../modules/capability/failure";
+import { quote } from "../modules/capability/failure";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
 import { checkUsable } from "./keys";

@@ -1,12 +1,12 @@
 // Images and changes to them, as text.
-import { messageOf } from "../../modules/capability/failure";
-import { formatCredential, parseCredential } from "../../modules/credentials/credential";
-import { CREDENTIAL_KEYS } from "../../modules/credentials/store";
-import { MAX_LIST_CHARS } from "../../modules/policy/list";
-import { printable } from "../io";
-import { Item, NvsImage } from "./image";
-import { isList, isSecret } from "./keys";
-import { plainValue, textOf } from "./value";
+import { messageOf } from "../modules/capability/failure";
+import { formatCredential, parseCredential } from "../modules/credentials/credential";
+import { CREDENTIAL_KEYS } from "../modules/credentials/store";
+import { MAX_LIST_CHARS } from "../modules/policy/list";
+import { Item, NvsImage } from "../nvs/image";
+import { isList, isSecret } from "../nvs/keys";
+import { plainValue, textOf } from "../nvs/value";
+import { printable } from "./io";
 
 const MAX_SHOWN_CHARS = 64;
 

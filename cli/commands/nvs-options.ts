@@ -4,11 +4,11 @@ import { Failure, messageOf } from "../../modules/capability/failure";
 import { secretIn } from "../../modules/credentials/credential";
 import { splitList } from "../../modules/policy/list";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
+import { decodeImage, requireIntact } from "../../nvs/decode";
+import { Change, Edit, EDITS } from "../../nvs/edits";
+import { checkName, NvsImage } from "../../nvs/image";
+import { checkUsable } from "../../nvs/keys";
 import { Io, readText, UsageError, warn } from "../io";
-import { decodeImage, requireIntact } from "../nvs/decode";
-import { Change, Edit, EDITS } from "../nvs/edits";
-import { checkName, NvsImage } from "../nvs/image";
-import { checkUsable } from "../nvs/keys";
 
 export interface EditOptions {
   readonly namespace: string;

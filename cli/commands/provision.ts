@@ -1,16 +1,16 @@
 import { Command } from "commander";
 import { existsSync } from "node:fs";
 import { messageOf } from "../../modules/capability/failure";
+import { decodeImage } from "../../nvs/decode";
+import { Change } from "../../nvs/edits";
+import { encodeImage } from "../../nvs/encode";
+import { Board } from "../../nvs/esptool";
+import { readBytes, writeNewFile } from "../../nvs/file";
+import { hex } from "../../nvs/format";
+import { NvsImage } from "../../nvs/image";
+import { DEFAULT_TABLE_OFFSET, findNvsPartition, TABLE_BYTES } from "../../nvs/partition-table";
 import { Io, printable, UsageError, warn } from "../io";
-import { decodeImage } from "../nvs/decode";
-import { Change } from "../nvs/edits";
-import { encodeImage } from "../nvs/encode";
-import { Board } from "../nvs/esptool";
-import { readBytes, writeNewFile } from "../nvs/file";
-import { hex } from "../nvs/format";
-import { NvsImage } from "../nvs/image";
-import { listChanges } from "../nvs/listing";
-import { DEFAULT_TABLE_OFFSET, findNvsPartition, TABLE_BYTES } from "../nvs/partition-table";
+import { listChanges } from "../listing";
 import {
   about,
   addEditOptions,

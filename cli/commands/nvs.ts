@@ -1,15 +1,15 @@
 import { Command, Option } from "commander";
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { CSV_COLUMNS, findKeyTable, KeyFile, readKeyTable, writeKeyTable } from "../../nvs/csv";
+import { decodeImage, requireIntact } from "../../nvs/decode";
+import { checkImageSize, encodeImage } from "../../nvs/encode";
+import { fileExists, readBytes, replaceFile, replaceFiles, writeNewFile } from "../../nvs/file";
+import { buildFleet, findFleetTable } from "../../nvs/fleet";
+import { DEFAULT_IMAGE_BYTES } from "../../nvs/format";
+import { NvsImage } from "../../nvs/image";
 import { Io, printable, printJson, readText, UsageError, warn } from "../io";
-import { CSV_COLUMNS, findKeyTable, KeyFile, readKeyTable, writeKeyTable } from "../nvs/csv";
-import { decodeImage, requireIntact } from "../nvs/decode";
-import { checkImageSize, encodeImage } from "../nvs/encode";
-import { fileExists, readBytes, replaceFile, replaceFiles, writeNewFile } from "../nvs/file";
-import { buildFleet, findFleetTable } from "../nvs/fleet";
-import { DEFAULT_IMAGE_BYTES } from "../nvs/format";
-import { NvsImage } from "../nvs/image";
-import { listChanges, listImage, plainImage } from "../nvs/listing";
+import { listChanges, listImage, plainImage } from "../listing";
 import {
   about,
   addEditOptions,
