@@ -18,6 +18,8 @@ export interface Ports {
   ticks(): number;
   /** Milliseconds since 1970, as far as the device knows. */
   now(): number;
+  /** The budget. A host without one gets 16 MiB of its script heap. */
+  readonly memory?: HostMemory;
   /** Scratch space for a body, outside the script heap where that is small. May be shorter than asked. */
   allocate(bytes: number): Uint8Array;
   /** The longest string, in UTF-8 bytes, that the heap can take at this moment. Past `enough`, it may say less. */
@@ -28,6 +30,18 @@ export interface Ports {
   sha256?(): Digest;
   /** Decodes the gzip stream written to the returned sink, and writes the result to `next`. */
   inflate?(next: Sink): Sink;
+}
+
+/** Memory outside the script heap, where that is small. `modules/memory` counts it. */
+export interface HostMemory {
+  readonly bytes: number;
+  /** The most of it that the host itself takes for a TLS handshake, for the connection after that, and for `inflate`. */
+  readonly handshakeBytes: number;
+  readonly tlsBytes: number;
+  readonly inflateBytes: number;
+  /** Zeros; undefined if the system has no block of that size. */
+  allocate(bytes: number): Uint8Array | undefined;
+  free(block: Uint8Array): void;
 }
 
 export interface HostLimits {

@@ -1,5 +1,9 @@
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
-declare const TextDecoder: new (label: string, options: object) => { decode(bytes: Uint8Array): string };
+declare const TextDecoder: new (label: string, options: object) => Utf8Decoder;
+
+interface Utf8Decoder {
+  decode(bytes: Uint8Array): string;
+}
 
 const STRICT = Object.freeze({ fatal: true, ignoreBOM: true });
 
@@ -7,10 +11,15 @@ export function encodeUtf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
+/** For a caller of `decodeUtf8` that decodes many short texts. */
+export function utf8Decoder(): Utf8Decoder {
+  return new TextDecoder("utf-8", STRICT);
+}
+
 /** Undefined for malformed bytes: engines differ in how they repair them, so `transcode` does that. */
-export function decodeUtf8(bytes: Uint8Array): string | undefined {
+export function decodeUtf8(bytes: Uint8Array, decoder = utf8Decoder()): string | undefined {
   try {
-    return new TextDecoder("utf-8", STRICT).decode(bytes);
+    return decoder.decode(bytes);
   } catch {
     return undefined;
   }
@@ -28,4 +37,10 @@ export function characterBoundary(bytes: Uint8Array, end: number): number {
 
 export function startsWithBom(bytes: Uint8Array): boolean {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+}
+
+/** Up to `count` characters from `at`, without ending between the halves of a surrogate pair. */
+export function sliceAt(text: string, at: number, count: number): string {
+  const slice = text.slice(at, at + count);
+  return slice.length === count && slice.charCodeAt(count - 1) >> 10 === 0x36 ? slice.slice(0, -1) : slice;
 }
