@@ -1,8 +1,9 @@
 import { messageOf, quote } from "porthole/capability/failure";
+import { isClockSet } from "porthole/clock";
 import type { Closable, Ports } from "porthole/ports";
 import { KEYS, NAMESPACE } from "porthole/settings/keys";
 import { backoffMs } from "./backoff";
-import { createRequest, EARLIEST_TIME_MS, NTP_PORT, readReply } from "./sntp";
+import { createRequest, NTP_PORT, readReply } from "./sntp";
 
 /** What a board needs to set its own clock. */
 export interface TimeSource {
@@ -63,7 +64,7 @@ export class Clock {
 
   status(): ClockStatus {
     const now = this.ports.now();
-    const set = now >= EARLIEST_TIME_MS;
+    const set = isClockSet(now);
     return { set, time: set ? new Date(now).toISOString() : undefined, problem: this.problem };
   }
 

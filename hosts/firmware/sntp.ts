@@ -1,8 +1,7 @@
-/** The two packets of SNTP (RFC 4330). */
-export const NTP_PORT = 123;
+// The two packets of SNTP (RFC 4330).
+import { isClockSet } from "porthole/clock";
 
-/** A clock before this has not been set, and a server that names such a time is wrong. */
-export const EARLIEST_TIME_MS = Date.UTC(2026, 0, 1);
+export const NTP_PORT = 123;
 
 const PACKET_BYTES = 48;
 const VERSION_4_CLIENT = 0x23;
@@ -33,5 +32,5 @@ export function readReply(request: Uint8Array, reply: Uint8Array): number | unde
   const timestamp = new DataView(reply.buffer, reply.byteOffset).getUint32(TRANSMIT_AT);
   // NTP's count starts again in 2036; modulo 2^32 the difference holds until 2106.
   const seconds = (timestamp - SECONDS_1900_TO_1970) >>> 0;
-  return timestamp !== 0 && seconds * 1000 >= EARLIEST_TIME_MS ? seconds : undefined;
+  return timestamp !== 0 && isClockSet(seconds * 1000) ? seconds : undefined;
 }

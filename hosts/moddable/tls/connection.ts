@@ -1,4 +1,5 @@
 import { Failure, messageOf, quote } from "porthole/capability/failure";
+import { isClockSet } from "porthole/clock";
 import type { Closable, Ports, Socket, SocketOptions } from "porthole/ports";
 import { concat } from "./bytes";
 import { clockNotSet, incompatible, interrupted } from "./faults";
@@ -17,8 +18,6 @@ export interface ConnectionEnvironment {
   startTimer: Ports["startTimer"];
 }
 
-/** A clock that says less than this, the start of 2025, was never set. */
-const EARLIEST_TIME = 1_735_689_600_000;
 /** The most that the owner may write before it has gone to TCP; with a record's overhead, one segment. */
 const WRITE_BYTES = 1400;
 
@@ -51,7 +50,7 @@ export class TlsConnection implements Socket {
   ) {
     this.owner = options;
     const now = environment.now();
-    if (!(now >= EARLIEST_TIME)) {
+    if (!isClockSet(now)) {
       this.soon(() => this.end(clockNotSet()));
       return;
     }
