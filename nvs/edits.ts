@@ -1,6 +1,5 @@
 // The changes that an owner can ask for. A row of EDITS is an option of `nvs set` and `provision`
 // and, if it names a key, a column of a table of devices.
-import { X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
 import { quote } from "../modules/capability/failure";
 import { parseCredential } from "../modules/credentials/credential";
@@ -9,6 +8,7 @@ import { checkList, splitList } from "../modules/policy/list";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
 import { KEY } from "./keys";
+import { certificatesIn } from "./pem";
 import { stringValue } from "./value";
 
 export interface Target {
@@ -35,7 +35,6 @@ const MIN_WPA2_BYTES = 8;
 const MAX_WPA2_BYTES = 63;
 const RAW_WPA2_KEY = /^[\da-f]{64}$/i;
 const HOST_NAME = /^(?=.{1,253}$)([a-z\d-]{1,63}\.)*[a-z][a-z\d-]{0,62}$/i;
-const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
 const CLAW = { namespace: "app", key: "http_allow_ls" };
 
 /** In the order in which they are applied. */
@@ -196,13 +195,10 @@ function setPassword(password: string): Change {
   return store(KEY.wifiPassword, password, checkWifiText("password", password) ?? short);
 }
 
-/** Stores the certificates alone: a PEM file may hold the private key too. */
 function setCa(path: string): Change {
   const bytes = readBytes(path.trim());
-  // Without its NULs, PEM that was saved as UTF-16 is PEM again.
-  const blocks = bytes.toString("latin1").replaceAll("\0", "").match(PEM_CERTIFICATE) ?? [bytes];
   try {
-    return store(KEY.ca, blocks.map((block) => new X509Certificate(block).toString()).join(""));
+    return store(KEY.ca, certificatesIn(bytes).join(""));
   } catch {
     throw new Error(`${path} is not a certificate in PEM or DER.`);
   }

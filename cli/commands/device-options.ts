@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { X509Certificate } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { isIP } from "node:net";
 import { Failure, messageOf } from "../../modules/capability/failure";
 import { parseHost } from "../../modules/url/host";
+import { certificatesIn } from "../../nvs/pem";
 import type { PolicyFile } from "../../simulator/app";
 import { DEFAULT_FLASH_BYTES } from "../../simulator/device";
 import type { Faults } from "../../simulator/faults/faults";
@@ -76,9 +76,9 @@ async function readPolicy(path: string, io: Io): Promise<PolicyFile> {
 }
 
 async function readRoots(path: string, io: Io): Promise<string> {
-  const blocks = (await readText(path, io)).match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
+  const text = await readText(path, io);
   try {
-    return (blocks ?? [""]).map((block) => new X509Certificate(block).toString()).join("");
+    return certificatesIn(Buffer.from(text)).join("");
   } catch {
     throw new UsageError(`${path} does not hold PEM certificates.`);
   }

@@ -130,6 +130,22 @@ test("wrong usage exits with 2", async () => {
   await assertRefused(bytes, ["--namespace", "a_very_long_namespace"], /1 to 15 bytes/, 2);
 });
 
+test("PEM is read whatever ends its lines, by nvs set and by the simulator's --ca", async () => {
+  const pem = new X509Certificate(fixture("root.pem")).toString();
+  for (const end of ["\r", "\r\n", "\r\r\n", "\n\n", "\n    ", " ", ""]) {
+    const file = scratch("root.pem", (pem + pem).replaceAll("\n", end));
+    assert.equal(await keysAfter({}, ["--ca", file]), { "app/tls_ca": pem + pem });
+    assertOk(await runCli(["policy", "--device", scratch("device"), "--ca", file]));
+  }
+});
+
+test("a file with one broken certificate among good ones is refused", async () => {
+  const pem = fixture("root.pem").toString();
+  for (const broken of [pem.slice(0, 200), pem.replace("\nM", "\n-"), pem.replace("\nM", "\n")]) {
+    await assertRefused(imageOf({}), ["--ca", scratch("roots.pem", `${broken}\n${pem}`)], /not a certificate/);
+  }
+});
+
 test("--ca stores the certificate and nothing else of the file", async () => {
   const pem = fixture("root.pem").toString();
   const withKey = `-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----\n${pem}`.replaceAll("\n", "\r\n");
