@@ -11,6 +11,9 @@ import { integerValue, isIntegerType, plainValue, stringValue, Value } from "./v
 
 export const CSV_COLUMNS = ["key", "type", "encoding", "value"];
 
+/** What a spreadsheet would run, or turn into a number without its sign. */
+const FORMULA = /^[\t\r]|^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]/;
+
 /** A `data` or `file` row, which a table of devices can fill in anew. */
 export interface Field {
   readonly namespace: string;
@@ -35,7 +38,7 @@ export function readKeyTable(table: Table, folder: string, ourNamespace: string)
   let current: string | undefined;
 
   forEachRow(table, ({ cells }) => {
-    const [rawKey, rawType, rawEncoding, rawValue] = positions.map((at) => cells[at] ?? "");
+    const [rawKey, rawType, rawEncoding, rawValue] = unguard(positions.map((at) => cells[at] ?? ""));
     const [type, encoding] = [rawType, rawEncoding].map((cell) => cell.trim().toLowerCase());
     const key = rawKey.trim();
     if (type === "namespace") return image.declare((current = key));
@@ -99,5 +102,21 @@ export function writeKeyTable(image: NvsImage): string {
   ]);
   const padded = rows.find(([name]) => name !== name.trim());
   if (padded) throw new Error(`The CSV format cannot hold the name ${quote(padded[0])}. Use --json.`);
-  return stringify([CSV_COLUMNS, ...rows], { quoted_match: /^[#\s]|\s$|\r/ });
+  return stringify([CSV_COLUMNS, ...rows.map(guard)], { quoted_match: /^[#\s]|\s$|\r/ });
+}
+
+/**
+ * An apostrophe in front keeps a cell text. The type and encoding get one too: that tells the row from one whose value
+ * really starts with an apostrophe, and leaves no encoding under which another tool would store the apostrophe.
+ */
+function guard(row: string[]): string[] {
+  const [key, type, encoding, value] = row;
+  const isFormula = (cell: string): boolean => FORMULA.test(cell);
+  if (!isFormula(key) && !(encoding === "string" && isFormula(value))) return row;
+  const asText = (cell: string): string => (isFormula(cell) || cell.startsWith("'") ? `'${cell}` : cell);
+  return [asText(key), `'${type}`, encoding && `'${encoding}`, asText(value)];
+}
+
+function unguard(row: string[]): string[] {
+  return row[1].startsWith("'") ? row.map((cell) => cell.replace(/^'/, "")) : row;
 }

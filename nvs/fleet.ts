@@ -23,7 +23,9 @@ const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/i;
 const SPREADSHEET_DAMAGE = /^(\d([.,]\d+)?E\+\d+|#(N\/A|[A-Z/0]+[!?]))$/;
 
 export function findFleetTable(text: string): Table | undefined {
-  return findTable(text, (columns) => columns.map(columnName).includes(NAME_COLUMN));
+  const isHeader = (columns: string[]): boolean => columns.map(columnName).includes(NAME_COLUMN);
+  // A first column of notes makes the header look like a comment.
+  return findTable(text, isHeader) ?? findTable(text, isHeader, true);
 }
 
 /** File name → image. Throws, naming the bad rows, unless all are good. */

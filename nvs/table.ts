@@ -17,12 +17,19 @@ const DELIMITERS = [",", ";", "\t", "|"];
 const MARKDOWN_FENCE = "```";
 const MAX_LISTED_FAULTS = 10;
 
-/** The table under the first line that `isHeader` accepts, whatever its delimiter. Titles above it are passed over. */
-export function findTable(text: string, isHeader: (columns: string[]) => boolean): Table | undefined {
+/**
+ * The table under the first line that `isHeader` accepts, whatever its delimiter. Titles above it are passed over.
+ * With `hashHeader`, that line may start with `#`, as comments do.
+ */
+export function findTable(
+  text: string,
+  isHeader: (columns: string[]) => boolean,
+  hashHeader = false,
+): Table | undefined {
   // A file with bare line feeds may hold a carriage return in a value, and keeps it.
   const lines = /^[^\r\n]*\r/.test(text) ? text.split(/\r\n|\r|\n/) : text.split("\n");
   for (const [at, line] of lines.entries()) {
-    if (line.startsWith("#")) continue;
+    if (line.startsWith("#") && !hashHeader) continue;
     for (const delimiter of DELIMITERS) {
       const cells = line.split(delimiter);
       const columns = cells.map((cell) =>
@@ -33,6 +40,7 @@ export function findTable(text: string, isHeader: (columns: string[]) => boolean
       );
       if (!isHeader(columns)) continue;
       checkTitles(lines.slice(0, at), delimiter, columns.filter(Boolean).length);
+      if (line.startsWith("#")) checkComments(lines, at, delimiter);
       // Spaces belong to a value, unless the header shows that the columns were lined up with them.
       const trim = cells.some((cell) => cell !== cell.trim());
       const rows = parseRows("\n".repeat(at + 1) + lines.slice(at + 1).join("\n"), delimiter, trim);
@@ -48,6 +56,15 @@ function checkTitles(lines: string[], delimiter: string, width: number): void {
   const filled = (line: string): number => line.split(delimiter).filter((cell) => cell.trim() !== "").length;
   const at = lines.findIndex((line) => !line.startsWith("#") && filled(line) >= Math.min(3, Math.max(2, width)));
   if (at >= 0) throw new Error(`Line ${at + 1} is a row above the header. Move it down, or start it with #.`);
+}
+
+/** Under a first column of notes, `#2,kitchen` may be a row whose note is `#2`, and must not go missing. */
+function checkComments(lines: string[], headerAt: number, delimiter: string): void {
+  const isRowLike = (line: string): boolean =>
+    line.startsWith("#") && line.split(delimiter).slice(1).join("").trim() !== "";
+  const at = lines.findIndex((line, index) => index > headerAt && line !== lines[headerAt] && isRowLike(line));
+  if (at < 0) return;
+  throw new Error(`Line ${at + 1} starts with #, and could be a comment or a row. Remove the line, or the #.`);
 }
 
 function parseRows(text: string, delimiter: string, trim: boolean): Row[] {

@@ -38,7 +38,7 @@ for (const name of SAMPLES.filter((sample) => sample !== "mixed-v1")) {
 }
 
 test("any keys come back from their CSV", () => {
-  const anyText = fc.stringOf(fc.constantFrom(...'a é,;"#\t\r\n=🌍')).map(stringValue);
+  const anyText = fc.stringOf(fc.constantFrom(...`a é,;"'#\t\r\n=-🌍`)).map(stringValue);
   const anyValue = fc.oneof(anyNumber(Object.keys(NUMBER_CODE).filter(isIntegerType)), anyText, anyBytes("blob", 40));
   const property = fc.property(anyImage(anyValue), (image) => {
     assert.equal(flatten(readKeyTable(findKeyTable(writeKeyTable(image)), ".", "app").image), flatten(image));

@@ -1,7 +1,9 @@
+import { parse } from "csv-parse/sync";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { encodeImage } from "../../../nvs/encode";
 import { NvsImage } from "../../../nvs/image";
+import { integerValue, stringValue } from "../../../nvs/value";
 import { runCli } from "../../support/cli";
 import {
   assertFails,
@@ -10,7 +12,9 @@ import {
   encryptedSample,
   fixture,
   fixturePath,
+  flatten,
   imageOf,
+  keysOf,
   newFolder,
   SAMPLES,
   scratch,
@@ -58,6 +62,26 @@ test("a string that is not text is given as hex, and is refused by --csv", async
   const { stdout } = await dump(encodeImage(image), "--json");
   assert.equal(JSON.parse(stdout).app.k, { type: "string", value: "fc41", encoding: "hex" });
   assertFails(await dump(encodeImage(image), "--csv"), /cannot hold the value of "app\/k"/);
+});
+
+test("--csv gives a spreadsheet no formula, and nvs build reads it back", async () => {
+  const texts = ["=1+1", "+49", "-x", "@SUM(A1)", "\t=1", "\r=1", " =1", "\uff1d1", "'=1+1", "'", "a=1"];
+  const image = new NvsImage();
+  texts.forEach((text, at) => image.set("app", `k${at}`, stringValue(text)));
+  image.set("=space", "=key", stringValue("'kept"));
+  image.set("app", "number", integerValue("i8", -5n));
+  const { stdout } = assertOk(await dump(encodeImage(image), "--csv"));
+  assert.equal(
+    parse(stdout)
+      .flat()
+      .filter((cell) => /^\s*[=+@\uff1d-]/.test(cell)),
+    ["-5"],
+  );
+  assert.match(stdout, "k0,'data,'string,'=1+1\n");
+  assert.match(stdout, "k8,data,string,'=1+1\n");
+  const output = scratch("out.bin");
+  assertOk(await runCli(["nvs", "build", scratch("keys.csv", stdout), output]));
+  assert.equal(keysOf(output), flatten(image));
 });
 
 test("a damaged image gives its intact keys and fails", async () => {

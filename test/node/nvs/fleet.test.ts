@@ -49,6 +49,18 @@ test("the order of the columns and a Markdown fence change nothing, and a # insi
   assert.ok(readFileSync(join(one.folder, "a.bin")).equals(readFileSync(join(two.folder, "a.bin"))));
 });
 
+test("the notes may be the first column, under a comment or not", async () => {
+  for (const table of [
+    "# room,device,allow\nby the door,a,a.example\n,b,b.example",
+    '# Our devices\r\n#;Device;allow\r\n"#1";a;a.example\r\n# upstairs\r\n2;b;b.example',
+    "# columns: room,device,allow\ndevice,allow\na,a.example\nb,b.example",
+  ]) {
+    const { folder } = assertOk(await build(table));
+    assert.equal(readdirSync(folder), ["a.bin", "b.bin"]);
+    assert.equal(keysOf(join(folder, "b.bin")), { "app/http_allowlist": "b.example" });
+  }
+});
+
 test("a space that is easy to miss is kept, with a warning", async () => {
   const { folder, stderr } = assertOk(await build("device,wifi_ssid\na,Home \nb,My\u00a0Home\n"));
   assert.match(stderr, /Line 2: .*ends with a space.*\n.*Line 3: .*no-break space/);
@@ -64,6 +76,7 @@ const REFUSED: [string, RegExp][] = [
   ["device,wifi_password\na,1.23457E+11", /A spreadsheet has rounded/],
   ["device,allow\na,a.example,b.example", /A cell has no column/],
   ["a,a.example\ndevice,allow\nb,b.example", /Line 1 is a row above the header/],
+  ["# room,device\n1,a\n#2,b", /Line 3 starts with #/],
   ["device,allow\n", /no devices/],
   ...["../up", "/abs", "a/b", "a\\b", "..", ".hidden", "-rf", "NUL", "a\x1b"].map((name): [string, RegExp] => [
     `device\ngood\n${name}`,
