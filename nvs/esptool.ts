@@ -1,12 +1,13 @@
 // A board's flash, through Espressif's esptool.
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { writeNewFile } from "./file";
 import { hex } from "./format";
 import { Region } from "./partition-table";
+import { findScratch, makeScratch, removeScratch } from "./scratch";
 
 export interface BoardOptions {
   readonly port: string;
@@ -21,6 +22,7 @@ const PROGRAMS = ["esptool", "esptool.py"];
 const FIRST_VERSION_WITH_HYPHENS = 5;
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const MAX_QUOTED_LINES = 4;
+const SCRATCH_PREFIX = "porthole-flash-";
 
 export class Board {
   private inBootloader = false;
@@ -95,10 +97,12 @@ function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<s
 
 /** The file's folder is the owner's alone, whatever mode esptool gives the file. */
 async function withScratchFile<T>(use: (file: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(resolve(tmpdir(), "porthole-"));
+  const root = resolve(tmpdir());
+  for (const { path, isAbandoned } of findScratch(root, SCRATCH_PREFIX)) if (isAbandoned) removeScratch(path);
+  const folder = makeScratch(root, SCRATCH_PREFIX);
   try {
     return await use(join(folder, "flash.bin"));
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeScratch(folder);
   }
 }

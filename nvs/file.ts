@@ -1,11 +1,13 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { decodeImage } from "./decode";
 import { MAX_IMAGE_BYTES } from "./format";
+import { isStale, withLock } from "./lock";
 
 /** Images hold passwords. */
 const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
+const OLD_COPY = /^\.[\da-f-]{36}\.tmp$/;
 
 /** False if nothing is there. Throws for a folder, a pipe or a device. */
 export function fileExists(path: string): boolean {
@@ -20,24 +22,38 @@ export function readBytes(path: string): Buffer {
   return fs.readFileSync(path);
 }
 
-/** Replaces the file, or the one that it links to, in one step. */
-export function replaceFile(path: string, bytes: Buffer): void {
-  replaceFiles(new Map([[fileExists(path) ? fs.realpathSync(path) : path, bytes]]));
+/**
+ * Replaces the file, or the one that it links to, in one step, with what `change` makes of its bytes.
+ * No other writer comes in between. If `change` gives nothing, the file stays.
+ */
+export function updateFile(path: string, change: (old?: Buffer) => Buffer | undefined): void {
+  const target = fileExists(path) ? fs.realpathSync(path) : path;
+  replaceInFolder(dirname(target), () => {
+    const bytes = change(fileExists(target) ? readBytes(target) : undefined);
+    return new Map(bytes && [[basename(target), bytes]]);
+  });
 }
 
 /** Writes every file aside before it replaces the first, so a full disk changes none. Links are not followed. */
-export function replaceFiles(files: Map<string, Buffer>): void {
-  const staged = new Map<string, string>();
-  try {
-    for (const [path, bytes] of files) {
-      fs.mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-      const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
-      staged.set(temporary, path);
-      writeNewFile(temporary, bytes);
+export function replaceInFolder(folder: string, makeFiles: () => Map<string, Buffer>): void {
+  fs.mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  withLock(folder, (staging) => {
+    removeOldCopies(folder);
+    const files = makeFiles();
+    for (const [name, bytes] of files) writeNewFile(join(staging, name), bytes);
+    for (const name of files.keys()) fs.renameSync(join(staging, name), join(folder, name));
+  });
+}
+
+/** Release 0.1.0 staged an image beside its target, and left it there if it was killed. */
+function removeOldCopies(folder: string): void {
+  for (const name of fs.readdirSync(folder).filter((it) => OLD_COPY.test(it))) {
+    const path = join(folder, name);
+    try {
+      if (isStale(path) && decodeImage(readBytes(path)).image.items().length > 0) fs.rmSync(path);
+    } catch {
+      // Not an image, so not ours.
     }
-    for (const [temporary, path] of staged) fs.renameSync(temporary, path);
-  } finally {
-    for (const temporary of staged.keys()) fs.rmSync(temporary, { force: true });
   }
 }
 

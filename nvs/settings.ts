@@ -2,7 +2,7 @@ import { Failure, messageOf } from "../modules/capability/failure";
 import type { Settings } from "../modules/ports";
 import { decodeImage, requireIntact } from "./decode";
 import { encodeImage } from "./encode";
-import { fileExists, readBytes, replaceFile } from "./file";
+import { fileExists, readBytes, updateFile } from "./file";
 import { NvsImage } from "./image";
 import { stringValue } from "./value";
 
@@ -11,32 +11,44 @@ export class NvsFileSettings implements Settings {
   constructor(private readonly imagePath: string) {}
 
   get(namespace: string, key: string): string | undefined {
-    return this.withImage((image) => image.getText(namespace, key));
+    return guarded(() => this.read().getText(namespace, key));
   }
 
   set(namespace: string, key: string, value: string): void {
-    this.withImage((image) => {
+    this.update((image) => {
       image.set(namespace, key, stringValue(value));
-      replaceFile(this.imagePath, encodeImage(image));
+      return true;
     });
   }
 
   remove(namespace: string, key: string): void {
-    this.withImage((image) => {
-      if (image.remove(namespace, key)) replaceFile(this.imagePath, encodeImage(image));
-    });
+    this.update((image) => image.remove(namespace, key));
   }
 
-  private withImage<T>(use: (image: NvsImage) => T): T {
-    try {
-      return use(requireIntact(decodeImage(readBytes(this.imagePath))));
-    } catch (error) {
-      if (error instanceof Failure) throw error;
-      throw new Failure("StorageFailed", `The NVS image failed. ${messageOf(error)}`, "Tell the device's owner.");
-    }
+  private read(bytes = readBytes(this.imagePath)): NvsImage {
+    return requireIntact(decodeImage(bytes));
+  }
+
+  /** `change` says whether it changed anything. */
+  private update(change: (image: NvsImage) => boolean): void {
+    guarded(() =>
+      updateFile(this.imagePath, (old) => {
+        const image = this.read(old);
+        return change(image) ? encodeImage(image) : undefined;
+      }),
+    );
+  }
+}
+
+function guarded<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    throw new Failure("StorageFailed", `The NVS image failed. ${messageOf(error)}`, "Tell the device's owner.");
   }
 }
 
 export function createImageIfMissing(imagePath: string): void {
-  if (!fileExists(imagePath)) replaceFile(imagePath, encodeImage(new NvsImage()));
+  if (!fileExists(imagePath)) updateFile(imagePath, (old) => (old ? undefined : encodeImage(new NvsImage())));
 }

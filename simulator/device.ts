@@ -4,19 +4,12 @@ import { join, resolve } from "node:path";
 import { NodeFiles } from "../hosts/node/files";
 import type { Settings } from "../modules/ports";
 import { clearTemporaryFiles } from "../modules/sinks/temporary";
+import { isRunning } from "../nvs/scratch";
 import { createImageIfMissing, NvsFileSettings } from "../nvs/settings";
 
 export const DEFAULT_FLASH_BYTES = 2 * 1024 * 1024;
 
 const MARKER = /^\.running-(\d+)-/;
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
 
 /** A device in a folder: `nvs.bin`, a real NVS image, and `flash/`, its files root. Made on first use. */
 export class VirtualDevice {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { CSV_COLUMNS, findKeyTable, KeyFile, readKeyTable, writeKeyTable } from "../../nvs/csv";
 import { decodeImage, requireIntact } from "../../nvs/decode";
 import { checkImageSize, encodeImage } from "../../nvs/encode";
-import { fileExists, readBytes, replaceFile, replaceFiles, writeNewFile } from "../../nvs/file";
+import { fileExists, readBytes, replaceInFolder, updateFile, writeNewFile } from "../../nvs/file";
 import { buildFleet, findFleetTable } from "../../nvs/fleet";
 import { DEFAULT_IMAGE_BYTES } from "../../nvs/format";
 import { NvsImage } from "../../nvs/image";
@@ -84,23 +84,26 @@ function dump(path: string, options: { json?: boolean; csv?: boolean }, io: Io):
 
 async function set(path: string, options: EditOptions & { size?: number }, io: Io): Promise<void> {
   const changes = await readChanges(options, io);
-  const old = fileExists(path) ? readBytes(path) : undefined;
-  if (old && changes.length === 0 && !options.size && !options.salvage) {
+  if (fileExists(path) && changes.length === 0 && !options.size && !options.salvage) {
     throw new UsageError("Nothing to set: give --allow or another edit.");
   }
-  const before = old ? openImage(path, old, options.salvage, io) : new NvsImage();
-  const after = before.copy();
-  after.size = options.size ?? before.size;
-  applyChanges(after, changes, options.namespace, io);
-  const bytes = about(path, () => encodeImage(after));
+  let listing = "";
+  updateFile(path, (old) => {
+    const before = old ? openImage(path, old, options.salvage, io) : new NvsImage();
+    const after = before.copy();
+    after.size = options.size ?? before.size;
+    applyChanges(after, changes, options.namespace, io);
+    const bytes = about(path, () => encodeImage(after));
 
-  if (old && options.salvage) {
-    const backup = `${path}.${timestamp()}.bak`;
-    writeNewFile(backup, old);
-    io.stderr.write(`The old image is kept as ${printable(backup)}\n`);
-  }
-  replaceFile(path, bytes);
-  io.stdout.write(listChanges(before, after, options.namespace));
+    if (old && options.salvage) {
+      const backup = `${path}.${timestamp()}.bak`;
+      writeNewFile(backup, old);
+      io.stderr.write(`The old image is kept as ${printable(backup)}\n`);
+    }
+    listing = listChanges(before, after, options.namespace);
+    return bytes;
+  });
+  io.stdout.write(listing);
 }
 
 async function build(path: string, output: string, options: BuildOptions, io: Io): Promise<void> {
@@ -111,7 +114,7 @@ async function build(path: string, output: string, options: BuildOptions, io: Io
   if (options.base) throw new UsageError("--base goes with a table of devices.");
   const bytes = about(path, () => encodeImage(keys.image));
   checkReplaceable(output);
-  replaceFile(output, bytes);
+  updateFile(output, () => bytes);
   io.stdout.write(listChanges(new NvsImage(), keys.image, options.namespace));
 }
 
@@ -125,11 +128,11 @@ async function buildDevices(path: string, text: string, folder: string, options:
 
   const fleet = { base, namespace: options.namespace, folder: dirname(path), warn: warn.bind(undefined, io) };
   const images = about(path, () => buildFleet(table, fleet));
-  const files = new Map([...images].map(([name, bytes]) => [join(folder, name), bytes]));
+  const files = [...images.keys()].map((name) => join(folder, name));
   if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new Error(`${folder} is a file, not a folder.`);
-  for (const file of files.keys()) checkReplaceable(file);
-  replaceFiles(files);
-  for (const file of files.keys()) io.stdout.write(`${printable(file)}\n`);
+  for (const file of files) checkReplaceable(file);
+  replaceInFolder(folder, () => images);
+  for (const file of files) io.stdout.write(`${printable(file)}\n`);
 }
 
 /** Undefined if the text is not in Espressif's format. */

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -44,6 +44,24 @@ function newBoard(nvs = fixture("mixed.bin"), { version = "5.1.0", program = "es
     steps: () => log().map((line) => `${JSON.parse(line).operation} ${JSON.parse(line).after}`),
   };
 }
+
+test("the copy of a partition that a killed run left in the temporary folder is removed by the next", async () => {
+  const { TMPDIR } = process.env;
+  const [board, folder] = [newBoard(), newFolder()];
+  const [dead, alive] = [spawnSync(process.execPath, ["-v"]).pid, process.pid].map(
+    (pid) => `porthole-flash-${pid}-abcdef`,
+  );
+  for (const name of [dead, alive]) mkdirSync(join(folder, name));
+  writeFileSync(join(folder, dead, "flash.bin"), board.nvs());
+  process.env.TMPDIR = folder;
+  try {
+    assertOk(await board.provision("--dry-run"));
+  } finally {
+    if (TMPDIR === undefined) delete process.env.TMPDIR;
+    else process.env.TMPDIR = TMPDIR;
+  }
+  assert.equal(readdirSync(folder), [alive]);
+});
 
 const WRITE_STEPS = ["read-flash no-reset", "read-flash no-reset", "write-flash hard-reset"];
 const READ_STEPS = ["read-flash no-reset", "read-flash no-reset", "read-mac hard-reset"];
