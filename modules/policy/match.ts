@@ -36,11 +36,21 @@ export function allows(pattern: Pattern, target: Target, address = target.addres
   );
 }
 
+function isWebPort(port?: number): boolean {
+  return port === 80 || port === 443;
+}
+
+/** A site usually serves the same paths under both schemes. Only a whole `http://` origin is blocked for its scheme. */
+function blocksService({ scheme, port, path }: Pattern, target: Target): boolean {
+  if (!scheme) return !port || port === target.port;
+  if (scheme === "http" && !path) return port === target.port && target.scheme !== "https";
+  return port === target.port || (isWebPort(port) && isWebPort(target.port));
+}
+
 export function blocks(pattern: Pattern, target: Target, address = target.address): boolean {
   return (
     matchesHost(pattern, target.name, address) &&
-    (!pattern.port || pattern.port === target.port) &&
-    agree(pattern.scheme, target.scheme) &&
+    blocksService(pattern, target) &&
     (!pattern.path || (target.path !== undefined && isPerhapsUnder(target.path, pattern.path)))
   );
 }
