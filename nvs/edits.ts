@@ -1,7 +1,7 @@
 // The changes that an owner can ask for. A row of EDITS is an option of `nvs set` and `provision`
 // and, if it names a key, a column of a table of devices.
 import { isIP } from "node:net";
-import { quote } from "../modules/capability/failure";
+import { messageOf, quote } from "../modules/capability/failure";
 import { parseCredential } from "../modules/credentials/credential";
 import { CredentialStore } from "../modules/credentials/store";
 import { checkList, splitList } from "../modules/policy/list";
@@ -69,6 +69,23 @@ export const EDITS: readonly Edit[] = [
     },
   },
 ];
+
+/** What `nvs set` would say of the Wi-Fi settings and roots in `image`. `nvs build` stores them as they are written. */
+export function review({ image, namespace, warn }: Target): void {
+  const target = { image: image.copy(), namespace, warn };
+  const check = (key: string, use: (text: string) => unknown): void => {
+    try {
+      const text = image.getText(namespace, key);
+      if (text) use(text);
+    } catch (error) {
+      warn(`${namespace}/${key}: ${messageOf(error)}`);
+    }
+  };
+  check(KEY.wifiSsid, (text) => setSsid(text)(target));
+  check(KEY.wifiPassword, (text) => setPassword(text)(target));
+  check(KEY.ntpServer, setNtpServer);
+  check(KEY.ca, (text) => readCa("The value", Buffer.from(text)));
+}
 
 function store(key: string, text: string, warning?: string): Change {
   const value = stringValue(text);
@@ -195,13 +212,16 @@ function setPassword(password: string): Change {
   return store(KEY.wifiPassword, password, checkWifiText("password", password) ?? short);
 }
 
-function setCa(path: string): Change {
-  const bytes = readBytes(path.trim());
+function readCa(name: string, bytes: Buffer): string {
   try {
-    return store(KEY.ca, certificatesIn(bytes).join(""));
+    return certificatesIn(bytes).join("");
   } catch {
-    throw new Error(`${path} is not a certificate in PEM or DER.`);
+    throw new Error(`${name} is not a certificate in PEM or DER.`);
   }
+}
+
+function setCa(path: string): Change {
+  return store(KEY.ca, readCa(path, readBytes(path.trim())));
 }
 
 function setNtpServer(text: string): Change {

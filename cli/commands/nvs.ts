@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CSV_COLUMNS, findKeyTable, KeyFile, readKeyTable, writeKeyTable } from "../../nvs/csv";
 import { decodeImage, requireIntact } from "../../nvs/decode";
+import { review } from "../../nvs/edits";
 import { checkImageSize, encodeImage } from "../../nvs/encode";
 import { fileExists, readBytes, replaceInFolder, updateFile, writeNewFile } from "../../nvs/file";
 import { buildFleet, findFleetTable } from "../../nvs/fleet";
@@ -108,7 +109,7 @@ async function set(path: string, options: EditOptions & { size?: number }, io: I
 
 async function build(path: string, output: string, options: BuildOptions, io: Io): Promise<void> {
   const text = await readText(path, io);
-  const keys = readKeyFile(path, text, options);
+  const keys = readKeyFile(path, text, options, io);
   if (!keys) return buildDevices(path, text, output, options, io);
 
   if (options.base) throw new UsageError("--base goes with a table of devices.");
@@ -122,7 +123,7 @@ async function buildDevices(path: string, text: string, folder: string, options:
   const table = about(path, () => findFleetTable(text));
   if (!table) throw new Error(`${path} has no header: it needs the columns ${CSV_COLUMNS}, or a device column.`);
   const base = options.base
-    ? readKeyFile(options.base, await readText(options.base, io), options)
+    ? readKeyFile(options.base, await readText(options.base, io), options, io)
     : { image: new NvsImage(options.size), fields: [] };
   if (!base) throw new Error(`${options.base} has no header: it needs the columns ${CSV_COLUMNS}.`);
 
@@ -136,11 +137,14 @@ async function buildDevices(path: string, text: string, folder: string, options:
 }
 
 /** Undefined if the text is not in Espressif's format. */
-function readKeyFile(path: string, text: string, { namespace, size }: BuildOptions): KeyFile | undefined {
+function readKeyFile(path: string, text: string, { namespace, size }: BuildOptions, io: Io): KeyFile | undefined {
   return about(path, () => {
     const table = findKeyTable(text);
     const keys = table && readKeyTable(table, dirname(path), namespace);
-    if (keys) keys.image.size = size ?? DEFAULT_IMAGE_BYTES;
+    if (!keys) return undefined;
+    keys.image.size = size ?? DEFAULT_IMAGE_BYTES;
+    if (keys.fields.length === 0) warn(io, `${path} has no keys.`);
+    review({ image: keys.image, namespace, warn: (message) => warn(io, `${path}: ${message}`) });
     return keys;
   });
 }

@@ -46,6 +46,21 @@ test("any keys come back from their CSV", () => {
   fc.assert(property, { seed: 4, numRuns: 200 });
 });
 
+test("a setting that looks like a slip is stored as written, with a warning", async () => {
+  for (const [key, text, warning] of [
+    ["wifi_ssid", "My\u00a0Home", /no-break space/],
+    ["wifi_ssid", "\x1b[32mHome", /wifi_ssid: .*control character/],
+    ["wifi_password", "made-up one ", /ends with a space/],
+    ["ntp_server", "ntp://a.example", /ntp_server: .*not a host name/],
+    ["tls_ca", "root.pem", /tls_ca: .*not a certificate/],
+  ]) {
+    const { output, stderr } = assertOk(await build(`${HEAD}${key},data,string,${text}\n`));
+    assert.match(stderr, warning);
+    assert.equal(keysOf(output), { [`app/${key}`]: text });
+  }
+  assert.match(assertOk(await build(HEAD)).stderr, /has no keys/);
+});
+
 const SAVED_AS = {
   "a BOM and CRLF": `\ufeff${HEAD}k,data,string,"é,#1\n2"\nn,data,u8,7\n`.replaceAll("\n", "\r\n"),
   "UTF-16 and tabs": Buffer.from(
