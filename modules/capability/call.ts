@@ -66,6 +66,7 @@ export class Call {
   interrupt?: (failure: Failure) => void;
 
   private readonly startedAt: number;
+  private deadline?: { readonly atMs: number; expire(): void };
   private readonly held: Closable[] = [];
 
   constructor(
@@ -86,7 +87,15 @@ export class Call {
       const message = `Timed out after ${timeoutMs} ms, waiting for ${this.stage}.`;
       this.abort(new Failure("Timeout", message, advise?.() ?? "Allow more time, or try later.", true));
     };
-    return this.hold(this.ports.startTimer(timeoutMs, expire));
+    const timer = this.ports.startTimer(timeoutMs, expire);
+    this.deadline = { atMs: this.elapsedMs + timeoutMs, expire };
+    return this.hold({ close: () => ((this.deadline = undefined), timer.close()) });
+  }
+
+  /** Throws once the call is aborted or past its deadline. For long work, during which no timer can fire. */
+  check(): void {
+    if (this.deadline && this.elapsedMs >= this.deadline.atMs) this.deadline.expire();
+    if (this.aborted) throw this.aborted;
   }
 
   abort(failure: Failure): void {

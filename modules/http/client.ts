@@ -58,6 +58,18 @@ export interface FetchOptions {
   readonly receive: (response: Response) => Sink | undefined;
 }
 
+/** One read of gzip can decode to a thousand times its size, and no timer fires meanwhile. */
+function withinDeadline(call: Call, next: Sink): Sink {
+  return {
+    write(bytes) {
+      call.check();
+      return next.write(bytes);
+    },
+    end: () => next.end?.(),
+    close: () => next.close?.(),
+  };
+}
+
 /** HTTP through the gate: hops, approval, stale connections and content codings. */
 export class Client {
   signer?: Signer;
@@ -81,7 +93,7 @@ export class Client {
       const receive: Receiver = (head) => {
         signed?.maskHead(head);
         next = options.followRedirects === false ? undefined : redirected(request, head);
-        return next ? undefined : this.openSink({ url: request.url, head }, options, signed);
+        return next ? undefined : this.openSink(call, { url: request.url, head }, options, signed);
       };
       let head: ResponseHead | undefined;
       // Twice at most: only a reused connection can be stale.
@@ -136,7 +148,12 @@ export class Client {
     throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));
   }
 
-  private openSink({ url, head }: Response, options: FetchOptions, signed?: SignedRequest): Sink | undefined {
+  private openSink(
+    call: Call,
+    { url, head }: Response,
+    options: FetchOptions,
+    signed?: SignedRequest,
+  ): Sink | undefined {
     const { coding } = head;
     const encoded = coding !== "identity" && head.length !== 0;
     const { ports } = this;
@@ -148,7 +165,7 @@ export class Client {
     if (!sink) return undefined;
     try {
       sink = signed?.maskBody(sink) ?? sink;
-      return encoded ? ports.inflate?.(sink) : sink;
+      return encoded ? ports.inflate?.(withinDeadline(call, sink)) : sink;
     } catch (error) {
       sink.close?.();
       throw error;

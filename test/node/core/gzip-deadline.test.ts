@@ -1,0 +1,36 @@
+import { gzipSync } from "node:zlib";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { createNodePorts, memorySettings, Porthole, registerHttpRequestGroup } from "../../../hosts/node/index";
+import { assertHas } from "../../support/fake-device";
+import { loopbackServer, scratchFolder } from "../../support/loopback";
+import { gzipReply } from "../../support/network-checks";
+
+const MEGABYTE = 1 << 20;
+
+test("a highly compressed reply is decoded no further than its deadline", async () => {
+  const bomb = gzipReply(gzipSync(Buffer.alloc(32 * MEGABYTE)));
+  const server = await loopbackServer(() => bomb);
+  const real = createNodePorts({ settings: memorySettings(), filesRoot: scratchFolder() });
+  // On this clock each decoded megabyte takes a minute, so the test does not depend on the computer's speed.
+  let decoded = 0;
+  const counted = (next) => ({
+    write: (bytes) => ((decoded += bytes.length), next.write(bytes)),
+    end: () => next.end?.(),
+    close: () => next.close?.(),
+  });
+  const inflate = (next, ...rest) => real.inflate(counted(next), ...rest);
+  const porthole = new Porthole({ ports: { ...real, inflate, ticks: () => (decoded / MEGABYTE) * 60_000 } });
+  porthole.setAllowlist("127.0.0.1");
+  registerHttpRequestGroup(porthole);
+  try {
+    const input = { url: server.url(), offset: 2 ** 31 - 1, timeout_ms: 60_000 };
+    assertHas(await porthole.registry.call("http_request", input), { code: "Timeout" });
+    assert.ok(decoded < 2 * MEGABYTE, `${decoded} bytes were decoded`);
+  } finally {
+    porthole.close();
+    server.close();
+  }
+});
+
+test.run();
