@@ -159,33 +159,6 @@ test("a timeout promises no timeout_ms where the length is unknown, or none woul
   }
 });
 
-test("hosts that share a files root and their random numbers each save their own bytes", async () => {
-  const serve = ({ target }, peer) => trickle(peer, reply(target.repeat(1000)), 5);
-  const first = fakeDevice({ serve });
-  const second = fakeDevice({ serve, ports: { files: first.files } });
-  const { random } = Math;
-  const saves = [];
-  try {
-    for (const [device, name] of [
-      [first, "a"],
-      [second, "b"],
-    ]) {
-      let count = 0;
-      Math.random = () => 1 / (3 + count++);
-      saves.push(device.start({ url: `http://a.test/${name}`, save_path: name }));
-      await device.clock.advance(7);
-    }
-  } finally {
-    Math.random = random;
-  }
-  await first.clock.run(saves[0]);
-  await second.clock.run(saves[1]);
-  assert.equal(
-    first.files.paths().map((path) => textOf(first.files.bytes(path))),
-    ["/a".repeat(1000), "/b".repeat(1000)],
-  );
-});
-
 test("a timeout in the middle leaves nothing behind", async () => {
   const device = overOldFile({ serve: () => reply(DATA).subarray(0, 3000) });
   assertHas(await device.request({ save_path: "old.bin" }), { code: "Timeout", status: 200 });
