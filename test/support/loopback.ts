@@ -5,14 +5,11 @@ import { join } from "node:path";
 import { createServer as createTlsServer } from "node:tls";
 import { concat, parseRequest } from "./bytes";
 
-/** A raw server on 127.0.0.1. `serve(request, socket)` returns a reply or uses the socket. `tls` is `{key, cert}`. */
-export async function loopbackServer(serve, tls?) {
-  const sockets = [];
-  const requests = [];
-  function accept(socket) {
+/** Takes a connection. `serve(request, socket)` returns a reply to each request, or uses the socket. */
+export function answering(serve, requests = []) {
+  return (socket) => {
     let incoming = new Uint8Array(0);
-    sockets.push(socket);
-    socket.setNoDelay(true).on("error", () => {});
+    socket.on("error", () => {});
     socket.on("data", (data) => {
       incoming = concat(incoming, data);
       const request = parseRequest(incoming);
@@ -22,6 +19,16 @@ export async function loopbackServer(serve, tls?) {
       const answer = serve(request, socket);
       if (typeof answer === "string" || answer instanceof Uint8Array) socket.write(answer);
     });
+  };
+}
+
+/** A raw server on 127.0.0.1, with `answering`'s `serve`. `tls` is `{key, cert}`. */
+export async function loopbackServer(serve, tls?) {
+  const sockets = [];
+  const requests = [];
+  function accept(socket) {
+    sockets.push(socket.setNoDelay(true));
+    answering(serve, requests)(socket);
   }
   const server = tls ? createTlsServer(tls, accept) : createServer(accept);
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

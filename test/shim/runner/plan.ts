@@ -17,12 +17,12 @@ function positive(text: string) {
 }
 
 /** Reads the command line of a test run that can use `engines`. */
-export function readPlan(engines: string[]) {
+export function readPlan(engines: string[], { timeoutSeconds = 300 } = {}) {
   const command = new Command()
     .argument("[filter...]", "run the test files whose path contains one of these")
     .addOption(new Option("--engine <name>", "run on this engine alone").choices(engines))
     .option("--portable <folder>", "take the portable suites from here", sourcePath("test/modules"))
-    .option("--timeout <seconds>", "how long one file may run", positive, 300)
+    .option("--timeout <seconds>", "how long one file may run", positive, timeoutSeconds)
     .option("--jobs <count>", "how many files run at once", positive, availableParallelism())
     .option("--xsbug <port>", "show XS runs in the xsbug on this port too; it listens on 5002", positive)
     .parse();
@@ -55,12 +55,19 @@ export async function runJobs(jobs: Job[], atOnce: number) {
   async function work() {
     for (let job; (job = waiting.shift());) {
       const started = Date.now();
-      const { passed, failed, skipped, details } = await job.run().catch((error) => failure(error.message));
+      const {
+        passed,
+        failed,
+        skipped,
+        details,
+        figures = [],
+      } = await job.run().catch((error) => failure(error.message));
       const seconds = ((Date.now() - started) / 1000).toFixed(1);
       const label = `${job.name} on ${job.engine}`;
       console.log(
         `${failed ? "FAIL" : passed ? "ok  " : "skip"} ${label} (${passed} of ${passed + failed}, ${seconds} s)`,
       );
+      for (const figure of figures) console.log(`     ${figure}`);
       if (failed) console.log(details.join("\n").replace(/^/gm, "     "));
       if (failed) total.failures.push(label);
       total.passed += passed;

@@ -7,10 +7,12 @@ export interface Verdict {
   skipped: string[];
   /** What to show when something failed. */
   details: string[];
+  /** What the tests measured. */
+  figures?: string[];
 }
 
 const CLOSING_LINE = /^suite: (\d+) passed, (\d+) failed$/;
-const PROGRESS = /^(test: .*|skipped: .*|suite: .*|idle|[•✘ ]*(\(\d+ \/ \d+\))?)$/;
+const PROGRESS = /^(test: .*|skipped: .*|figure: .*|suite: .*|idle|[•✘ ]*(\(\d+ \/ \d+\))?)$/;
 
 const isClosingLine = (line: string) => CLOSING_LINE.test(line);
 
@@ -24,7 +26,8 @@ export function failure(why: string): Verdict {
 /** Reads what test/shim/suite.ts printed. A run passes only by reaching its closing line with no fault on the way. */
 export function judge({ lines, breaks, samples, abort, timedOut }: Run): Verdict {
   const [, passed = 0, failed = 0] = CLOSING_LINE.exec(lines.findLast(isClosingLine) ?? "")?.map(Number) ?? [];
-  const skipped = lines.filter((line) => line.startsWith("skipped: ")).map((line) => line.slice("skipped: ".length));
+  const marked = (mark: string) => lines.filter((line) => line.startsWith(mark)).map((line) => line.slice(mark.length));
+  const [skipped, figures] = [marked("skipped: "), marked("figure: ")];
   const details = lines.filter((line) => !PROGRESS.test(line));
 
   const lastTest = lines.findLast((line) => line.startsWith("test: "))?.slice("test: ".length);
@@ -40,6 +43,6 @@ export function judge({ lines, breaks, samples, abort, timedOut }: Run): Verdict
   else if (!lines.some(isClosingLine)) fault = `Ended early, ${where}: a promise never settled, or the process exited`;
   else if (passed + failed + skipped.length === 0) fault = "No test ran. Is `test.run()` missing?";
 
-  if (fault === undefined) return { passed, failed, skipped, details };
-  return { passed, failed: failed + 1, skipped, details: [...details, fault] };
+  if (fault === undefined) return { passed, failed, skipped, figures, details };
+  return { passed, failed: failed + 1, skipped, figures, details: [...details, fault] };
 }

@@ -1,0 +1,169 @@
+// The firmware on the rig, as a test uses it: through its console.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { runCli } from "../../support/cli";
+import { scratchFolder } from "../../support/loopback";
+import { type Board, C3 } from "./boards";
+import type { Firmware } from "./build";
+import { type Boot, Emulator, Reset } from "./emulator";
+import { Flash } from "./flash";
+import { MAX_MESSAGE_BYTES, type Meters, readMeters, ResetReason, ToChip, ToDriver } from "./messages";
+import { Network, WIFI } from "./network/network";
+
+export const HOST = "api.example.test";
+
+/** All in the chip's time. A call may be given ten minutes. */
+const BOOT_MS = 30_000;
+const REPLY_MS = 660_000;
+const POLL_MS = 250;
+
+const running = new Set<Device>();
+
+/** For a suite's `after.each`. */
+export function switchOffAll() {
+  for (const device of running) device.switchOff();
+}
+
+function firmware(): Firmware {
+  const linked = process.env.PORTHOLE_CHIP_FIRMWARE;
+  if (!linked) throw new Error("These tests run through `npm run test:chip`.");
+  return JSON.parse(linked);
+}
+
+/** A new flash, with the image that `porthole nvs set` writes for the rig's Wi-Fi, `*.example.test` and `options`. */
+export async function provision(...options: string[]) {
+  const image = join(scratchFolder(), "nvs.bin");
+  const usual = ["--wifi-ssid", WIFI.ssid, "--wifi-password", WIFI.password, "--allow", "*.example.test"];
+  const { status, stderr } = await runCli(["nvs", "set", image, ...usual, ...options]);
+  if (status !== 0) throw new Error(stderr);
+  return Flash.programmed(firmware().partitionTable, readFileSync(image));
+}
+
+export interface BootOptions {
+  readonly board?: Board;
+  readonly flash?: Flash;
+  readonly resetReason?: ResetReason;
+  /** Runs before the chip does. */
+  prepare?(network: Network): void;
+}
+
+/** Boots, and waits until the device is on the network and has asked the time. */
+export async function boot({ board = C3, flash, resetReason = ResetReason.PowerOn, prepare }: BootOptions = {}) {
+  const device = new Device({ firmware: firmware(), board, flash: flash ?? (await provision()), resetReason, seed: 1 });
+  prepare?.(device.network);
+  await device.until("boot", () => device.events.length > 0, BOOT_MS);
+  await device.untilStatus(({ wifi, clock }) => wifi.state === "up" && (clock.set || !device.network.bootTimeMs));
+  return device;
+}
+
+export class Device {
+  readonly flash: Flash;
+  readonly network: Network;
+  /** The console's lines that answer no request. */
+  readonly events: object[] = [];
+  private readonly chip: Emulator;
+  private unfinishedLine = Buffer.alloc(0);
+  private readonly replies = new Map<number | undefined, string>();
+  private lastId = 0;
+  private meters?: Meters;
+
+  constructor(boot: Boot) {
+    this.flash = boot.flash;
+    this.chip = new Emulator(boot, (kind, content) => {
+      if (kind === ToDriver.Console) this.onConsole(content);
+      if (kind === ToDriver.Packet) this.network.onPacket(content);
+      if (kind === ToDriver.Join) this.network.onJoin(content);
+      if (kind === ToDriver.Meters) this.meters = readMeters(content);
+    });
+    this.network = new Network(this.chip);
+    running.add(this);
+  }
+
+  /** Sends a request and gives its result. */
+  async send(request: object) {
+    return JSON.parse(await this.sendText(JSON.stringify(request).slice(1, -1))).result;
+  }
+
+  call(tool: string, input: object | string) {
+    return this.send({ tool, input });
+  }
+
+  /** Sends a request with these members, as they are written, and gives the line that answers it. */
+  sendText(members: string) {
+    const id = ++this.lastId;
+    return this.sendLine(`{"id":${id},${members}}`, id);
+  }
+
+  /** Sends any line, and gives the next one that has `id`. */
+  async sendLine(line: string, id?: number) {
+    const bytes = Buffer.from(`${line}\n`);
+    for (let at = 0; at < bytes.length; at += MAX_MESSAGE_BYTES)
+      this.chip.send(ToChip.Console, bytes.subarray(at, at + MAX_MESSAGE_BYTES));
+    await this.until(`reply to ${line.slice(0, 120)}`, () => this.replies.has(id));
+    const reply = this.replies.get(id)!;
+    this.replies.delete(id);
+    return reply;
+  }
+
+  /** What `work` gives, and what it cost the chip. */
+  async measure<T>(work: () => Promise<T>) {
+    await this.readMeters();
+    const result = await work();
+    return { result, meters: await this.readMeters() };
+  }
+
+  /** The figures since the last reading. A reading collects XS's garbage, which is not counted. */
+  async readMeters() {
+    this.meters = undefined;
+    this.chip.send(ToChip.Measure);
+    await this.until("reading of the meters", () => Boolean(this.meters));
+    return this.meters!;
+  }
+
+  until(what: string, isDone: () => boolean, limitMs = REPLY_MS) {
+    return this.chip.until(what, limitMs, isDone);
+  }
+
+  async untilStatus(isDone: (status) => boolean, limitMs = BOOT_MS) {
+    const deadline = this.chip.clock.now + limitMs;
+    for (let status; ; await this.idle(POLL_MS)) {
+      if (isDone((status = await this.send({ command: "status" })))) return status;
+      if (this.chip.clock.now > deadline) throw new Error(`The status stayed ${JSON.stringify(status)}`);
+    }
+  }
+
+  /** Does `action` after this much of the chip's time. */
+  after(delayMs: number, action: () => void) {
+    this.chip.clock.after(delayMs, action);
+  }
+
+  idle(ms: number) {
+    let isOver = false;
+    this.after(ms, () => (isOver = true));
+    return this.until("end of the pause", () => isOver, ms + REPLY_MS);
+  }
+
+  /** Makes XS's task hang or crash, and gives the restart that follows. */
+  async breakDown(how: ToChip.Hang | ToChip.Crash, limitMs: number): Promise<Reset> {
+    this.chip.send(how);
+    const error = await this.until("restart", () => false, limitMs).catch((error) => error);
+    if (error instanceof Reset) return error;
+    throw error;
+  }
+
+  switchOff() {
+    this.chip.close();
+    running.delete(this);
+  }
+
+  private onConsole(bytes: Buffer) {
+    this.unfinishedLine = Buffer.concat([this.unfinishedLine, bytes]);
+    for (let end; (end = this.unfinishedLine.indexOf("\n")) >= 0;) {
+      const line = this.unfinishedLine.toString("utf8", 0, end).trim();
+      this.unfinishedLine = this.unfinishedLine.subarray(end + 1);
+      const message = line ? JSON.parse(line) : {};
+      if ("result" in message) this.replies.set(message.id ?? undefined, line);
+      else if (message.event) this.events.push(message.event);
+    }
+  }
+}

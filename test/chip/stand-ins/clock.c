@@ -1,0 +1,77 @@
+/* Stands in for the chip's timers. Time is counted, not read: instructions at 160 MHz, plus waiting, plus the flash. */
+#include <sys/time.h>
+#include <time.h>
+
+#include "esp_timer.h"
+#include "freertos/FreeRTOS.h"
+#include "freertos/task.h"
+
+#include "rig.h"
+
+static uint64_t gRigInstructions, gPausedAt, gSpentMicroseconds;
+static uint32_t gPauses;
+static int64_t gBootTime;
+
+/* Exact under QEMU's -icount. */
+static uint64_t retired(void)
+{
+	uint32_t high, low, check;
+
+	do
+		__asm__ volatile("csrr %0, minstreth; csrr %1, minstret; csrr %2, minstreth" : "=r"(high), "=r"(low), "=r"(check));
+	while (high != check);
+	return (uint64_t)high << 32 | low;
+}
+
+void clockPause(void)
+{
+	if (gPauses++ == 0)
+		gPausedAt = retired();
+}
+
+void clockResume(void)
+{
+	if (--gPauses == 0)
+		gRigInstructions += retired() - gPausedAt;
+}
+
+uint64_t clockInstructions(void)
+{
+	return (gPauses ? gPausedAt : retired()) - gRigInstructions;
+}
+
+uint64_t clockMicroseconds(void)
+{
+	return clockInstructions() / kInstructionsPerMicrosecond + gSpentMicroseconds;
+}
+
+void clockSpend(uint64_t microseconds)
+{
+	gSpentMicroseconds += microseconds;
+	watchdogCheck();
+}
+
+TickType_t xTaskGetTickCount(void)
+{
+	return clockMicroseconds() / (kMicrosecondsPerSecond / configTICK_RATE_HZ);
+}
+
+int64_t esp_timer_get_time(void)
+{
+	return clockMicroseconds();
+}
+
+int gettimeofday(struct timeval *time, void *zone)
+{
+	int64_t now = gBootTime + clockMicroseconds();
+
+	time->tv_sec = now / kMicrosecondsPerSecond;
+	time->tv_usec = now % kMicrosecondsPerSecond;
+	return 0;
+}
+
+int settimeofday(const struct timeval *time, const struct timezone *zone)
+{
+	gBootTime = (int64_t)time->tv_sec * kMicrosecondsPerSecond + time->tv_usec - clockMicroseconds();
+	return 0;
+}

@@ -1,0 +1,117 @@
+/* Watches XS from outside the firmware, through the linker's --wrap: its turns, its stacks, its heap and its aborts. */
+#include "xsAll.h"
+
+#include "esp_heap_caps.h"
+
+#include "rig.h"
+
+/* Since the last reading, or at this one. rig/messages.ts has the same list. */
+typedef struct {
+	uint64_t instructions, longestTurn, microseconds;
+	uint64_t nativeStackBytes, xsStackSlots;
+	uint64_t xsChunkBytes, xsSlots;
+	uint64_t leastFreeBytes, freeBytes, largestFreeBlock;
+	uint64_t flashReads, flashWrites, flashErases;
+} Meters;
+
+/* The SDK's main.c */
+extern txMachine *gThe;
+
+static uint64_t gTurnStart, gLongestTurn, gLastInstructions, gLastMicroseconds;
+static ToChip gRequest = kToChipResume;
+
+void metersAsk(ToChip request)
+{
+	gRequest = request;
+}
+
+/* Counted from the top, since a regular expression borrows the far end of the stack when it is free. */
+static uint32_t takeXsStackPeak(txMachine *the)
+{
+	txSlot *deepest = the->stack;
+
+	while (deepest > the->stackBottom && (uint8_t)deepest[-1].kind != kStackPaint)
+		deepest--;
+	memset(the->stackBottom, kStackPaint, (the->stack - the->stackBottom) * sizeof(txSlot));
+	return the->stackTop - deepest;
+}
+
+static void report(txMachine *the)
+{
+	static Meters meters;
+
+	clockPause();
+	meters = (Meters){
+		.instructions = clockInstructions() - gLastInstructions,
+		.longestTurn = gLongestTurn,
+		.microseconds = clockMicroseconds() - gLastMicroseconds,
+		.nativeStackBytes = taskTakeStackPeak(),
+		.xsStackSlots = takeXsStackPeak(the),
+		.flashReads = gFlashCounts.reads,
+		.flashWrites = gFlashCounts.writes,
+		.flashErases = gFlashCounts.erases,
+	};
+	fxCollectGarbage(the);
+	meters.xsChunkBytes = the->currentChunksSize;
+	meters.xsSlots = the->currentHeapCount;
+	meters.leastFreeBytes = heapTakeLeastFree();
+	meters.freeBytes = heap_caps_get_free_size(MALLOC_CAP_DEFAULT);
+	meters.largestFreeBlock = heap_caps_get_largest_free_block(MALLOC_CAP_DEFAULT);
+	linkSend(kToDriverMeters, &meters, sizeof(meters), NULL, 0);
+
+	/* That collection was the rig's, and so was the stack that it took. */
+	taskTakeStackPeak();
+	gFlashCounts = (FlashCounts){0};
+	gLongestTurn = 0;
+	gLastInstructions = clockInstructions();
+	gLastMicroseconds = clockMicroseconds();
+	clockResume();
+}
+
+extern void __real_modTimersExecute(void);
+
+/* Each turn of the SDK's loop starts here. */
+void __wrap_modTimersExecute(void)
+{
+	uint64_t now = clockInstructions();
+
+	if (now - gTurnStart > gLongestTurn)
+		gLongestTurn = now - gTurnStart;
+	gTurnStart = now;
+	taskYield();
+
+	ToChip request = gRequest;
+	gRequest = kToChipResume;
+	if (request == kToChipMeasure)
+		report(gThe);
+	if (request == kToChipCrash)
+		__builtin_trap();
+	if (request == kToChipHang)
+		taskWait(NULL, NULL, kNever);
+	__real_modTimersExecute();
+}
+
+/* A release build restarts without a word. This says why. */
+void __wrap_fxAbort(txMachine *the, int status)
+{
+	txSlot *error = mxException.kind == XS_REFERENCE_KIND ? mxException.value.reference->next : NULL;
+	txSlot *message = error && error->kind == XS_ERROR_KIND ? error->next : NULL;
+	bool hasMessage = message && (message->kind == XS_STRING_KIND || message->kind == XS_STRING_X_KIND);
+
+	linkReset(ESP_RST_SW, "XS aborted in code %p: %s %s", __builtin_return_address(0), fxAbortString(status), hasMessage ? message->value.string : "");
+}
+
+extern void *__real_xsPreparationAndCreation(txCreation **creation);
+
+_Static_assert(sizeof(txCreation) == sizeof(gBoard.creation), "The driver sends a whole creation.");
+
+/* For the model of another chip, which has XS settings of its own. */
+void *__wrap_xsPreparationAndCreation(txCreation **creation)
+{
+	void *preparation = __real_xsPreparationAndCreation(creation);
+	txCreation *given = (txCreation *)gBoard.creation;
+
+	if (creation && given->stackCount)
+		*creation = given;
+	return preparation;
+}
