@@ -2,6 +2,7 @@
 export type { AuditEntry } from "./capability/audit";
 export type { CallContext } from "./capability/call";
 export { Failure, type FailureCode, type FailureResult } from "./capability/failure";
+export type { JsonResult } from "./capability/result";
 export type { PortholeEvent, ToolDescription, ToolResult } from "./capability/registry";
 export { registerHttpRequestGroup } from "./groups/cap_http_request";
 export type { ApprovalRequest } from "./http/client";

@@ -1,7 +1,9 @@
 import { Audit } from "./capability/audit";
 import { type EventListener, Registry } from "./capability/registry";
+import { StepwiseGate } from "./deprecated";
 import { type Approver, Client } from "./http/client";
 import { Gate } from "./http/gate";
+import { Budget } from "./memory/budget";
 import { Policy } from "./policy/policy";
 import { DEFAULT_NAMESPACE } from "./policy/stored";
 import type { Ports } from "./ports";
@@ -21,18 +23,22 @@ export class Porthole {
   readonly registry: Registry;
   readonly policy: Policy;
   readonly audit = new Audit();
-  /** For tool groups. */
-  readonly gate: Gate;
+  /** The memory for inputs, bodies, results and connections. */
+  readonly budget: Budget;
   /** For tool groups. */
   readonly client: Client;
 
   constructor({ ports, namespace = DEFAULT_NAMESPACE, onEvent, approve }: PortholeOptions) {
     this.ports = ports;
-    // An idle https connection has a large part of a chip's heap set aside.
-    this.registry = new Registry(ports, () => this.gate.closeIdle(), onEvent);
+    this.budget = new Budget(ports.memory);
+    this.registry = new Registry(ports, this.budget, onEvent);
     this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());
-    this.gate = new Gate(ports, this.policy, this.audit, onEvent);
-    this.client = new Client(ports, this.gate, approve);
+    this.client = new Client(ports, new Gate(ports, this.policy, this.budget, this.audit, onEvent), approve);
+  }
+
+  /** @deprecated Use `client.gate`, whose `admit` gives what the next step needs. */
+  get gate(): StepwiseGate {
+    return new StepwiseGate(this.client.gate);
   }
 
   /** Stores the allowlist in NVS. Throws, and keeps the old one, if it is too long or has a bad entry. */
@@ -43,11 +49,11 @@ export class Porthole {
   /** Cancels every call and closes the idle connection. Later calls work as before. */
   close(): void {
     this.registry.cancel();
-    this.gate.closeIdle();
+    this.client.gate.pool.close();
   }
 
   private reviewCalls(): void {
-    this.gate.closeIdle();
-    for (const call of this.registry.calls.slice()) this.gate.review(call);
+    this.client.gate.pool.close();
+    for (const call of this.registry.calls) call.admission?.review();
   }
 }

@@ -20,10 +20,12 @@ export interface Ports {
   now(): number;
   /** The budget. A host without one gets 16 MiB of its script heap. */
   readonly memory?: HostMemory;
-  /** Scratch space for a body, outside the script heap where that is small. May be shorter than asked. */
-  allocate(bytes: number): Uint8Array;
-  /** The longest string, in UTF-8 bytes, that the heap can take at this moment. Past `enough`, it may say less. */
+  /** The longest string, in UTF-8 bytes, that the script heap can take now. Past `enough`, it may say less. */
   bodyCeiling(enough?: number): number;
+  /** On a host whose script heap can run out. */
+  readonly heap?: ScriptHeap;
+  /** @deprecated For an app's own scratch space, which may be shorter than asked. Porthole uses `memory`. */
+  allocate(bytes: number): Uint8Array;
   /** How many of `wanted` bytes the script heap has free, on a host where it can run out. */
   heapRoom?(wanted: number): number;
   readonly limits: HostLimits;
@@ -44,6 +46,16 @@ export interface HostMemory {
   free(block: Uint8Array): void;
 }
 
+/** What `capability/heap.ts` needs of an engine with a small heap. */
+export interface ScriptHeap {
+  /** How many slots a result may take now. */
+  spareSlots(): number;
+  /** Whether `name` may become a property name, which is kept for good, within `share` of the room for new ones. */
+  affordsName(name: string, share: number): boolean;
+  /** One string from pieces of well-formed UTF-8, with no second copy in the heap. */
+  join(pieces: readonly Uint8Array[]): string;
+}
+
 export interface HostLimits {
   /** Calls that use the network at once; later ones wait. */
   readonly activeCalls: number;
@@ -52,8 +64,10 @@ export interface HostLimits {
   readonly readBytes: number;
   /** The longest tool input, as JSON text. */
   readonly inputBytes: number;
-  /** The most members and elements in a tool input; each costs heap when parsed. */
+  /** The most members and elements in a tool input. */
   readonly inputValues: number;
+  /** The most that `max_body_bytes` counts for. */
+  readonly bodyBytes?: number;
   readonly ipv6: boolean;
 }
 

@@ -21,6 +21,7 @@ import { Station } from "./station";
 export function start(): void {
   const ports = createPorts();
   const porthole = new Porthole({ ports });
+  const { budget } = porthole;
   registerHttpRequestGroup(porthole);
   registerNetworkGroup(porthole);
   registerWebFetchGroup(porthole);
@@ -36,6 +37,7 @@ export function start(): void {
       system_free_bytes: Heap.freeSystemBytes(),
       body_ceiling: ports.bodyCeiling(),
     },
+    memory: { budget_bytes: budget.size, used_bytes: budget.used, peak_bytes: budget.peak },
     wifi: station.status(),
     clock: clock.status(),
     storage,

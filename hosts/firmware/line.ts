@@ -9,7 +9,7 @@ export interface Wire {
 
 /** At 115,200 baud a UART empties its 128-byte FIFO in 11 ms. */
 const POLL_MS = 10;
-/** Asking how much heap is free costs a collection, so a crowded heap is asked less often. */
+/** Long enough for a result that is on its way to show, which is what frees memory. */
 const CROWDED_POLL_MS = 200;
 const READ_BYTES = 256;
 /** A USB port takes nothing while no program on the other side reads. */
@@ -17,7 +17,7 @@ const STALL_MS = 5000;
 const LF = 0x0a;
 const CR = 0x0d;
 
-/** Moves the console's text over a wire. Input stays in the wire's own buffer until the heap has room for it. */
+/** Moves the console's text over a wire. Input stays in the wire's own buffer until the budget has room for it. */
 export class Line {
   private readonly buffer = new Uint8Array(READ_BYTES);
   private input = this.buffer.subarray(0, 0);

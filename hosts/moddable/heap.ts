@@ -1,8 +1,19 @@
+import type { Ports } from "porthole/ports";
+import { affordsName } from "./workarounds/names";
+
+/** Heap that a result leaves free, for the app to take it and go on. */
+const WORKING_BYTES = 4608;
+const WORKING_SLOTS = 256;
+/** A crowded heap still gives a page of up to this much, so that `next_offset` moves on. */
+const SHORT_PAGE_BYTES = 512;
+/** As much scratch as may lie about unused. Only a collection frees it, and scratch does not bring one about. */
+const MAX_UNSWEPT_BYTES = 8192;
+
 /** Heap figures from portholeHeap.c. The SDK's instrumentation has none in a release build. */
 export class Heap {
   /** The size of the largest string or buffer that the XS heap can take. Collects garbage unless it is `enough`. */
   static freeBytes(enough = 0x7fffffff): number {
-    return native("xs_porthole_free_heap_bytes").call(this, enough);
+    return native("xs_porthole_free_heap_bytes").call(this, Math.min(enough, 0x7fffffff));
   }
 
   /** Collects garbage, then gives the count of slots left. Each object, property and variable takes one or more. */
@@ -10,18 +21,35 @@ export class Heap {
     return native("xs_porthole_free_slots").call(this);
   }
 
-  /** What `name` would take for good if it became a property name; 0 if it is one already. */
-  static newNameBytes(name: string): number {
-    return native("xs_porthole_new_name_bytes").call(this, name);
-  }
-
-  /** What the property names that were made since boot take. */
-  static usedNameBytes(): number {
-    return native("xs_porthole_used_name_bytes").call(this);
-  }
-
   /** The largest block that the system can allocate outside the XS heap; undefined on the desktop. */
   static freeSystemBytes(): number | undefined {
     return native("xs_porthole_free_system_bytes").call(this);
   }
+}
+
+type HeapPorts = Pick<Ports, "bodyCeiling" | "heapRoom" | "heap" | "allocate">;
+
+/** The ports that tell of the XS heap. Running out of it aborts the machine, so `registry.call` asks first. */
+export function createHeapPorts(maxBodyBytes = Infinity): HeapPorts {
+  let unsweptBytes = 0;
+  return {
+    bodyCeiling(enough = Infinity) {
+      const free = Heap.freeBytes(enough + WORKING_BYTES);
+      return Math.min(Math.max(free - WORKING_BYTES, Math.min(free >> 3, SHORT_PAGE_BYTES)), maxBodyBytes);
+    },
+    heapRoom: (wanted) => Math.min(wanted, Heap.freeBytes(wanted)),
+    heap: {
+      spareSlots: () => Heap.freeSlots() - WORKING_SLOTS,
+      affordsName,
+      join: (pieces) => native("xs_porthole_join").call(undefined, pieces, pieces.length),
+    },
+    allocate(bytes) {
+      unsweptBytes += bytes;
+      if (unsweptBytes > MAX_UNSWEPT_BYTES) {
+        Heap.freeBytes();
+        unsweptBytes = bytes;
+      }
+      return new Uint8Array(new SharedArrayBuffer(Math.min(bytes, (Heap.freeSystemBytes() ?? Infinity) / 2) | 0));
+    },
+  };
 }

@@ -3,12 +3,12 @@ import { platform } from "porthole/moddable/platform";
 import { DEFAULT_NAMESPACE } from "porthole/policy/stored";
 import type { Files, HostLimits, Ports, Settings } from "porthole/ports";
 import { createFiles } from "./files";
-import { Memory } from "./memory";
+import { createHeapPorts } from "./heap";
+import { createMemory, tlsConnectionsThatFit } from "./memory";
 import { createResolver } from "./resolver";
 import { connectSecure } from "./secure";
 import { connectTcp } from "./tcp";
 import { createTicks, startTimer } from "./time";
-import "./names";
 import "./text";
 
 export interface HostOptions {
@@ -25,6 +25,8 @@ export interface HostOptions {
   readonly resolve?: Ports["resolve"];
   /** PEM certificates to trust beside the built-in roots and `tls_ca`. */
   readonly roots?: string;
+  /** The budget, outside the XS heap. The default is what the system can spare, or half of the free PSRAM up to 1 MiB. */
+  readonly memoryBytes?: number;
   /** The most bytes of a returned body, however much heap is free. */
   readonly bodyCeiling?: number;
   readonly limits?: Partial<HostLimits>;
@@ -34,12 +36,11 @@ export interface HostOptions {
 
 const ROOTS_KEY = "tls_ca";
 
-const LIMITS: HostLimits = Object.freeze({
-  // A second call could find the heap filled by the first one's body, at a moment when it cannot give way.
-  activeCalls: 1,
-  tlsConnections: 1,
+const LIMITS = Object.freeze({
+  // The budget decides how many run. Each also has a bounded state in the XS heap, which is made for this many.
+  activeCalls: 2,
   readBytes: 1536,
-  // An input is in the heap up to three times over: as text, parsed, and as the request's bytes.
+  // The strings of an input, such as its URL, are in the XS heap.
   inputBytes: 6144,
   // Enough for a multipart form of 64 parts.
   inputValues: 200,
@@ -60,23 +61,21 @@ function ownerRoots(settings: Settings, namespace = DEFAULT_NAMESPACE, given?: s
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
   const settings = options.settings ?? platform.createSettings();
-  const memory = new Memory(options.bodyCeiling);
-  const { namespace, roots } = options;
+  const { namespace, roots, bodyCeiling } = options;
   return {
     connect: (socket) =>
       socket.tlsHost === undefined
         ? connectTcp(socket)
-        : connectSecure(socket, memory, () => ownerRoots(settings, namespace, roots)),
+        : connectSecure(socket, () => ownerRoots(settings, namespace, roots)),
     resolve: createResolver(options.addresses, options.resolve),
     files: options.files ?? createFiles(options.filesRoot ?? platform.filesRoot),
     settings,
     startTimer,
     ticks: createTicks(),
     now: Date.now,
-    allocate: memory.allocate.bind(memory),
-    bodyCeiling: memory.bodyCeiling.bind(memory),
-    heapRoom: memory.room.bind(memory),
-    limits: options.limits ? { ...LIMITS, ...options.limits } : LIMITS,
+    memory: createMemory(options.memoryBytes),
+    ...createHeapPorts(bodyCeiling),
+    limits: { ...LIMITS, tlsConnections: tlsConnectionsThatFit(), bodyBytes: bodyCeiling, ...options.limits },
     sha256: options.sha256 ?? optionalPort("sha256"),
     inflate: options.inflate ?? optionalPort("inflate"),
   };

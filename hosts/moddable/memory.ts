@@ -1,62 +1,62 @@
-import type { Closable } from "porthole/ports";
-import { Heap } from "./heap";
+// The budget on a device: how large it is, and where its blocks come from.
+import type { HostMemory } from "porthole/ports";
+import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/socket";
 
-/** Heap that a body leaves free: for the rest of its result, and for writing it out. */
-const WORKING_BYTES = 4608;
-/** System memory that scratch space leaves to Wi-Fi and lwIP. */
-export const NETWORK_BYTES = 16384;
-/** Below this, scratch space comes from the XS heap, so that a call always makes progress. */
-const MIN_SCRATCH_BYTES = 512;
-/** As much scratch as may lie about unused. Only a collection frees it, and scratch does not bring one about. */
-const MAX_UNSWEPT_BYTES = 8192;
+/** The SDK's inflate: its window, its code tables and a buffer. */
+const INFLATE_BYTES = 45056;
+/** System heap that no block is taken from, whatever the budget says. */
+const FLOOR_BYTES = 16384;
+/** What is left out of the budget: that floor, and lwIP's packets and the file system's caches during a call. */
+const SYSTEM_BYTES = FLOOR_BYTES + 12288;
+/** What Wi-Fi takes when it starts. */
+const WIFI_BYTES = 40960;
+/** A default budget has to hold one https call with the default cap. */
+const LEAST_DEFAULT_BYTES = 49152;
+const LEAST_BYTES = 16384;
+/** About what a chip without PSRAM has, so that the desktop simulator behaves as one. */
+const DESKTOP_BYTES = 114688;
+const MOST_PSRAM_BYTES = 1048576;
 
-function spareSystemBytes(): number {
-  return (Heap.freeSystemBytes() ?? Infinity) - NETWORK_BYTES;
+/** What the system's own RAM can spare. Undefined on the desktop. */
+function spareInternalBytes(): number | undefined {
+  const free: number | undefined = native("xs_porthole_internal_bytes").call(undefined);
+  const isWifiDue = native("xs_porthole_wifi_is_due").call(undefined);
+  return free === undefined ? undefined : Math.max(0, free - SYSTEM_BYTES - (isWifiDue ? WIFI_BYTES : 0));
 }
 
-/** Decides how much of a body the device can hold. Running out of XS heap aborts the machine, so it is asked first. */
-export class Memory {
-  private reservedBytes = 0;
-  private unsweptBytes = 0;
+/** Mbed TLS works in internal RAM, even where the budget lies in PSRAM. */
+export function tlsConnectionsThatFit(): number {
+  return Math.max(1, Math.floor((spareInternalBytes() ?? DESKTOP_BYTES) / TLS_HANDSHAKE_BYTES));
+}
 
-  constructor(private readonly maxBodyBytes = Infinity) {}
-
-  /** Keeps bodies out of `bytes` of the heap until closed. Undefined if that much is not free. */
-  reserve(bytes: number): Closable | undefined {
-    if (this.room(bytes + WORKING_BYTES) < bytes + WORKING_BYTES) return undefined;
-    this.reservedBytes += bytes;
-    return {
-      close: () => {
-        this.reservedBytes -= bytes;
-        bytes = 0;
-      },
-    };
+function budgetBytes(asked?: number): number {
+  if (asked !== undefined && !(Number.isInteger(asked) && asked >= LEAST_BYTES)) {
+    throw new RangeError(`memoryBytes is ${asked}. It has to be a whole number, and at least ${LEAST_BYTES}.`);
   }
-
-  room(wanted: number): number {
-    return Math.min(wanted, Heap.freeBytes(wanted + this.reservedBytes) - this.reservedBytes);
+  const internal = spareInternalBytes();
+  if (internal === undefined) return asked ?? DESKTOP_BYTES;
+  const psram: number = native("xs_porthole_psram_bytes").call(undefined);
+  const needed = asked ?? LEAST_DEFAULT_BYTES;
+  if (needed > internal + psram) {
+    throw new RangeError(
+      `Porthole needs ${needed} bytes outside the XS heap, and the system can spare ${internal + psram}. ` +
+        `Make the manifest's "creation" ${needed - internal - psram} bytes smaller, or leave it out, or lower memoryBytes.`,
+    );
   }
+  return asked ?? Math.max(internal, Math.min(psram >> 1, MOST_PSRAM_BYTES));
+}
 
-  allocate(bytes: number): Uint8Array {
-    this.unsweptBytes += bytes;
-    if (this.unsweptBytes > MAX_UNSWEPT_BYTES || spareSystemBytes() < bytes) {
-      Heap.freeBytes();
-      this.unsweptBytes = bytes;
-    }
-    for (let size = Math.min(bytes, spareSystemBytes()); size > MIN_SCRATCH_BYTES; size >>= 1) {
-      try {
-        return new Uint8Array(new SharedArrayBuffer(size));
-      } catch {
-        // Unlike the XS heap, the system says no and lives on.
-      }
-    }
-    return new Uint8Array(Math.min(bytes, MIN_SCRATCH_BYTES));
-  }
+function allocate(bytes: number): Uint8Array | undefined {
+  const buffer: ArrayBuffer | undefined = native("xs_porthole_allocate").call(undefined, bytes, FLOOR_BYTES);
+  return buffer && new Uint8Array(buffer);
+}
 
-  bodyCeiling(enough = Infinity): number {
-    const free = Heap.freeBytes(Math.min(enough + this.reservedBytes + WORKING_BYTES, 0x7fffffff));
-    // A crowded heap still gives a short page, so that `next_offset` moves on.
-    const least = Math.min(free >> 3, MIN_SCRATCH_BYTES);
-    return Math.min(Math.max(free - this.reservedBytes - WORKING_BYTES, least), this.maxBodyBytes);
-  }
+function free(block: Uint8Array): void {
+  native("xs_porthole_free").call(undefined, block.buffer);
+}
+
+/** Throws if the system cannot spare the budget. */
+export function createMemory(bytes?: number): HostMemory {
+  const costs = { handshakeBytes: TLS_HANDSHAKE_BYTES, tlsBytes: TLS_OPEN_BYTES, inflateBytes: INFLATE_BYTES };
+  return { bytes: budgetBytes(bytes), ...costs, allocate, free };
 }

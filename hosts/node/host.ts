@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { lookup } from "node:dns/promises";
 import { createSecureContext, rootCertificates } from "node:tls";
+import { PLAIN_MEMORY } from "../../modules/memory/budget";
 import type { Digest, HostLimits, Ports, Settings } from "../../modules/ports";
 import { NodeFiles } from "./files";
 import { inflate } from "./inflate";
@@ -16,6 +17,8 @@ export interface NodeHostOptions {
   readonly addresses?: Readonly<Record<string, readonly string[]>>;
   /** PEM certificates to trust beside Node's roots. */
   readonly roots?: string;
+  /** The budget for inputs, bodies and results: 16 MiB unless given. */
+  readonly memoryBytes?: number;
   readonly limits?: Partial<HostLimits>;
 }
 
@@ -61,6 +64,7 @@ export function createNodePorts(options: NodeHostOptions): Ports {
     },
     ticks: () => performance.now(),
     now: Date.now,
+    memory: { ...PLAIN_MEMORY, bytes: options.memoryBytes ?? PLAIN_MEMORY.bytes },
     allocate: (bytes) => new Uint8Array(bytes),
     bodyCeiling: () => Infinity,
     limits: { ...LIMITS, ...options.limits },

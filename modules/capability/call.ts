@@ -1,10 +1,9 @@
+import type { Admission } from "../http/gate";
+import type { Lease } from "../memory/budget";
 import type { Layer } from "../policy/layer";
-import type { Target } from "../policy/match";
-import type { Rules } from "../policy/rules";
 import type { Closable, Ports } from "../ports";
-import type { Address } from "../url/address";
 import type { AuditEntry } from "./audit";
-import { Failure } from "./failure";
+import { cancelled, Failure } from "./failure";
 
 /** What the app says about a call. Nothing in a tool's input can reach it. */
 export interface CallContext {
@@ -36,43 +35,37 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
   }
 }
 
-/**
- * Awaited, it resumes the caller from the job queue, on an empty stack.
- * An ESP32-C3's stack is 384 slots, and a dozen nested calls fill it.
- * Until its first wait, an async function and its callers each lie there twice.
- */
-export const FRESH_STACK = undefined;
-
 /** One running tool call. Whatever it waits for, `abort` ends the wait at once. */
 export class Call {
-  /** What it is reaching for now, and the address that policy approved for that. */
-  target?: Target;
-  address?: Address;
-  /** The policy that `target` passed, kept until there is an address to judge by it. */
-  rules?: Rules;
+  /** What the gate last let it reach for. */
+  admission?: Admission;
   audit?: AuditEntry;
-  /** The last status received for `target`. */
+  /** The last status received. */
   status?: number;
   /** Set once a request that is not safe to repeat may have reached a server. */
   mayHaveWritten = false;
   /** What the call is waiting for, to name in a timeout. */
-  stage = "a free connection";
-  /** Its input's share of the host's input limits. */
-  weight = 0;
+  stage = "the tool";
+  /** Gives a timeout's hint, if it knows a better one than the usual. */
+  timeoutHint?: () => string | undefined;
   /** Bytes of the body that earlier exchanges brought. Progress counts on from them. */
   resumedAt = 0;
+  /** The most that it may hold of a line of a response, where the app has crowded the script heap. */
+  maxLineBytes = Infinity;
   aborted?: Failure;
-  /** Ends the present wait with a failure. Unlike `abort`, it lets the call go on. */
-  interrupt?: (failure: Failure) => void;
 
   private readonly startedAt: number;
-  private deadline?: { readonly atMs: number; expire(): void };
-  private readonly held: Closable[] = [];
+  private deadline?: { readonly at: number; readonly timer: Closable; expire(): void };
+  private readonly waits: ((failure: Failure) => void)[] = [];
+  private held?: Closable[] = [];
 
+  /** `lease` is for all whose size the outside chooses. It outlasts the call, until the result has been written out. */
   constructor(
     private readonly ports: Ports,
     readonly tool: string,
     readonly context: CallContext,
+    readonly lease: Lease,
+    private readonly onAbort: () => void,
   ) {
     this.startedAt = ports.ticks();
   }
@@ -81,50 +74,80 @@ export class Call {
     return Math.round(this.ports.ticks() - this.startedAt);
   }
 
-  /** `advise` gives the failure's hint, if it knows a better one. */
-  setDeadline(timeoutMs: number, advise?: () => string | undefined): Closable {
+  /** Replaces the deadline. `timeoutMs` counts from now, less what has been spent of it. */
+  setDeadline(timeoutMs: number, spentMs = 0): Closable {
     const expire = (): void => {
       const message = `Timed out after ${timeoutMs} ms, waiting for ${this.stage}.`;
-      this.abort(new Failure("Timeout", message, advise?.() ?? "Allow more time, or try later.", true));
+      this.abort(new Failure("Timeout", message, this.timeoutHint?.() ?? "Allow more time, or try later.", true));
     };
-    const timer = this.ports.startTimer(timeoutMs, expire);
-    this.deadline = { atMs: this.elapsedMs + timeoutMs, expire };
-    return this.hold({ close: () => ((this.deadline = undefined), timer.close()) });
+    const leftMs = Math.max(0, timeoutMs - spentMs);
+    this.deadline?.timer.close();
+    const deadline = { at: this.ports.ticks() + leftMs, timer: this.ports.startTimer(leftMs, expire), expire };
+    this.deadline = deadline;
+    return this.hold({
+      close: () => {
+        deadline.timer.close();
+        if (this.deadline === deadline) this.deadline = undefined;
+      },
+    });
   }
 
-  /** Throws once the call is aborted or past its deadline. For long work, during which no timer can fire. */
+  /** Throws if the call has to stop. For long work, during which no timer can run. */
   check(): void {
-    if (this.deadline && this.elapsedMs >= this.deadline.atMs) this.deadline.expire();
+    if (this.deadline && this.ports.ticks() >= this.deadline.at) this.deadline.expire();
     if (this.aborted) throw this.aborted;
   }
 
   abort(failure: Failure): void {
-    this.aborted ??= failure;
-    this.interrupt?.(this.aborted);
+    if (this.aborted) return;
+    this.interrupt((this.aborted = failure));
+    this.onAbort();
   }
 
-  /** Waits for `start` to settle, or for an abort. A call waits for one thing at a time. */
+  /** Ends the present waits with a failure. Unlike `abort`, it lets the call go on. */
+  interrupt(failure: Failure): void {
+    for (const reject of this.waits.splice(0)) reject(failure);
+  }
+
+  /** Waits for `start` to settle, or for an abort. */
   wait<T>(stage: string, start: (resolve: (value: T) => void, reject: (error: unknown) => void) => void): Promise<T> {
     this.stage = stage;
     return new Promise((resolve, reject) => {
       if (this.aborted) throw this.aborted;
-      this.interrupt = reject;
-      start(resolve, reject);
+      const { waits } = this;
+      const forget = (): void => void (waits.includes(reject) && waits.splice(waits.indexOf(reject), 1));
+      waits.push(reject);
+      start(
+        (value) => (forget(), resolve(value)),
+        (error) => (forget(), reject(error)),
+      );
     });
   }
 
-  /** Closes `resource` when the call ends, however it does. */
+  /** Has `bytes` more set aside for its lease, or all that can ever be. Gives a promise only if it has to wait. */
+  reserve(bytes: number): Promise<void> | undefined {
+    if (this.aborted) throw this.aborted;
+    let onGranted: (() => void) | undefined;
+    this.lease.reserve(bytes, () => onGranted?.());
+    return this.lease.isAtWork ? undefined : this.wait<void>("free memory", (resolve) => (onGranted = resolve));
+  }
+
+  /** Closes `resource` when the call ends, however it does; at once if it has. */
   hold<T extends Closable>(resource: T): T {
-    this.held.push(resource);
+    if (this.held) this.held.push(resource);
+    else notify(() => resource.close());
     return resource;
   }
 
   step(text: string): void {
-    if (this.context.onStep) notify(this.context.onStep, text, this.elapsedMs);
+    if (this.context.onStep && this.held) notify(this.context.onStep, text, this.elapsedMs);
   }
 
+  /** For the registry. Whatever the tool still tries is refused. */
   close(): void {
-    this.interrupt = undefined;
-    while (this.held.length) this.held.pop()?.close();
+    const { held = [] } = this;
+    this.held = this.admission = this.timeoutHint = undefined;
+    this.interrupt((this.aborted ??= cancelled()));
+    while (held.length) notify(() => held.pop()?.close());
   }
 }

@@ -40,6 +40,9 @@ export interface FailureResult {
 
 /** A fault with a known cause. `message` names the cause; `hint` says what the model can do next. */
 export class Failure extends Error {
+  /** More members for the call's result. */
+  declare details?: object;
+
   constructor(
     readonly code: FailureCode,
     message: string,

@@ -1,10 +1,11 @@
+import type { Budget } from "../memory/budget";
 import type { Ports } from "../ports";
 import type { AuditEntry } from "./audit";
-import { Call, type CallContext, FRESH_STACK, notify } from "./call";
+import { type Call, type CallContext, notify } from "./call";
 import { cancelled, Failure, type FailureCode, type FailureResult, quote, toResult } from "./failure";
-import { notJson, parseJson, weighJson } from "./json";
-import { requireRoom } from "./room";
-import { invalidInput, isObject, type JsonSchema, readValue, type Schema, toJsonSchema } from "./schema";
+import { JsonResult } from "./result";
+import { Run } from "./run";
+import { invalidInput, type JsonSchema, type Schema, toJsonSchema } from "./schema";
 
 /** The app gets an event for each call of a `notify` tool. */
 export type Permission = "notify" | "autonomous";
@@ -15,6 +16,8 @@ export interface Tool<Host = never, Input = never> {
   readonly description: string;
   readonly permission: Permission;
   readonly input: Schema;
+  /** The call's deadline, where that is not the input's `timeout_ms`. */
+  timeoutMs?(input: Input): number;
   /** `input` has passed the schema. Throws a `Failure`. */
   run(host: Host, input: Input, call: Call): Promise<object>;
 }
@@ -53,35 +56,20 @@ interface Registration {
   visible: boolean;
 }
 
-interface BodyInput {
-  max_body_bytes?: number;
-}
-
-function capBody(input: BodyInput, { maxBodyBytes }: CallContext): void {
-  if (input.max_body_bytes && maxBodyBytes) input.max_body_bytes = Math.min(input.max_body_bytes, maxBodyBytes);
-}
-
-function failureResult(error: unknown, call?: Call): ToolResult {
-  const result = toResult(error);
-  if (call?.status) result.status = call.status;
-  if (call?.audit) call.audit.code = result.code;
-  if (call?.mayHaveWritten && result.retryable) {
-    result.retryable = false;
-    result.hint = "The server may have acted on the request. Check before you send it again.";
-  }
-  return { ...result };
-}
-
 export class Registry {
-  /** The calls that have not finished. */
-  readonly calls: Call[] = [];
+  private readonly runs: Run[] = [];
   private readonly registrations: Registration[] = [];
 
   constructor(
     private readonly ports: Ports,
-    private readonly makeRoom: () => void,
+    private readonly budget: Budget,
     private readonly onEvent?: EventListener,
   ) {}
+
+  /** The calls that have not finished. */
+  get calls(): Call[] {
+    return this.runs.map((run) => run.call);
+  }
 
   /** Registering a group again changes nothing. */
   register<Host>(group: Group<Host>, host: Host): void {
@@ -114,32 +102,21 @@ export class Registry {
     }));
   }
 
-  /** `input` is JSON text or an object. Always resolves. */
+  /** `input` is JSON text or an object. Always resolves. A body is cut to what the script heap can take. */
   call(name: string, input: unknown, context?: CallContext): Promise<ToolResult> {
-    let call: Call;
-    const isNamed = (tool: Tool): boolean => tool.name === name;
-    const owner = this.registrations.find((it) => it.enabled && it.group.tools.some(isNamed));
-    const tool = owner?.group.tools.find(isNamed);
-    try {
-      if (!owner || !tool) throw this.unknownTool(name);
-      call = this.begin(name, context ?? {});
-    } catch (error) {
-      return Promise.resolve(failureResult(error));
-    }
-    // Callbacks, because a suspended async function would hold a kilobyte of heap for the whole call.
-    return new Promise((resolve) => {
-      const end = (result: object): void => resolve(this.end(call, tool, result as ToolResult));
-      const fail = (error: unknown): void => end(failureResult(error, call));
-      void Promise.resolve(FRESH_STACK).then(() => {
-        try {
-          const checked = readValue(tool.input, this.parse(input, call));
-          input = undefined;
-          capBody(checked as BodyInput, call.context);
-          Promise.resolve(tool.run(owner.host as never, checked as never, call)).then(end, fail);
-        } catch (error) {
-          fail(error);
-        }
-      });
+    return new Promise((resolve) => this.start(name, input, context ?? {}, true, resolve));
+  }
+
+  /** The same, with the result as JSON that never lies in the script heap. Read it to its end, or close it. */
+  callJson(name: string, input: unknown, context?: CallContext): JsonResult {
+    let call: Call | undefined;
+    const value = new Promise<object>((resolve) => {
+      call = this.start(name, input, context ?? {}, false, (result) => resolve(result ?? {}));
+    });
+    return new JsonResult(value, () => {
+      call?.abort(cancelled());
+      if (this.calls.includes(call as Call)) void value.then(() => call?.lease.close());
+      else call?.lease.close();
     });
   }
 
@@ -150,46 +127,36 @@ export class Registry {
     return calls.length;
   }
 
-  private begin(name: string, context: CallContext): Call {
-    const { signal } = context;
-    if (signal?.aborted) throw cancelled();
-    const call = new Call(this.ports, name, context);
-    if (signal) {
-      const cancel = (): void => call.abort(cancelled());
-      signal.addEventListener("abort", cancel);
-      call.hold({ close: () => notify(() => signal.removeEventListener("abort", cancel)) });
-    }
-    this.calls.push(call);
-    return call;
-  }
-
-  private end(call: Call, { name, permission }: Tool, result: ToolResult): ToolResult {
-    call.close();
-    this.calls.splice(this.calls.indexOf(call), 1);
-    if (permission === "notify" && this.onEvent) {
-      notify(this.onEvent, { type: "call", ...call.audit, tool: name, code: result?.code }, call.context);
-    }
-    return result;
-  }
-
-  private parse(input: unknown, call: Call): unknown {
-    try {
-      requireRoom(this.ports, 0, this.makeRoom);
-      const text = typeof input === "string" ? input.trim() || "{}" : JSON.stringify(input ?? {});
-      if (text.length <= this.ports.limits.inputBytes) requireRoom(this.ports, text.length, this.makeRoom);
-      const weight = weighJson(text, this.ports.limits, "The input");
-      requireRoom(this.ports, weight * this.ports.limits.inputBytes, this.makeRoom);
-      // Waiting calls keep their input, so the limits hold for all of them together.
-      if (this.calls.reduce((sum, it) => sum + it.weight, weight) > 1) {
-        throw new Failure("Busy", "Other calls' inputs fill the device's memory.", "Try again when they end.", true);
+  private start(
+    name: string,
+    input: unknown,
+    context: CallContext,
+    asObjects: boolean,
+    resolve: (result: ToolResult) => void,
+  ): Call | undefined {
+    const { ports, budget, runs } = this;
+    const isNamed = (tool: Tool): boolean => tool.name === name;
+    const owner = this.registrations.find((it) => it.enabled && it.group.tools.some(isNamed));
+    const tool = owner?.group.tools.find(isNamed);
+    const otherInputs = (): number => runs.reduce((sum, it) => sum + it.inputBytes, 0);
+    const onEnd = (result: ToolResult): void => {
+      runs.splice(runs.indexOf(run), 1);
+      if (asObjects) run.call.lease.close();
+      if (tool?.permission === "notify") {
+        notify(this.onEvent, { type: "call", ...run.call.audit, tool: name, code: result?.code }, context);
       }
-      call.weight = weight;
-      const value = isObject(input) ? input : JSON.parse(text);
-      // Some models encode their arguments twice.
-      return typeof value === "string" ? parseJson(value, this.ports.limits, "The input") : value;
+      resolve(result);
+    };
+    let run: Run;
+    try {
+      if (!owner || !tool) throw this.unknownTool(name);
+      if (context.signal?.aborted) throw cancelled();
+      run = new Run({ ports, budget, tool, host: owner.host, context, asObjects, otherInputs, onEnd }, input);
     } catch (error) {
-      throw error instanceof Failure ? error : notJson("The input", error);
+      return void resolve({ ...toResult(error) });
     }
+    runs.push(run);
+    return run.call;
   }
 
   private listed(): Tool[] {

@@ -1,12 +1,11 @@
 import type { CallContext } from "../capability/call";
 import { cancelled, Failure, quote, toResult } from "../capability/failure";
-import { parseJson } from "../capability/json";
-import { invalidInput, isObject } from "../capability/schema";
+import { invalidInput } from "../capability/schema";
 import type { Layer } from "../policy/layer";
 import type { Porthole } from "../porthole";
-import { decodeText } from "../text/charset";
 import { builtInCommands, type Command } from "./commands";
 import { type Write, writeJson } from "./json-writer";
+import { ConsoleRequest, type Id, USAGE } from "./request";
 
 export type { Command, Write };
 
@@ -17,28 +16,15 @@ export interface ConsoleOptions {
   readonly commands?: Readonly<Record<string, Command>>;
   /** The layer that its tool calls are held to. */
   readonly layer?: Layer;
-  /** One unless given: a result stays in the heap until it is written, and a chip has room for one. */
+  /** One unless given, so that replies come in order. With more, calls run together as far as the budget allows. */
   readonly callsAtOnce?: number;
-}
-
-type Id = string | number | undefined;
-
-interface WaitingCall {
-  readonly id: Id;
-  readonly request: Record<string, unknown>;
-  readonly bytes: number;
 }
 
 const MAX_WAITING_CALLS = 8;
 const MAX_UNWRITTEN_LINES = 24;
-const MAX_ID_CHARS = 128;
 const PROGRESS_INTERVAL_MS = 100;
-/** A line that cannot be parsed is still answered under the numeric id that it opens with. */
-const OPENING_ID = /^\{ ?"id": ?(\d{1,15}),/;
-const OPENING_BYTES = 32;
 const LF = 0x0a;
 const CR = 0x0d;
-const USAGE = 'Send {"tool": NAME, "input": {...}} or {"command": "help"}, one a line.';
 
 /**
  * Tool calls and the owner's commands as JSON lines.
@@ -46,9 +32,8 @@ const USAGE = 'Send {"tool": NAME, "input": {...}} or {"command": "help"}, one a
  */
 export class Console {
   private readonly commands: Record<string, Command>;
-  private partial?: Uint8Array;
-  private overlong = false;
-  private readonly waiting: WaitingCall[] = [];
+  private partial?: ConsoleRequest;
+  private readonly waiting: ConsoleRequest[] = [];
   private running = 0;
   private unwritten = 0;
   private written: Promise<void> = Promise.resolve();
@@ -80,39 +65,23 @@ export class Console {
   }
 
   private collect(piece: Uint8Array): void {
-    if (!piece.length || this.overlong) return;
-    const held = this.partial?.length ?? 0;
-    this.overlong = held + piece.length > this.options.porthole.ports.limits.inputBytes;
-    const line = new Uint8Array(this.overlong ? OPENING_BYTES : held + piece.length);
-    if (this.partial) line.set(this.partial.subarray(0, line.length));
-    if (held < line.length) line.set(piece.subarray(0, line.length - held), held);
-    this.partial = line;
+    const { ports, budget } = this.options.porthole;
+    if (piece.length) (this.partial ??= new ConsoleRequest(ports, budget.lease())).add(piece);
   }
 
   private endLine(): void {
-    const { partial, overlong } = this;
-    const { limits } = this.options.porthole.ports;
+    const request = this.partial;
     this.partial = undefined;
-    this.overlong = false;
     // A sender that does not read its replies gets no more of them.
-    if (!partial || this.unwritten >= MAX_UNWRITTEN_LINES) return;
-    const text = decodeText(partial).trim();
-    if (!text) return;
-    const opening = OPENING_ID.exec(text);
-    let id: Id = opening ? Number(opening[1]) : undefined;
+    if (!request || request.isBlank || this.unwritten >= MAX_UNWRITTEN_LINES) return request?.close();
     try {
-      if (overlong)
-        throw invalidInput(`The line is over this device's limit of ${limits.inputBytes} bytes.`, "Send less.");
-      const line = parseJson(text, limits, "The line");
-      if (!isObject(line)) throw invalidInput("The line is not a JSON object.", USAGE);
-      const { id: given, command, ...request } = line;
-      if (typeof given === "number" || (typeof given === "string" && given.length <= MAX_ID_CHARS)) id = given;
-      if (typeof command === "string") void this.runCommand(id, command, request);
-      else if (typeof request.tool === "string") this.enqueue({ id, request, bytes: partial.length });
-      else throw invalidInput("The line has neither a tool nor a command.", USAGE);
+      request.read();
+      if (request.command === undefined) return this.enqueue(request);
+      void this.runCommand(request.id, request.command, request.commandArguments());
     } catch (error) {
-      void this.send({ id, result: toResult(error) });
+      void this.send({ id: request.id, result: toResult(error) });
     }
+    request.close();
   }
 
   private async runCommand(id: Id, name: string, request: Record<string, unknown>): Promise<void> {
@@ -129,9 +98,9 @@ export class Console {
     await this.send({ id, result: result ?? {} });
   }
 
-  private enqueue(call: WaitingCall): void {
+  private enqueue(call: ConsoleRequest): void {
     const { waiting } = this;
-    const bytes = waiting.reduce((sum, it) => sum + it.bytes, call.bytes);
+    const bytes = waiting.reduce((sum, it) => sum + it.size, call.size);
     if (waiting.length >= MAX_WAITING_CALLS || bytes > this.options.porthole.ports.limits.inputBytes) {
       throw new Failure("Busy", `${waiting.length} calls are waiting.`, "Try again when they end.", true);
     }
@@ -142,18 +111,22 @@ export class Console {
   private startNext(): void {
     const { porthole, callsAtOnce = 1 } = this.options;
     if (!this.waiting.length || this.running >= callsAtOnce) return;
-    const { id, request } = this.waiting.shift() as WaitingCall;
+    const request = this.waiting.shift() as ConsoleRequest;
+    const json = porthole.registry.callJson(request.tool as string, request.input, this.contextFor(request));
     this.running++;
-    void porthole.registry
-      .call(request.tool as string, request.input, this.contextFor(id, request))
-      .then((result) => this.send({ id, result }))
+    void json.value
+      .then((result) => {
+        request.close();
+        return this.send({ id: request.id, result });
+      })
       .then(() => {
+        json.close();
         this.running--;
         this.startNext();
       });
   }
 
-  private contextFor(id: Id, { steps, progress }: Record<string, unknown>): CallContext {
+  private contextFor({ id, steps, progress }: ConsoleRequest): CallContext {
     const { porthole, layer } = this.options;
     let quietUntil = 0;
     const onStep = (text: string, ms: number): void => this.announce({ type: "step", text, ms }, id);
@@ -170,6 +143,7 @@ export class Console {
     const dropped = this.waiting.filter((call) => id === undefined || call.id === id);
     for (const call of dropped) {
       this.waiting.splice(this.waiting.indexOf(call), 1);
+      call.close();
       void this.send({ id: call.id, result: toResult(cancelled()) });
     }
     return dropped.length + this.options.porthole.registry.cancel(id);

@@ -92,7 +92,7 @@ export function checkCredential(spec: CredentialSpec): Credential {
     throw refuse("A header, query or app name has 1 to 64 letters, digits, dots, _ or -.");
   }
   if (header && query) throw refuse("A credential is a header or a query parameter, not both.");
-  if (header && !readHeaders({ [header]: "" }).length) throw refuse("That header is Porthole's own to set.");
+  if (header && !readHeaders([[header, ""]]).length) throw refuse("That header is Porthole's own to set.");
   if (typeof http !== "boolean") throw refuse("The field http is yes or no (true or false in JSON).");
   checkSecret(secret);
   return { ...spec, pattern: readPattern(host, http) };

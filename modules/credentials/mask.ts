@@ -1,10 +1,15 @@
 // Only a whole secret is masked: were a part of one masked, a model could guess it a character at a time.
 import { MAX_NEEDED_CHARS, type ResponseHead } from "../http/response-head";
+import { JsonBytes, JsonText } from "../json/values";
+import type { ByteBuffer } from "../memory/buffer";
 import type { Sink } from "../ports";
 import { decodeUtf8, encodeUtf8 } from "../text/utf8";
 import { MAX_STORED_CHARS, MIN_SECRET_CHARS } from "./credential";
-import { cover, Spelling, suspectsIn } from "./spelling";
+import { cover, Spelling, STAR, suspectsIn } from "./spelling";
 import { MaskedStream } from "./stream";
+
+const BACKSLASH = 0x5c;
+const LETTER_U = 0x75;
 
 type Holder = Record<string, unknown>;
 
@@ -26,25 +31,29 @@ export class Mask {
     }
   }
 
-  head({ needed, chosen }: ResponseHead): void {
+  head({ needed, headers }: ResponseHead): void {
     const type = needed["content-type"];
     // It was cut, perhaps inside a secret.
     const wasCut = type && type.length >= MAX_NEEDED_CHARS;
-    this.members(needed);
+    this.value(needed);
     if (wasCut) needed["content-type"] = needed["content-type"]?.slice(0, -this.reach);
-    if (!chosen) return;
-    this.members(chosen);
+    if (!headers.length) return;
     // Header names come in lower case.
-    new Mask(this.spellings.map(({ codes }) => decodeUtf8(codes)?.toLowerCase() ?? "")).names(chosen);
+    const forNames = new Mask(this.spellings.map(({ codes }) => decodeUtf8(codes)?.toLowerCase() ?? ""));
+    for (const header of headers) header.splice(0, 2, forNames.text(header[0]), this.text(header[1]));
   }
 
-  /** Masks the strings and names in parsed JSON, in place. */
+  /** Masks the strings and bytes in a result, in place. Its names are not outside data. */
   value(root: object): void {
     for (const waiting = [root as Holder]; waiting.length;) {
       const holder = waiting.pop() as Holder;
-      this.members(holder);
-      if (!Array.isArray(holder)) this.names(holder);
-      for (const key in holder) if (holder[key] && typeof holder[key] === "object") waiting.push(holder[key] as Holder);
+      for (const key in holder) {
+        const value = holder[key];
+        if (typeof value === "string") holder[key] = this.text(value);
+        else if (value instanceof JsonText) this.bytes(value.buffer);
+        else if (value instanceof JsonBytes && this.bytes(value.buffer)) coverBrokenEscapes(value.buffer);
+        else if (typeof value === "object" && value && !(value instanceof JsonBytes)) waiting.push(value as Holder);
+      }
     }
   }
 
@@ -53,26 +62,34 @@ export class Mask {
     return new MaskedStream(this.spellings, this.reach, next, verbatim);
   }
 
-  private members(holder: Holder): void {
-    for (const key in holder) {
-      const suspects = typeof holder[key] === "string" ? suspectsIn(holder[key], this.spellings) : [];
-      if (!suspects.length) continue;
-      const bytes = encodeUtf8(holder[key] as string);
-      if (!cover(bytes, bytes.length, suspects, 0)) continue;
-      // A chip has no room for a third copy.
-      holder[key] = "";
-      holder[key] = decodeUtf8(bytes);
-    }
+  private text(text: string): string {
+    const suspects = suspectsIn(text, this.spellings);
+    if (!suspects.length) return text;
+    const bytes = encodeUtf8(text);
+    return cover(bytes, bytes.length, suspects, 0) ? (decodeUtf8(bytes) as string) : text;
   }
 
-  private names(holder: Holder): void {
-    for (const key of Object.keys(holder)) {
-      if (!suspectsIn(key, this.spellings).length) continue;
-      const masked = { key };
-      this.members(masked);
-      if (masked.key === key) continue;
-      holder[masked.key] = holder[key];
-      delete holder[key];
-    }
+  /** True if there was a secret. */
+  private bytes(buffer: ByteBuffer): boolean {
+    let at = 0;
+    const write = (masked: Uint8Array): boolean => {
+      buffer.overwrite(at, masked);
+      at += masked.length;
+      return true;
+    };
+    const stream = new MaskedStream(this.spellings, this.reach, { write }, false);
+    for (const piece of buffer.pieces()) stream.write(piece);
+    stream.end();
+    return stream.hasMasked;
+  }
+}
+
+/** A secret may seem to begin inside an escape, which would then no longer be JSON. */
+function coverBrokenEscapes(json: ByteBuffer): void {
+  for (let at = 0; at < json.length; at++) {
+    if (json.at(at) !== BACKSLASH) continue;
+    const escape = json.bytes(at, at + (json.at(at + 1) === LETTER_U ? 6 : 2));
+    if (escape.includes(STAR)) json.overwrite(at, escape.fill(STAR).slice());
+    at += escape.length - 1;
   }
 }

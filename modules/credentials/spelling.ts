@@ -5,7 +5,7 @@ import { encodeUtf8 } from "../text/utf8";
 const MAX_ESCAPE_BYTES = 8;
 /** More would hardly be rarer, and costs heap. */
 const MAX_ANCHOR_CHARS = 16;
-const STAR = 0x2a;
+export const STAR = 0x2a;
 const PLAIN_RUN = /[a-z0-9]+/i;
 const HEX_ESCAPE = /^(?:%25(?=[2-7][\da-f])|%|\\u00|\\x)([\da-f]{2})|^&#x0{0,2}([\da-f]{2});/i;
 const DECIMAL_ESCAPE = /^&#(\d{2,4});/;

@@ -11,6 +11,7 @@ const PIECE_BYTES = 1024;
  * Only `write` and `end` call the next sink, which keeps this to one frame of a chip's small stack.
  */
 export class MaskedStream implements Sink {
+  hasMasked = false;
   private readonly window: Uint8Array;
   private readonly decoder = new TextDecoder();
   private size = 0;
@@ -55,6 +56,7 @@ export class MaskedStream implements Sink {
     const bytes = this.window.subarray(0, this.size);
     const suspects = suspectsIn(this.decoder.decode(bytes), this.spellings);
     if (suspects.length || this.covered) this.covered = cover(bytes, this.released, suspects, this.covered);
+    this.hasMasked ||= this.covered > 0;
     if (this.covered && this.verbatim) {
       throw new Failure("DownloadFailed", "The file holds one of the owner's secrets.", "Read it with http_request.");
     }

@@ -6,9 +6,10 @@ import type { Response } from "../http/client";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
 import { findHeader, readBody, readHeaders, type RequestBody } from "../http/request";
 import { MAX_CHOSEN_HEADERS } from "../http/response-head";
+import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../json/values";
 import type { Porthole } from "../porthole";
 import type { Sink } from "../ports";
-import { BodySink } from "../sinks/body";
+import { bodyBytes, BodySink } from "../sinks/body";
 import { PendingFile } from "../sinks/file";
 import { scopePath } from "../sinks/path";
 import { SaveSink } from "../sinks/save";
@@ -23,8 +24,8 @@ export interface HttpRequestContext extends CallContext {
 interface Input {
   url: string;
   method: string;
-  headers?: Record<string, string>;
-  body?: unknown;
+  headers?: Pair[];
+  body?: JsonText | JsonBytes;
   save_path?: string;
   timeout_ms: number;
   max_body_bytes: number;
@@ -46,38 +47,38 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
   const url = parseUrl(input.url.trim());
   const sent = (call.context as HttpRequestContext).body ?? readBody(input.body, method);
   const request = { url, method, headers: readHeaders(input.headers), body: sent };
-  // The request has its own copy, and a chip has no room for two.
-  input.body = undefined;
   const file =
     save_path === undefined ? undefined : call.hold(new PendingFile(ports, scopePath(save_path), input.max_file_bytes));
   let body: BodySink | undefined;
   let save: SaveSink | undefined;
 
   function receive(response: Response): Sink {
-    const { head, length } = response;
+    const { head } = response;
     if (file && head.status < 300) {
       return (save = new SaveSink(call, file, response, offset, findHeader(request.headers, "range")));
     }
-    const left = length && Math.max(0, length - offset);
-    return skip(offset, (body = new BodySink(ports, input.max_body_bytes, offset, left)));
+    return skip(offset, (body = new BodySink(call.lease, input.max_body_bytes, offset)));
   }
 
   function finish({ head, url }: Response): object {
     const contentType = head.needed["content-type"];
-    // Made first, so that the body gets only the heap that these leave.
-    const details = {
+    return {
+      status: head.status,
+      ...(body ? body.result(contentType) : save?.commit()),
       content_type: contentType ?? "",
       url: formatUrl(url),
-      ...(head.chosen && { headers: { ...head.chosen } }),
+      ...(input.response_headers && { headers: new JsonPairs(head.headers) }),
       ...(head.chosenTruncated && { headers_truncated: true }),
+      duration_ms: call.elapsedMs,
     };
-    const content = body ? body.result(contentType) : save?.commit();
-    return { status: head.status, ...content, ...details, duration_ms: call.elapsedMs };
   }
 
-  call.setDeadline(input.timeout_ms, () => save?.timeoutHint());
+  call.timeoutHint = () => save?.timeoutHint();
   const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
-  return client.fetch(call, request, { followRedirects: input.follow_redirects, headers, receive }).then(finish);
+  const reserve = bodyBytes(input.max_body_bytes);
+  return client
+    .fetch(call, request, { followRedirects: input.follow_redirects, headers, reserve, receive })
+    .then(finish);
 }
 
 const HTTP_REQUEST: Tool<Porthole, Input> = {

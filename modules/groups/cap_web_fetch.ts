@@ -1,4 +1,4 @@
-import { type Call, FRESH_STACK } from "../capability/call";
+import type { Call } from "../capability/call";
 import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
 import { invalidInput } from "../capability/schema";
@@ -6,8 +6,10 @@ import { Decoding } from "../extract/decoding";
 import type { Response } from "../http/client";
 import { HTTP_FIELDS } from "../http/fields";
 import { readHeaders } from "../http/request";
+import type { Pair } from "../json/values";
 import type { Porthole } from "../porthole";
 import type { Sink } from "../ports";
+import { bodyBytes } from "../sinks/body";
 import { parseUrl, type Url } from "../url/url";
 import { CODE_EXTENSIONS, refuseCode } from "./web_fetch/code";
 import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
@@ -30,8 +32,7 @@ interface Host {
 
 interface Input extends BodyInput, ModeInput {
   url: string;
-  headers?: Record<string, string>;
-  body?: unknown;
+  headers?: Pair[];
   response?: { accept?: number[] };
   traverse?: { max_pages: number; respect_robots: boolean };
   timeout_ms: number;
@@ -49,18 +50,14 @@ function checkCombination({ method, offset, traverse, mode = "text", jq, selecto
 }
 
 async function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Promise<object> {
-  await FRESH_STACK;
   checkCombination(input);
   const { ports, client } = porthole;
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;
   const extract = chooseExtractor(input);
   const headers = readHeaders(input.headers);
   const request = { url: parseUrl(input.url.trim()), method, headers, body: readAnyBody(input, headers, ports.files) };
-  // The request has its own copy, and a chip has no room for two.
-  input.body = undefined;
   const accepted = input.response?.accept;
   const checkUrl = (url: Url): void => refuseCode(url, codeExtensions, call);
-  call.setDeadline(input.timeout_ms);
   // Decoding and dropping tags can spell out a secret that the body did not show.
   const mask = client.signer?.mask();
   if (traverse) {
@@ -75,11 +72,11 @@ async function run({ porthole, codeExtensions }: Host, input: Input, call: Call)
   function receive({ url, head }: Response): Sink | undefined {
     checkStatus(head.status, accepted);
     if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
-    extraction = extract({ ports, cap, offset, mask }, resolverFor(url));
+    extraction = extract({ lease: call.lease, cap, offset, mask }, resolverFor(url));
     return (decoding = new Decoding(head.needed["content-type"], extraction.reader, extraction.isJson));
   }
 
-  const { head, url } = await client.fetch(call, request, { checkUrl, receive });
+  const { head, url } = await client.fetch(call, request, { checkUrl, receive, reserve: bodyBytes(cap) });
   const charset = decoding?.foreignCharset;
   const page = extraction?.result() ?? { body: "", truncated: false };
   mask?.value(page);
@@ -110,7 +107,7 @@ const WEB_FETCH: Tool<Host, Input> = {
       },
       selector: { type: "string", description: "CSS: tag, .class, #id, [attr], descendant, >, comma." },
       jq: { type: "string", description: "Only paths, slices, .[], pipes, [...], {a, b: .c}, keys and length." },
-      form: { type: "object", additionalProperties: TEXT, description: "Fields to send URL-encoded." },
+      form: { type: "object", additionalProperties: TEXT, as: "pairs", description: "Fields to send URL-encoded." },
       multipart: {
         type: "array",
         maxItems: MAX_PARTS,
@@ -129,6 +126,7 @@ const WEB_FETCH: Tool<Host, Input> = {
             items: { type: "integer" },
             maxItems: MAX_ACCEPTED,
             description: "The statuses that are results; default 2xx.",
+            as: "bytes",
             read: readAccepted,
           },
         },

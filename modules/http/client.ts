@@ -1,9 +1,10 @@
-import { type Call, type CallContext, FRESH_STACK } from "../capability/call";
+import type { Call, CallContext } from "../capability/call";
 import { Failure, quote } from "../capability/failure";
+import { noMemory } from "../memory/budget";
 import type { Ports, Sink } from "../ports";
 import { formatUrl, originOf, type Url } from "../url/url";
-import { Exchange, type Receiver } from "./exchange";
-import type { Gate } from "./gate";
+import { Exchange, exchangeBytes, type Flow, type Receiver } from "./exchange";
+import type { Admission, Gate } from "./gate";
 import { redirected } from "./redirect";
 import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
@@ -47,6 +48,8 @@ export interface Response {
 }
 
 export interface FetchOptions {
+  /** What `receive` and its sink will take of the call's lease. The request waits until that is set aside. */
+  readonly reserve?: number;
   /** True unless given. */
   readonly followRedirects?: boolean;
   readonly headers?: HeaderChoice;
@@ -55,7 +58,12 @@ export interface FetchOptions {
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
   /** Chooses where the final response's body goes. The sink is closed before `fetch` settles. */
-  readonly receive: (response: Response) => Sink | undefined;
+  readonly receive: (response: Response, flow: Flow) => Sink | undefined;
+}
+
+function cannotDecode(coding: string): Failure {
+  const message = `The server sent a body encoded as ${quote(coding)}, which this device cannot decode.`;
+  return new Failure("RequestFailed", message, "Use another source.");
 }
 
 /** One read of gzip can decode to a thousand times its size, and no timer fires meanwhile. */
@@ -76,37 +84,36 @@ export class Client {
 
   constructor(
     private readonly ports: Ports,
-    private readonly gate: Gate,
+    readonly gate: Gate,
     private readonly approve?: Approver,
   ) {}
 
   /** The only function that waits out an exchange: each suspended one holds a kilobyte of a chip's heap. */
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
     call.status = undefined;
-    await FRESH_STACK;
     for (let hops = 0; ; hops++) {
-      this.admit(call, request, options);
+      const admission = await this.admit(call, request, options);
       if (this.approve && isWriting(request.method)) await this.askApproval(call, request);
 
       const signed = this.signer?.sign(request, call.context, options.verbatim);
       let next: Request | undefined;
-      const receive: Receiver = (head) => {
+      const receive: Receiver = (head, flow) => {
         signed?.maskHead(head);
         next = options.followRedirects === false ? undefined : redirected(request, head);
-        return next ? undefined : this.openSink(call, { url: request.url, head }, options, signed);
+        return next ? undefined : this.openSink(call, { url: request.url, head }, flow, options, signed);
       };
       let head: ResponseHead | undefined;
       // Twice at most: only a reused connection can be stale.
       for (let mayReuse = true; !head; mayReuse = false) {
-        await this.gate.resolve(call);
-        const connection = this.gate.connect(call, mayReuse);
+        const route = await admission.resolve(exchangeBytes(this.ports.limits) + (options.reserve ?? 0));
+        const connection = route.connect(mayReuse);
         const exchange = new Exchange(call, connection, signed?.request ?? request, receive);
         try {
-          head = await exchange.run(this.ports, options.headers);
+          head = await exchange.run(this.ports.limits, options.headers);
         } catch (error) {
           if (!exchange.mayRetry) throw error;
         } finally {
-          if (head && exchange.reusable && !call.aborted) this.gate.keep(connection);
+          if (head && exchange.reusable && !call.aborted) this.gate.pool.keep(connection);
           else connection.close();
           exchange.close();
         }
@@ -117,14 +124,35 @@ export class Client {
     }
   }
 
-  private admit(call: Call, { method, url }: Request, options: FetchOptions): void {
-    if (call.context.onStep) call.step(`${method} ${originOf(url)}${url.path}`);
-    this.gate.admit(call, url, method);
-    try {
-      options.checkUrl?.(url);
-    } catch (error) {
-      throw error instanceof Failure ? this.gate.refuse(call, error) : error;
-    }
+  /** Decodes the gzip stream that is written to the returned sink, on the call's lease. */
+  inflate(call: Call, next: Sink): Sink {
+    const { lease } = call;
+    let { inflateBytes } = lease.budget.memory;
+    if (!this.ports.inflate) throw cannotDecode("gzip");
+    if (!lease.charge(inflateBytes)) throw noMemory("gzip");
+    const sink = this.ports.inflate(withinDeadline(call, next));
+    const { close } = sink;
+    // No sink of its own in between, as each takes a frame of a chip's small stack.
+    sink.close = () => {
+      lease.refund(inflateBytes);
+      inflateBytes = 0;
+      close?.call(sink);
+    };
+    return sink;
+  }
+
+  /** A job of its own, so that the policy has the whole stack, however deep the tool is. */
+  private admit(call: Call, { method, url }: Request, options: FetchOptions): Promise<Admission> {
+    return Promise.resolve().then(() => {
+      if (call.context.onStep) call.step(`${method} ${originOf(url)}${url.path}`);
+      const admission = this.gate.admit(call, url, method);
+      try {
+        options.checkUrl?.(url);
+      } catch (error) {
+        throw error instanceof Failure ? this.gate.refuse(call, error) : error;
+      }
+      return admission;
+    });
   }
 
   private checkRedirect(call: Call, from: Url, { method, url }: Request, hops: number): void {
@@ -143,7 +171,7 @@ export class Client {
     const approved = await call.wait("the owner's approval", (resolve) => {
       new Promise((answer) => answer(this.approve?.(asked, call.context))).then(resolve, () => resolve(false));
     });
-    if (approved === true) return this.gate.review(call);
+    if (approved === true) return call.admission?.review();
     const hint = "Only the device's owner can approve it. Retrying will not help.";
     throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));
   }
@@ -151,21 +179,18 @@ export class Client {
   private openSink(
     call: Call,
     { url, head }: Response,
+    flow: Flow,
     options: FetchOptions,
     signed?: SignedRequest,
   ): Sink | undefined {
     const { coding } = head;
     const encoded = coding !== "identity" && head.length !== 0;
-    const { ports } = this;
-    if (encoded && !(ports.inflate && (coding === "gzip" || coding === "x-gzip"))) {
-      const message = `The server sent a body encoded as ${quote(coding)}, which this device cannot decode.`;
-      throw new Failure("RequestFailed", message, "Use another source.");
-    }
-    let sink = options.receive({ url, head, length: encoded ? undefined : head.length });
+    if (encoded && !(this.ports.inflate && (coding === "gzip" || coding === "x-gzip"))) throw cannotDecode(coding);
+    let sink = options.receive({ url, head, length: encoded ? undefined : head.length }, flow);
     if (!sink) return undefined;
     try {
       sink = signed?.maskBody(sink) ?? sink;
-      return encoded ? ports.inflate?.(withinDeadline(call, sink)) : sink;
+      return encoded ? this.inflate(call, sink) : sink;
     } catch (error) {
       sink.close?.();
       throw error;

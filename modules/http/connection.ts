@@ -1,6 +1,8 @@
-import { asFailure } from "../capability/failure";
-import type { Closable, Ports, Socket } from "../ports";
-import { type Address, formatAddress } from "../url/address";
+import { asFailure, Failure, messageOf } from "../capability/failure";
+import { type Lease, noMemory } from "../memory/budget";
+import type { Target } from "../policy/match";
+import type { Closable, Ports, Socket, SocketOptions } from "../ports";
+import { type Address, formatAddress, isSameAddress } from "../url/address";
 
 export interface ConnectionListener {
   onReadable(count: number): void;
@@ -21,18 +23,27 @@ export class Connection implements Closable {
   /** Why it ended, in case that was before it had a listener. */
   private ended?: { error: unknown };
 
-  /** Only the gate makes one. */
+  private readonly target: Target;
+  /** What the host takes for it, and the lease that is charged for that. An idle connection has none. */
+  private bytes = 0;
+  private lease?: Lease;
+
+  /** Only a route makes one. */
   constructor(
     ports: Ports,
-    readonly origin: string,
+    { scheme, name, port }: Target,
     readonly address: Address,
-    port: number,
-    tlsHost?: string,
+    lease: Lease,
   ) {
-    this.socket = ports.connect({
+    const { handshakeBytes, tlsBytes } = lease.budget.memory;
+    const isSecure = scheme === "https";
+    this.target = { scheme, name, port };
+    this.bytes = isSecure ? handshakeBytes : 0;
+    if (!this.adopt(lease)) throw noMemory("https");
+    const options: SocketOptions = {
       address: formatAddress(address),
-      port,
-      tlsHost,
+      port: port as number,
+      tlsHost: isSecure ? name : undefined,
       onReadable: (count) => {
         try {
           (this.listener as ConnectionListener).onReadable(count);
@@ -41,12 +52,41 @@ export class Connection implements Closable {
         }
       },
       onWritable: (count) => {
+        if (isSecure && !this.established) {
+          this.lease?.refund(this.bytes - tlsBytes);
+          this.bytes = tlsBytes;
+        }
         this.established = true;
         this.writable = count;
         this.offerWrite();
       },
       onError: (error) => this.end(error),
-    });
+    };
+    try {
+      this.socket = ports.connect(options);
+    } catch (error) {
+      this.release();
+      throw error;
+    }
+  }
+
+  leadsTo({ scheme, name, port }: Target, address: Address): boolean {
+    const { target } = this;
+    const isSameOrigin = target.scheme === scheme && target.name === name && target.port === port;
+    return this.isOpen && isSameOrigin && isSameAddress(address, this.address);
+  }
+
+  /** Charges its memory to `lease`, if that has room. */
+  adopt(lease: Lease): boolean {
+    if (lease.charge(this.bytes)) this.lease = lease;
+    return !!this.lease;
+  }
+
+  /** Takes its memory off the lease, and gives how much that is. */
+  release(): number {
+    this.lease?.refund(this.bytes);
+    this.lease = undefined;
+    return this.bytes;
   }
 
   /** Hands the connection to `listener`, and tells it what has happened so far. */
@@ -72,6 +112,7 @@ export class Connection implements Closable {
   close(): void {
     this.socket?.close();
     this.socket = this.listener = undefined;
+    this.release();
   }
 
   private offerWrite(): void {
@@ -88,4 +129,10 @@ export class Connection implements Closable {
     this.close();
     listener?.onError(error);
   }
+}
+
+export function connectionFailed({ name, port }: Target, error?: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const message = `Could not connect to ${name} on port ${port}${error ? ` (${messageOf(error)})` : ""}.`;
+  return new Failure("ConnectionFailed", message, "Check the host and port, or try later.", true);
 }

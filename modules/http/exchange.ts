@@ -1,22 +1,39 @@
 import { type Call, notify } from "../capability/call";
 import { Failure, messageOf } from "../capability/failure";
-import { workableBytes } from "../capability/room";
-import type { FileReader, Ports, Sink } from "../ports";
-import type { Connection, ConnectionListener } from "./connection";
-import { connectionFailed } from "./gate";
-import { bytesReader, encodeHead, isSafeToRepeat, type Request } from "./request";
+import { noMemory } from "../memory/budget";
+import { ByteBuffer } from "../memory/buffer";
+import type { FileReader, HostLimits, Sink } from "../ports";
+import { type Connection, connectionFailed, type ConnectionListener } from "./connection";
+import { isSafeToRepeat, type Request, writeHead } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
 import { MAX_LINE_BYTES, type ResponseListener, ResponseParser } from "./response-parser";
 
+/** Holds a body back between blocks, which in turn slows the server. */
+export interface Flow {
+  pause(): void;
+  resume(): void;
+}
+
 /** Chooses where a response's body goes. Without a sink, the body is not read. */
-export type Receiver = (head: ResponseHead) => Sink | undefined;
+export type Receiver = (head: ResponseHead, flow: Flow) => Sink | undefined;
+
+/** What an exchange takes of its call's lease, beside its request's head, which is gone before a body comes. */
+export function exchangeBytes({ readBytes }: HostLimits): number {
+  return readBytes + MAX_LINE_BYTES + 1;
+}
 
 /** One request and its response on one connection. */
-export class Exchange implements ConnectionListener, ResponseListener {
+export class Exchange implements ConnectionListener, ResponseListener, Flow {
   /** Whether any of a response has come. Until then, a reused connection may simply have been stale. */
   private answered = false;
   /** Serves both directions: neither keeps bytes in it between callbacks. */
   private buffer!: Uint8Array;
+  /** Holds `buffer`, and the parser's line. */
+  private memory?: Uint8Array;
+  private requestHead?: ByteBuffer;
+  /** The bytes that the socket has ready. */
+  private unread = 0;
+  private isPaused = false;
   private parser!: ResponseParser;
   private head?: ResponseHead;
   private sink?: Sink;
@@ -39,11 +56,16 @@ export class Exchange implements ConnectionListener, ResponseListener {
   ) {}
 
   /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
-  run(ports: Ports, choice?: HeaderChoice): Promise<ResponseHead> {
-    this.buffer = new Uint8Array(ports.limits.readBytes);
-    const options = { choice, lineBytes: workableBytes(ports, MAX_LINE_BYTES) };
+  run(limits: HostLimits, choice?: HeaderChoice): Promise<ResponseHead> {
+    const { lease } = this.call;
+    this.memory = lease.allocate(exchangeBytes(limits));
+    this.buffer = this.memory.subarray(0, limits.readBytes);
+    const lineBytes = Math.min(MAX_LINE_BYTES, this.call.maxLineBytes);
+    const options = { choice, lineBytes, line: this.memory.subarray(-lineBytes - 1) };
     this.parser = new ResponseParser(this.request.method, options, this);
-    this.source = bytesReader(encodeHead(this.request));
+    this.requestHead = new ByteBuffer(lease);
+    if (!writeHead(this.request, this.requestHead)) throw noMemory("the request");
+    this.source = this.requestHead.open();
     return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;
@@ -63,8 +85,25 @@ export class Exchange implements ConnectionListener, ResponseListener {
 
   close(): void {
     if (this.call.audit) this.call.audit.bytes = this.received;
+    this.wantsMore = false;
     this.source?.close();
+    this.requestHead?.close();
+    if (this.memory) this.call.lease.free(this.memory);
     this.sink?.close?.();
+  }
+
+  pause(): void {
+    this.isPaused = true;
+  }
+
+  resume(): void {
+    if (!this.isPaused || !this.wantsMore) return;
+    this.isPaused = false;
+    try {
+      if (this.unread) this.onReadable(this.unread);
+    } catch (error) {
+      this.reject(error);
+    }
   }
 
   onWritable(): void {
@@ -83,13 +122,14 @@ export class Exchange implements ConnectionListener, ResponseListener {
     if (call.aborted || !this.wantsMore) return connection.close();
     this.answered = true;
     let going = true;
-    while (going && count > 0) {
+    while (going && count > 0 && !this.isPaused) {
       if (count !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, count)).length;
       const block = this.block as Uint8Array;
       connection.read(block);
       count -= this.blockBytes;
       going = this.parser.push(block);
     }
+    this.unread = count;
     if (call.context.onProgress && this.sink) this.reportProgress();
     if (going) return;
     if (count > 0 || !this.reusable) connection.close();
@@ -108,7 +148,7 @@ export class Exchange implements ConnectionListener, ResponseListener {
     call.stage = "the rest of the body";
     if (call.audit) call.audit.status = head.status;
     call.step(`status ${head.status}`);
-    this.sink = this.receive(head);
+    this.sink = this.receive(head, this);
     return (this.wantsMore = !!this.sink);
   }
 
@@ -125,6 +165,7 @@ export class Exchange implements ConnectionListener, ResponseListener {
       count += read;
       if (read) continue;
       this.source.close();
+      this.requestHead?.close();
       this.source = this.sendingBody ? undefined : this.request.body?.open();
       this.sendingBody = true;
     }

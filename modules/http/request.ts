@@ -1,7 +1,8 @@
 import { quote } from "../capability/failure";
 import { invalidInput } from "../capability/schema";
+import { type JsonBytes, JsonText, type Pair } from "../json/values";
+import type { TextOutput } from "../json/writer";
 import type { FileReader } from "../ports";
-import { encodeUtf8 } from "../text/utf8";
 import { authorityOf, type Url } from "../url/url";
 
 export type Header = readonly [name: string, value: string];
@@ -29,6 +30,9 @@ const CONTROL = /[\0-\x08\x0a-\x1f\x7f]/;
 const OURS =
   /^(host|content-length|transfer-encoding|connection|proxy-connection|keep-alive|upgrade|te|trailer|expect|accept-encoding)$/i;
 const WRITING = /^(POST|PUT|PATCH|DELETE)$/;
+const EMPTY_JSON = /^(\{\s*\}|\[\s*\])$/;
+/** As much of a body as those look at. */
+const OPENING_BYTES = 40;
 const OPENS_AS_JSON = /^\s{0,16}(\{\s{0,16}["}]|\[\s{0,16}[-\d"{[\]])/;
 
 export function isWriting(method: string): boolean {
@@ -44,15 +48,15 @@ export function isSafeToRepeat({ method, headers }: Request): boolean {
 }
 
 /** Checks a caller's headers, and leaves out those that are ours to set. */
-export function readHeaders(given: Readonly<Record<string, string>> = {}): Header[] {
+export function readHeaders(given: readonly Pair[] = []): Header[] {
   const headers: Header[] = [];
-  for (const key in given) {
+  for (const [key, value] of given) {
     const name = key.trim();
     if (CONTROL.test(key) || NOT_TOKEN.test(name)) throw invalidInput(`${quote(key)} is not a valid header name.`);
-    if (CONTROL.test(given[key])) throw invalidInput(`Header ${quote(name)} holds a line break or control character.`);
+    if (CONTROL.test(value)) throw invalidInput(`Header ${quote(name)} holds a line break or control character.`);
     if (findHeader(headers, name.toLowerCase()) !== undefined)
       throw invalidInput(`Header ${quote(name)} is given twice.`);
-    if (!OURS.test(name)) headers.push([name, given[key].trim()]);
+    if (!OURS.test(name)) headers.push([name, value.trim()]);
     if (headers.length > MAX_HEADERS) throw invalidInput(`There are over ${MAX_HEADERS} headers.`);
   }
   return headers;
@@ -71,29 +75,28 @@ export function bytesReader(bytes: Uint8Array): FileReader {
   };
 }
 
-function textBody(text: string, type: string): RequestBody {
-  const bytes = encodeUtf8(text);
-  return { length: bytes.length, type, open: () => bytesReader(bytes) };
-}
-
-/** A tool's `body` input: text as it is, anything else as JSON. */
-export function readBody(value: unknown, method: string): RequestBody | undefined {
-  const isText = typeof value === "string";
-  const text = isText ? value : JSON.stringify(value);
-  if (!text) return undefined;
+/** A tool's `body` input: text as it is, anything else as the JSON that the model wrote. */
+export function readBody(value: JsonText | JsonBytes | undefined, method: string): RequestBody | undefined {
+  if (!value?.buffer.length) return undefined;
+  const { buffer } = value;
+  const isText = value instanceof JsonText;
+  const opening = buffer.text(0, Math.min(buffer.length, OPENING_BYTES));
   if (method === "GET" || method === "HEAD") {
-    if (!isText && (text === "{}" || text === "[]")) return undefined;
+    if (!isText && EMPTY_JSON.test(opening)) return undefined;
     throw invalidInput(`A ${method} request cannot have a body.`, "Use POST, or put the values in the URL's query.");
   }
-  return textBody(text, !isText || OPENS_AS_JSON.test(text) ? "application/json" : "text/plain; charset=utf-8");
+  const type = !isText || OPENS_AS_JSON.test(opening) ? "application/json" : "text/plain; charset=utf-8";
+  return { length: buffer.length, type, open: () => buffer.open() };
 }
 
-export function encodeHead({ url, method, headers, body }: Request): Uint8Array {
-  let head = `${method} ${url.path}${url.query} HTTP/1.1\r\nHost: ${authorityOf(url)}\r\n`;
-  for (const [name, value] of headers) head += `${name}: ${value}\r\n`;
-  if (findHeader(headers, "user-agent") === undefined) head += "User-Agent: Porthole\r\n";
-  if (findHeader(headers, "accept") === undefined) head += "Accept: */*\r\n";
-  if (body && findHeader(headers, "content-type") === undefined) head += `Content-Type: ${body.type}\r\n`;
-  if (body || (isWriting(method) && method !== "DELETE")) head += `Content-Length: ${body?.length ?? 0}\r\n`;
-  return encodeUtf8(`${head}Accept-Encoding: identity\r\n\r\n`);
+/** Long parts are written alone, so that the script heap never holds a second copy. False if `output` is full. */
+export function writeHead({ url, method, headers, body }: Request, output: TextOutput): boolean {
+  const parts = [`${method} `, url.path, url.query, ` HTTP/1.1\r\nHost: ${authorityOf(url)}\r\n`];
+  for (const [name, value] of headers) parts.push(name, ": ", value, "\r\n");
+  let ours = "";
+  if (findHeader(headers, "user-agent") === undefined) ours += "User-Agent: Porthole\r\n";
+  if (findHeader(headers, "accept") === undefined) ours += "Accept: */*\r\n";
+  if (body && findHeader(headers, "content-type") === undefined) ours += `Content-Type: ${body.type}\r\n`;
+  if (body || (isWriting(method) && method !== "DELETE")) ours += `Content-Length: ${body?.length ?? 0}\r\n`;
+  return parts.every((part) => output.writeText(part)) && output.writeText(`${ours}Accept-Encoding: identity\r\n\r\n`);
 }

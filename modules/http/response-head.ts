@@ -1,5 +1,4 @@
 import { Failure } from "../capability/failure";
-import { affordsNames } from "../text/names";
 import { encodeUtf8 } from "../text/utf8";
 
 /** Lower-case names of the headers that a caller wants; `*` is all of them. */
@@ -9,6 +8,8 @@ export interface HeadOptions {
   readonly choice?: HeaderChoice;
   /** The most that is held of one line, and of the chosen headers together. */
   readonly lineBytes: number;
+  /** `lineBytes + 1` to hold a line in. Without it, they come from the script heap. */
+  readonly line?: Uint8Array;
 }
 
 export const MAX_CHOSEN_HEADERS = 32;
@@ -49,8 +50,8 @@ export function isPassingStatus(status: number): boolean {
 /** A status, the few headers that HTTP itself needs, and those that the caller chose. Others are not kept. */
 export class ResponseHead {
   readonly needed: { [Name in NeededName]?: string } = {};
-  /** Repeated headers are joined with commas. It has no prototype. */
-  chosen?: Record<string, string>;
+  /** The chosen headers, by lower-case name. Repeated ones are joined with commas. */
+  readonly headers: [name: string, value: string][] = [];
   /** A chosen header did not fit, and is left out. */
   chosenTruncated = false;
   /** The body's length on the wire, where the head tells it. */
@@ -62,8 +63,16 @@ export class ResponseHead {
     readonly status: number,
     private readonly isHttp11: boolean,
     private readonly options: HeadOptions,
-  ) {
-    if (options.choice) this.chosen = Object.create(null);
+  ) {}
+
+  /** A chosen header's value. */
+  header(lowerCaseName: string): string | undefined {
+    return this.headers.find((header) => header[0] === lowerCaseName)?.[1];
+  }
+
+  /** @deprecated Use `header`: this makes a property of each name, which XS keeps for good. */
+  get chosen(): Record<string, string> | undefined {
+    return this.options.choice && Object.setPrototypeOf(Object.fromEntries(this.headers), null);
   }
 
   get keepsAlive(): boolean {
@@ -78,7 +87,7 @@ export class ResponseHead {
 
   addLine(line: string, wasCut: boolean): void {
     const initial = line[0];
-    if (!this.chosen && !NEEDED_INITIALS.includes(initial)) return void (this.lastName = "");
+    if (!this.options.choice && !NEEDED_INITIALS.includes(initial)) return void (this.lastName = "");
     const folded = initial === " " || initial === "\t";
     const colon = folded ? -1 : line.indexOf(":");
     if (!folded) this.lastName = colon < 0 ? "" : line.slice(0, colon).trimEnd().toLowerCase();
@@ -121,16 +130,15 @@ export class ResponseHead {
   }
 
   private addChosen(name: string, value: string, joint: string, wasCut: boolean): void {
-    const chosen = this.chosen as Record<string, string>;
-    const names = Object.keys(chosen);
-    const known = names.includes(name);
+    const known = this.headers.find((header) => header[0] === name);
     const bytes = this.chosenBytes + encodeUtf8((known ? joint : name) + value).length;
-    const hasPlace = known || (names.length < MAX_CHOSEN_HEADERS && affordsNames([name], "server"));
+    const hasPlace = known || this.headers.length < MAX_CHOSEN_HEADERS;
     if (wasCut || bytes > this.options.lineBytes || !hasPlace) {
       this.chosenTruncated = true;
       return;
     }
     this.chosenBytes = bytes;
-    chosen[name] = known ? chosen[name] + joint + value : value;
+    if (known) known[1] += joint + value;
+    else this.headers.push([name, value]);
   }
 }

@@ -13,7 +13,7 @@ export interface ResponseListener {
 const MAX_HEAD_BYTES = 32768;
 /** Likewise. A line costs far more time than its bytes do. */
 const MAX_HEAD_LINES = 512;
-/** As much of a line as is held, if the heap allows: a 4 KB `Location`, with its name and some spaces. */
+/** As much of a line as is held: a 4 KB `Location`, with its name and some spaces. */
 export const MAX_LINE_BYTES = 4128;
 /** Bounds the strings that one block is cut into at once. */
 const MAX_SKIMMED_LINES = 40;
@@ -34,6 +34,8 @@ export class ResponseParser {
   private remaining = 0;
   private lineBudget = MAX_HEAD_BYTES;
   private lines = 0;
+  /** A line that spans reads. One byte more than the limit is held, to tell a line that was cut. */
+  private line?: Uint8Array;
   private partialLine?: Uint8Array;
   private surplus = false;
 
@@ -123,15 +125,11 @@ export class ResponseParser {
     if (this.lineBudget < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
   }
 
-  /** Copies a line that spans reads. One byte more than the limit is held, to tell a line that was cut. */
   private extendLine(piece: Uint8Array): Uint8Array {
-    const start = this.partialLine;
-    const { lineBytes } = this.options;
-    if (start && start.length > lineBytes) return start;
-    const line = new Uint8Array(Math.min((start?.length ?? 0) + piece.length, lineBytes + 1));
-    if (start) line.set(start);
-    line.set(piece.subarray(0, line.length - (start?.length ?? 0)), start?.length);
-    return line;
+    const line = (this.line ??= this.options.line ?? new Uint8Array(this.options.lineBytes + 1));
+    const held = this.partialLine?.length ?? 0;
+    line.set(piece.subarray(0, line.length - held), held);
+    return line.subarray(0, held + piece.length);
   }
 
   /** Another protocol may never send a line feed, so do not wait for one. */

@@ -25,6 +25,8 @@ export class Slots {
         line[size - 1]?.admit?.();
       },
     });
-    return line.length > size ? call.wait("a free connection", (resolve) => (place.admit = resolve)) : undefined;
+    if (line.length <= size) return undefined;
+    call.lease.rest();
+    return call.wait("a free connection", (resolve) => (place.admit = resolve));
   }
 }

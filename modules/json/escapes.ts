@@ -51,11 +51,10 @@ function putCharacter(target: Uint8Array, at: number, code: number): number {
   return at;
 }
 
-/** Replaces the escapes in place, half of a surrogate pair by U+FFFD. Gives the new length, and whether that happened. */
-export function unescape(bytes: Uint8Array): { length: number; hadHalfCharacter: boolean } {
+/** Replaces the escapes in place, half of a surrogate pair by U+FFFD, and gives the new length. */
+export function unescape(bytes: Uint8Array): number {
   const end = bytes.length;
   let length = 0;
-  let hadHalfCharacter = false;
   for (let at = 0; at < end;) {
     const byte = bytes[at++];
     if (byte !== BACKSLASH) bytes[length++] = byte;
@@ -70,10 +69,9 @@ export function unescape(bytes: Uint8Array): { length: number; hadHalfCharacter:
         at += UNIT_BYTES;
       } else if (isHigh(code) || isLow(code)) {
         code = REPLACEMENT;
-        hadHalfCharacter = true;
       }
       length = putCharacter(bytes, length, code);
     }
   }
-  return { length, hadHalfCharacter };
+  return length;
 }

@@ -1,3 +1,4 @@
+import type { ByteBuffer } from "../memory/buffer";
 import type { FileReader } from "../ports";
 import { decodeText } from "../text/charset";
 import { decodeUtf8, encodeUtf8, utf8Decoder } from "../text/utf8";
@@ -50,8 +51,6 @@ export class JsonReader {
   count = 0;
   /** Where in the input the last token began; for a piece, where the first one did. */
   tokenAt = 0;
-  /** Set when `text` has replaced half of a surrogate pair. */
-  hadHalfCharacter = false;
 
   /** The last name, string or number lies here as it was written, without quotes, until `text` or `bytes` is called. */
   readonly window: Uint8Array;
@@ -120,14 +119,25 @@ export class JsonReader {
     const bytes = this.window.subarray(this.start, this.end);
     const raw = decodeUtf8(bytes, this.decoder);
     if (raw?.includes("\\") === false) return (this.decoded = raw);
-    const { length, hadHalfCharacter } = unescape(bytes);
-    this.hadHalfCharacter ||= hadHalfCharacter;
-    return (this.decoded = decodeText(bytes.subarray(0, length)));
+    return (this.decoded = decodeText(bytes.subarray(0, unescape(bytes))));
   }
 
   /** The same as well-formed UTF-8. */
   bytes(): Uint8Array {
     return encodeUtf8(this.text());
+  }
+
+  /** With a `source`: the text of the last token and of all its later pieces. The caller bounds the input. */
+  wholeText(): string {
+    let text = this.text();
+    while (this.isPartial && this.next()) text += this.text();
+    return text;
+  }
+
+  /** With a `source`: passes over what is left of the value that `token` began. */
+  finishValue(token: Token): void {
+    if (token === "object" || token === "array") this.skip();
+    while (this.skipped || this.isPartial) this.next();
   }
 
   private findToken(): Token | undefined {
@@ -265,4 +275,10 @@ export class JsonReader {
     const what = byte < 0x7f ? JSON.stringify(String.fromCharCode(byte)) : "character";
     return new JsonError(`unexpected ${what} at byte ${this.position - 1}`);
   }
+}
+
+/** A reader of the JSON in a stretch of `buffer`. */
+export function readerOver(buffer: ByteBuffer, from = 0, to = buffer.length, maxDepth?: number): JsonReader {
+  const window = new Uint8Array(Math.min(to - from + 1, WINDOW_BYTES));
+  return new JsonReader({ source: buffer.open(from, to), window, maxDepth });
 }

@@ -33,6 +33,11 @@ export class JsonStream implements FileReader, TextOutput {
     this.enter(plain(value));
   }
 
+  /** `nextText` has given the last piece. */
+  get isDone(): boolean {
+    return !this.open.length;
+  }
+
   /** The next piece, of under 2,048 characters; empty at the end. Throws a `JsonError` for a value that holds itself. */
   nextText(): string {
     while (!this.ready && this.open.length) this.advance(this.open[this.open.length - 1]);

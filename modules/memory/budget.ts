@@ -126,11 +126,14 @@ export class Lease implements Closable {
     request?.onGranted();
   }
 
-  /** Gives back what is reserved and not in use. */
-  trim(): void {
-    this.request = undefined;
-    this.update(this.used, 0);
-    this.budget.serve();
+  /** Gives back what is reserved and not in use, while its owner waits for something else. */
+  rest(): void {
+    this.unreserve(false);
+  }
+
+  /** The same for good: all that it still holds will be given back without a wait for memory. */
+  finish(): void {
+    this.unreserve(true);
   }
 
   /** Counts memory that something else allocates, such as TLS. False if there is no room. */
@@ -179,6 +182,13 @@ export class Lease implements Closable {
 
   private get share(): number {
     return Math.max(this.used, this.reserved);
+  }
+
+  private unreserve(isAtWork: boolean): void {
+    this.request = undefined;
+    this.hasReserved = isAtWork;
+    this.update(this.used, 0);
+    this.budget.serve();
   }
 
   private update(used: number, reserved: number): void {

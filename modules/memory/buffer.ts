@@ -1,6 +1,6 @@
 import type { Closable, FileReader } from "../ports";
 import { decodeText } from "../text/charset";
-import { encodeUtf8, sliceAt } from "../text/utf8";
+import { characterBoundary, encodeUtf8, sliceAt } from "../text/utf8";
 import type { Lease } from "./budget";
 
 const BLOCK_BITS = 11;
@@ -52,6 +52,11 @@ export class ByteBuffer implements Closable {
     return true;
   }
 
+  /** The same for a stretch of another buffer. */
+  append(source: ByteBuffer, from = 0, to = source.length): boolean {
+    return source.pieces(from, to).every((piece) => this.write(piece));
+  }
+
   /** The byte at a position below `length`. */
   at(position: number): number {
     return this.blocks[position >> BLOCK_BITS][position & IN_BLOCK];
@@ -62,11 +67,31 @@ export class ByteBuffer implements Closable {
     this.blocks[position >> BLOCK_BITS][position & IN_BLOCK] = byte;
   }
 
+  /** Changes a stretch below `length`. */
+  overwrite(position: number, bytes: Uint8Array): void {
+    let done = 0;
+    for (const piece of this.pieces(position, position + bytes.length))
+      piece.set(bytes.subarray(done, (done += piece.length)));
+  }
+
   /** A view from `from` up to `to` or the end of its block, whichever is first. The next write may spoil it. */
   piece(from: number, to = this.length): Uint8Array {
     if (from >= to) return new Uint8Array(0);
     const at = from & IN_BLOCK;
     return this.blocks[from >> BLOCK_BITS].subarray(at, at + to - from);
+  }
+
+  /** Views of a whole stretch. */
+  pieces(from = 0, to = this.length): Uint8Array[] {
+    const pieces: Uint8Array[] = [];
+    while (from < to) from += pieces[pieces.push(this.piece(from, to)) - 1].length;
+    return pieces;
+  }
+
+  /** The greatest length up to `end` that does not stop inside a character. */
+  characterBoundary(end: number): number {
+    const from = Math.max(0, end - 3);
+    return from + characterBoundary(this.bytes(from, end), end - from);
   }
 
   /** Copies from `from` until `into` is full or `to` is reached, and gives the count. */

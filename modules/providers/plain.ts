@@ -2,7 +2,7 @@ import type { CallContext } from "../capability/call";
 import type { ToolDescription } from "../capability/registry";
 import type { JsonSchema } from "../capability/schema";
 import type { Porthole } from "../porthole";
-import { callForText } from "./outcome";
+import { callFor } from "./outcome";
 
 /** A tool as stack-chan takes it. */
 export interface PlainTool extends ToolDescription {
@@ -21,6 +21,6 @@ export function plainTools(porthole: Porthole, context?: CallContext): PlainTool
     name,
     description,
     inputSchema: { properties: {}, required: [], ...inputSchema } as PlainTool["inputSchema"],
-    execute: async (input) => (await callForText(porthole, name, input, context)).text,
+    execute: (input) => callFor("text", porthole, name, input, context).then(({ text }) => text),
   }));
 }

@@ -1,13 +1,15 @@
-import { type CallContext, FRESH_STACK } from "../capability/call";
-import { Failure, quote } from "../capability/failure";
-import { parseJson } from "../capability/json";
-import { jsonSlices } from "../console/json-writer";
+import type { CallContext } from "../capability/call";
+import { Failure, messageOf, quote } from "../capability/failure";
+import { HeapGuard } from "../capability/heap";
+import type { ToolResult } from "../capability/registry";
 import type { HttpRequestContext } from "../groups/cap_http_request";
-import { bytesReader, type RequestBody } from "../http/request";
+import type { RequestBody } from "../http/request";
+import { readerOver } from "../json/reader";
+import { JsonStream, writeValue } from "../json/stream";
+import type { JsonText } from "../json/values";
 import type { Porthole } from "../porthole";
-import type { FileReader } from "../ports";
+import type { Ports } from "../ports";
 import { encodeUtf8 } from "../text/utf8";
-import { withinHeap } from "./outcome";
 
 export interface PostOptions {
   readonly url: string;
@@ -19,37 +21,35 @@ export interface PostOptions {
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_REPLY_BYTES = 65_535;
-/** A reply is in the heap as text, as bytes and as values. */
-const REPLY_SHARE = 1 / 4;
-/** A reply holds several tool inputs, and usage figures. */
-const REPLY_VALUES_PER_INPUT_VALUE = 2;
-
-function jsonReader(value: unknown): FileReader {
-  const slices = jsonSlices(value);
-  let slice: FileReader | undefined;
-  return {
-    read(into) {
-      let filled = 0;
-      while (filled < into.length) {
-        const count = slice?.read(into.subarray(filled));
-        if (count) {
-          filled += count;
-          continue;
-        }
-        const next = slices.next();
-        if (next.done) break;
-        slice = bytesReader(encodeUtf8(next.value));
-      }
-      return filled;
-    },
-    close() {},
-  };
-}
+/** More than `quote` shows. */
+const QUOTED_BYTES = 400;
 
 function jsonBody(value: unknown): RequestBody {
   let length = 0;
-  for (const slice of jsonSlices(value)) length += encodeUtf8(slice).length;
-  return { length, type: "application/json", open: () => jsonReader(value) };
+  writeValue(value, { writeText: (text) => !!(length += encodeUtf8(text).length) });
+  return { length, type: "application/json", open: () => new JsonStream(value) };
+}
+
+function readReply(ports: Ports, { code, error = "", hint = "", retryable, status = 0, ...rest }: ToolResult): unknown {
+  if (code) throw new Failure(code, error, hint, retryable);
+  const { buffer } = rest.body as Partial<JsonText>;
+  if (status > 299) {
+    const said = buffer?.text(0, Math.min(buffer.length, QUOTED_BYTES)) ?? "";
+    const message = `The endpoint answered with status ${status}: ${quote(said)}`;
+    throw new Failure("StatusNotAccepted", message, "Check the URL, the key and the request.", status === 429);
+  }
+  const tooLarge = new Failure("NoSpace", "The endpoint's reply does not fit in memory.", "Ask for fewer tokens.");
+  if (rest.truncated || !buffer) throw tooLarge;
+  try {
+    const reader = readerOver(buffer);
+    const reply = new HeapGuard(ports).build(reader, reader.next());
+    reader.next();
+    return reply;
+  } catch (fault) {
+    if (fault instanceof Failure) throw tooLarge;
+    const message = `The endpoint's reply is not valid JSON: ${messageOf(fault)}.`;
+    throw new Failure("RequestFailed", message, "Check the URL and the request.");
+  }
 }
 
 /**
@@ -62,22 +62,12 @@ export async function postJson<Context extends CallContext>(
   { url, json, headers, timeoutMs = DEFAULT_TIMEOUT_MS }: PostOptions,
   context?: Context,
 ): Promise<unknown> {
-  await FRESH_STACK;
   const input = { url, method: "POST", headers, timeout_ms: timeoutMs, max_body_bytes: MAX_REPLY_BYTES };
-  const own = withinHeap<HttpRequestContext>(porthole, REPLY_SHARE, { ...context, body: jsonBody(json) });
-  const { code, error = "", hint = "", retryable, ...reply } = await porthole.registry.call("http_request", input, own);
-  if (code) throw new Failure(code, error, hint, retryable);
-
-  const { status, body, truncated } = reply as { status: number; body: string; truncated: boolean };
-  if (status > 299) {
-    const message = `The endpoint answered with status ${status}: ${quote(body)}`;
-    throw new Failure("StatusNotAccepted", message, "Check the URL, the key and the request.", status === 429);
-  }
-  if (truncated) throw new Failure("NoSpace", "The endpoint's reply does not fit in memory.", "Ask for fewer tokens.");
-  const inputValues = porthole.ports.limits.inputValues * REPLY_VALUES_PER_INPUT_VALUE;
+  const own: HttpRequestContext = { ...context, body: jsonBody(json) };
+  const result = porthole.registry.callJson("http_request", input, own);
   try {
-    return parseJson(body, { inputBytes: MAX_REPLY_BYTES, inputValues }, "The endpoint's reply");
-  } catch (fault) {
-    throw new Failure("RequestFailed", (fault as Failure).message, "Check the URL and the request.");
+    return readReply(porthole.ports, (await result.value) as ToolResult);
+  } finally {
+    result.close();
   }
 }

@@ -1,7 +1,7 @@
 import type { CallContext } from "../capability/call";
 import type { ToolDescription } from "../capability/registry";
 import type { Porthole } from "../porthole";
-import { callForText, type Outcome } from "./outcome";
+import { callFor, type Outcome } from "./outcome";
 
 /** What is taken from a provider's tool call. It comes from a model, so any part may be missing. */
 interface CallParts {
@@ -11,6 +11,8 @@ interface CallParts {
 
 /** How one API spells a list of tools, a call and its result. */
 export interface Shape<Tools, ToolCall, Reply> {
+  /** The API takes a result as an object, not as text. */
+  readonly takesObjects?: boolean;
   list(tools: readonly ToolDescription[]): Tools;
   read(call: ToolCall): CallParts;
   reply(outcome: Outcome, call: ToolCall): Reply;
@@ -32,6 +34,9 @@ export class Provider<Tools, ToolCall, Reply> {
   async answer(porthole: Porthole, call: ToolCall, context?: CallContext): Promise<Reply> {
     call ??= {} as ToolCall;
     const { name, input } = this.shape.read(call);
-    return this.shape.reply(await callForText(porthole, name, input, context), call);
+    return this.shape.reply(
+      await callFor(this.shape.takesObjects ? "objects" : "text", porthole, name, input, context),
+      call,
+    );
   }
 }

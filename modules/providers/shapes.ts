@@ -53,6 +53,7 @@ export const anthropic = new Provider({
 
 /** `generateContent`. A call is a part's `functionCall`; its answer is a part of the next user turn. */
 export const gemini = new Provider({
+  takesObjects: true,
   list(tools: Tools) {
     // Not `parameters`: that is a subset of OpenAPI, which cannot describe a map such as `headers`.
     const functionDeclarations = tools.map(({ name, description, inputSchema }) => ({

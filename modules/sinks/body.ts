@@ -1,11 +1,14 @@
 import { charsetLabel, mediaKind } from "../http/media-type";
-import type { Ports, Sink } from "../ports";
+import { JsonText } from "../json/values";
+import { type Lease, noMemory } from "../memory/budget";
+import { BLOCK_BYTES, bufferBytes, ByteBuffer } from "../memory/buffer";
+import type { Sink } from "../ports";
 import { base64InPlace, base64Length } from "../text/base64";
 import { type Charset, charsetOf, transcode } from "../text/charset";
-import { characterBoundary, decodeUtf8, startsWithBom } from "../text/utf8";
+import { decodeUtf8, startsWithBom, utf8Decoder } from "../text/utf8";
 
 export interface BodyResult {
-  body: string;
+  body: JsonText | "";
   truncated: boolean;
   next_offset?: number;
   encoding?: "base64";
@@ -15,61 +18,57 @@ export interface BodyResult {
 }
 
 const BOM_BYTES = 3;
-/** Room for a byte-order mark, and for one byte that shows that the body goes on. */
-const SPARE_BYTES = BOM_BYTES + 1;
-const MOST_GROWTH = 3;
 /** As much as is looked at to tell text from binary. */
 const SNIFFED_BYTES = 256;
+/** As much as is converted at once: a multiple of three, for base64. It grows threefold at most. */
+const STEP_BYTES = 510;
 
 export function looksBinary(bytes: Uint8Array): boolean {
   return bytes.subarray(0, SNIFFED_BYTES).some((byte) => byte < 8 || (byte > 13 && byte < 32 && byte !== 27));
 }
 
-/**
- * Collects a body up to a cap. The bytes stay in the host's scratch space and are converted there,
- * so the script heap only ever holds the finished string.
- */
-export class BodySink implements Sink {
-  private readonly buffer: Uint8Array;
-  private size = 0;
-  private complete = false;
+/** What a `BodySink` takes of its lease. One that converts frees each old block only after it has filled a new one. */
+export function bodyBytes(cap: number): number {
+  return bufferBytes(cap + BOM_BYTES) + BLOCK_BYTES;
+}
 
-  /** `offset` is how much of the body was skipped, and `length` the rest if known. */
+/** Collects a body on a lease, up to a cap or as far as the lease allows. */
+export class BodySink implements Sink {
+  private readonly received: ByteBuffer;
+  private isComplete = false;
+
+  /** `offset` is how much of the body was skipped. */
   constructor(
-    private readonly ports: Ports,
-    cap: number,
+    private readonly lease: Lease,
+    private readonly cap: number,
     private readonly offset: number,
-    length = Infinity,
     private readonly dropsBom = !offset,
   ) {
-    this.buffer = ports.allocate(Math.min(cap, (length + 1) * MOST_GROWTH) + SPARE_BYTES);
+    this.received = new ByteBuffer(lease, cap + BOM_BYTES);
   }
 
   write(bytes: Uint8Array): boolean {
-    const piece = bytes.subarray(0, this.buffer.length - this.size);
-    this.buffer.set(piece, this.size);
-    this.size += piece.length;
-    return this.size <= this.capacity + this.bomBytes;
+    const { received, cap } = this;
+    if (received.write(bytes)) return received.length <= cap || received.length <= cap + this.bomBytes;
+    if (!received.length) throw noMemory("the body");
+    return false;
   }
 
   end(): void {
-    this.complete = true;
+    this.isComplete = true;
   }
 
   /** Call once. */
   result(contentType?: string): BodyResult {
-    const bytes = this.buffer.subarray(0, this.size);
-    // XS stores a NUL in two bytes.
-    const ceiling = this.ports.bodyCeiling(2 * this.capacity);
+    const { received } = this;
     const label = this.bomBytes ? undefined : charsetLabel(contentType);
     const charset = charsetOf(label);
     const kind = mediaKind(contentType);
     const trusted = kind === "text" && charset !== "foreign";
-    const binary = this.size > 0 && (kind === "binary" || (!trusted && looksBinary(bytes)));
+    const binary = received.length > 0 && (kind === "binary" || (!trusted && looksBinary(received.piece(0))));
     // Under a type that is not text, only flawless UTF-8 counts as text.
     const mayRepair = kind === "text" || !!label || !contentType;
-    const result =
-      (!binary && this.asText(charset, ceiling, mayRepair)) || this.asBinary(Math.min(this.capacity, ceiling));
+    const result = (!binary && this.asText(charset, mayRepair)) || this.asBinary();
     if (charset === "foreign" && kind !== "binary") {
       result.charset = label;
       result.hint ??= `The charset ${label} is not decoded, so only ASCII is readable. Use save_path for the bytes.`;
@@ -77,41 +76,70 @@ export class BodySink implements Sink {
     return result;
   }
 
-  private get capacity(): number {
-    return this.buffer.length - SPARE_BYTES;
-  }
-
   private get bomBytes(): number {
-    return this.dropsBom && this.size >= BOM_BYTES && startsWithBom(this.buffer) ? BOM_BYTES : 0;
+    return this.dropsBom && startsWithBom(this.received.piece(0)) ? BOM_BYTES : 0;
   }
 
-  private asText(charset: Charset, ceiling: number, mayRepair: boolean): BodyResult | undefined {
-    const { buffer, bomBytes } = this;
-    const all = buffer.subarray(bomBytes, this.size);
-    const half = Math.floor(ceiling / 2);
-    let room = Math.min(this.capacity, ceiling);
-    if (room > half && all.length > half && all.includes(0)) room = half;
+  private asText(charset: Charset, mayRepair: boolean): BodyResult | undefined {
+    const { received, bomBytes, offset } = this;
+    const { length } = received;
+    let end = Math.min(length, bomBytes + this.cap);
+    if (charset === "utf-8" && (end < length || !this.isComplete)) end = received.characterBoundary(end);
+    const isFlawless = charset === "utf-8" && this.isUtf8(end);
+    if (!isFlawless && !mayRepair) return undefined;
 
-    let read = Math.min(all.length, room);
-    if (charset === "utf-8" && (read < all.length || !this.complete)) read = characterBoundary(all, read);
-    let body = charset === "utf-8" ? decodeUtf8(all.subarray(0, read)) : undefined;
-    if (body === undefined) {
-      if (!mayRepair) return undefined;
-      read = transcode(all.subarray(0, read), charset, room).read;
-      buffer.copyWithin(buffer.length - read, bomBytes, bomBytes + read);
-      const { written } = transcode(buffer.subarray(buffer.length - read), charset, room, buffer);
-      body = decodeUtf8(buffer.subarray(0, written)) as string;
-    }
-    if (this.complete && read === all.length) return { body, truncated: false };
-    const result: BodyResult = { body, truncated: true, next_offset: this.offset + bomBytes + read };
-    if (!read) result.hint = "The next character does not fit. Raise max_body_bytes.";
+    let text = received;
+    if (isFlawless && !bomBytes) received.truncate(end);
+    else end = this.convert(bomBytes, end, charset, (text = new ByteBuffer(this.lease)));
+    const body = new JsonText(text, isFlawless ? offset + bomBytes : undefined);
+    if (this.isComplete && end === length) return { body, truncated: false };
+    const result: BodyResult = { body, truncated: true, next_offset: offset + end };
+    if (end === bomBytes) result.hint = "The next character does not fit. Raise max_body_bytes.";
     return result;
   }
 
-  private asBinary(room: number): BodyResult {
-    if (!this.complete || base64Length(this.size) > room) {
-      return { body: "", truncated: true, hint: "The body is binary and too large to return. Use save_path." };
+  /** Where the step from `at` ends, between characters. */
+  private stepEnd(at: number, end: number): number {
+    return at + STEP_BYTES < end ? this.received.characterBoundary(at + STEP_BYTES) : end;
+  }
+
+  private isUtf8(end: number): boolean {
+    const decoder = utf8Decoder();
+    for (let at = 0, next; at < end; at = next) {
+      next = at + BLOCK_BYTES < end ? this.received.characterBoundary(at + BLOCK_BYTES) : end;
+      if (decodeUtf8(this.received.bytes(at, next), decoder) === undefined) return false;
     }
-    return { body: decodeUtf8(base64InPlace(this.buffer, this.size)) as string, truncated: false, encoding: "base64" };
+    return true;
+  }
+
+  /** Moves as much as fits to `text`, as UTF-8, and gives how far that is. */
+  private convert(from: number, end: number, charset: Charset, text: ByteBuffer): number {
+    const scratch = new Uint8Array(3 * Math.min(STEP_BYTES, end));
+    let at = from;
+    for (let next = at; at === next && at < end; this.received.discardBefore(at)) {
+      next = this.stepEnd(at, end);
+      const { length } = text;
+      const { read, written } = transcode(this.received.bytes(at, next), charset, this.cap - length, scratch);
+      if (text.write(scratch.subarray(0, written))) at += read;
+      else if (length) text.truncate(length);
+      else throw noMemory("the body");
+    }
+    this.received.close();
+    return at;
+  }
+
+  private asBinary(): BodyResult {
+    const { received } = this;
+    const text = new ByteBuffer(this.lease);
+    const scratch = new Uint8Array(base64Length(STEP_BYTES));
+    let fits = this.isComplete && base64Length(received.length) <= this.cap;
+    for (let at = 0; fits && at < received.length; at += STEP_BYTES) {
+      received.discardBefore(at);
+      fits = text.write(base64InPlace(scratch, received.read(scratch.subarray(0, STEP_BYTES), at)));
+    }
+    received.close();
+    if (fits) return { body: new JsonText(text), truncated: false, encoding: "base64" };
+    text.close();
+    return { body: "", truncated: true, hint: "The body is binary and too large to return. Use save_path." };
   }
 }

@@ -7,6 +7,8 @@ import { Robots } from "../../modules/extract/robots";
 import { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
 import { chooseExtractor } from "../../modules/groups/web_fetch/modes";
 import { resolverFor } from "../../modules/groups/web_fetch/references";
+import { buildResult } from "../../modules/capability/heap";
+import { Budget } from "../../modules/memory/budget";
 import { MAX_LINE_BYTES, ResponseParser } from "../../modules/http/response-parser";
 import { checkList, parseList } from "../../modules/policy/list";
 import { allows, blocks, covers } from "../../modules/policy/match";
@@ -38,10 +40,11 @@ function drain(sink, pieces) {
 
 /** As `web_fetch` reads a body. An offset past the end keeps a reader going, where a full page would stop it. */
 function extract(input, contentType, pieces, random) {
-  const window = { ports: PORTS, cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) };
+  const window = { lease: new Budget().lease(), cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) };
   const extraction = chooseExtractor(input)(window, resolverFor(BASE));
   drain(new Decoding(contentType, extraction.reader, extraction.isJson), pieces);
-  JSON.stringify(extraction.result());
+  const result = extraction.result();
+  buildResult(PORTS, result);
 }
 
 function documentIn(modes, contentType) {

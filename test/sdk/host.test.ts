@@ -104,7 +104,7 @@ test("16,384 bytes come whole over https on an ESP32, and the heap is all back f
   ];
   const { result } = await run("calls", { allow: "localhost", options: { roots: ca.pem }, inputs });
   assert.equal(result[0], { status: 200, length: 16384 });
-  assert.ok(result[1].length >= 16384 && result[1].next_offset === result[1].length);
+  assert.equal(result[1], { status: 200, length: 65535 });
   assert.equal(result[2], { status: 200, length: 65535 });
 });
 

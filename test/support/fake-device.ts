@@ -24,6 +24,7 @@ export function fakeDevice({ allow = "a.test", approve, ...options } = {}) {
       porthole.gate.closeIdle();
       assert.equal(host.held(), { sockets: 0, timers: 0, files: 0 });
       assert.is(porthole.registry.calls.length, 0);
+      assert.equal([porthole.budget.used, porthole.budget.free], [0, porthole.budget.size]);
     },
   });
 }

@@ -1,4 +1,5 @@
 // Every port in memory, on a clock that jumps to the next event. No packet leaves it, whatever the address.
+import { PLAIN_MEMORY } from "../../modules/memory/budget";
 import { concat, parseRequest } from "./bytes";
 import { FakeFiles } from "./fake-files";
 import { MockNvs } from "./mock-nvs";
@@ -99,7 +100,7 @@ function connect(host, options) {
  * `serve(request, peer)` returns a reply or uses `peer`. `accept(peer)` returns false for a connection that does not
  * come up. `dns` maps a name to its addresses or to a function; a name that it lacks has `PUBLIC_ADDRESS`.
  */
-export function fakeHost({ serve = () => {}, accept = () => true, dns = {}, flashBytes, limits, ports } = {}) {
+export function fakeHost({ serve = () => {}, accept = () => true, dns = {}, flashBytes, limits, memory, ports } = {}) {
   const clock = new FakeClock();
   const host = {
     clock,
@@ -142,6 +143,7 @@ export function fakeHost({ serve = () => {}, accept = () => true, dns = {}, flas
     },
     ticks: () => clock.time,
     now: () => 1_800_000_000_000 + clock.time,
+    memory: { ...PLAIN_MEMORY, ...memory },
     allocate: (bytes) => new Uint8Array(bytes),
     bodyCeiling: () => Infinity,
     limits: {

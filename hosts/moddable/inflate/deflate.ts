@@ -1,24 +1,20 @@
 // The SDK's inflate, made safe for a stranger's bytes. It knows nothing of gzip, and checks no sum.
 import Inflate from "inflate";
-import { Failure } from "porthole/capability/failure";
 import { badGzip } from "porthole/http/response-head";
-import { Heap } from "../heap";
-import { NETWORK_BYTES } from "../memory";
+import { noMemory } from "porthole/memory/budget";
 
 const WINDOW_BYTES = 32768;
-/** The window, the code tables and a buffer, all outside the XS heap. */
-const SYSTEM_BYTES = 45056;
 const STEP_BYTES = 512;
 /** Two bits stand for 258 bytes at the most. */
 const MAX_EXPANSION = 1032;
 
 function openInflate(): Inflate {
   try {
-    if ((Heap.freeSystemBytes() ?? Infinity) >= SYSTEM_BYTES + NETWORK_BYTES) return new Inflate({ windowBits: -15 });
+    return new Inflate({ windowBits: -15 });
   } catch {
-    // The system has refused the memory.
+    // The budget has room for it, but the system has none in one piece.
+    throw noMemory("gzip");
   }
-  throw new Failure("Busy", "The device has too little free memory to decode gzip.", "Try again later.", true);
 }
 
 /** Decodes one raw deflate stream, a step at a time. */

@@ -11,6 +11,8 @@ export interface TlsEnvironment extends ConnectionEnvironment {
 
 /** The most bytes of the XS chunk heap that one connection needs, in its handshake or after it. */
 export const TLS_HEAP_BYTES = 24 * 1024;
+export const TLS_HANDSHAKE_BYTES = 40 * 1024;
+export const TLS_OPEN_BYTES = 24 * 1024;
 
 /** Connects to `options.address`, and reports the socket writable once the server has proved to be `options.tlsHost`. */
 export function connectTls(options: SocketOptions, environment: TlsEnvironment): Socket {

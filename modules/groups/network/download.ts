@@ -1,4 +1,4 @@
-import { type Call, FRESH_STACK } from "../../capability/call";
+import type { Call } from "../../capability/call";
 import { Failure, quote } from "../../capability/failure";
 import type { Tool } from "../../capability/registry";
 import { invalidInput } from "../../capability/schema";
@@ -32,7 +32,6 @@ function toHex(bytes: Uint8Array): string {
 }
 
 async function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
-  await FRESH_STACK;
   const { files, sha256 } = porthole.ports;
   if (!sha256) throw new Failure("DownloadFailed", "This device has no SHA-256.", "Use http_request with save_path.");
   const url = parseUrl(input.url.trim());
@@ -46,7 +45,7 @@ async function run(porthole: Porthole, input: Input, call: Call): Promise<object
   refuseToReplace();
 
   const transfer = new Transfer(porthole, call, file, input.max_file_bytes ?? MAX_FILE_BYTES);
-  call.setDeadline(input.timeout_ms, () => transfer.timeoutHint());
+  call.timeoutHint = () => transfer.timeoutHint();
   call.hold({ close: () => void transfer.takeDigest() });
   const checksum = toHex(await transfer.run(url));
   if (expected && checksum !== expected) {

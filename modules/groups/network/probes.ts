@@ -1,5 +1,5 @@
 // Both go through the gate: a lookup of an unlisted name can carry data out, and a port check can scan a LAN.
-import { type Call, FRESH_STACK } from "../../capability/call";
+import type { Call } from "../../capability/call";
 import { Failure } from "../../capability/failure";
 import type { Tool } from "../../capability/registry";
 import { invalidInput } from "../../capability/schema";
@@ -25,25 +25,24 @@ function readHost(given: string): Host {
   }
 }
 
-async function lookUp({ gate }: Porthole, input: { hostname: string }, call: Call): Promise<object> {
-  await FRESH_STACK;
+async function lookUp({ client }: Porthole, input: { hostname: string }, call: Call): Promise<object> {
   const host = readHost(input.hostname);
-  call.setDeadline(LOOKUP_TIMEOUT_MS);
-  gate.admit(call, host);
-  const addresses = (await gate.resolve(call)).map(formatAddress);
+  const addresses = (await client.gate.admit(call, host).resolve()).addresses.map(formatAddress);
   return { hostname: host.name, addresses: addresses.filter((it, at) => addresses.indexOf(it) === at) };
 }
 
-async function checkPort({ gate, ports }: Porthole, { host, port, timeout }: PortInput, call: Call): Promise<object> {
-  await FRESH_STACK;
+function portTimeoutMs({ timeout }: PortInput): number {
+  return Math.round(timeout * 1000);
+}
+
+async function checkPort({ client, ports }: Porthole, input: PortInput, call: Call): Promise<object> {
+  const { host, port } = input;
   const target = { ...readHost(host), port };
-  const timeoutMs = Math.round(timeout * 1000);
-  const deadline = call.setDeadline(timeoutMs);
-  gate.admit(call, target);
-  await gate.resolve(call);
-  const connection = call.hold(gate.connect(call));
+  const timeoutMs = portTimeoutMs(input);
+  const route = await client.gate.admit(call, target).resolve();
+  const connection = call.hold(route.connect());
   // The port gets the whole time: after a long queue or lookup, an open one would pass for silent.
-  deadline.close();
+  call.setDeadline(2 * timeoutMs);
   const dialledAt = ports.ticks();
   const latency = await call.wait<number | null>("the port's answer", (resolve, reject) => {
     call.hold(ports.startTimer(timeoutMs, () => resolve(null)));
@@ -67,6 +66,7 @@ export const DNS_LOOKUP: Tool<Porthole, { hostname: string }> = {
     properties: { hostname: { type: "string", description: "A name such as example.com." } },
     required: ["hostname"],
   },
+  timeoutMs: () => LOOKUP_TIMEOUT_MS,
   run: lookUp,
 };
 
@@ -83,5 +83,6 @@ export const PORT_CHECK: Tool<Porthole, PortInput> = {
     },
     required: ["host", "port"],
   },
+  timeoutMs: portTimeoutMs,
   run: checkPort,
 };

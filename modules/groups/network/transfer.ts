@@ -127,7 +127,7 @@ export class Transfer implements Sink {
   private watch(size: number): void {
     this.stallTimer = this.porthole.ports.startTimer(STALL_MS, () => {
       if (this.file.size > size) return this.watch(this.file.size);
-      this.call.interrupt?.(new Failure("RequestFailed", "The server fell silent.", "Try again.", true));
+      this.call.interrupt(new Failure("RequestFailed", "The server fell silent.", "Try again.", true));
     });
   }
 

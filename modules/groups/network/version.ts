@@ -26,7 +26,7 @@ function isEncoded({ head }: Response): boolean {
 /** Undefined when a transfer of this response could not be resumed safely. */
 export function versionOf(response: Response): Version | undefined {
   const { url, head, length } = response;
-  const { etag, "last-modified": modified = "", date } = head.chosen ?? {};
+  const [etag, modified = "", date] = VERSION_HEADERS.map((name) => head.header(name));
   if (isEncoded(response)) return undefined;
   if (etag !== undefined) return STRONG_TAG.test(etag) ? { url, header: "etag", validator: etag, length } : undefined;
   // A file that changed in the second of the response may change again under the same date.
@@ -47,11 +47,10 @@ export function requestForRest({ url, validator }: Version, from: number): Reque
 
 /** The whole file's length, if this 206 goes on with `version` at `from`. Some servers ignore `If-Range`. */
 export function lengthIfRest(response: Response, version: Version, from: number): number | undefined {
-  const headers = response.head.chosen ?? {};
   const range = readContentRange(response.head.needed["content-range"]);
   if (!range || isEncoded(response) || formatUrl(response.url) !== formatUrl(version.url)) return undefined;
   // RFC 9110 has a 206 repeat the tag, but lets it leave out the date once `If-Range` has matched.
-  const validator = headers[version.header] ?? (version.header === "etag" ? undefined : version.validator);
+  const validator = response.head.header(version.header) ?? (version.header === "etag" ? undefined : version.validator);
   const length = range.total;
   const isRest = validator === version.validator && range.first === from && length === (version.length ?? length);
   return isRest ? length : undefined;

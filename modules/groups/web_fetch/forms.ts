@@ -2,6 +2,7 @@ import { Failure, quote } from "../../capability/failure";
 import { invalidInput } from "../../capability/schema";
 import { byteLength } from "../../extract/measure";
 import { bytesReader, findHeader, type Header, readBody, type RequestBody } from "../../http/request";
+import type { JsonBytes, JsonText, Pair } from "../../json/values";
 import type { FileReader, Files } from "../../ports";
 import { scopePath } from "../../sinks/path";
 import { replaceEach } from "../../text/replace";
@@ -19,8 +20,8 @@ export interface Part {
 
 export interface BodyInput {
   readonly method: string;
-  readonly body?: unknown;
-  readonly form?: Readonly<Record<string, string>>;
+  readonly body?: JsonText | JsonBytes;
+  readonly form?: readonly Pair[];
   readonly multipart?: readonly Part[];
 }
 
@@ -78,11 +79,7 @@ function bodyOf(pieces: readonly Piece[], type: string, files: Files): RequestBo
 }
 
 function formEncode(text: string): string {
-  try {
-    return replaceEach(encodeURIComponent(text), ENCODED_SPACE, () => "+");
-  } catch {
-    throw invalidInput('"form" holds half of a Unicode character.');
-  }
+  return replaceEach(encodeURIComponent(text), ENCODED_SPACE, () => "+");
 }
 
 function quoted(name: string): string {
@@ -119,11 +116,10 @@ function multipartBody(parts: readonly Part[], files: Files): RequestBody {
 
 /** The request's body, from whichever of `body`, `form` and `multipart` is given. An empty one is not. */
 export function readAnyBody(input: BodyInput, headers: readonly Header[], files: Files): RequestBody | undefined {
-  const { method, body, form = {}, multipart = [] } = input;
-  const names = Object.keys(form);
-  if (!names.length && !multipart.length) return readBody(body, method);
-  const field = names.length ? "form" : "multipart";
-  if ((names.length && multipart.length) || (body !== undefined && body !== "")) {
+  const { method, body, form = [], multipart = [] } = input;
+  if (!form.length && !multipart.length) return readBody(body, method);
+  const field = form.length ? "form" : "multipart";
+  if ((form.length && multipart.length) || body?.buffer.length) {
     throw invalidInput('Only one of "body", "form" and "multipart" can be given.');
   }
   if (!TAKES_A_FORM.test(method)) throw invalidInput(`"${field}" needs the method POST, PUT or PATCH.`);
@@ -131,6 +127,6 @@ export function readAnyBody(input: BodyInput, headers: readonly Header[], files:
     throw invalidInput(`"${field}" sets its own Content-Type.`, "Leave that header out.");
   }
   if (multipart.length) return multipartBody(multipart, files);
-  const pieces = names.map((name, index) => `${index ? "&" : ""}${formEncode(name)}=${formEncode(form[name])}`);
+  const pieces = form.map(([name, value], index) => `${index ? "&" : ""}${formEncode(name)}=${formEncode(value)}`);
   return bodyOf(pieces, "application/x-www-form-urlencoded", files);
 }

@@ -1,14 +1,24 @@
 import { Failure } from "../../capability/failure";
 import { invalidInput } from "../../capability/schema";
 import { isPassingStatus } from "../../http/response-head";
+import { JsonBytes } from "../../json/values";
 
 export const MAX_ACCEPTED = 16;
+const MAX_LIST_BYTES = 512;
+const LIST = /^\[[^]*\]$/;
 
 /** Nothing is coerced here: a wrong guess would turn a failure into a result. */
-export function readAccepted(value: unknown, name: string): number[] {
+export function readAccepted(given: unknown, name: string): number[] {
+  const text = given instanceof JsonBytes && given.buffer.length <= MAX_LIST_BYTES ? given.buffer.text() : "";
+  const value = LIST.test(text)
+    ? text
+        .slice(1, -1)
+        .split(",", MAX_ACCEPTED + 1)
+        .map(Number)
+    : [];
   const isStatus = (item: unknown, index: number, all: unknown[]): boolean =>
     Number.isInteger(item) && (item as number) >= 200 && (item as number) <= 599 && all.indexOf(item) === index;
-  if (Array.isArray(value) && value.length > 0 && value.length <= MAX_ACCEPTED && value.every(isStatus)) return value;
+  if (value.length > 0 && value.length <= MAX_ACCEPTED && value.every(isStatus)) return value;
   throw invalidInput(`"${name}" must be an array of 1 to ${MAX_ACCEPTED} different integers from 200 to 599.`);
 }
 

@@ -1,13 +1,14 @@
 import type { Output } from "../../extract/reader";
 import type { OutputMask } from "../../http/client";
-import type { Ports, Sink } from "../../ports";
+import type { Lease } from "../../memory/budget";
+import type { Sink } from "../../ports";
 import { BodySink } from "../../sinks/body";
 import { skip } from "../../sinks/skip";
 import { encodeUtf8 } from "../../text/utf8";
 
 /** The part of an answer that a call asks for. */
 export interface Window {
-  readonly ports: Ports;
+  readonly lease: Lease;
   readonly cap: number;
   readonly offset: number;
   readonly mask?: OutputMask;
@@ -26,9 +27,9 @@ export class TextPage implements Output {
   private readonly body: BodySink;
   private readonly sink: Sink;
 
-  constructor({ ports, cap, offset, mask }: Window) {
+  constructor({ lease, cap, offset, mask }: Window) {
     // The document's byte-order mark is gone by now, so a U+FEFF here is part of the answer.
-    this.body = new BodySink(ports, cap, offset, Infinity, false);
+    this.body = new BodySink(lease, cap, offset, false);
     const page = skip(offset, this.body);
     this.sink = mask?.stream(page) ?? page;
   }

@@ -141,9 +141,9 @@ test("an endless body is closed at the cap, not drained", async () => {
   assert.is(device.sockets[0].closed, true);
 });
 
-test("the host's ceiling, or short scratch space, cuts the body and gives next_offset", async () => {
-  for (const ports of [{ bodyCeiling: () => 100 }, { allocate: () => new Uint8Array(104) }]) {
-    assertHas(await serving("é".repeat(500), TEXT, { ports }).request(), { body: "é".repeat(50), next_offset: 100 });
+test("the host's ceiling, or its limit, cuts the body and gives next_offset", async () => {
+  for (const host of [{ ports: { bodyCeiling: () => 100 } }, { limits: { bodyBytes: 100 } }]) {
+    assertHas(await serving("é".repeat(500), TEXT, host).request(), { body: "é".repeat(50), next_offset: 100 });
   }
 });
 

@@ -70,10 +70,9 @@ test("the name and the address are judged again before a connection is reused", 
 });
 
 test("the idle connection gives way to a call that needs its memory", async () => {
-  const heapRoom = (wanted) => Math.min(wanted, device.held().sockets ? 12000 : 40000);
-  const device = fakeDevice({ serve: () => OK, ports: { heapRoom } });
-  await device.request();
-  assertHas(await device.request({ method: "POST", body: "x".repeat(2000) }), { body: "ok" });
+  const device = fakeDevice({ serve: () => OK, memory: { bytes: 24000, handshakeBytes: 12000, tlsBytes: 12000 } });
+  await device.request({ url: "https://a.test/" });
+  assertHas(await device.request({ url: "https://a.test/", method: "POST", body: "x".repeat(5000) }), { body: "ok" });
   assert.is(device.sockets.length, 2);
 });
 

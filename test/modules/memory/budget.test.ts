@@ -35,7 +35,7 @@ test("a reservation waits for room, and a small one passes a large one", () => {
   assert.equal(granted, [10_000, 3000]);
   small.close();
   assert.equal(granted, [10_000, 3000]);
-  first.trim();
+  first.finish();
   assert.equal(granted, [10_000, 3000, 12_000]);
 });
 

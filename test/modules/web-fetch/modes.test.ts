@@ -172,11 +172,11 @@ test("an item that is larger than the cap is named, and can be skipped", async (
   assertHas(await at(2), { body: { z: 2 }, truncated: false });
 });
 
-test("a small heap, little scratch space or few slots make pages shorter, and lose nothing", async () => {
+test("a small heap, a low limit or few slots make pages shorter, and lose nothing", async () => {
   const list = Array.from({ length: 120 }, (_, i) => `item number ${i}`);
   const hosts = [
     { ports: { bodyCeiling: () => 1000 } },
-    { ports: { allocate: (bytes) => new Uint8Array(Math.min(bytes, 512)) } },
+    { limits: { bodyBytes: 512 } },
     { limits: { inputValues: 8 } },
   ];
   for (const host of hosts) {

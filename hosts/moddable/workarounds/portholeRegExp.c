@@ -1,5 +1,5 @@
-/* The native side of exec.ts. */
-#include "xsAll.h"
+/* The native side of regexp.ts. */
+#include "portholeVersion.h"
 
 /* No smaller than XS's private records for a capture, a name, an assertion and a quantifier, in pointers. */
 #define mxScratchWords(CODE) (2 * (CODE)[1] + (CODE)[2] + 2 * (CODE)[3] + 3 * (CODE)[4])

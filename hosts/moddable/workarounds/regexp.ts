@@ -1,6 +1,6 @@
 /**
- * In SDK 8.2.3 each match with a preloaded regular expression leaks a block of system memory, and crashes if a
- * collection runs meanwhile: `fxAllocateRegExpData` lacks an `else`. This lends such a match its scratch space.
+ * Needed by SDK 8.2.3, where each match with a preloaded regular expression leaks a block of system memory, and crashes
+ * if a collection runs meanwhile: `fxAllocateRegExpData` lacks an `else`. This lends such a match its scratch space.
  */
 const builtIn = RegExp.prototype.exec;
 const lending = native("xs_porthole_regexp_exec");
