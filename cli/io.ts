@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { stringify } from "../simulator/json-text";
 
 type Terminal<Stream> = Stream & { readonly isTTY?: boolean; readonly columns?: number };
 
@@ -30,7 +31,7 @@ export function warn(io: Io, message: string): void {
 }
 
 export function printJson(io: Io, value: unknown, indent = 2): void {
-  io.stdout.write(`${printable(JSON.stringify(value, null, indent))}\n`);
+  io.stdout.write(`${printable(stringify(value, indent))}\n`);
 }
 
 function decode(bytes: Buffer): string {

@@ -1,9 +1,11 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { mcp } from "../modules/providers/shapes";
+import { memberText, stringify, verbatim } from "./json-text";
 import type { DeviceEvent, Session } from "./session";
 
 export interface McpOptions {
@@ -17,6 +19,21 @@ export interface McpOptions {
   readonly onError: (error: Error) => void;
 }
 
+/** The arguments of each call that has come and not yet started, by its id, as the client wrote them. */
+function watchArguments(input: Readable): Map<unknown, string> {
+  const written = new Map<unknown, string>();
+  createInterface({ input }).on("line", (line) => {
+    try {
+      const { id, method } = JSON.parse(line);
+      const text = method === "tools/call" && memberText(line, "params", "arguments");
+      if (text) written.set(id, text);
+    } catch {
+      // The server reports it.
+    }
+  });
+  return written;
+}
+
 /** Serves a device's tools, and none of its owner's commands, until `input` ends. Rejects if the device stops. */
 export async function serveMcp(session: Session, options: McpOptions): Promise<void> {
   const { version, input, output, onStep } = options;
@@ -28,7 +45,9 @@ export async function serveMcp(session: Session, options: McpOptions): Promise<v
 
   server.onerror = options.onError;
   server.setRequestHandler(ListToolsRequestSchema, () => listing);
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, signal, sendNotification }) => {
+    const text = written.get(requestId);
+    written.delete(requestId);
     const progressToken = params._meta?.progressToken;
     let progress = 0;
     function onEvent(event: DeviceEvent): void {
@@ -43,16 +62,17 @@ export async function serveMcp(session: Session, options: McpOptions): Promise<v
     // A call that was cancelled before its turn came must not start.
     signal.throwIfAborted();
     const wanted = { steps: !!onStep, progress: progressToken !== undefined };
-    const request = { tool: params.name, input: params.arguments, ...wanted };
+    const request = { tool: params.name, input: text ? verbatim(text) : params.arguments, ...wanted };
     const result = await session.request(request, { onEvent, signal }).catch((error) => {
       crash = error;
       setImmediate(() => input.destroy());
       throw error;
     });
     if (result.code === "UnknownTool") throw new McpError(ErrorCode.InvalidParams, `${result.error} ${result.hint}`);
-    return mcp.shape.reply({ result, text: JSON.stringify(result) }, params);
+    return mcp.shape.reply({ result, text: stringify(result) }, params);
   });
 
+  const written = watchArguments(input);
   await server.connect(new StdioServerTransport(input, output));
   await finished(input, { writable: false, signal: options.signal }).catch(() => {});
   // What needs no network is still answered. Closing cancels the rest.

@@ -1,8 +1,10 @@
+import { writeValue } from "../modules/json/stream";
 import { DEFAULT_NAMESPACE } from "../modules/policy/stored";
 import type { AppConfig } from "./app";
 import { VirtualDevice } from "./device";
 import type { Engine, EngineOptions, StartEngine } from "./engines/engine";
 import { POWER_CUT } from "./faults/faults";
+import { parseLine } from "./json-text";
 
 // Loaded on demand, so that a call on Node does not pay for the others' tooling.
 /* eslint-disable @typescript-eslint/no-require-imports */
@@ -50,9 +52,15 @@ function storedRoots(device: VirtualDevice, namespace = DEFAULT_NAMESPACE): stri
   }
 }
 
+interface Message {
+  id?: string | number;
+  event?: DeviceEvent;
+  result?: Reply;
+}
+
 /** Someone who speaks the console's own lines. */
 export interface Operator {
-  onMessage(message: { id?: string | number; event?: DeviceEvent; result?: Reply }): void;
+  onMessage(message: Message): void;
   onStop(error: Error): void;
 }
 
@@ -97,7 +105,9 @@ export class Session {
       if (this.crash) throw this.crash;
       this.pending.set(id, { ...options, resolve, reject });
       // The id goes first, where the device finds it even in a line that it refuses to parse.
-      this.engine.send(`${JSON.stringify(Object.assign({ id }, message, { id }))}\n`);
+      let line = "";
+      writeValue(Object.assign({ id }, message, { id }), { writeText: (text) => !!(line += text) });
+      this.engine.send(`${line}\n`);
     }).finally(() => options.signal?.removeEventListener("abort", cancel));
   }
 
@@ -123,8 +133,10 @@ export class Session {
     lines[0] = this.output + lines[0];
     this.output = lines.pop() as string;
     for (const line of lines) {
-      const { id, event, result } = JSON.parse(line);
-      this.operator?.onMessage({ id, event, result });
+      const message = parseLine<Message>(line);
+      const { event, result = {} } = message;
+      const id = message.id as number;
+      this.operator?.onMessage(message);
       const request = this.pending.get(id);
       if (event) request?.onEvent?.(event);
       else if (this.pending.delete(id)) request?.resolve(result);

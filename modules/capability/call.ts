@@ -1,7 +1,9 @@
 import type { Admission } from "../http/gate";
 import type { Lease } from "../memory/budget";
 import type { Layer } from "../policy/layer";
+import type { Target } from "../policy/match";
 import type { Closable, Ports } from "../ports";
+import type { Address } from "../url/address";
 import type { AuditEntry } from "./audit";
 import { cancelled, Failure } from "./failure";
 
@@ -68,6 +70,16 @@ export class Call {
     private readonly onAbort: () => void,
   ) {
     this.startedAt = ports.ticks();
+  }
+
+  /** @deprecated It is the admission's. */
+  get target(): Target | undefined {
+    return this.admission?.target;
+  }
+
+  /** @deprecated It is the route's. */
+  get address(): Address | undefined {
+    return this.admission?.route?.address;
   }
 
   get elapsedMs(): number {

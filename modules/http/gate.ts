@@ -21,6 +21,7 @@ const OWNER_ONLY = "Only the device's owner can allow it. Retrying will not help
 
 /** A target whose name policy allows. It holds until its call asks for another, or ends. */
 export interface Admission {
+  readonly target: Target;
   /** Set once `resolve` has given it. */
   readonly route?: Route;
   /** Waits for the call's turn, and for `bytes` of memory beside the connection's own, then judges the addresses. */
@@ -31,6 +32,7 @@ export interface Admission {
 
 /** An address that policy allows for an admitted target. */
 export interface Route {
+  readonly address: Address;
   /** All that were allowed: at least one. */
   readonly addresses: Address[];
   /** The caller closes the connection or gives it to the pool. */
@@ -65,7 +67,7 @@ export class Gate {
     call.audit = this.audit.add({ time, tool: call.tool, method, host, port, path, decision: "allowed", bytes: 0 });
     this.enforce(call, judge(rules, target));
     // A copy, so that what was judged cannot be changed afterwards.
-    return (call.admission = new Admitted(this, call, { ...target }, rules));
+    return (call.admission = new Admitted(this, call, Object.freeze({ ...target }), rules));
   }
 
   /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */
@@ -94,7 +96,7 @@ class Admitted implements Admission {
   constructor(
     private readonly gate: Gate,
     private readonly call: Call,
-    private readonly target: Target,
+    readonly target: Target,
     private rules?: Rules,
   ) {}
 
@@ -141,7 +143,7 @@ class Admitted implements Admission {
     const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];
-    return (this.route = { addresses, connect: (mayReuse) => this.connect(mayReuse) });
+    return (this.route = { address: this.address, addresses, connect: (mayReuse) => this.connect(mayReuse) });
   }
 
   private connect(mayReuse = false): Connection {

@@ -13,6 +13,8 @@
 #define kGapBytes 1024
 /* The radio's buffers and the system's stacks are about this size. */
 #define kSystemBlockBytes 2048
+/* The part of the system's allowance that the Wi-Fi driver takes when it starts. */
+#define kWifiBytes (40 * 1024)
 /* Not an address, so that a pointer read from a freed block faults. */
 #define kFreedPaint 0xdd
 
@@ -42,13 +44,23 @@ size_t soc_get_available_memory_regions(soc_memory_region_t *regions)
 	return count;
 }
 
-void heapStart(void)
+static void takeForSystem(uint32_t bytes)
 {
-	for (uint32_t taken = 0; taken < gBoard.systemBytes; taken += kSystemBlockBytes) {
+	for (uint32_t taken = 0; taken < bytes; taken += kSystemBlockBytes) {
 		if (!heap_caps_malloc(kSystemBlockBytes, kCapabilities))
 			abort();
 	}
+}
+
+void heapStart(void)
+{
+	takeForSystem(gBoard.systemBytes - kWifiBytes);
 	heapTakeLeastFree();
+}
+
+void heapStartWifi(void)
+{
+	takeForSystem(kWifiBytes);
 }
 
 uint32_t heapTakeLeastFree(void)

@@ -167,6 +167,8 @@ esp_err_t esp_wifi_set_mode(wifi_mode_t mode) { return ESP_OK; }
 
 esp_err_t esp_wifi_start(void)
 {
+	if (!gStarted)
+		heapStartWifi();
 	gStarted = true;
 	return ESP_OK;
 }

@@ -98,6 +98,7 @@ extern FlashCounts gFlashCounts;
 /* heap.c */
 
 void heapStart(void);
+void heapStartWifi(void);
 /* The least free since the last call. */
 uint32_t heapTakeLeastFree(void);
 
