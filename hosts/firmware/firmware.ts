@@ -51,6 +51,8 @@ export function start(): void {
   );
   const console: Console = new Console({
     porthole,
+    callsAtOnce: ports.limits.activeCalls,
+    ordersCallsWithoutId: true,
     write: (text) => line.write(text),
     commands: { status, wifi: wifiCommand(station), credentials: credentialsCommand(useCredentials(porthole)) },
   });

@@ -18,6 +18,8 @@ export interface ConsoleOptions {
   readonly layer?: Layer;
   /** One unless given, so that replies come in order. With more, calls run together as far as the budget allows. */
   readonly callsAtOnce?: number;
+  /** A call without an `id` waits for those before it, as its reply can be told only by its place. */
+  readonly ordersCallsWithoutId?: boolean;
 }
 
 const MAX_WAITING_CALLS = 8;
@@ -109,9 +111,10 @@ export class Console {
   }
 
   private startNext(): void {
-    const { porthole, callsAtOnce = 1 } = this.options;
-    if (!this.waiting.length || this.running >= callsAtOnce) return;
-    const request = this.waiting.shift() as ConsoleRequest;
+    const { porthole, callsAtOnce = 1, ordersCallsWithoutId } = this.options;
+    const [request] = this.waiting;
+    if (!request || this.running >= (ordersCallsWithoutId && request.id === undefined ? 1 : callsAtOnce)) return;
+    this.waiting.shift();
     const json = porthole.registry.callJson(request.tool as string, request.input, this.contextFor(request));
     this.running++;
     void json.value
@@ -124,6 +127,7 @@ export class Console {
         this.running--;
         this.startNext();
       });
+    this.startNext();
   }
 
   private contextFor({ id, steps, progress }: ConsoleRequest): CallContext {

@@ -66,18 +66,6 @@ function cannotDecode(coding: string): Failure {
   return new Failure("RequestFailed", message, "Use another source.");
 }
 
-/** One read of gzip can decode to a thousand times its size, and no timer fires meanwhile. */
-function withinDeadline(call: Call, next: Sink): Sink {
-  return {
-    write(bytes) {
-      call.check();
-      return next.write(bytes);
-    },
-    end: () => next.end?.(),
-    close: () => next.close?.(),
-  };
-}
-
 /** HTTP through the gate: hops, approval, stale connections and content codings. */
 export class Client {
   signer?: Signer;
@@ -130,15 +118,27 @@ export class Client {
     let { inflateBytes } = lease.budget.memory;
     if (!this.ports.inflate) throw cannotDecode("gzip");
     if (!lease.charge(inflateBytes)) throw noMemory("gzip");
-    const sink = this.ports.inflate(withinDeadline(call, next));
-    const { close } = sink;
-    // No sink of its own in between, as each takes a frame of a chip's small stack.
-    sink.close = () => {
+    const refund = (): void => {
       lease.refund(inflateBytes);
       inflateBytes = 0;
-      close?.call(sink);
     };
-    return sink;
+    try {
+      return this.ports.inflate({
+        write(bytes) {
+          // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
+          call.check();
+          return next.write(bytes);
+        },
+        end: () => next.end?.(),
+        close() {
+          refund();
+          next.close?.();
+        },
+      });
+    } catch (error) {
+      refund();
+      throw error;
+    }
   }
 
   /** A job of its own, so that the policy has the whole stack, however deep the tool is. */

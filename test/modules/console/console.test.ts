@@ -8,13 +8,14 @@ import { assertHas, fakeDevice } from "../../support/fake-device";
 
 const CALL = { tool: "http_request", input: { url: "http://a.test/" } };
 
-function terminal(options?) {
+function terminal(options?, consoleOptions?) {
   const device = fakeDevice({ serve: (_, peer) => peer.after(10, () => peer.send(reply("ok"))), ...options });
   let output = "";
   const console = new Console({
     porthole: device.porthole,
     write: (text) => void (output += text),
     commands: { ping: async () => ({ pong: 1 }) },
+    ...consoleOptions,
   });
   /** Sends lines, and gives what was written within the next virtual second. */
   async function send(...lines) {
@@ -85,6 +86,17 @@ test("calls run one at a time, a flood is Busy, and commands do not wait", async
     [9, "now", 0, 1, 2, 3, 4, 5, 6, 7, 8],
   );
   assert.is(replies[0].result.code, "Busy");
+});
+
+test("where calls run together, a slow one is passed, but not by a call without an id", async () => {
+  const serve = ({ target }, peer) => peer.after(target === "/slow" ? 100 : 10, () => peer.send(reply(target)));
+  const { send } = terminal({ serve }, { callsAtOnce: 2, ordersCallsWithoutId: true });
+  const line = (id, path) => ({ id, ...CALL, input: { url: `http://a.test/${path}` } });
+  const replies = await send(line(1, "slow"), line(2, "named"), line(undefined, "last"));
+  assert.equal(
+    replies.map((it) => it.result.body),
+    ["/named", "/slow", "/last"],
+  );
 });
 
 test("cancel ends a running or a waiting call", async () => {
