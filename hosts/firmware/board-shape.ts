@@ -7,4 +7,5 @@ export interface Board {
   openWire(): Wire;
   readonly openRadio?: OpenRadio;
   readonly timeSource?: TimeSource;
+  lastReset?(): string;
 }

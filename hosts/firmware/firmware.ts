@@ -31,6 +31,7 @@ export function start(): void {
   const station = new Station(ports, board.openRadio, () => void clock.sync());
   const status = (): object => ({
     uptime_ms: ports.ticks(),
+    last_reset: board.lastReset?.(),
     heap: {
       free_bytes: Heap.freeBytes(),
       free_slots: Heap.freeSlots(),

@@ -1,86 +1,94 @@
-import TCP from "embedded:io/socket/tcp";
 import type { Closable, Socket, SocketOptions } from "porthole/ports";
 import { requireNetwork } from "./network";
+import { BLOCK_BYTES, NativeSocket } from "./socket";
 import { contain, startTimer } from "./time";
 
-/** After a failed write, the time left for a reply that has already arrived to be delivered. */
-const WRITE_FAULT_GRACE_MS = 50;
+/** A chip's TCP window. After this many, other work gets its turn. */
+const MAX_BLOCKS_A_TURN = 4;
 
 export function connectTcp(options: SocketOptions): Socket {
   return new TcpSocket(options);
 }
 
-/** The SDK's socket, held to the port's contract. The SDK never says why a connection ended. */
+/** The native socket, held to the port's contract. */
 class TcpSocket implements Socket {
-  private owner: SocketOptions | undefined;
-  private tcp: TCP | undefined;
-  private pendingEnd: Closable | undefined;
+  private socket: NativeSocket | undefined;
+  private failedStart: Closable | undefined;
+  private isConnected = false;
+  private unread = 0;
+  /** The owner is due an `onWritable`. */
+  private owesRoom = true;
+  /** Kept until all that arrived has been read: a server may answer, and close, before the request is whole. */
+  private sendError: unknown;
 
-  constructor(owner: SocketOptions) {
-    this.owner = owner;
+  constructor(private readonly owner: SocketOptions) {
     try {
       requireNetwork();
-      this.tcp = new TCP({
-        address: owner.address,
-        port: owner.port,
-        onReadable: (count) => this.deliver("onReadable", count),
-        onWritable: (count) => this.deliver("onWritable", count),
-        onError: () => {
-          // At once: lwIP no longer tells the SDK when it frees a connection that the peer has closed.
-          this.release();
-          this.end();
-        },
-      });
+      this.socket = new NativeSocket(owner.address, owner.port, () => this.onReady());
+      this.watch();
     } catch (error) {
-      this.endLater(0, error);
+      this.failedStart = startTimer(0, () => owner.onError(error));
     }
   }
 
   read(into: Uint8Array): void {
-    if (into.length > 0) this.tcp?.read(into);
+    this.socket?.read(into);
+    this.unread -= into.length;
+    if (this.unread === 0) this.watch();
   }
 
   write(bytes: Uint8Array): void {
-    if (!this.tcp || this.pendingEnd || bytes.length === 0) return;
-    // A write to a broken connection throws or returns nothing, and on Linux no callback ever follows it.
-    try {
-      const room: unknown = this.tcp.write(bytes);
-      if (room !== undefined) return;
-      // The desktop socket has traced "write failed" and left the line open.
-      trace("\n");
-      this.endLater(WRITE_FAULT_GRACE_MS);
-    } catch (error) {
-      this.endLater(WRITE_FAULT_GRACE_MS, error);
-    }
+    if (this.sendError || bytes.length === 0) return;
+    this.socket?.write(bytes);
+    this.owesRoom = true;
+    this.send();
+    this.watch();
   }
 
   close(): void {
-    this.owner = undefined;
-    this.pendingEnd?.close();
-    // Not from inside a callback: Linux would still make the next one, after its function may have been collected.
-    if (this.tcp) startTimer(0, () => this.release());
+    this.failedStart?.close();
+    this.socket?.close();
+    this.socket = undefined;
   }
 
-  private deliver(event: "onReadable" | "onWritable", count: number): void {
+  private watch(): void {
+    this.socket?.watch(this.isConnected && this.unread === 0, this.owesRoom && !this.sendError);
+  }
+
+  private onReady(): void {
     try {
-      if (count > 0) this.owner?.[event](count);
+      if (!this.isConnected) this.socket?.confirm();
+      this.isConnected = true;
+      for (let blocks = 0; blocks < MAX_BLOCKS_A_TURN && this.owesRoom && this.send(); blocks++) {
+        this.owesRoom = false;
+        this.owner.onWritable(BLOCK_BYTES);
+      }
+      for (let blocks = 0; blocks < MAX_BLOCKS_A_TURN && this.unread === 0; blocks++) {
+        const count = this.socket?.receive();
+        if (count === undefined) break;
+        if (count === 0) return this.end(this.sendError);
+        this.unread = count;
+        this.owner.onReadable(count);
+      }
+      this.watch();
     } catch (error) {
       this.end(error);
     }
   }
 
-  private endLater(delayMs: number, error?: unknown): void {
-    this.pendingEnd = startTimer(delayMs, () => this.end(error));
+  /** True when there is room for a whole block. */
+  private send(): boolean {
+    try {
+      return !this.sendError && Boolean(this.socket?.send());
+    } catch (error) {
+      this.sendError = error;
+      return false;
+    }
   }
 
-  private end(error?: unknown): void {
-    const owner = this.owner;
-    contain(() => this.close());
-    contain(() => owner?.onError(error));
-  }
-
-  private release(): void {
-    this.tcp?.close();
-    this.tcp = undefined;
+  private end(error: unknown): void {
+    if (!this.socket) return;
+    this.close();
+    contain(() => this.owner.onError(error));
   }
 }

@@ -14,6 +14,7 @@
 /// <reference types="@moddable/typings/timer.d.ts" />
 
 declare function native(name: string): (...values: unknown[]) => never;
+declare function Native(destructor: string): new () => object;
 
 declare module "inflate" {
   export default class Inflate {

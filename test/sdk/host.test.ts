@@ -136,7 +136,25 @@ test("no exception leaves a timer or a socket", async () => {
   assert.equal((await run("throwingCallbacks", { port })).result, ["timer", "writable", "error: writable"]);
 });
 
-test("a write that fails ends the connection, though the SDK then stays silent", async () => {
+test("a reset in a body with no length is a failure, and the old file stays whole", async () => {
+  const port = await listen(
+    net.createServer((socket) =>
+      socket.once("data", () => {
+        socket.write("HTTP/1.1 200 OK\r\n\r\na piece");
+        setTimeout(() => socket.resetAndDestroy(), 200);
+      }),
+    ),
+  );
+  const inputs = [
+    { url: `${origin}/5`, save_path: "kept" },
+    { url: `http://localhost:${port}/`, save_path: "kept" },
+  ];
+  const { result, device } = await run("calls", { allow: "localhost", inputs });
+  assert.is(result[1].code, "RequestFailed");
+  assert.is(fs.statSync(join(device, "flash/kept")).size, 5);
+});
+
+test("a write that fails ends the connection", async () => {
   const port = await listen(net.createServer((socket) => socket.once("data", () => socket.resetAndDestroy())));
   assert.is((await run("writeAfterReset", { port })).result, "ended");
 });

@@ -7,7 +7,7 @@ import { type Board, C3 } from "./boards";
 import type { Firmware } from "./build";
 import { type Boot, Emulator, Reset } from "./emulator";
 import { Flash } from "./flash";
-import { MAX_MESSAGE_BYTES, type Meters, readMeters, ResetReason, ToChip, ToDriver } from "./messages";
+import { MAX_MESSAGE_BYTES, type Meters, readMeters, ResetReason, ToChip, ToDriver, words } from "./messages";
 import { Network, WIFI } from "./network/network";
 
 export const HOST = "api.example.test";
@@ -149,6 +149,11 @@ export class Device {
     const error = await this.until("restart", () => false, limitMs).catch((error) => error);
     if (error instanceof Reset) return error;
     throw error;
+  }
+
+  /** Takes a block of the system heap for good. */
+  leak(bytes: number) {
+    this.chip.send(ToChip.Leak, words(bytes));
   }
 
   switchOff() {

@@ -20,6 +20,7 @@ export enum ToChip {
   Measure,
   Hang,
   Crash,
+  Leak,
 }
 
 /** ESP-IDF's `esp_reset_reason_t`. `Rig` is a fault of the rig's own. */

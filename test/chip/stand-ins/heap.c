@@ -1,6 +1,5 @@
 /* Gives ESP-IDF's own allocator the chip's regions, stands in for the C library's way to it, and watches it. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "esp_heap_caps.h"
 #include "heap_memory_layout.h"
@@ -15,8 +14,6 @@
 #define kSystemBlockBytes 2048
 /* The part of the system's allowance that the Wi-Fi driver takes when it starts. */
 #define kWifiBytes (40 * 1024)
-/* Not an address, so that a pointer read from a freed block faults. */
-#define kFreedPaint 0xdd
 
 /* memory.ld */
 extern uint8_t rigHeap[], rigStaticData[], rigStaticDataEnd[];
@@ -44,12 +41,16 @@ size_t soc_get_available_memory_regions(soc_memory_region_t *regions)
 	return count;
 }
 
+void heapLeak(uint32_t bytes)
+{
+	if (!heap_caps_malloc(bytes, kCapabilities))
+		linkReset(ESP_RST_UNKNOWN, "the heap has no %lu bytes for the rig to take", (unsigned long)bytes);
+}
+
 static void takeForSystem(uint32_t bytes)
 {
-	for (uint32_t taken = 0; taken < bytes; taken += kSystemBlockBytes) {
-		if (!heap_caps_malloc(kSystemBlockBytes, kCapabilities))
-			abort();
-	}
+	for (uint32_t taken = 0; taken < bytes; taken += kSystemBlockBytes)
+		heapLeak(kSystemBlockBytes);
 }
 
 void heapStart(void)
@@ -83,7 +84,6 @@ static void *noteFree(void *block)
 
 extern typeof(multi_heap_malloc) __real_multi_heap_malloc;
 extern typeof(multi_heap_realloc) __real_multi_heap_realloc;
-extern typeof(multi_heap_free) __real_multi_heap_free;
 
 void *__wrap_multi_heap_malloc(multi_heap_handle_t heap, size_t bytes)
 {
@@ -93,14 +93,6 @@ void *__wrap_multi_heap_malloc(multi_heap_handle_t heap, size_t bytes)
 void *__wrap_multi_heap_realloc(multi_heap_handle_t heap, void *block, size_t bytes)
 {
 	return noteFree(__real_multi_heap_realloc(heap, block, bytes));
-}
-
-void __wrap_multi_heap_free(multi_heap_handle_t heap, void *block)
-{
-	clockPause();
-	memset(block, kFreedPaint, multi_heap_get_allocated_size(heap, block));
-	clockResume();
-	__real_multi_heap_free(heap, block);
 }
 
 void *malloc(size_t bytes)

@@ -103,6 +103,7 @@ static uint64_t listen(void)
 		case kToChipPacket: radioReceive(message.bytes, header.length); break;
 		case kToChipJoined: radioJoined(message.words); break;
 		case kToChipLinkLost: radioLinkLost(); break;
+		case kToChipLeak: heapLeak(message.words[0]); break;
 		case kToChipMeasure:
 		case kToChipHang:
 		case kToChipCrash: metersAsk(header.kind); break;

@@ -33,6 +33,7 @@ typedef enum {
 	kToChipMeasure,
 	kToChipHang,
 	kToChipCrash,
+	kToChipLeak,
 } ToChip;
 
 #define kMaxHeapRegions 6
@@ -99,6 +100,7 @@ extern FlashCounts gFlashCounts;
 
 void heapStart(void);
 void heapStartWifi(void);
+void heapLeak(uint32_t bytes);
 /* The least free since the last call. */
 uint32_t heapTakeLeastFree(void);
 

@@ -48,11 +48,18 @@ export async function link(manifest: string, platform: string): Promise<Linked> 
         imports.set(specifierOf(target), importsOf(target, text));
     }
 
+    // `xsl` keeps the property names that C uses, which it learns from `xsid`.
+    const cFiles = Array.from(makefile.matchAll(C_RULE), ([, path]) => path);
+    for (const path of cFiles) {
+      log += await run(tool("xsid"), [path, "-o", tmp]);
+      binaries.push(join(tmp, `${basename(path)}.xsi`));
+    }
+
     const preloads = [...makefile.matchAll(/^\t-p (\S+?)\\?$/gm)].map(([, path]) => path);
     const options = preloads.flatMap((path) => ["-p", path]);
     log += await run(tool("xsl"), ["-b", modules, "-o", tmp, ...options, "-s", "*", ...binaries]);
 
-    const code = [...makefile.matchAll(C_RULE)].map(([, path]) => fs.readFileSync(path, "latin1")).join("\n");
+    const code = cFiles.map((path) => fs.readFileSync(path, "latin1")).join("\n");
     const natives = [...fs.readFileSync(join(tmp, "mc.xs.h"), "utf8").matchAll(/^extern void (\w+)\(/gm)];
     const partitions = find("partitions.csv");
     return {

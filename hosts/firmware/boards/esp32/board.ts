@@ -1,6 +1,7 @@
 import config from "mc/config";
 import type { Board } from "porthole/firmware/board-shape";
 import { openRadio } from "./radio";
+import { lastReset } from "./reset";
 import { Serial } from "./serial";
 import { timeSource } from "./time-source";
 
@@ -8,4 +9,5 @@ export const board: Board = Object.freeze({
   openWire: () => new Serial(Number(config.consoleTransmit), Number(config.consoleReceive)),
   openRadio,
   timeSource,
+  lastReset,
 });

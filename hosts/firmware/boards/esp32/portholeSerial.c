@@ -64,7 +64,7 @@ void xs_porthole_serial_open(xsMachine *the)
 		.source_clk = UART_SCLK_DEFAULT,
 	};
 
-	if (uart_driver_install(kUart, kReceiveBytes, 0, 0, NULL, 0) != ESP_OK
+	if (uart_driver_install(kUart, kReceiveBytes, 0, 0, NULL, ESP_INTR_FLAG_IRAM) != ESP_OK
 			|| uart_param_config(kUart, &config) != ESP_OK
 			|| uart_set_pin(kUart, transmit, receive, UART_PIN_NO_CHANGE, UART_PIN_NO_CHANGE) != ESP_OK)
 		xsUnknownError("the UART did not start");

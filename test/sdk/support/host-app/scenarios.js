@@ -47,7 +47,7 @@ export async function throwingCallbacks({ port }) {
   return events;
 }
 
-/** Writes at a pace of its own, so that a write meets the server's reset before the SDK's poll does. */
+/** Writes at a pace of its own, so that a write meets the server's reset before the socket's poll does. */
 export function writeAfterReset({ port }) {
   const ports = createPorts();
   return new Promise((resolve) => {

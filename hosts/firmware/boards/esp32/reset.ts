@@ -1,0 +1,4 @@
+/** Why the chip last started, in portholeReset.c. */
+export function lastReset(): string {
+  return native("xs_porthole_last_reset").call(undefined);
+}
