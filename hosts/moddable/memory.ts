@@ -6,8 +6,8 @@ import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/socket";
 const INFLATE_BYTES = 45056;
 /** System heap that no block is taken from, whatever the budget says. */
 const FLOOR_BYTES = 16384;
-/** What is left out of the budget: that floor, and lwIP's packets and the file system's caches during a call. */
-const SYSTEM_BYTES = FLOOR_BYTES + 12288;
+/** What is left out of the budget: that floor, and what lwIP, the file system and a console take later. */
+const SYSTEM_BYTES = FLOOR_BYTES + 22528;
 /** What Wi-Fi takes when it starts. */
 const WIFI_BYTES = 40960;
 /** A default budget has to hold one https call with the default cap. */

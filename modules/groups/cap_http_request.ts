@@ -43,21 +43,24 @@ function checkCombination({ method, offset, save_path, max_file_bytes }: Input):
 
 function run({ ports, client }: Porthole, input: Input, call: Call): Promise<object> {
   checkCombination(input);
-  const { method, save_path, offset = 0 } = input;
+  // The functions below keep only what they name, so the input and the first URL do not stay in the heap.
+  const { method, save_path, offset = 0, max_body_bytes: cap } = input;
   const url = parseUrl(input.url.trim());
   const sent = (call.context as HttpRequestContext).body ?? readBody(input.body, method);
   const request = { url, method, headers: readHeaders(input.headers), body: sent };
   const file =
     save_path === undefined ? undefined : call.hold(new PendingFile(ports, scopePath(save_path), input.max_file_bytes));
+  const range = findHeader(request.headers, "range");
+  const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
   let body: BodySink | undefined;
   let save: SaveSink | undefined;
 
   function receive(response: Response): Sink {
     const { head } = response;
     if (file && head.status < 300) {
-      return (save = new SaveSink(call, file, response, offset, findHeader(request.headers, "range")));
+      return (save = new SaveSink(call, file, response, offset, range));
     }
-    return skip(offset, (body = new BodySink(call.lease, input.max_body_bytes, offset)));
+    return skip(offset, (body = new BodySink(call.lease, cap, offset)));
   }
 
   function finish({ head, url }: Response): object {
@@ -67,15 +70,14 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
       ...(body ? body.result(contentType) : save?.commit()),
       content_type: contentType ?? "",
       url: formatUrl(url),
-      ...(input.response_headers && { headers: new JsonPairs(head.headers) }),
+      ...(headers && { headers: new JsonPairs(head.headers) }),
       ...(head.chosenTruncated && { headers_truncated: true }),
       duration_ms: call.elapsedMs,
     };
   }
 
   call.timeoutHint = () => save?.timeoutHint();
-  const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
-  const reserve = bodyBytes(input.max_body_bytes);
+  const reserve = bodyBytes(cap);
   return client
     .fetch(call, request, { followRedirects: input.follow_redirects, headers, reserve, receive })
     .then(finish);

@@ -88,16 +88,17 @@ export class Client {
       const receive: Receiver = (head, flow) => {
         signed?.maskHead(head);
         next = options.followRedirects === false ? undefined : redirected(request, head);
+        if (next) delete head.needed.location;
         return next ? undefined : this.openSink(call, { url: request.url, head }, flow, options, signed);
       };
       let head: ResponseHead | undefined;
       // Twice at most: only a reused connection can be stale.
       for (let mayReuse = true; !head; mayReuse = false) {
-        const route = await admission.resolve(exchangeBytes(this.ports.limits) + (options.reserve ?? 0));
+        const route = await admission.resolve(exchangeBytes(this.ports.limits, options.reserve));
         const connection = route.connect(mayReuse);
         const exchange = new Exchange(call, connection, signed?.request ?? request, receive);
         try {
-          head = await exchange.run(this.ports.limits, options.headers);
+          head = await exchange.run(this.ports.limits, options.headers, options.followRedirects !== false);
         } catch (error) {
           if (!exchange.mayRetry) throw error;
         } finally {

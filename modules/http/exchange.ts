@@ -1,7 +1,7 @@
 import { type Call, notify } from "../capability/call";
 import { Failure, messageOf } from "../capability/failure";
 import { noMemory } from "../memory/budget";
-import { ByteBuffer } from "../memory/buffer";
+import { BLOCK_BYTES, ByteBuffer } from "../memory/buffer";
 import type { FileReader, HostLimits, Sink } from "../ports";
 import { type Connection, connectionFailed, type ConnectionListener } from "./connection";
 import { isSafeToRepeat, type Request, writeHead } from "./request";
@@ -17,9 +17,9 @@ export interface Flow {
 /** Chooses where a response's body goes. Without a sink, the body is not read. */
 export type Receiver = (head: ResponseHead, flow: Flow) => Sink | undefined;
 
-/** What an exchange takes of its call's lease, beside its request's head, which is gone before a body comes. */
-export function exchangeBytes({ readBytes }: HostLimits): number {
-  return readBytes + MAX_LINE_BYTES + 1;
+/** What an exchange takes of its call's lease, with a sink that takes `sinkBytes`. The heads are gone before a body comes. */
+export function exchangeBytes({ readBytes }: HostLimits, sinkBytes = 0): number {
+  return readBytes + Math.max(MAX_LINE_BYTES + 1 + BLOCK_BYTES, sinkBytes);
 }
 
 /** One request and its response on one connection. */
@@ -28,8 +28,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   private answered = false;
   /** Serves both directions: neither keeps bytes in it between callbacks. */
   private buffer!: Uint8Array;
-  /** Holds `buffer`, and the parser's line. */
-  private memory?: Uint8Array;
+  private line?: Uint8Array;
   private requestHead?: ByteBuffer;
   /** The bytes that the socket has ready. */
   private unread = 0;
@@ -56,12 +55,12 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   ) {}
 
   /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
-  run(limits: HostLimits, choice?: HeaderChoice): Promise<ResponseHead> {
+  run(limits: HostLimits, choice?: HeaderChoice, followsRedirects?: boolean): Promise<ResponseHead> {
     const { lease } = this.call;
-    this.memory = lease.allocate(exchangeBytes(limits));
-    this.buffer = this.memory.subarray(0, limits.readBytes);
     const lineBytes = Math.min(MAX_LINE_BYTES, this.call.maxLineBytes);
-    const options = { choice, lineBytes, line: this.memory.subarray(-lineBytes - 1) };
+    this.buffer = lease.allocate(limits.readBytes);
+    this.line = lease.allocate(lineBytes + 1);
+    const options = { choice, followsRedirects, lineBytes, line: this.line };
     this.parser = new ResponseParser(this.request.method, options, this);
     this.requestHead = new ByteBuffer(lease);
     if (!writeHead(this.request, this.requestHead)) throw noMemory("the request");
@@ -88,7 +87,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     this.wantsMore = false;
     this.source?.close();
     this.requestHead?.close();
-    if (this.memory) this.call.lease.free(this.memory);
+    for (const block of [this.buffer, this.line]) if (block) this.call.lease.free(block);
     this.sink?.close?.();
   }
 
@@ -144,6 +143,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   onHead(head: ResponseHead): boolean {
     const { call } = this;
     this.head = head;
+    call.lease.free(this.line as Uint8Array);
     call.status = head.status;
     call.stage = "the rest of the body";
     if (call.audit) call.audit.status = head.status;

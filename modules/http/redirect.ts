@@ -1,9 +1,8 @@
 import { Failure } from "../capability/failure";
 import { originOf, parseUrl, type Url } from "../url/url";
 import type { Request } from "./request";
-import type { ResponseHead } from "./response-head";
+import { REDIRECTS, type ResponseHead } from "./response-head";
 
-const REDIRECTS = Object.freeze([301, 302, 303, 307, 308]);
 const ABOUT_THE_BODY = /^content-/i;
 /** Any header could hold a secret, so only these follow a request to another origin. */
 const HARMLESS = /^(accept|accept-language|content-type|content-language|range|if-range|user-agent)$/i;

@@ -8,13 +8,17 @@ export interface HeadOptions {
   readonly choice?: HeaderChoice;
   /** The most that is held of one line, and of the chosen headers together. */
   readonly lineBytes: number;
-  /** `lineBytes + 1` to hold a line in. Without it, they come from the script heap. */
+  /** A redirect will be followed, so its headers are of no use. */
+  readonly followsRedirects?: boolean;
+  /** `lineBytes + 1` to hold a line of the head in. Without it, they come from the script heap. */
   readonly line?: Uint8Array;
 }
 
 export const MAX_CHOSEN_HEADERS = 32;
 const MAX_LOCATION_CHARS = 4096;
 export const MAX_NEEDED_CHARS = 256;
+
+export const REDIRECTS = Object.freeze([301, 302, 303, 307, 308]);
 
 const NEEDED = Object.freeze([
   "location",
@@ -94,7 +98,9 @@ export class ResponseHead {
     const name = this.lastName;
     const needed = NEEDED.includes(name as NeededName);
     const { choice } = this.options;
-    const chosen = name && (choice?.includes(name) || choice?.includes("*"));
+    if (name === "location" && this.isPassedOver) this.headers.length = 0;
+    const isWanted = !(this.isPassedOver && (name === "location" || this.needed.location));
+    const chosen = name && isWanted && (choice?.includes(name) || choice?.includes("*"));
     if (!needed && !chosen) return;
     const value = line.slice(colon + 1).trim();
     if (needed) this.addNeeded(name as NeededName, value, folded, wasCut);
@@ -114,6 +120,10 @@ export class ResponseHead {
     return (this.length = Number(lengths[0]));
   }
 
+  private get isPassedOver(): boolean {
+    return !!this.options.followsRedirects && REDIRECTS.includes(this.status);
+  }
+
   private addNeeded(name: NeededName, value: string, folded: boolean, wasCut: boolean): void {
     const old = this.needed[name];
     if (old !== undefined && folded) value = `${old} ${value}`.trim();
@@ -131,9 +141,11 @@ export class ResponseHead {
 
   private addChosen(name: string, value: string, joint: string, wasCut: boolean): void {
     const known = this.headers.find((header) => header[0] === name);
-    const bytes = this.chosenBytes + encodeUtf8((known ? joint : name) + value).length;
+    const bytes = wasCut
+      ? Infinity
+      : this.chosenBytes + encodeUtf8(known ? joint : name).length + encodeUtf8(value).length;
     const hasPlace = known || this.headers.length < MAX_CHOSEN_HEADERS;
-    if (wasCut || bytes > this.options.lineBytes || !hasPlace) {
+    if (bytes > this.options.lineBytes || !hasPlace) {
       this.chosenTruncated = true;
       return;
     }

@@ -1,4 +1,4 @@
-import { decodeText } from "../text/charset";
+import { decodeText, transcode } from "../text/charset";
 import { characterBoundary, decodeUtf8 } from "../text/utf8";
 import { badResponse, type HeadOptions, ResponseHead } from "./response-head";
 
@@ -15,6 +15,8 @@ const MAX_HEAD_BYTES = 32768;
 const MAX_HEAD_LINES = 512;
 /** As much of a line as is held: a 4 KB `Location`, with its name and some spaces. */
 export const MAX_LINE_BYTES = 4128;
+/** As much as is held of a line after the head, where only a chunk's size matters. */
+const MAX_BODY_LINE_BYTES = 128;
 /** Bounds the strings that one block is cut into at once. */
 const MAX_SKIMMED_LINES = 40;
 
@@ -36,6 +38,7 @@ export class ResponseParser {
   private lines = 0;
   /** A line that spans reads. One byte more than the limit is held, to tell a line that was cut. */
   private line?: Uint8Array;
+  private lineBytes: number;
   private partialLine?: Uint8Array;
   private surplus = false;
 
@@ -43,7 +46,10 @@ export class ResponseParser {
     private readonly method: string,
     private readonly options: HeadOptions,
     private readonly listener: ResponseListener,
-  ) {}
+  ) {
+    this.line = options.line;
+    this.lineBytes = options.lineBytes;
+  }
 
   get done(): boolean {
     return this.state === "done";
@@ -80,10 +86,10 @@ export class ResponseParser {
         const lineFeed = bytes.indexOf(LF, at);
         const end = lineFeed < 0 ? length : lineFeed;
         this.spend(end - at + (lineFeed < 0 ? 0 : 1));
-        let line = bytes.subarray(at, Math.min(end, at + this.options.lineBytes + 1));
+        let line = bytes.subarray(at, Math.min(end, at + this.lineBytes + 1));
         if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
         this.partialLine = lineFeed < 0 ? line : undefined;
-        if (lineFeed >= 0) wanted = this.readLine(decodeText(line), line.length > this.options.lineBytes);
+        if (lineFeed >= 0) wanted = this.readBytes(line);
         else if (this.state === "status") this.checkOpening(line);
         at = end + 1;
       }
@@ -105,7 +111,7 @@ export class ResponseParser {
    * XS finds a line feed in text forty times faster than among bytes.
    */
   private skimHead(bytes: Uint8Array): number {
-    const end = characterBoundary(bytes, Math.min(bytes.length, this.options.lineBytes));
+    const end = characterBoundary(bytes, Math.min(bytes.length, this.lineBytes));
     const lines = decodeUtf8(bytes.subarray(0, end))?.split("\n", MAX_SKIMMED_LINES) ?? [];
     let at = 0;
     for (let index = 0; index < lines.length; index++) {
@@ -126,7 +132,7 @@ export class ResponseParser {
   }
 
   private extendLine(piece: Uint8Array): Uint8Array {
-    const line = (this.line ??= this.options.line ?? new Uint8Array(this.options.lineBytes + 1));
+    const line = (this.line ??= new Uint8Array(this.lineBytes + 1));
     const held = this.partialLine?.length ?? 0;
     line.set(piece.subarray(0, line.length - held), held);
     return line.subarray(0, held + piece.length);
@@ -137,9 +143,17 @@ export class ResponseParser {
     if (line[0] !== CR && !"HTTP/".startsWith(decodeText(line.subarray(0, 5)))) throw badResponse("no HTTP/1.x reply");
   }
 
-  private readLine(text: string, wasCut: boolean): boolean {
+  /** Bad UTF-8 grows as it is repaired, and the limit is on what that gives. */
+  private readBytes(line: Uint8Array): boolean {
+    const text = decodeUtf8(line);
+    if (text !== undefined) return this.readLine(text, line.length > this.lineBytes);
+    const { read } = transcode(line, "utf-8", this.lineBytes);
+    return this.readLine(decodeText(line.subarray(0, read)), read < line.length);
+  }
+
+  private readLine(line: string, wasCut: boolean): boolean {
     if (++this.lines > MAX_HEAD_LINES) throw badResponse(`over ${MAX_HEAD_LINES} lines of headers`);
-    const line = text.endsWith("\r") ? text.slice(0, -1) : text;
+    if (line.endsWith("\r")) line = line.slice(0, -1);
     switch (this.state) {
       case "status":
         if (line) this.readStatus(line);
@@ -189,6 +203,8 @@ export class ResponseParser {
     this.state = this.chunked ? "chunk-size" : framing ? "body" : "done";
     this.lineBudget = MAX_HEAD_BYTES;
     this.lines = 0;
+    this.line = undefined;
+    this.lineBytes = MAX_BODY_LINE_BYTES;
     return this.listener.onHead(head);
   }
 }

@@ -41,16 +41,15 @@ function checkLength(chars: number): void {
 }
 
 function percentEncode(text: string, escaped: RegExp): string {
-  let added = 0;
+  let { length } = text;
   return replaceEach(text, escaped, (match) => {
-    checkLength(added + match.length * 3);
     let encoded;
     try {
       encoded = match === "'" ? "%27" : encodeURIComponent(match);
     } catch {
       throw invalid("The URL holds half of a Unicode character.");
     }
-    added += encoded.length;
+    checkLength((length += encoded.length - match.length));
     return encoded;
   });
 }
@@ -90,7 +89,9 @@ export function parseUrl(text: string, base?: Url): Url {
   rest = rest.slice(written.length);
 
   let path = before(rest, "?");
-  let query = percentEncode(rest.slice(path.length), ESCAPED_IN_QUERY);
+  rest = rest.slice(path.length);
+  // In place of `rest`, so that a long URL is in the heap as few times as it can be.
+  let query = (rest = percentEncode(rest, ESCAPED_IN_QUERY));
   path = replaceEach(path, BACKSLASH, () => "/");
 
   let host: Host;
