@@ -80,8 +80,11 @@ export class Device {
   }
 
   /** Sends a request and gives its result. */
-  async send(request: object) {
-    return JSON.parse(await this.sendText(JSON.stringify(request).slice(1, -1))).result;
+  send(request: object) {
+    const result = this.sendText(JSON.stringify(request).slice(1, -1)).then((line) => JSON.parse(line).result);
+    // A test that fails may leave a request behind, which must not end the other tests.
+    result.catch(() => {});
+    return result;
   }
 
   call(tool: string, input: object | string) {

@@ -18,6 +18,7 @@ typedef struct {
 extern txMachine *gThe;
 
 static uint64_t gTurnStart, gLongestTurn, gLastInstructions, gLastMicroseconds;
+static int gXsStackPeak;
 static ToChip gRequest = kToChipResume;
 
 void metersAsk(ToChip request)
@@ -25,15 +26,36 @@ void metersAsk(ToChip request)
 	gRequest = request;
 }
 
-/* Counted from the top, since a regular expression borrows the far end of the stack when it is free. */
-static uint32_t takeXsStackPeak(txMachine *the)
+/* The stack grows down, and a slot that has been used has lost its paint. */
+static void noteXsStackPeak(txMachine *the)
 {
 	txSlot *deepest = the->stack;
 
 	while (deepest > the->stackBottom && (uint8_t)deepest[-1].kind != kStackPaint)
 		deepest--;
-	memset(the->stackBottom, kStackPaint, (the->stack - the->stackBottom) * sizeof(txSlot));
-	return the->stackTop - deepest;
+	if (the->stackTop - deepest > gXsStackPeak)
+		gXsStackPeak = the->stackTop - deepest;
+}
+
+static void paintXsStack(txMachine *the)
+{
+	for (txSlot *slot = the->stackBottom; slot < the->stack; slot++)
+		slot->kind = kStackPaint;
+}
+
+extern typeof(fxMatchRegExp) __real_fxMatchRegExp;
+
+/* A match borrows the free part of the stack, and does as well without it. So that is not counted. */
+txInteger __wrap_fxMatchRegExp(void *the, txInteger *code, txInteger *data, txString subject, txInteger start)
+{
+	clockPause();
+	noteXsStackPeak(the);
+	clockResume();
+	txInteger result = __real_fxMatchRegExp(the, code, data, subject, start);
+	clockPause();
+	paintXsStack(the);
+	clockResume();
+	return result;
 }
 
 static void report(txMachine *the)
@@ -41,12 +63,13 @@ static void report(txMachine *the)
 	static Meters meters;
 
 	clockPause();
+	noteXsStackPeak(the);
 	meters = (Meters){
 		.instructions = clockInstructions() - gLastInstructions,
 		.longestTurn = gLongestTurn,
 		.microseconds = clockMicroseconds() - gLastMicroseconds,
 		.nativeStackBytes = taskTakeStackPeak(),
-		.xsStackSlots = takeXsStackPeak(the),
+		.xsStackSlots = gXsStackPeak,
 		.flashReads = gFlashCounts.reads,
 		.flashWrites = gFlashCounts.writes,
 		.flashErases = gFlashCounts.erases,
@@ -61,6 +84,8 @@ static void report(txMachine *the)
 
 	/* That collection was the rig's, and so was the stack that it took. */
 	taskTakeStackPeak();
+	paintXsStack(the);
+	gXsStackPeak = 0;
 	gFlashCounts = (FlashCounts){0};
 	gLongestTurn = 0;
 	gLastInstructions = clockInstructions();
