@@ -1,4 +1,4 @@
-// `npm run test:chip -- BUILD_DIR [filter...]`: the firmware on an emulated RV32 core. See docs/testing.md.
+// `npm run test:chip -- BUILD_DIR [filter...]`: the firmware on an emulated RV32 core. See docs/emulated-core.md.
 import { sourcePath } from "../simulator/engines/sources";
 import { linkFirmware } from "./chip/rig/build";
 import { requireQemu } from "./chip/rig/emulator";

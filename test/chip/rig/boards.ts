@@ -1,4 +1,4 @@
-// The memory of the chips that the rig plays. docs/testing.md says where the figures come from.
+// The memory of the chips that the rig plays. docs/emulated-core.md says where the figures come from.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
