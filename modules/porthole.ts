@@ -20,6 +20,8 @@ export interface PortholeOptions {
 /** One device's tools, policy and way to the network. It has no tools until a group is registered. */
 export class Porthole {
   readonly ports: Ports;
+  /** Where in NVS the owner's settings are. */
+  readonly namespace: string;
   readonly registry: Registry;
   readonly policy: Policy;
   readonly audit = new Audit();
@@ -30,6 +32,7 @@ export class Porthole {
 
   constructor({ ports, namespace = DEFAULT_NAMESPACE, onEvent, approve }: PortholeOptions) {
     this.ports = ports;
+    this.namespace = namespace;
     this.budget = new Budget(ports.memory);
     this.registry = new Registry(ports, this.budget, onEvent);
     this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());

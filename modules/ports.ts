@@ -1,3 +1,5 @@
+import type { Charsets } from "./charsets/charset";
+
 /**
  * What a host supplies. `modules/` reaches the outside through these and through the standard
  * `TextEncoder` and `TextDecoder` globals, and through nothing else.
@@ -29,6 +31,8 @@ export interface Ports {
   /** How many of `wanted` bytes the script heap has free, on a host where it can run out. */
   heapRoom?(wanted: number): number;
   readonly limits: HostLimits;
+  /** Decoders beside those of Unicode and the single-byte charsets. */
+  readonly charsets?: Charsets;
   sha256?(): Digest;
   /** Decodes the gzip stream written to the returned sink, and writes the result to `next`. */
   inflate?(next: Sink): Sink;

@@ -48,9 +48,9 @@ const LIMITS = Object.freeze({
 });
 
 /** A port that the app has if it includes the manifest in the folder of that name. */
-function optionalPort<Name extends "sha256" | "inflate">(name: Name): Ports[Name] {
-  const specifier = `porthole/moddable/${name}/port`;
-  return Modules.has(specifier) ? (Modules.importNow(specifier) as Ports[Name]) : undefined;
+function optionalPort<Port>(folder: string): Port | undefined {
+  const specifier = `porthole/${folder}/port`;
+  return Modules.has(specifier) ? (Modules.importNow(specifier) as Port) : undefined;
 }
 
 function ownerRoots(settings: Settings, namespace = DEFAULT_NAMESPACE, given?: string): string | undefined {
@@ -76,7 +76,8 @@ export function createPorts(options: HostOptions = {}): Ports {
     memory: createMemory(options.memoryBytes),
     ...createHeapPorts(bodyCeiling),
     limits: { ...LIMITS, tlsConnections: tlsConnectionsThatFit(), bodyBytes: bodyCeiling, ...options.limits },
-    sha256: options.sha256 ?? optionalPort("sha256"),
-    inflate: options.inflate ?? optionalPort("inflate"),
+    charsets: optionalPort("charsets/east-asian"),
+    sha256: options.sha256 ?? optionalPort("moddable/sha256"),
+    inflate: options.inflate ?? optionalPort("moddable/inflate"),
   };
 }

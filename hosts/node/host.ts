@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { lookup } from "node:dns/promises";
 import { createSecureContext, rootCertificates } from "node:tls";
+import charsets from "../../modules/charsets/east-asian/port";
 import { PLAIN_MEMORY } from "../../modules/memory/budget";
 import type { Digest, HostLimits, Ports, Settings } from "../../modules/ports";
 import { NodeFiles } from "./files";
@@ -70,5 +71,6 @@ export function createNodePorts(options: NodeHostOptions): Ports {
     limits: { ...LIMITS, ...options.limits },
     sha256,
     inflate,
+    charsets,
   };
 }

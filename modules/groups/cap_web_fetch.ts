@@ -2,21 +2,17 @@ import type { Call } from "../capability/call";
 import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
 import { invalidInput } from "../capability/schema";
-import { Decoding } from "../extract/decoding";
-import type { Response } from "../http/client";
 import { HTTP_FIELDS } from "../http/fields";
 import { readHeaders } from "../http/request";
 import type { Pair } from "../json/values";
 import type { Porthole } from "../porthole";
-import type { Sink } from "../ports";
-import { bodyBytes } from "../sinks/body";
-import { parseUrl, type Url } from "../url/url";
-import { CODE_EXTENSIONS, refuseCode } from "./web_fetch/code";
+import { parseUrl } from "../url/url";
+import { CODE_EXTENSIONS, CodeRule } from "./web_fetch/code";
 import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
 import { type BodyInput, MAX_PARTS, readAnyBody } from "./web_fetch/forms";
-import { chooseExtractor, type Extraction, type ModeInput, MODES } from "./web_fetch/modes";
-import { resolverFor, withoutQuery } from "./web_fetch/references";
-import { checkStatus, MAX_ACCEPTED, readAccepted } from "./web_fetch/status";
+import { chooseExtractor, type ModeInput, MODES } from "./web_fetch/modes";
+import { PageFetch } from "./web_fetch/page-fetch";
+import { MAX_ACCEPTED, readAccepted } from "./web_fetch/status";
 
 export { CODE_EXTENSIONS, type WebFetchContext } from "./web_fetch/code";
 
@@ -49,43 +45,22 @@ function checkCombination({ method, offset, traverse, mode = "text", jq, selecto
   }
 }
 
-async function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Promise<object> {
+function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Promise<object> {
   checkCombination(input);
   const { ports, client } = porthole;
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;
-  const extract = chooseExtractor(input);
+  const extractor = chooseExtractor(input);
   const headers = readHeaders(input.headers);
   const request = { url: parseUrl(input.url.trim()), method, headers, body: readAnyBody(input, headers, ports.files) };
   const accepted = input.response?.accept;
-  const checkUrl = (url: Url): void => refuseCode(url, codeExtensions, call);
+  const codeRule = (): CodeRule => new CodeRule(porthole, codeExtensions, call, method);
   // Decoding and dropping tags can spell out a secret that the body did not show.
   const mask = client.signer?.mask();
-  if (traverse) {
-    const { max_pages: maxPages, respect_robots: respectRobots } = traverse;
-    const site = await new Crawl(porthole, call, request, { maxPages, respectRobots, cap, accepted, checkUrl }).run();
-    mask?.value(site);
-    return site;
+  if (!traverse) {
+    return new PageFetch(porthole, call, { extractor, cap, offset, accepted, codeRule: codeRule(), mask }).run(request);
   }
-
-  let extraction: Extraction | undefined;
-  let decoding: Decoding | undefined;
-  function receive({ url, head }: Response): Sink | undefined {
-    checkStatus(head.status, accepted);
-    if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
-    extraction = extract({ lease: call.lease, cap, offset, mask }, resolverFor(url));
-    return (decoding = new Decoding(head.needed["content-type"], extraction.reader, extraction.isJson));
-  }
-
-  const { head, url } = await client.fetch(call, request, { checkUrl, receive, reserve: bodyBytes(cap) });
-  const charset = decoding?.foreignCharset;
-  const page = extraction?.result() ?? { body: "", truncated: false };
-  mask?.value(page);
-  return {
-    status: head.status,
-    url: withoutQuery(url),
-    ...(charset && { charset, hint: `The charset ${charset} is not decoded, so only ASCII is readable.` }),
-    ...page,
-  };
+  const { max_pages: maxPages, respect_robots: respectRobots } = traverse;
+  return new Crawl(porthole, call, request, { maxPages, respectRobots, cap, accepted, codeRule, mask }).run();
 }
 
 const TEXT = deepFreeze({ type: "string" } as const);

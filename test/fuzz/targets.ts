@@ -2,9 +2,11 @@
 import * as assert from "uvu/assert";
 import { Failure } from "../../modules/capability/failure";
 import { formatCredential, parseCredential } from "../../modules/credentials/credential";
-import { Decoding } from "../../modules/extract/decoding";
 import { Robots } from "../../modules/extract/robots";
+import { Workspace } from "../../modules/extract/store/workspace";
 import { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
+import { Document } from "../../modules/groups/web_fetch/document";
+import { Hints } from "../../modules/groups/web_fetch/hints";
 import { chooseExtractor } from "../../modules/groups/web_fetch/modes";
 import { resolverFor } from "../../modules/groups/web_fetch/references";
 import { buildResult } from "../../modules/capability/heap";
@@ -40,9 +42,11 @@ function drain(sink, pieces) {
 
 /** As `web_fetch` reads a body. An offset past the end keeps a reader going, where a full page would stop it. */
 function extract(input, contentType, pieces, random) {
-  const window = { lease: new Budget().lease(), cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) };
-  const extraction = chooseExtractor(input)(window, resolverFor(BASE));
-  drain(new Decoding(contentType, extraction.reader, extraction.isJson), pieces);
+  const lease = new Budget().lease();
+  const extractor = chooseExtractor(input);
+  const extraction = extractor.start({ lease, cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) });
+  const options = { type: contentType, isData: extractor.isData, resolve: resolverFor(BASE), hints: new Hints() };
+  drain(new Document({ ports: PORTS }, { lease }, { ...options, reader: extraction.reader }), pieces);
   const result = extraction.result();
   buildResult(PORTS, result);
 }
@@ -177,8 +181,8 @@ export const PORTABLE_TARGETS: Record<string, Target> = {
     words: ["\n", "\r", "*", "$", "%", "#", ":", "\nDisallow: /", "\nAllow: /", "\nUser-agent: *"],
     refusals: [],
     stream(pieces) {
-      const robots = new Robots("porthole");
-      drain({ write: (piece) => robots.push(decodeText(piece)), end: () => robots.end() }, pieces);
+      const robots = new Robots("porthole", new Workspace(new Budget().lease()));
+      drain(robots, pieces);
       assert.type(robots.allows("/v1/a.php?%C3%A9"), "boolean");
     },
   },

@@ -1,8 +1,11 @@
-// Every bound in this folder counts code points, so that it falls at the same place on every engine.
+// Bounds in characters count code points, so that they fall at the same place on every engine.
+import { UPPER_HALVES } from "../../charsets/single-byte-tables";
+import { replaceEach } from "../../text/replace";
 import { countChars, sliceChars } from "../measure";
 
-/** Splitting and replacing cost XS a slot or two for each match, so they only ever see this much. */
-export const MAX_PIECE = 512;
+const CONTROL = /\r\n|[\0-\x08\x0b-\x1f\x7f-\x9f]/;
+const C1_CONTROL = /[\x80-\x9f]/;
+const UNTIDY_SPACE = / ?[\0-\x1f\x7f-\x9f]| {2}/;
 
 export function exceeds(text: string, limit: number): boolean {
   return text.length > limit && countChars(text) > limit;
@@ -17,52 +20,39 @@ export function trimEnd(text: string): string {
   return text.trim() && text.trimEnd();
 }
 
-/** `replaceAll` of one character, for a text that may be longer than a piece. */
-export function replaceEvery(text: string, character: string, replacement: string): string {
-  let replaced = "";
-  for (let at = 0; at < text.length; at += MAX_PIECE) {
-    replaced += text.slice(at, at + MAX_PIECE).replaceAll(character, replacement);
-  }
-  return replaced;
+/** Text has a C1 control where windows-1252 was once taken for Latin-1, and means that charset's character. */
+export function meaningOfC1(code: number): string | undefined {
+  const meant = (UPPER_HALVES.get("windows-1252") as string)[code - 0x80];
+  return C1_CONTROL.test(meant) ? undefined : meant;
 }
 
-/** Makes each run of white space in a short, trimmed text one space. */
+function meaningOf(control: string): string | undefined {
+  return control >= "\x80" ? meaningOfC1(control.charCodeAt(0)) : undefined;
+}
+
+/** Keeps tabs and line breaks. Other control characters become spaces. */
+export function withoutControls(text: string): string {
+  return replaceEach(text, CONTROL, (control) => (control[0] === "\r" ? "\n" : (meaningOf(control) ?? " ")));
+}
+
+/** Makes each run of white space and control characters one space. */
 export function squeeze(text: string): string {
-  if (text.includes("\n")) {
-    const lines = text.split("\n");
-    for (let i = 0; i < lines.length; i++) lines[i] = lines[i].trim();
-    text = lines.join(" ");
-  }
-  if (text.includes("\t")) text = text.replaceAll("\t", " ");
-  while (text.includes("  ")) text = text.replaceAll("  ", " ");
-  return text;
-}
-
-/** Collects the start of a text as one line. */
-export class Excerpt {
-  text = "";
-  full = false;
-  private space = false;
-
-  constructor(private room: number) {}
-
-  add(piece: string): void {
-    if (this.full || !piece) return;
-    const words = piece.trim();
-    if (words) {
-      const spaced = this.text && (this.space || !piece.startsWith(words));
-      const addition = (spaced ? " " : "") + squeeze(clip(words, MAX_PIECE));
-      const count = countChars(addition);
-      this.full = count > this.room;
-      this.text += this.full ? trimEnd(clip(addition, this.room)) : addition;
-      this.room -= count;
+  let tidy = "";
+  for (let match; (match = UNTIDY_SPACE.exec(text));) {
+    const found = match[0];
+    const meant = meaningOf(found.slice(-1));
+    tidy += text.slice(0, match.index);
+    text = text.slice(match.index + found.length);
+    if (meant) tidy += found.slice(0, -1) + meant;
+    else {
+      if (!tidy.endsWith(" ")) tidy += " ";
+      text = text.trimStart();
     }
-    this.space = !words || !piece.endsWith(words);
   }
+  return tidy ? tidy + text : text;
 }
 
+/** The start of a text, as one line. */
 export function excerpt(text: string | undefined, limit: number): string {
-  const line = new Excerpt(limit);
-  line.add(text ?? "");
-  return line.text;
+  return text ? trimEnd(clip(squeeze(text).trimStart(), limit)) : "";
 }

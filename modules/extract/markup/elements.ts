@@ -22,19 +22,22 @@ export const EMPHASIS = 1 << 17;
 export const OPTION = 1 << 18;
 export const ROOT = 1 << 19;
 /** Surrounds an article without being part of it. */
-export const FURNITURE = 1 << 20;
+export const BOILERPLATE = 1 << 20;
+export const STRUCK = 1 << 21;
+export const SUPERSCRIPT = 1 << 22;
+export const SUBSCRIPT = 1 << 23;
 
 function table(...groups: [number, string][]): ReadonlyMap<string, number> {
   return Object.freeze(new Map(groups.flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind]))));
 }
 
 export const ELEMENTS = table(
-  [0, "span sup sub small u s font abbr cite time label picture head path g"],
+  [0, "span small u font abbr cite time label picture head path g"],
   [VOID, "area base br col embed img input link meta param source track wbr"],
   [VOID | BLOCK, "hr"],
   [BLOCK, "address article caption center details div fieldset figure form header hgroup legend main section summary"],
-  [BLOCK | FURNITURE, "aside dialog figcaption footer nav search"],
-  [FURNITURE, "button"],
+  [BLOCK | BOILERPLATE, "aside dialog figcaption footer nav search"],
+  [BOILERPLATE, "button"],
   [BLOCK | ROOT, "html body"],
   [SILENT, "audio canvas datalist noscript object select svg template video annotation rp"],
   [SILENT | RAW, "iframe noembed noframes script style textarea title"],
@@ -52,5 +55,8 @@ export const ELEMENTS = table(
   [CODE, "code kbd samp tt"],
   [STRONG, "b strong"],
   [EMPHASIS, "em i"],
+  [STRUCK, "del s strike"],
+  [SUPERSCRIPT, "sup"],
+  [SUBSCRIPT, "sub"],
   [OPTION, "option"],
 );

@@ -1,12 +1,19 @@
-import type { Output, Reader } from "../reader";
-import { attribute, withoutDropped } from "./attributes";
+import type { Sink } from "../../ports";
+import { encodeUtf8 } from "../../text/utf8";
+import type { Reading, TextOutput } from "../reading";
+import { attribute } from "./attributes";
+import { withoutControls } from "./characters";
 import { VOID } from "./elements";
 import type { AttributeTest, Selector } from "./selector";
+import { TOKENIZER_BYTES } from "./tokenizer";
 import { MAX_DEPTH, NONE, visit, type Visitor } from "./tree";
 
+export const SELECTOR_BYTES = TOKENIZER_BYTES;
+const LONG_ATTRIBUTE = 'An attribute was too long, and was left out. Mode "raw" has it.';
+
 /** Writes the HTML of each match on a line of its own. A match inside a match is not repeated. */
-export function selectorReader(output: Output, selector: Selector): Reader {
-  return visit(new Matches(output, selector));
+export function selectorReader(output: TextOutput, selector: Selector, reading: Reading): Sink {
+  return visit(new Matches(output, selector, reading), reading.space);
 }
 
 class Matches implements Visitor {
@@ -16,20 +23,28 @@ class Matches implements Visitor {
   private readonly byAncestor = new Int32Array(MAX_DEPTH + 1);
   private matchDepth = NONE;
   private separator = "";
+  private isShortened = false;
 
   constructor(
-    private readonly output: Output,
+    private readonly output: TextOutput,
     private readonly steps: Selector,
+    private readonly reading: Reading,
   ) {}
 
   open(name: string, _kind: number, source: string, depth: number): boolean {
-    if (this.matchDepth < NONE) this.write(`<${withoutDropped(source)}>`);
+    if (this.matchDepth < NONE) this.write(`<${source}>`);
     else if (this.matches(name, source, depth)) {
       this.matchDepth = depth;
-      this.write(`${this.separator}<${withoutDropped(source)}>`);
+      this.write(`${this.separator}<${source}>`);
       this.separator = "\n";
     }
+    if (this.isShortened && this.matchDepth < NONE) this.reading.hint(LONG_ATTRIBUTE);
+    this.isShortened = false;
     return true;
+  }
+
+  dropped(): void {
+    this.isShortened = true;
   }
 
   close(name: string, kind: number, depth: number): void {
@@ -61,7 +76,7 @@ class Matches implements Visitor {
   }
 
   private write(text: string): void {
-    this.done = !this.output.write(text);
+    this.done = !this.output.writeBytes(encodeUtf8(withoutControls(text)));
   }
 }
 

@@ -1,18 +1,56 @@
+import { encodeUtf8 } from "../../text/utf8";
+import { countChars } from "../measure";
+import type { Reading } from "../reading";
+import { TextBuffer } from "../store/text-buffer";
 import { attribute } from "./attributes";
 
-/** Makes an absolute http(s) URL against the page's URL, or against `base`; undefined when it cannot. */
-export type Resolve = (reference: string, base?: string) => string | undefined;
+/** Once encoded. It is also the sitemap protocol's limit. */
+export const MAX_URL_BYTES = 2048;
+export const REFERENCES_BYTES = MAX_URL_BYTES;
+export const LONG_URL = `A URL over ${MAX_URL_BYTES} bytes was left out.`;
+/** A hint is a string in the heap until the call ends. */
+const MAX_HINTED_URL = 256;
+
+const REFRESH_TARGET = /^[\d.\s]{1,16}[;,]\s{0,8}(?:url\s{0,8}=\s{0,8})?["']?([^]+?)["']?\s*?$/i;
+
+/** The absolute form of a reference, or undefined for another scheme or a URL that is too long. */
+export function resolveWithin(reading: Reading, reference: string, base?: string): string | undefined {
+  // Each byte outside ASCII will be three, and is not worth the heap that parsing it takes.
+  const bytes = encodeUtf8(reference).length;
+  const isTooLong = bytes + 2 * (bytes - countChars(reference)) > MAX_URL_BYTES;
+  const url = isTooLong ? undefined : reading.resolve(reference, base);
+  if (!isTooLong && (url === undefined || url.length <= MAX_URL_BYTES)) return url;
+  reading.hint(LONG_URL);
+  return undefined;
+}
 
 /** Resolves a page's references, minding its `<base>`. */
 export class References {
-  private baseReference: string | undefined;
-  private base: string | undefined;
+  private readonly base: TextBuffer;
+  private hasBase = false;
+  private hasRefresh = false;
 
-  constructor(private readonly resolve: Resolve) {}
+  constructor(private readonly reading: Reading) {
+    this.base = new TextBuffer(reading.space.take(REFERENCES_BYTES));
+  }
 
   /** Takes the source of a `<base>` tag. Only the first counts. */
   rebase(source: string): void {
-    this.baseReference ??= attribute(source, "href")?.trim();
+    const reference = this.hasBase ? undefined : attribute(source, "href");
+    if (reference === undefined) return;
+    this.base.set(this.absolute(reference) ?? "");
+    this.hasBase = true;
+  }
+
+  /** Takes the source of a `<meta>` tag. If it is the first to send a browser elsewhere, hints at that URL and gives it. */
+  refresh(source: string): string | undefined {
+    if (this.hasRefresh || attribute(source, "http-equiv")?.toLowerCase() !== "refresh") return undefined;
+    const url = this.absolute(REFRESH_TARGET.exec(attribute(source, "content") ?? "")?.[1]);
+    if (!url || url === this.reading.resolve("")) return undefined;
+    this.hasRefresh = true;
+    const target = url.length <= MAX_HINTED_URL ? url : 'a long URL, which selector "meta[http-equiv]" shows';
+    this.reading.hint(`The page sends a browser on to ${target} (a meta refresh, which was not followed).`);
+    return url;
   }
 
   /** Undefined too for a reference to a place on the same page. */
@@ -20,17 +58,19 @@ export class References {
     reference = reference?.trim();
     if (!reference || reference[0] === "#") return undefined;
     // The parser would say the same of these, but by throwing, which is slow.
-    if (reference.startsWith("javascript:") || reference.startsWith("mailto:")) return undefined;
-    if (this.baseReference) {
-      this.base = this.resolve(this.baseReference);
-      this.baseReference = "";
+    if (reference.startsWith("javascript:") || reference.startsWith("mailto:") || reference.startsWith("data:")) {
+      return undefined;
     }
-    return this.resolve(reference, this.base);
+    return resolveWithin(this.reading, reference, this.base.text() || undefined);
   }
 
   /** Where an image comes from. Pages that load images late keep a placeholder in `src`. */
-  static ofImage(source: string): string | undefined {
-    const reference = attribute(source, "data-src") || attribute(source, "src");
-    return reference?.startsWith("data:") ? undefined : reference;
+  ofImage(source: string): string | undefined {
+    return this.absolute(attribute(source, "data-src") || attribute(source, "src"));
+  }
+
+  /** Takes the name of an attribute that the tokenizer could not keep. */
+  dropped(name: string): void {
+    if (name === "href") this.reading.hint(LONG_URL);
   }
 }

@@ -1,10 +1,9 @@
-import { replaceEach } from "../../text/replace";
-import type { Reader } from "../reader";
-import { openAttribute, shortenTag } from "./attributes";
-import { clip, exceeds, MAX_PIECE } from "./characters";
+import type { Sink } from "../../ports";
+import { characterBoundary, decodeUtf8, encodeUtf8 } from "../../text/utf8";
+import { exceeds } from "./characters";
 import { ELEMENTS, RAW, VOID } from "./elements";
 import { MAX_ENTITY } from "./entities";
-import type { Outbox } from "./outbox";
+import { TagReader } from "./tag-reader";
 
 /** Takes tags and text, which come the same however the input was split. */
 export interface Tokens {
@@ -13,243 +12,234 @@ export interface Tokens {
   /** `name` is in lower case; `kind` has VOID set for `<name/>`; `source` is all between the brackets. */
   open(name: string, kind: number, source: string): void;
   close(name: string, kind: number): void;
-  /** At most MAX_PIECE characters, with entities undecoded and whole. */
-  text(text: string): void;
+  /** At most WINDOW_BYTES, as they were sent. Entities are whole; in a CDATA section, `isLiteral`, there are none. */
+  text(text: string, isLiteral?: boolean): void;
+  /** The next tag had an attribute that was too long to keep. */
+  dropped?(attribute: string): void;
   end(): void;
 }
 
-/** Each `<` costs a string and a place in an array, so a piece with this many is taken in smaller steps. */
-const MAX_SEGMENTS = 128;
-const MAX_TAG = 2048;
-/** What is kept of a longer tag. The rest of MAX_TAG is room to read on. */
-const MAX_SHORTENED_TAG = 1536;
+/** How much of the document is text in the heap at once. */
+export const WINDOW_BYTES = 1024;
+const MAX_TAG_BYTES = 2304;
+export const TOKENIZER_BYTES = WINDOW_BYTES + MAX_TAG_BYTES;
+/** Each `<` costs a string and a place in an array, so a window with more is read in several steps. */
+const MAX_SEGMENTS = 64;
 const MAX_NAME = 32;
+const CLOSING_BRACKET = 62;
 
+// What is being read.
 const TEXT = 0;
-const AFTER_BRACKET = 1;
-const TAG = 2;
-const RAW_TEXT = 3;
+/** The content of an element such as `script`, in which only its own end tag is a tag. */
+const RAW_TEXT = 1;
+const COMMENT = 2;
+const CDATA = 3;
+/** `<!DOCTYPE`, `<?xml` and the like. */
+const DECLARATION = 4;
+/** A tag that the TagReader has taken over. */
+const HARD_TAG = 5;
 
-const CONTROL = /[\0-\x08\x0b-\x1f\x7f-\x9f]/;
-const NAME_END = /[\t\n /]/;
-const COMMENT = "!--";
-const CDATA = "![CDATA[";
+// Where a script is. An end tag after `<!--` and `<script` belongs to that inner script.
+const IN_SCRIPT = 0;
+const IN_SCRIPT_COMMENT = 1;
+const IN_INNER_SCRIPT = 2;
+
+const SECTION_ENDS = Object.freeze([undefined, undefined, /--!?>/, /\]\]>/, />/]);
+const CDATA_START = "![CDATA[";
+const TAG_START = /^\/?[a-z]/i;
+const DECLARATION_START = /^[!?/]/;
+const NAME_END = /[^!-.0-~]|>|$/;
+const AFTER_NAME = "\t\n\f\r />";
 
 /**
- * Cuts HTML or XML into tags and text. The engine's own `split` finds the brackets, and what lies between them is held
- * until a bracket or a bound ends it, so no script runs for each character.
+ * Cuts HTML or XML into tags and text. The engine's own `split` cuts a window of the document into segments, one for
+ * each `<`, so no script runs for each character. What a window leaves unfinished stays there, as bytes, for the next.
  */
-export class Tokenizer implements Reader {
+export class Tokenizer implements Sink {
+  private readonly window: Uint8Array;
+  private size = 0;
+  private readonly tagReader: TagReader;
   private state = TEXT;
-  private held = "";
-  /** How much of a held tag is known to be whole attributes. */
-  private settled = 0;
-  private afterReturn = false;
   private rawName = "";
-  /** In a script: 1 after `<!--`, and 2 after a `<script` in there, whose end tag does not end ours. */
-  private scriptNesting = 0;
+  private scriptState = IN_SCRIPT;
 
+  /** What `buffer` has beyond WINDOW_BYTES is the room for one tag. */
   constructor(
     private readonly tokens: Tokens,
-    private readonly xml = false,
-    private readonly outbox?: Outbox,
-  ) {}
-
-  push(text: string): boolean {
-    for (let at = 0, length = text.length; at < length; at += MAX_PIECE) {
-      const piece = this.withoutControls(text.slice(at, at + MAX_PIECE));
-      const segments = piece.split("<", MAX_SEGMENTS);
-      if (segments.length < MAX_SEGMENTS) {
-        if (!this.scan(segments)) return false;
-        continue;
-      }
-      for (let step = 0; step < piece.length; step += MAX_SEGMENTS) {
-        if (!this.scan(piece.slice(step, step + MAX_SEGMENTS).split("<"))) return false;
-      }
-    }
-    return true;
+    private readonly language: "html" | "xml",
+    buffer: Uint8Array,
+  ) {
+    this.window = buffer.subarray(0, WINDOW_BYTES);
+    this.tagReader = new TagReader(buffer.subarray(WINDOW_BYTES), (name) => tokens.dropped?.(name));
   }
 
-  /** Afterwards the tokenizer is ready for another document. */
+  write(bytes: Uint8Array): boolean {
+    for (let at = 0; at < bytes.length && !this.tokens.done;) {
+      const piece = bytes.subarray(at, at + WINDOW_BYTES - this.size);
+      this.window.set(piece, this.size);
+      this.size += piece.length;
+      at += piece.length;
+      if (this.size === WINDOW_BYTES || piece.includes(CLOSING_BRACKET)) while (this.step(false));
+    }
+    return !this.tokens.done;
+  }
+
   end(): void {
-    if (this.state === AFTER_BRACKET) this.held = "<";
-    if (this.state !== TAG && this.held && !this.tokens.done) this.tokens.text(this.held);
-    this.state = TEXT;
-    this.held = "";
-    this.settled = this.scriptNesting = 0;
+    while (this.step(true));
     if (!this.tokens.done) this.tokens.end();
-    if (this.outbox?.text) this.outbox.send();
   }
 
-  private withoutControls(text: string): string {
-    if (this.afterReturn && text[0] === "\n") text = text.slice(1);
-    this.afterReturn = text.endsWith("\r");
-    if (text.includes("\r")) text = text.replaceAll("\r\n", "\n").replaceAll("\r", "\n");
-    return replaceEach(text, CONTROL, () => " ");
-  }
+  /** Returns true if more can be read without further input. */
+  private step(isLast: boolean): boolean {
+    if (this.size === 0 || this.tokens.done) return false;
+    if (this.state === HARD_TAG) return this.readHardTag();
+    const whole = this.window.subarray(0, characterBoundary(this.window, this.size));
+    const segments = (decodeUtf8(whole) as string).split("<", MAX_SEGMENTS);
+    const mayWait = !isLast && this.size < WINDOW_BYTES;
+    const last = segments.length - 1;
 
-  private scan(segments: string[]): boolean {
-    const tokens = this.tokens;
-    const outbox = this.outbox;
-    for (let i = 0, count = segments.length; i < count; i++) {
-      const parts = segments[i].split(">", 3);
-      const source = parts[0];
-      const startsPlainly = source < "a" ? source >= "/" && source < "0" : source < "{";
-      if (i && startsPlainly && this.state === TEXT && parts.length === 2) {
-        // The common case, a whole tag and then text, needs no check of the bounds: a piece is too short to reach them.
-        if (this.held) tokens.text(this.held);
-        if (tokens.done || this.tag(source)) this.held = parts[1];
-        else {
-          this.state = TAG;
-          this.held = `${source}>`;
-          this.between(parts[1]);
-        }
-      } else {
-        if (i) this.openingBracket();
-        this.between(segments[i]);
-      }
-      if ((outbox?.text && !outbox.send()) || tokens.done) return false;
+    // The content since the last markup. It is passed on when the next `<` shows that it is complete.
+    let content = this.afterSection(segments[0]);
+    let next = 1;
+    for (; next <= last && !this.tokens.done; next++) {
+      if (content) this.pass(content);
+      content = "";
+      // The last segment waits for its `>`, unless it has the whole window to itself.
+      if (next === last && !segments[next].includes(">") && (mayWait || (!isLast && (last > 1 || segments[0])))) break;
+      const rest = this.state === TEXT ? this.readMarkup(segments[next]) : this.readInside(segments[next]);
+      if (rest === undefined) break;
+      content = rest;
     }
-    return true;
-  }
 
-  /** Takes what lies between one `<` and the next. */
-  private between(text: string): void {
-    for (let end; !this.tokens.done && (end = text.indexOf(">")) >= 0; text = text.slice(end + 1)) {
-      if (end > 0) this.hold(text.slice(0, end));
-      const ended = this.state === TAG ? (this.held < "/" ? this.declaration() : this.tag(this.held)) : this.endRaw();
-      if (ended) this.held = "";
-      else this.hold(">");
+    const isAllRead = next > last && segments.length < MAX_SEGMENTS;
+    let used = isAllRead ? whole.length : encodeUtf8(segments.slice(0, next).join("<")).length;
+    if (this.state === HARD_TAG) used += "<".length;
+    else if (content && isAllRead && isLast) this.pass(content);
+    else if (content) {
+      const waiting = encodeUtf8(content).length;
+      used -= waiting < whole.length || mayWait ? waiting : encodeUtf8(this.passMost(content)).length;
     }
-    if (text) this.hold(text);
+    this.discard(used);
+    return used > 0 && (isLast || this.state === HARD_TAG || segments.length === MAX_SEGMENTS);
   }
 
-  private openingBracket(): void {
-    if (this.state === RAW_TEXT) this.flushRaw();
-    if (this.state >= TAG) return this.hold("<");
-    const text = this.state === TEXT ? this.held : "<";
-    if (text) this.tokens.text(text);
-    this.held = "";
-    this.state = AFTER_BRACKET;
+  private discard(length: number): void {
+    this.window.copyWithin(0, length, this.size);
+    this.size -= length;
   }
 
-  private hold(text: string): void {
-    if (this.state === AFTER_BRACKET) {
-      this.state = startsTag(text) ? TAG : TEXT;
-      if (this.state === TEXT) this.held = "<";
+  /** Reads a segment whose `<` stands in text. Returns the content after the markup, or nothing for a hard tag. */
+  private readMarkup(segment: string): string | undefined {
+    if (TAG_START.test(segment)) return this.readTag(segment);
+    if (segment.startsWith("!--")) this.state = COMMENT;
+    else if (this.language === "xml" && segment.startsWith(CDATA_START)) {
+      this.state = CDATA;
+      return this.afterSection(segment.slice(CDATA_START.length));
+    } else if (DECLARATION_START.test(segment)) this.state = DECLARATION;
+    else this.pass("<");
+    return this.afterSection(segment);
+  }
+
+  /** Reads a segment whose `<` stands in raw text, a comment or the like. */
+  private readInside(segment: string): string | undefined {
+    if (this.state === RAW_TEXT && this.endsRawText(segment)) return this.readTag(segment);
+    this.pass("<");
+    return this.afterSection(segment);
+  }
+
+  /** What follows the end of a comment, CDATA section or declaration, if `content` has that; else `content`. */
+  private afterSection(content: string): string {
+    const end = SECTION_ENDS[this.state]?.exec(content);
+    if (!end) return content;
+    if (end.index > 0) this.pass(content.slice(0, end.index));
+    this.state = TEXT;
+    return content.slice(end.index + end[0].length);
+  }
+
+  private pass(content: string): void {
+    const { state } = this;
+    if (state === COMMENT || state === DECLARATION || this.tokens.done) return;
+    if (this.scriptState !== IN_SCRIPT && content.includes("-->")) this.scriptState = IN_SCRIPT;
+    this.tokens.text(content, state === CDATA);
+  }
+
+  /** Passes on content that fills the window, but for a tail that may be half of something, which it returns. */
+  private passMost(content: string): string {
+    // In a style sheet that is a declaration; in text, an entity; anywhere, a line break or the end of a section.
+    const at = content.lastIndexOf(this.state === RAW_TEXT ? ";" : "&");
+    let tail = at > 0 && !exceeds(content.slice(at), 2 * MAX_ENTITY) ? content.slice(at) : "";
+    while (tail.length < "--!".length && "-!]\r".includes(content[content.length - tail.length - 1])) {
+      tail = content.slice(-tail.length - 1);
     }
-    this.held += text;
-    for (let limit; exceeds(this.held, (limit = this.state === TAG ? MAX_TAG : MAX_PIECE)) && !this.tokens.done;) {
-      const head = clip(this.held, limit);
-      const rest = this.held.slice(head.length);
-      this.held = (this.state === TAG ? this.shorten(head) : this.flushMost(head)) + rest;
-    }
-  }
-
-  /** Passes on a long text but for a tail that may be half an entity, or half a declaration in a style sheet. */
-  private flushMost(text: string): string {
-    const at = this.state === TEXT ? text.lastIndexOf("&") : text.lastIndexOf(";");
-    const tail = at > 0 && !exceeds(text.slice(at), 2 * MAX_ENTITY) ? text.slice(at) : "";
-    this.tokens.text(tail ? text.slice(0, at) : text);
+    this.pass(content.slice(0, content.length - tail.length));
     return tail;
   }
 
-  private shorten(source: string): string {
-    this.settled = 0;
-    if (source.startsWith(COMMENT))
-      return `${COMMENT} ${source.endsWith("--") ? "--" : source.endsWith("-") ? "-" : ""}`;
-    if (!this.xml || !source.startsWith(CDATA)) return source < "/" ? "! " : shortenTag(source, MAX_SHORTENED_TAG);
-    const tail = source.endsWith("]]") ? "]]" : source.endsWith("]") ? "]" : "";
-    this.characterData(source.slice(CDATA.length, source.length - tail.length));
-    return CDATA + tail;
+  private endsRawText(segment: string): boolean {
+    if (this.rawName === "script") {
+      if (this.scriptState === IN_SCRIPT && segment.startsWith("!--")) this.scriptState = IN_SCRIPT_COMMENT;
+      else if (this.scriptState === IN_SCRIPT_COMMENT && startsWithName(segment, "script")) {
+        this.scriptState = IN_INNER_SCRIPT;
+      }
+    }
+    if (segment[0] !== "/" || !startsWithName(segment, `/${this.rawName}`)) return false;
+    const isInner = this.scriptState === IN_INNER_SCRIPT;
+    this.scriptState = isInner ? IN_SCRIPT_COMMENT : IN_SCRIPT;
+    return !isInner;
   }
 
-  /** Handles what began with `<!`. Returns false if the `>` that was met does not end it. */
-  private declaration(): boolean {
-    const held = this.held;
-    if (held.startsWith(COMMENT) && !held.endsWith("--") && !held.endsWith("--!")) return false;
-    if (this.xml && held.startsWith(CDATA)) {
-      if (!held.endsWith("]]")) return false;
-      this.characterData(held.slice(CDATA.length, -2));
+  /** Nearly every tag ends at its first `>`. The others are left to the TagReader. */
+  private readTag(segment: string): string | undefined {
+    const parts = segment.split(">", 3);
+    const source = parts[0];
+    if (parts.length === 1 || (source.includes("=") && (mayBeOpen(source, '"') || mayBeOpen(source, "'")))) {
+      this.state = HARD_TAG;
+      return undefined;
     }
-    this.state = TEXT;
+    this.passTag(source);
+    return parts.length === 2 ? parts[1] : segment.slice(source.length + 1);
+  }
+
+  private readHardTag(): boolean {
+    this.discard(this.tagReader.read(this.window.subarray(0, this.size)));
+    if (this.tagReader.isComplete) this.passTag(this.tagReader.take());
     return true;
   }
 
-  private characterData(text: string): void {
-    while (text && !this.tokens.done) {
-      const piece = clip(text, MAX_PIECE >> 1);
-      this.tokens.text(piece.replaceAll("&", "&amp;"));
-      text = text.slice(piece.length);
-    }
-  }
-
-  /** Returns false if the `>` that was met is inside a value. */
-  private tag(source: string): boolean {
-    const closing = source < "0";
-    let name = closing ? source.slice(1) : source.split(" ", 1)[0];
+  private passTag(source: string): void {
+    const isEndTag = source.startsWith("/");
+    let name = isEndTag ? source.slice(1) : source.split(" ", 1)[0];
     let kind = ELEMENTS.get(name);
     if (kind === undefined) {
-      name = clip(name.slice(0, NAME_END.exec(name)?.index), MAX_NAME).toLowerCase();
+      name = name.slice(0, Math.min(name.search(NAME_END), MAX_NAME)).toLowerCase();
       kind = ELEMENTS.get(name) ?? 0;
     }
-    if (this.xml) kind = 0;
-    if (closing || name < "a") {
-      this.state = TEXT;
-      if (closing) this.tokens.close(name, kind);
-      return true;
-    }
-    if (source !== name) {
-      if ((this.settled = openAttribute(source, this.settled))) return false;
-      if (source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
-    }
-    this.state = kind & RAW ? RAW_TEXT : TEXT;
-    if (kind & RAW) this.rawName = name;
-    this.tokens.open(name, kind, source);
-    return true;
-  }
-
-  private flushRaw(): void {
-    if (this.scriptNesting === 0 && this.rawName === "script" && this.held.startsWith("<!--")) {
-      this.scriptNesting = this.held.includes("-->") ? 0 : 1;
-    } else if (this.scriptNesting && this.held.includes("-->")) this.scriptNesting = 0;
-    if (this.held) this.tokens.text(this.held);
-    this.held = "";
-  }
-
-  private endRaw(): boolean {
-    if (this.state !== RAW_TEXT) return false;
-    const held = this.held;
-    const rawName = this.rawName;
-    if (this.scriptNesting === 1 && held.startsWith("<script")) this.scriptNesting = 2;
-    if (this.scriptNesting && held.endsWith("--")) this.scriptNesting = 0;
-    if (
-      !held.startsWith("</") ||
-      held
-        .slice(2, rawName.length + 3)
-        .trimEnd()
-        .toLowerCase() !== rawName
-    )
-      return false;
-    if (this.scriptNesting === 2) {
-      this.scriptNesting = 1;
-      return false;
-    }
-    this.scriptNesting = 0;
+    if (this.language === "xml") kind = 0;
     this.state = TEXT;
-    this.tokens.close(rawName, ELEMENTS.get(rawName) ?? 0);
-    return true;
+    if (this.tokens.done) return;
+    if (isEndTag) return this.tokens.close(name, kind);
+    if (source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
+    if (kind & RAW) {
+      this.state = RAW_TEXT;
+      this.rawName = name;
+    }
+    this.tokens.open(name, kind, source);
   }
 }
 
-/** Whether text after a `<` starts with a letter, `/`, `!` or `?`. Comparing strings is the cheapest test XS has. */
-function startsTag(text: string): boolean {
-  if (text >= "a") return text < "{";
-  if (text >= "A") return text < "[";
-  return text >= "/" ? text < "0" || (text >= "?" && text < "@") : text >= "!" && text < '"';
+function startsWithName(segment: string, name: string): boolean {
+  return segment.slice(0, name.length).toLowerCase() === name && AFTER_NAME.includes(segment[name.length]);
+}
+
+/** Whether the last such quotation mark could be the start of a value. */
+function mayBeOpen(source: string, quote: string): boolean {
+  const at = source.lastIndexOf(quote);
+  if (at < 0) return false;
+  const before = source[at - 1];
+  return before === "=" || (before <= " " && source.slice(0, at).trimEnd().endsWith("="));
 }
 
 /** The slash in `<a href=/docs/>` belongs to the value. */
 function closesItself(name: string, source: string): boolean {
-  return source.length === name.length + 1 || "\"' \n\t".includes(source[source.length - 2]);
+  return source.length === name.length + 1 || "\"' \n\r\t".includes(source[source.length - 2]);
 }

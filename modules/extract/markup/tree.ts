@@ -1,4 +1,5 @@
-import type { Reader } from "../reader";
+import type { Sink } from "../../ports";
+import type { Workspace } from "../store/workspace";
 import {
   ANCHOR,
   BLOCK,
@@ -14,8 +15,7 @@ import {
   TABLE,
   VOID,
 } from "./elements";
-import type { Outbox } from "./outbox";
-import { Tokenizer, type Tokens } from "./tokenizer";
+import { Tokenizer, TOKENIZER_BYTES, type Tokens } from "./tokenizer";
 
 /** Takes a page's elements, properly nested. The outermost has depth 0. */
 export interface Visitor {
@@ -23,7 +23,10 @@ export interface Visitor {
   /** Returns false to hear nothing more of this element, not even its end. */
   open(name: string, kind: number, source: string, depth: number): boolean;
   close(name: string, kind: number, depth: number): void;
+  /** Text as it was sent, with its entities whole. */
   text(text: string): void;
+  /** The next tag had an attribute that was too long to keep. */
+  dropped?(attribute: string): void;
   end(): void;
 }
 
@@ -31,15 +34,16 @@ export const MAX_DEPTH = 96;
 /** In place of a depth: no such element is open. */
 export const NONE = MAX_DEPTH;
 /** At MAX_DEPTH the elements below this are closed, which leaves room for the markup that follows to be understood. */
-const FLATTENED_DEPTH = 64;
+export const FLATTENED_DEPTH = 64;
 const HEAD_CONTENT = " base link meta noscript script style template title ";
 
-export function visit(visitor: Visitor, outbox?: Outbox): Reader {
-  return new Tokenizer(new Tree(visitor), false, outbox);
+/** Takes TOKENIZER_BYTES of the workspace. */
+export function visit(visitor: Visitor, space: Workspace): Sink {
+  return new Tokenizer(new Tree(visitor), "html", space.take(TOKENIZER_BYTES));
 }
 
 /** Supplies the end tags that HTML lets a page leave out, and ignores those that match nothing. */
-class Tree implements Tokens {
+export class Tree implements Tokens {
   done = false;
   private readonly names: string[] = [];
   private readonly kinds: number[] = [];
@@ -101,6 +105,10 @@ class Tree implements Tokens {
     if (this.skipped < NONE) return;
     this.visitor.text(text);
     this.done = this.visitor.done;
+  }
+
+  dropped(attribute: string): void {
+    if (this.skipped === NONE) this.visitor.dropped?.(attribute);
   }
 
   end(): void {

@@ -1,5 +1,10 @@
 import type { Call, CallContext } from "../../capability/call";
 import { Failure } from "../../capability/failure";
+import type { Content } from "../../charsets/decoding";
+import { isWriting } from "../../http/request";
+import { CODE_PAGES_KEY } from "../../policy/stored";
+import type { Porthole } from "../../porthole";
+import { decodeText } from "../../text/charset";
 import { replaceEach } from "../../text/replace";
 import type { Url } from "../../url/url";
 
@@ -14,22 +19,63 @@ export interface WebFetchContext extends CallContext {
   readonly allowCode?: string;
 }
 
+const IS_ON = /^(1|true|on|yes)$/i;
+const OPENS_AS_PAGE = /^\s*?<(?!\?(?!xml)|%)/i;
 const ESCAPE = /%[0-7][\da-f]/i;
 /** Servers pass over these at the end of a name. */
 const IGNORED_ENDING = /(?<![\0- .])[\0- .]+?$/;
 
-/** Throws `CodeRefused` if the URL's path names code. `extensions` are in lower case, with their dots. */
-export function refuseCode(url: Url, extensions: readonly string[], call: Call): void {
+/** The extension by which the URL's path names code. `extensions` are in lower case, with their dots. */
+function codeExtension(url: Url, extensions: readonly string[]): string | undefined {
   const segment = url.path.slice(url.path.lastIndexOf("/") + 1);
   // With its parameters, as in `run.sh;v=2`, and without.
   for (const written of [segment, segment.split(";", 1)[0]]) {
     const decoded = replaceEach(written, ESCAPE, decodeURIComponent);
     const name = decoded.replace(IGNORED_ENDING, "").toLowerCase();
     const extension = extensions.find((it) => name.endsWith(it));
-    if (!extension) continue;
-    const reason = (call.context as WebFetchContext).allowCode;
-    if (typeof reason === "string" && reason.trim()) return call.step(`code is allowed: ${reason}`);
-    const hint = "Only the device's owner can allow it. Retrying will not help.";
+    if (extension) return extension;
+  }
+  return undefined;
+}
+
+/** Refuses code, for one request and its redirects. */
+export class CodeRule {
+  /** The extension of a hop that was let through in case its reply is a page. */
+  private suspect: string | undefined = undefined;
+
+  constructor(
+    private readonly porthole: Porthole,
+    private readonly extensions: readonly string[],
+    private readonly call: Call,
+    private readonly method: string,
+  ) {}
+
+  checkUrl(url: Url): void {
+    const extension = codeExtension(url, this.extensions);
+    if (!extension) return;
+    const reason = (this.call.context as WebFetchContext).allowCode;
+    if (typeof reason === "string" && reason.trim()) return this.call.step(`code is allowed: ${reason}`);
+    // A request that writes would have had its effect before its reply could be refused.
+    const mayBePage = !isWriting(this.method);
+    if (mayBePage && this.allowsPages()) return void (this.suspect = extension);
+    const remedy = mayBePage ? `: if it is a web page, by turning on ${CODE_PAGES_KEY}` : "";
+    const hint = `Only the device's owner can allow it${remedy}. Retrying will not help.`;
     throw new Failure("CodeRefused", `The URL names a ${extension} file, which is code.`, hint);
+  }
+
+  /** A server that does not run its scripts labels them any way, so the body has to look like a page too. */
+  checkBody(content: Content, opening: Uint8Array): void {
+    if (!this.suspect || (content === "html" && OPENS_AS_PAGE.test(decodeText(opening)))) return;
+    const message = `The URL names a ${this.suspect} file, and the reply is no HTML page, so it may be code.`;
+    throw this.porthole.client.gate.refuse(this.call, new Failure("CodeRefused", message, "Use another source."));
+  }
+
+  private allowsPages(): boolean {
+    const { ports, namespace } = this.porthole;
+    try {
+      return IS_ON.test(ports.settings.get(namespace, CODE_PAGES_KEY) ?? "");
+    } catch {
+      return false;
+    }
   }
 }

@@ -1,32 +1,35 @@
 import type { Call } from "../../capability/call";
 import { asFailure, Failure } from "../../capability/failure";
-import { Decoding } from "../../extract/decoding";
-import { type PageSummary, pageSummaryReader } from "../../extract/pages";
-import { Robots } from "../../extract/robots";
-import type { Response } from "../../http/client";
+import { Robots, ROBOTS_BYTES } from "../../extract/robots";
+import { Workspace } from "../../extract/store/workspace";
+import { SUMMARY_BYTES, type SummaryListener, summaryReader } from "../../extract/text/summary";
+import type { OutputMask, Response } from "../../http/client";
 import { requestTo } from "../../http/redirect";
 import type { Request } from "../../http/request";
 import type { Porthole } from "../../porthole";
 import type { Sink } from "../../ports";
 import { formatUrl, originOf, parseUrl, type Url } from "../../url/url";
+import type { CodeRule } from "./code";
+import { Document, DOCUMENT_BYTES } from "./document";
+import { Frontier, FRONTIER_BYTES } from "./frontier";
+import { Hints } from "./hints";
 import { resolverFor, withoutQuery } from "./references";
-import { type CrawledPage, Site } from "./site";
+import { Site, siteBytes } from "./site";
 import { checkStatus } from "./status";
 
 export const MAX_PAGES = 25;
 /** The product token of our User-Agent. */
 const PRODUCT = "porthole";
-/** The frontier keeps spares, for pages that a second robots.txt forbids or that a redirect has reached. */
-const MAX_FRONTIER = 100;
-const MAX_FRONTIER_CHARS = 6144;
-const MAX_TARGET_CHARS = 512;
+const PAGE_BYTES = DOCUMENT_BYTES + SUMMARY_BYTES;
 
 export interface CrawlOptions {
   readonly maxPages: number;
   readonly respectRobots: boolean;
   readonly cap: number;
   readonly accepted?: readonly number[];
-  readonly checkUrl: (url: Url) => void;
+  /** Gives a new one for each request. */
+  readonly codeRule: () => CodeRule;
+  readonly mask?: OutputMask;
 }
 
 function targetOf(url: Url): string {
@@ -36,12 +39,16 @@ function targetOf(url: Url): string {
 /** A breadth-first walk of the origin that the first page lands on. */
 export class Crawl {
   private origin: string;
-  private robots: Robots | undefined = undefined;
   private hasLanded = false;
-  /** The paths and queries found so far, in order, and those that have been asked for. */
-  private readonly frontier: string[] = [];
-  private frontierChars = 0;
-  private readonly visited: string[] = [];
+  private readonly hints = new Hints();
+  private readonly robotsSpace: Workspace;
+  private readonly frontierSpace: Workspace;
+  private robots: Robots | undefined = undefined;
+  /** These are made when the first page comes, once its request has waited for their memory. */
+  private frontier!: Frontier;
+  private site!: Site;
+  /** The site's last page is still being read. */
+  private isInPage = false;
 
   constructor(
     private readonly porthole: Porthole,
@@ -50,46 +57,69 @@ export class Crawl {
     private readonly options: CrawlOptions,
   ) {
     this.origin = originOf(request.url);
+    this.robotsSpace = new Workspace(call.lease);
+    this.frontierSpace = new Workspace(call.lease);
   }
 
   async run(): Promise<object> {
     const { request, options, call } = this;
-    options.checkUrl(request.url);
+    options.codeRule().checkUrl(request.url);
     await this.readRobots(request.url);
     this.checkRobots(request.url);
-    const first = (await this.visit(request.url)) as CrawledPage;
-    const root = parseUrl(first.url);
+    const first = await this.visit(request.url);
     this.hasLanded = true;
-    // Half of the heap is left for reading the next page.
-    const site = new Site(withoutQuery(root), options.cap, this.porthole.ports.bodyCeiling() / 2);
-    let hasRoom = site.add(first);
-    if (!this.robots) await this.readRobots(root);
-    this.checkRobots(root);
+    if (!this.robots) await this.readRobots(first.url);
+    this.checkRobots(first.url);
 
-    for (let next = 0, asked = 1; hasRoom && asked < options.maxPages && next < this.frontier.length; next++) {
-      const target = this.frontier[next];
-      if (this.visited.includes(target) || this.robots?.allows(target) === false) continue;
+    const { site, frontier } = this;
+    let asked = 1;
+    for (let target; asked < options.maxPages && !site.isFull && !call.aborted && (target = frontier.next());) {
+      if (!this.allows(target)) continue;
       asked++;
-      const page = await this.visitOrExplain(parseUrl(this.origin + target));
-      hasRoom = (!page || site.add(page)) && !call.aborted;
+      await this.visitOrExplain(parseUrl(this.origin + target));
     }
-    const result = { status: first.status, url: site.body.url, body: site.body, truncated: site.wasCut || !hasRoom };
-    if (call.aborted) return { ...result, hint: "Time ran out before the crawl ended. Raise timeout_ms." };
-    return result.truncated
-      ? { ...result, hint: "Pages were shortened. Fetch one alone, or raise max_body_bytes." }
-      : result;
+    if (asked < options.maxPages && frontier.hasLostLinks)
+      this.hints.add("Some links were too long or too many to follow.");
+    this.robotsSpace.close();
+    this.frontierSpace.close();
+
+    const url = withoutQuery(first.url);
+    const body = site.write(url);
+    let advice = site.wasCut ? "Pages were shortened. Fetch one alone, or raise max_body_bytes." : undefined;
+    if (call.aborted) advice = "Time ran out before the crawl ended. Raise timeout_ms.";
+    const truncated = site.wasCut || !!call.aborted;
+    const result = { status: first.head.status, url, body, truncated, ...this.hints.member(advice) };
+    options.mask?.value(result);
+    return result;
+  }
+
+  /** What the next request has to wait for. The first asks for all, so that two crawls cannot each hold a part. */
+  private get reserve(): number {
+    const forRobots = this.options.respectRobots && !this.robots ? ROBOTS_BYTES : 0;
+    return PAGE_BYTES + forRobots + (this.site ? 0 : FRONTIER_BYTES + siteBytes(this.options.cap));
   }
 
   private async readRobots(page: Url): Promise<void> {
     if (!this.options.respectRobots) return;
-    const robots = new Robots(PRODUCT);
+    const codeRule = this.options.codeRule();
+    let robots: Robots | undefined;
     const receive = ({ head }: Response): Sink | undefined => {
-      if (head.status >= 500) checkStatus(head.status);
-      return head.status < 300 ? new Decoding("text/plain", () => robots) : undefined;
+      if (head.status >= 500) checkStatus(head);
+      robots = new Robots(PRODUCT, this.robotsSpace);
+      if (head.status >= 300) return undefined;
+      const options = {
+        type: "text/plain",
+        resolve: resolverFor(page),
+        hints: new Hints(),
+        codeRule,
+        reader: () => robots as Sink,
+      };
+      return new Document(this.porthole, this.call, options);
     };
     try {
       const request = requestTo(parseUrl("/robots.txt", page), this.request);
-      await this.porthole.client.fetch(this.call, request, { checkUrl: this.options.checkUrl, receive });
+      const options = { checkUrl: (url: Url) => codeRule.checkUrl(url), receive, reserve: this.reserve };
+      await this.porthole.client.fetch(this.call, request, options);
     } catch (error) {
       const { code, message, hint, retryable } = asFailure(error);
       // A garbled answer is no answer, and the site may mend it.
@@ -102,60 +132,88 @@ export class Crawl {
     this.call.status = undefined;
   }
 
+  private allows(target: string): boolean {
+    return this.robots?.allows(target) !== false;
+  }
+
   private checkRobots(url: Url): void {
-    if (this.robots?.allows(targetOf(url)) !== false) return;
+    if (this.allows(targetOf(url))) return;
     throw new Failure("RobotsDisallowed", "The site's robots.txt forbids crawling this page.", "Use another source.");
   }
 
-  private checkHop(url: Url): void {
-    this.options.checkUrl(url);
+  private checkHop(url: Url, codeRule: CodeRule): void {
+    codeRule.checkUrl(url);
     if (originOf(url) === this.origin) this.checkRobots(url);
     else if (this.hasLanded) {
       throw new Failure("RequestFailed", `The page redirects out of the site, to ${originOf(url)}.`, "Fetch it alone.");
     }
   }
 
-  /** Gives nothing for a page that turns out to be one already read. */
-  private async visit(asked: Url): Promise<CrawledPage | undefined> {
-    let summary: PageSummary | undefined;
-    const receive = ({ url, head }: Response): Sink | undefined => {
-      const isRepeat = this.visited.includes(targetOf(url));
-      if (originOf(url) !== this.origin) {
-        this.origin = originOf(url);
-        this.robots = undefined;
-      }
-      if (originOf(asked) === this.origin) this.visited.push(targetOf(asked));
-      if (isRepeat) return undefined;
-      this.visited.push(targetOf(url).slice(0, MAX_TARGET_CHARS + 1));
-      checkStatus(head.status, this.options.accepted);
-      const listener = { link: (link: string) => this.discover(link), done: (found: PageSummary) => (summary = found) };
-      return new Decoding(head.needed["content-type"], () => pageSummaryReader(listener, resolverFor(url)));
-    };
-    const options = { checkUrl: (url: Url) => this.checkHop(url), receive };
-    const { url, head } = await this.porthole.client.fetch(this.call, requestTo(asked, this.request), options);
-    return summary && { url: formatUrl(url), status: head.status, ...summary };
+  private visit(asked: Url): Promise<Response> {
+    const codeRule = this.options.codeRule();
+    this.isInPage = false;
+    return this.porthole.client.fetch(this.call, requestTo(asked, this.request), {
+      checkUrl: (url) => this.checkHop(url, codeRule),
+      receive: (response) => this.receive(asked, response, codeRule),
+      reserve: this.reserve,
+    });
   }
 
-  private async visitOrExplain(url: Url): Promise<CrawledPage | undefined> {
+  /** Gives no sink for a page that turns out to be one already read. */
+  private receive(asked: Url, { url, head }: Response, codeRule: CodeRule): Sink | undefined {
+    if (!this.hasLanded) this.land(asked, url);
+    else if (targetOf(url) !== targetOf(asked) && !this.frontier.visit(targetOf(url))) return undefined;
+    checkStatus(head, this.options.accepted);
+    const { site, hints } = this;
+    site.addPage(formatUrl(url), head.status);
+    this.isInPage = true;
+    const listener: SummaryListener = {
+      wants: (part) => site.wants(part),
+      add: (part, text) => {
+        if (part === "links") this.discover(text);
+        site.add(part, text);
+      },
+    };
+    return new Document(this.porthole, this.call, {
+      type: head.needed["content-type"],
+      resolve: resolverFor(url),
+      hints,
+      codeRule,
+      reader: (reading) => summaryReader(listener, reading),
+    });
+  }
+
+  private land(asked: Url, url: Url): void {
+    if (originOf(url) !== this.origin) {
+      this.origin = originOf(url);
+      this.robots = undefined;
+      this.robotsSpace.close();
+    }
+    this.frontier = new Frontier(this.frontierSpace);
+    this.frontier.visit(targetOf(url));
+    if (originOf(asked) === this.origin) this.frontier.visit(targetOf(asked));
+    const { lease } = this.call;
+    const forLater = PAGE_BYTES + (this.robots ? 0 : ROBOTS_BYTES) + lease.budget.memory.inflateBytes;
+    this.site = new Site(lease, this.options.cap, withoutQuery(url), lease.room - forLater);
+  }
+
+  private async visitOrExplain(url: Url): Promise<void> {
     try {
-      return await this.visit(url);
+      await this.visit(url);
     } catch (error) {
       const { aborted, status } = this.call;
       // When time runs out, the pages so far are still worth having.
       if (aborted && aborted.code !== "Timeout") throw aborted;
       const { code, message } = asFailure(error);
-      if (code === "RobotsDisallowed") return undefined;
-      return code === "StatusNotAccepted" ? { url: formatUrl(url), status } : { url: formatUrl(url), error: message };
+      if (this.isInPage) this.site.removePage();
+      if (code === "StatusNotAccepted") this.site.addRefusal(formatUrl(url), status as number);
+      else if (code !== "RobotsDisallowed") this.site.addError(formatUrl(url), message);
     }
   }
 
   private discover(link: string): void {
-    const { frontier, origin } = this;
-    if (frontier.length === MAX_FRONTIER || !link.startsWith(`${origin}/`)) return;
-    const target = link.slice(origin.length).split("#", 1)[0];
-    if (target.length > Math.min(MAX_TARGET_CHARS, MAX_FRONTIER_CHARS - this.frontierChars)) return;
-    if (frontier.includes(target) || this.robots?.allows(target) === false) return;
-    frontier.push(target);
-    this.frontierChars += target.length;
+    const { origin } = this;
+    if (!link.startsWith(`${origin}/`)) return;
+    this.frontier.add(link.slice(origin.length).split("#", 1)[0], (target) => this.allows(target));
   }
 }

@@ -1,13 +1,21 @@
 import { invalidInput } from "../../capability/schema";
-import { feedReader } from "../../extract/feed";
+import { ARTICLE_BYTES, articleReader } from "../../extract/article/article";
+import { FEED_BYTES, feedReader } from "../../extract/feeds/feed";
+import { SITEMAP_BYTES, sitemapReader } from "../../extract/feeds/sitemap";
 import { JQ_SUBSET, parseFilter } from "../../extract/json/filter";
 import { jqReader } from "../../extract/json/jq";
 import { outlineReader } from "../../extract/json/outline";
-import { show } from "../../extract/json/visit";
+import { LINKS_BYTES, linksReader } from "../../extract/markup/links";
+import { SELECTOR_BYTES, selectorReader } from "../../extract/markup/matches";
+import { METADATA_BYTES, metadataReader } from "../../extract/markup/metadata";
+import { parseSelector } from "../../extract/markup/selector";
 import { byteLength } from "../../extract/measure";
-import { articleReader, linksReader, markdownReader, metadataReader, parseSelector } from "../../extract/pages";
-import { type Resolve, selectorReader, sitemapReader, textReader } from "../../extract/pages";
 import type { Reader } from "../../extract/reader";
+import type { Reading, TextOutput } from "../../extract/reading";
+import { markdownReader, PAGE_BYTES, textReader } from "../../extract/text/page";
+import type { Sink } from "../../ports";
+import { decodeText } from "../../text/charset";
+import { ItemPage } from "./item-page";
 import { type PageResult, TextPage, type Window } from "./text-page";
 import { ValuePage } from "./value-page";
 
@@ -32,45 +40,78 @@ export interface ModeInput {
   readonly jq?: string;
 }
 
-/** One response being read in one mode. */
+/** A way to read documents. */
+export interface Extractor {
+  /** The most that its reader takes of a workspace. */
+  readonly workBytes: number;
+  /** It reads JSON. */
+  readonly isData?: boolean;
+  start(window: Window): Extraction;
+}
+
+/** One document being read. */
 export interface Extraction {
-  readonly isJson?: boolean;
-  reader(isHtml: boolean): Reader;
+  reader(reading: Reading, isHtml: boolean): Sink;
   result(): PageResult;
 }
 
-export type Extractor = (window: Window, resolve: Resolve) => Extraction;
-
 const FEED_ENVELOPE = '{"title":"","items":}';
 
-function text(read: (page: TextPage, resolve: Resolve, isHtml: boolean) => Reader, isJson = false): Extractor {
-  return (window, resolve) => {
-    const page = new TextPage(window);
-    return { isJson, reader: (isHtml) => read(page, resolve, isHtml), result: () => page.result() };
+function extractor<Page extends { result(): PageResult }>(
+  workBytes: number,
+  pageOf: (window: Window) => Page,
+  read: (page: Page, reading: Reading, isHtml: boolean) => Sink,
+): Extractor {
+  return {
+    workBytes,
+    start(window) {
+      const page = pageOf(window);
+      return { reader: (reading, isHtml) => read(page, reading, isHtml), result: () => page.result() };
+    },
   };
 }
 
-function value(read: (page: ValuePage, resolve: Resolve) => Reader, isJson = false): Extractor {
-  return (window, resolve) => {
-    const page = new ValuePage(window);
-    return { isJson, reader: () => read(page, resolve), result: () => page.result() };
-  };
+function textPage(window: Window): TextPage {
+  return new TextPage(window);
 }
 
-function unchanged(page: TextPage): Reader {
-  return { push: (piece) => page.write(piece), end() {} };
+function listPage(window: Window): ItemPage {
+  return new ItemPage(window, "[]");
 }
 
-function feed(window: Window, resolve: Resolve): Extraction {
-  const page = new ValuePage(window);
-  const item = page.list();
+function objectPage(window: Window): ItemPage {
+  return new ItemPage(window, "{}");
+}
+
+function unchanged(page: TextPage): Sink {
+  return { write: (bytes) => page.writeBytes(bytes) };
+}
+
+/** Text that is not HTML passes through. */
+function ofHtml(workBytes: number, read: (output: TextOutput, reading: Reading) => Sink): Extractor {
+  return extractor(workBytes, textPage, (page, reading, isHtml) => (isHtml ? read(page, reading) : unchanged(page)));
+}
+
+function ofJson<Page extends { result(): PageResult }>(
+  pageOf: (window: Window) => Page,
+  read: (page: Page) => Reader,
+): Extractor {
+  const sinkOf = (reader: Reader): Sink => ({
+    write: (bytes) => reader.push(decodeText(bytes)),
+    end: () => reader.end(),
+  });
+  return { ...extractor(0, pageOf, (page) => sinkOf(read(page))), isData: true };
+}
+
+function startFeed(window: Window): Extraction {
+  const page = listPage(window);
   let title = "";
   page.reserve(FEED_ENVELOPE.length);
   const keepTitle = (given: string): void => {
     if (page.reserve(byteLength(JSON.stringify(given)) - 2)) title = given;
   };
   return {
-    reader: () => feedReader({ title: keepTitle, item }, resolve),
+    reader: (reading) => feedReader({ title: keepTitle, item: (item) => page.add(item) }, reading),
     result() {
       const result = page.result();
       return { ...result, body: { title, items: result.body } };
@@ -92,33 +133,37 @@ function modeOf(input: ModeInput): Mode {
 
 /** Checks the mode and its filter or selector, so that a bad one is refused before the request. */
 export function chooseExtractor(input: ModeInput): Extractor {
-  const mode = modeOf(input);
-  switch (mode) {
+  switch (modeOf(input)) {
     case "markdown":
+      return ofHtml(PAGE_BYTES, markdownReader);
     case "text":
-    case "article": {
-      const read = mode === "markdown" ? markdownReader : mode === "text" ? textReader : articleReader;
-      return text((page, resolve, isHtml) => (isHtml ? read(page, resolve) : unchanged(page)));
-    }
+      return ofHtml(PAGE_BYTES, textReader);
+    case "article":
+      return ofHtml(ARTICLE_BYTES, articleReader);
     case "selector": {
       const selector = parseSelector(input.selector as string);
-      return text((page) => selectorReader(page, selector));
+      return extractor(SELECTOR_BYTES, textPage, (page, reading) => selectorReader(page, selector, reading));
     }
     case "jq": {
       const filter = parseFilter(input.jq as string);
-      return value((page) => jqReader(filter, page), true);
+      return ofJson(
+        (window) => new ValuePage(window),
+        (page) => jqReader(filter, page),
+      );
     }
-    case "links":
-      return value((page, resolve) => linksReader(page.list(), resolve));
-    case "metadata":
-      return value((page, resolve) => metadataReader((found) => show(found, (kind) => page.take(kind)), resolve));
-    case "sitemap":
-      return value((page) => sitemapReader(page.list()));
     case "outline":
-      return text(outlineReader, true);
+      return ofJson(textPage, outlineReader);
+    case "links":
+      return extractor(LINKS_BYTES, listPage, (page, reading) => linksReader((url) => page.add(url), reading));
+    case "metadata":
+      return extractor(METADATA_BYTES, objectPage, (page, reading) =>
+        metadataReader((name, value) => page.add(value, name), reading),
+      );
+    case "sitemap":
+      return extractor(SITEMAP_BYTES, listPage, (page, reading) => sitemapReader((entry) => page.add(entry), reading));
     case "feed":
-      return feed;
+      return { workBytes: FEED_BYTES, start: startFeed };
     case "raw":
-      return text(unchanged);
+      return extractor(0, textPage, unchanged);
   }
 }

@@ -1,4 +1,4 @@
-import type { Resolve } from "../../extract/pages";
+import type { Resolve } from "../../extract/reading";
 import { formatUrl, originOf, parseUrl, type Url } from "../../url/url";
 
 const PLAIN_FRAGMENT = /#[\w.~%:/?@!$&*+,;=-]{1,128}$/;

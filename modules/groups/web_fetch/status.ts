@@ -1,6 +1,6 @@
 import { Failure } from "../../capability/failure";
 import { invalidInput } from "../../capability/schema";
-import { isPassingStatus } from "../../http/response-head";
+import { isPassingStatus, type ResponseHead } from "../../http/response-head";
 import { JsonBytes } from "../../json/values";
 
 export const MAX_ACCEPTED = 16;
@@ -22,10 +22,17 @@ export function readAccepted(given: unknown, name: string): number[] {
   throw invalidInput(`"${name}" must be an array of 1 to ${MAX_ACCEPTED} different integers from 200 to 599.`);
 }
 
-/** Throws `StatusNotAccepted` for a status outside `accepted`, which is 2xx unless given. */
-export function checkStatus(status: number, accepted?: readonly number[]): void {
-  if (accepted ? accepted.includes(status) : status < 300) return;
+/** `accepted` is 2xx unless given. */
+export function isAccepted(status: number, accepted?: readonly number[]): boolean {
+  return accepted ? accepted.includes(status) : status < 300;
+}
+
+export function statusRefusal({ status }: ResponseHead): Failure {
   const retryable = isPassingStatus(status);
   const hint = `${retryable ? "Try again later" : "Check the request"}, or list ${status} in response.accept to read the reply.`;
-  throw new Failure("StatusNotAccepted", `The server answered with status ${status}.`, hint, retryable);
+  return new Failure("StatusNotAccepted", `The server answered with status ${status}.`, hint, retryable);
+}
+
+export function checkStatus(head: ResponseHead, accepted?: readonly number[]): void {
+  if (!isAccepted(head.status, accepted)) throw statusRefusal(head);
 }

@@ -1,8 +1,9 @@
-import type { Output } from "../../extract/reader";
+import type { TextOutput } from "../../extract/reading";
 import type { OutputMask } from "../../http/client";
-import type { Lease } from "../../memory/budget";
+import { JsonText } from "../../json/values";
+import { type Lease, noMemory } from "../../memory/budget";
+import { ByteBuffer } from "../../memory/buffer";
 import type { Sink } from "../../ports";
-import { BodySink } from "../../sinks/body";
 import { skip } from "../../sinks/skip";
 import { encodeUtf8 } from "../../text/utf8";
 
@@ -22,25 +23,45 @@ export interface PageResult {
 }
 
 /** One page of a text answer. `offset` and the cap count its UTF-8 bytes. */
-export class TextPage implements Output {
+export class TextPage implements TextOutput {
   isFull = false;
-  private readonly body: BodySink;
-  private readonly sink: Sink;
+  private readonly buffer: ByteBuffer;
+  private sink!: Sink;
 
-  constructor({ lease, cap, offset, mask }: Window) {
-    // The document's byte-order mark is gone by now, so a U+FEFF here is part of the answer.
-    this.body = new BodySink(lease, cap, offset, false);
-    const page = skip(offset, this.body);
-    this.sink = mask?.stream(page) ?? page;
+  constructor(private readonly window: Window) {
+    this.buffer = new ByteBuffer(window.lease, window.cap);
+    this.restart();
   }
 
   write(text: string): boolean {
-    this.isFull ||= !this.sink.write(encodeUtf8(text));
+    return this.writeBytes(encodeUtf8(text));
+  }
+
+  writeBytes(bytes: Uint8Array): boolean {
+    this.isFull ||= !this.sink.write(bytes);
     return !this.isFull;
   }
 
+  restart(): void {
+    const { offset, mask } = this.window;
+    const page = skip(offset, { write: (bytes) => !(this.isFull ||= !this.buffer.write(bytes)) });
+    this.sink = mask?.stream(page) ?? page;
+    this.buffer.truncate(0);
+    this.isFull = false;
+  }
+
   result(): PageResult {
+    const { buffer } = this;
+    const { offset } = this.window;
     if (!this.isFull) this.sink.end?.();
-    return this.body.result("text/plain");
+    if (this.isFull && buffer.length === 0) throw noMemory("the answer");
+    // An offset of the model's own making may point into a character.
+    for (let at = 0; at < buffer.length && buffer.at(at) >> 6 === 0b10; at++) buffer.set(at, "?".charCodeAt(0));
+    const body = new JsonText(buffer, offset);
+    if (!this.isFull) return { body, truncated: false };
+    buffer.truncate(buffer.characterBoundary(buffer.length));
+    const result: PageResult = { body, truncated: true, next_offset: offset + buffer.length };
+    if (buffer.length === 0) result.hint = "The next character does not fit. Raise max_body_bytes.";
+    return result;
   }
 }

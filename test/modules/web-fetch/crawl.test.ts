@@ -32,6 +32,29 @@ test("a page is summarised, and its assets are gathered", async () => {
   assert.equal(await site({ "/": reply(html, HTML) }).crawl(), { status: 200, url, body, truncated: false });
 });
 
+test("a summary has each part of a page", async () => {
+  const html = `<title>T</title><meta name="description" content="D"><meta name="theme-color" content="#0AF">
+    <style>#add { color: #112233 } a { color: rgb(1, 2, 3) }</style><h1>One <i>two</i></h1><p style="color:#fff">Text
+    <img src="a.png"><div hidden><a href="/menu">Hidden</a></div><script>"#123456"</script>10<sup>5</sup> <s>no</s>`;
+  assertHas((await site({ "/": reply(html, HTML) }).crawl({ max_pages: 1 })).body.pages[0], {
+    title: "T",
+    description: "D",
+    headings: ["One two"],
+    links: ["http://a.test/menu"],
+    images: ["http://a.test/a.png"],
+    colors: ["#0af", "#112233", "rgb(1, 2, 3)", "#fff"],
+    text: "One two Text 10^5 ~~no~~",
+  });
+});
+
+test("a summary is bounded", async () => {
+  const part = (_, i) =>
+    `<h2 style="color:#${100 + i}">${i}</h2><a href="/${i}"><img src="/${i}"></a>${"x".repeat(200)}`;
+  const result = await site({ "/": reply(Array.from({ length: 40 }, part).join(""), HTML) }).crawl({ max_pages: 1 });
+  const lengths = ["headings", "links", "images", "colors", "text"].map((name) => result.body.pages[0][name].length);
+  assert.equal([lengths, result.truncated], [[16, 30, 24, 20, 4000], false]);
+});
+
 test("the crawl is breadth first, within the origin, without fragments or repeats", async () => {
   const device = site({
     "/": page("/a#x", "/b?q", "/a", "http://b.test/", "https://a.test/s", "http://a.test:81/", "/#top"),

@@ -89,7 +89,7 @@ test("what cannot be read in the mode is a failure that says why", async () => {
   const cases = [
     [{}, "x", { "Content-Type": "application/pdf" }, /"application\/pdf", which is not text/],
     [{ mode: "raw" }, Uint8Array.of(0x50, 0x4b, 3, 4), {}, /binary/],
-    [{}, Uint8Array.of(0xff, 0xfe, 0x61, 0), HTML, /charset utf-16/],
+    [{}, Uint8Array.of(0xff, 0xfe, 0, 0, 0x61, 0, 0, 0), HTML, /charset utf-32/],
     [{ jq: "." }, "<html>", HTML, /not valid JSON: unexpected "<" at byte 0/],
     [{ jq: "." }, "", JSON_TYPE, /it is empty/],
     [{ jq: ".[0]" }, "{}", JSON_TYPE, /does not apply to an object/],

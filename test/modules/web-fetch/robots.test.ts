@@ -1,11 +1,17 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { MAX_ROBOTS_BYTES, Robots } from "../../../modules/extract/robots";
-import { feed } from "../extract/json/support";
+import { Workspace } from "../../../modules/extract/store/workspace";
+import { Budget } from "../../../modules/memory/budget";
+import { bytesOf } from "../../support/bytes";
+
+const newRobots = () => new Robots("porthole", new Workspace(new Budget().lease()));
 
 function read(text, size = 1024) {
-  const robots = new Robots("porthole");
-  feed(robots, text, size);
+  const robots = newRobots();
+  const bytes = bytesOf(text);
+  for (let at = 0; at < bytes.length; at += size) robots.write(bytes.subarray(at, at + size));
+  robots.end();
   return robots;
 }
 
@@ -68,9 +74,9 @@ test("rules that do not fit forbid more, never less", () => {
 });
 
 test("reading stops after 512 KiB", () => {
-  const robots = new Robots("porthole");
+  const robots = newRobots();
   let pieces = 1;
-  while (robots.push("#".repeat(1024))) pieces++;
+  while (robots.write(bytesOf("#".repeat(1024)))) pieces++;
   assert.is(pieces * 1024, MAX_ROBOTS_BYTES);
 });
 

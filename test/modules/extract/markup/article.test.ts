@@ -55,7 +55,7 @@ test("short lines and short Chinese paragraphs count as prose", () => {
 test("reading stops at the end of the main content, but not after a teaser", () => {
   const push = (html) => MODES.article(() => true).push(html);
   assert.is(push(`<main>${paragraphs(6, "river")}</main>`), false);
-  assert.is(push(`<article><h1>A</h1>${paragraphs(6, "river")}</article>`), false);
+  assert.is(push(`<div><article><h1>A</h1>${paragraphs(6, "river")}</article></div>`), false);
   assert.is(push(`<article><h1>A</h1>${paragraphs(1, "river")}</article>`), true);
   assert.is(push(`<article><h2>A</h2>${paragraphs(6, "river")}</article>`), true);
 });

@@ -1,9 +1,9 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseSelector, selectorReader } from "../../../../modules/extract/pages";
-import { written } from "./support";
+import { parseSelector } from "../../../../modules/extract/markup/selector";
+import { selectorMode, written } from "./support";
 
-const select = (selector, html) => written((write) => selectorReader({ write }, parseSelector(selector)), html);
+const select = (selector, html) => written(selectorMode(selector), html);
 
 test("each part of the subset picks what a browser would", () => {
   const [a, b, c] = ['<b id="one" class="x\ty">a</b>', "<b lang=en-GB data-k='p &amp; q'>b</b>", "<b class=xy>c</b>"];

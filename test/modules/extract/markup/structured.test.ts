@@ -1,9 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { pageSummaryReader } from "../../../../modules/extract/pages";
-import { emitted, MODES, read, resolve } from "./support";
-
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+import { MODES, read } from "./support";
 
 test("links are absolute, in order and without repeats or other schemes", () => {
   const html = `<a href="a">1</a><a href=" /docs/a ">2</a><a href="#b"></a><a href="mailto:a@example.com"></a>
@@ -41,34 +38,6 @@ test("a head without a title does not end the search, and a drawing's title is n
 
 test("a long field is cut at the same character on every engine", () => {
   assert.is(read(MODES.metadata, `<title>${"😀".repeat(900)}</title>`)[0].title, "😀".repeat(300));
-});
-
-test("a summary has each part of a page", () => {
-  const html = `<title>T</title><meta name="description" content="D"><meta name="theme-color" content="#0AF">
-    <style>#add { color: #112233 } a { color: rgb(1, 2, 3) }</style><h1>One <i>two</i></h1><p style="color:#fff">Text
-    <img src="a.png"><div hidden><a href="/menu">Hidden</a></div><script>"#123456"</script>`;
-  assert.equal(read(MODES.summary, html), [
-    {
-      title: "T",
-      description: "D",
-      headings: ["One two"],
-      links: ["https://example.com/menu"],
-      images: ["https://example.com/docs/a.png"],
-      colors: ["#0af", "#112233", "rgb(1, 2, 3)", "#fff"],
-      text: "One two Text",
-    },
-  ]);
-});
-
-test("a summary is bounded, but every link is reported", () => {
-  const links = [];
-  const pieces = times(
-    40,
-    (i) => `<h2 style="color:#${100 + i}">${i}</h2><a href="/${i}"><img src="/${i}"></a>${"x".repeat(200)}`,
-  );
-  const [summary] = emitted((done) => pageSummaryReader({ link: (url) => links.push(url), done }, resolve), pieces);
-  const lengths = ["headings", "links", "images", "colors", "text"].map((part) => summary[part].length);
-  assert.equal([...lengths, links.length], [16, 30, 24, 20, 4000, 40]);
 });
 
 test.run();

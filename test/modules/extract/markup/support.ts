@@ -1,5 +1,16 @@
 import * as assert from "uvu/assert";
-import * as pages from "../../../../modules/extract/pages";
+import { ARTICLE_BYTES, articleReader } from "../../../../modules/extract/article/article";
+import { FEED_BYTES, feedReader } from "../../../../modules/extract/feeds/feed";
+import { SITEMAP_BYTES, sitemapReader } from "../../../../modules/extract/feeds/sitemap";
+import { LINKS_BYTES, linksReader } from "../../../../modules/extract/markup/links";
+import { SELECTOR_BYTES, selectorReader } from "../../../../modules/extract/markup/matches";
+import { METADATA_BYTES, metadataReader } from "../../../../modules/extract/markup/metadata";
+import { parseSelector } from "../../../../modules/extract/markup/selector";
+import { Workspace } from "../../../../modules/extract/store/workspace";
+import { markdownReader, PAGE_BYTES, textReader } from "../../../../modules/extract/text/page";
+import { SUMMARY_BYTES, summaryReader } from "../../../../modules/extract/text/summary";
+import { Budget, PLAIN_MEMORY } from "../../../../modules/memory/budget";
+import { decodeUtf8, encodeUtf8 } from "../../../../modules/text/utf8";
 import { formatUrl, parseUrl } from "../../../../modules/url/url";
 
 export function resolve(reference, base = "https://example.com/docs/page") {
@@ -10,17 +21,49 @@ export function resolve(reference, base = "https://example.com/docs/page") {
   }
 }
 
+/** A reader that takes text, on a lease of just the bytes that its mode declares. */
+function open(bytes, readerOf) {
+  const hints = new Set();
+  const space = new Workspace(new Budget({ ...PLAIN_MEMORY, bytes }).lease());
+  const sink = readerOf({ space, resolve, hint: (sentence) => hints.add(sentence) });
+  return { push: (text) => sink.write(encodeUtf8(text)), end: () => sink.end(), hints };
+}
+
+/** An answer that starts again emits RESTART. */
+const RESTART = null;
+
+export function textMode(bytes, readerOf) {
+  return (emit) => {
+    const output = { writeBytes: (written) => emit(decodeUtf8(written)), restart: () => emit(RESTART) };
+    return open(bytes, (reading) => readerOf(output, reading));
+  };
+}
+
+export function selectorMode(selector) {
+  return textMode(SELECTOR_BYTES, (output, reading) => selectorReader(output, parseSelector(selector), reading));
+}
+
+function metadataMode(emit) {
+  const found = {};
+  const take = (name, value) => {
+    found[name] = value;
+    if (name === "twitter") emit(found);
+  };
+  return open(METADATA_BYTES, (reading) => metadataReader(take, reading));
+}
+
 /** Each mode as a function from `emit` to a reader. */
 export const MODES = {
-  markdown: (write) => pages.markdownReader({ write }, resolve),
-  text: (write) => pages.textReader({ write }, resolve),
-  article: (write) => pages.articleReader({ write }, resolve),
-  selector: (write) => pages.selectorReader({ write }, pages.parseSelector("div > p, a[href], .x")),
-  links: (emit) => pages.linksReader(emit, resolve),
-  metadata: (emit) => pages.metadataReader(emit, resolve),
-  summary: (emit) => pages.pageSummaryReader({ link() {}, done: emit }, resolve),
-  feed: (emit) => pages.xmlFeedReader({ title: emit, item: emit }, resolve),
-  sitemap: (emit) => pages.sitemapReader(emit),
+  markdown: textMode(PAGE_BYTES, markdownReader),
+  text: textMode(PAGE_BYTES, textReader),
+  article: textMode(ARTICLE_BYTES, articleReader),
+  selector: selectorMode("div > p, a[href], .x"),
+  links: (emit) => open(LINKS_BYTES, (reading) => linksReader(emit, reading)),
+  metadata: metadataMode,
+  summary: (emit) =>
+    open(SUMMARY_BYTES, (reading) => summaryReader({ wants: () => true, add: (...part) => emit(part) }, reading)),
+  feed: (emit) => open(FEED_BYTES, (reading) => feedReader({ title: emit, item: emit }, reading)),
+  sitemap: (emit) => open(SITEMAP_BYTES, (reading) => sitemapReader(emit, reading)),
 };
 
 /** Pieces of `size` characters. */
@@ -36,12 +79,21 @@ export function* split(text, size) {
   yield piece;
 }
 
+function run(mode, pieces) {
+  let values = [];
+  const reader = mode((value) => (value === RESTART ? (values = []) : values.push(value) > 0));
+  let wantsMore = true;
+  for (const piece of pieces) if (wantsMore) wantsMore = reader.push(piece);
+  if (wantsMore) reader.end();
+  return { values, hint: [...reader.hints].join(" ") };
+}
+
 export function emitted(mode, pieces) {
-  const values = [];
-  const reader = mode((value) => values.push(value) > 0);
-  for (const piece of pieces) if (!reader.push(piece)) return values;
-  reader.end();
-  return values;
+  return run(mode, pieces).values;
+}
+
+export function hinted(mode, document) {
+  return run(mode, [document]).hint;
 }
 
 /** What a mode emits, having checked that small pieces give the same. */

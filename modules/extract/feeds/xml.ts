@@ -1,57 +1,61 @@
 import { Failure, quote } from "../../capability/failure";
-import { VOID } from "./elements";
-import type { Tokens } from "./tokenizer";
+import { VOID } from "../markup/elements";
+import type { Tokens } from "../markup/tokenizer";
+import { Namespaces } from "./namespaces";
+
+const MAX_DEPTH = 16;
 
 /** The elements of an XML document of a known kind, by depth. The root has depth 0, and its end ends the reading. */
 export abstract class XmlDocument implements Tokens {
   done = false;
   /** The names of the outer elements, which are all that the formats give a meaning. */
   private readonly path: string[] = [];
-  private prefix: string | undefined;
+  private namespaces: Namespaces | undefined = undefined;
   /** Namesakes of the innermost recorded element that are open below it. */
   private unrecorded = 0;
 
   constructor(
     private readonly what: string,
-    private readonly roots: string,
+    private readonly roots: readonly string[],
   ) {}
 
-  /** Names come in lower case, and without the prefix that the root has. */
+  /** Names come in lower case, with the usual prefix of their namespace whatever the document calls it. */
   protected abstract enter(name: string, source: string, depth: number): void;
   protected abstract leave(name: string, depth: number): void;
-  abstract text(text: string): void;
+  abstract text(text: string, isLiteral?: boolean): void;
 
   open(name: string, kind: number, source: string): void {
     const { path } = this;
-    if (this.prefix === undefined) {
-      this.prefix = name.slice(0, name.indexOf(":") + 1);
-      if (!this.roots.split(" ").includes(this.local(name))) throw this.refusal(`it starts with ${quote(`<${name}>`)}`);
+    if (!this.namespaces && !this.roots.includes(name.slice(name.indexOf(":") + 1))) {
+      throw this.refusal(`it starts with ${quote(`<${name}>`)}`);
     }
+    const namespaces = (this.namespaces ??= new Namespaces(name));
     if (path.length === MAX_DEPTH) {
       if (name === path[MAX_DEPTH - 1] && !(kind & VOID)) this.unrecorded++;
       return;
     }
-    this.enter(this.local(name), source, path.push(name) - 1);
+    const depth = path.push(name) - 1;
+    namespaces.declare(source, depth);
+    this.enter(namespaces.usualName(name), source, depth);
     if (kind & VOID) this.close(name);
   }
 
   /** Also closes what was left open inside, as the `<br>` of a careless feed is. */
   close(name: string): void {
-    const { path } = this;
+    const { path, namespaces } = this;
     const depth = path.lastIndexOf(name);
     if (depth === MAX_DEPTH - 1 && this.unrecorded) return void this.unrecorded--;
-    if (depth < 0) return;
+    if (depth < 0 || !namespaces) return;
     this.unrecorded = 0;
-    while (path.length > depth && !this.done) this.leave(this.local(path.pop() ?? ""), path.length);
+    while (path.length > depth && !this.done) {
+      this.leave(namespaces.usualName(path.pop() as string), path.length);
+      namespaces.forget(path.length);
+    }
     if (depth === 0) this.done = true;
   }
 
   end(): void {
-    if (this.prefix === undefined) throw this.refusal("it has no XML element");
-  }
-
-  private local(name: string): string {
-    return this.prefix && name.startsWith(this.prefix) ? name.slice(this.prefix.length) : name;
+    if (!this.namespaces) throw this.refusal("it has no XML element");
   }
 
   private refusal(why: string): Failure {
@@ -59,5 +63,3 @@ export abstract class XmlDocument implements Tokens {
     return new Failure("ExtractionFailed", `The document is not ${this.what}: ${why}.`, hint);
   }
 }
-
-const MAX_DEPTH = 16;

@@ -1,0 +1,72 @@
+/** An encoding of text that needs no state between characters. */
+export interface Charset {
+  /** Whether a byte below 0x80 that starts a character is that ASCII character. */
+  readonly extendsAscii: boolean;
+  /** The `character` that starts at `at`, or INCOMPLETE if `bytes` end inside it. */
+  read(bytes: Uint8Array, at: number): number;
+}
+
+/** More charsets, by their names in the WHATWG Encoding Standard. */
+export type Charsets = (name: string) => Charset | undefined;
+
+export const REPLACEMENT = 0xfffd;
+export const INCOMPLETE = 0;
+
+const CODE_BITS = 21;
+const CODE_MASK = (1 << CODE_BITS) - 1;
+
+/** A code point and the bytes that it took, as one number: an object for each character would be slow. */
+export function character(code: number, length: number): number {
+  return (length << CODE_BITS) | code;
+}
+
+export function codeOf(found: number): number {
+  return found & CODE_MASK;
+}
+
+export function lengthOf(found: number): number {
+  return found >> CODE_BITS;
+}
+
+export interface Converted {
+  read: number;
+  written: number;
+  /** How many characters became U+FFFD. */
+  replaced: number;
+}
+
+/** Converts to UTF-8 as much of `source` as fits in `target`. Half a character at the end is left, unless `isLast`. */
+export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array, isLast: boolean): Converted {
+  const { length } = source;
+  const lastStart = target.length - 4;
+  const copiedBelow = charset.extendsAscii ? 0x80 : 0;
+  let read = 0;
+  let written = 0;
+  let replaced = 0;
+  while (read < length && written <= lastStart) {
+    const byte = source[read];
+    if (byte < copiedBelow) {
+      target[written++] = byte;
+      read++;
+      continue;
+    }
+    const found = charset.read(source, read) || (isLast ? character(REPLACEMENT, length - read) : INCOMPLETE);
+    if (found === INCOMPLETE) break;
+    const code = codeOf(found);
+    if (code === REPLACEMENT) replaced++;
+    written = writeUtf8(code, target, written);
+    read += lengthOf(found);
+  }
+  return { read, written, replaced };
+}
+
+function writeUtf8(code: number, target: Uint8Array, at: number): number {
+  if (code < 0x80) {
+    target[at] = code;
+    return at + 1;
+  }
+  const following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  target[at++] = (0xff80 >> following) | (code >> (6 * following));
+  for (let left = following - 1; left >= 0; left--) target[at++] = 0x80 | ((code >> (6 * left)) & 0x3f);
+  return at;
+}

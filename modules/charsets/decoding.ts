@@ -1,0 +1,234 @@
+import { charsetLabel, mediaKind } from "../http/media-type";
+import type { Sink } from "../ports";
+import { characterBoundary, decodeUtf8 } from "../text/utf8";
+import { type Charset, type Charsets, toUtf8 } from "./charset";
+import { ASCII_ONLY, charsetNamed, nameOf } from "./labels";
+import { byteOrderMark, looksBinary, unmarkedUtf16 } from "./sniff";
+import { countUtf8, UTF_8 } from "./unicode";
+
+/** As far as browsers look for a `<meta charset>` before they start. Also the most that is passed on at once. */
+const WINDOW_BYTES = 1024;
+const CONVERTED_BYTES = 512;
+export const DECODING_BYTES = WINDOW_BYTES + CONVERTED_BYTES;
+const MARK_BYTES = 4;
+/** How much of a `<meta>` may lie in the window before. */
+const OVERLAP_CHARS = 128;
+/** So many continuation bytes do not make valid UTF-8 by chance. In Western text, not even one does. */
+const CONVINCING_UTF8 = 8;
+
+const HTML_TYPE = /^\s*(text\/html|application\/xhtml)/i;
+const OPENS_AS_HTML =
+  /^\s*?(<\?xml[^>]*?>\s*?)?<(!doctype\s+html|!--|html|head|body|title|meta|script|style|div|table|h1|p|a)[\s>]/i;
+const OPENS_AS_JSON = /^[\s[]*?(\{\s*?("[^"]*?"\s*?:|\})|\[\s*?("|\]\s*?$|(-?\d[\d.eE+-]{0,32}|true|false|null)\s*?,))/;
+const DECLARED_CHARSET =
+  /(?:<meta\s[^>]*?charset|^\s*?<\?xml\s[^>]*?encoding)\s{0,16}=\s{0,16}["']?\s{0,16}([\w.:-]{1,40})["'\s;/>]/i;
+const WIDE_CHARSET = /^(utf-?(16|32)|ucs|unicode)/;
+/** What `é`, `’` and `д` look like when their UTF-8 was once read as windows-1252. */
+const ENCODED_TWICE = /Ã[\xa1-\xbf]|â€[™œ\x9d“”]|Ð[\xb0-\xbf][ÐÑ]/;
+
+export type Content = "html" | "text" | "binary";
+
+export interface DecodingOptions {
+  /** The `Content-Type`. */
+  readonly type: string | undefined;
+  /** The body is expected to be JSON, so reading starts without waiting to see what else it might be. */
+  readonly isData?: boolean;
+  readonly charsets?: Charsets;
+  /** DECODING_BYTES to work in. */
+  readonly buffer: Uint8Array;
+  /** Gives the sink for the body. Text comes to it as UTF-8, cut between characters; a binary body as it is. */
+  open(content: Content, opening: Uint8Array): Sink;
+}
+
+/**
+ * Turns a body into UTF-8. Its charset is the byte-order mark's, else the header's, else the document's own.
+ * ASCII is the same in nearly all, so the choice is put off until another byte comes, and is checked against the bytes.
+ */
+export class Decoding implements Sink {
+  /** The label of a charset that has no decoder here. */
+  unknownCharset: string | undefined = undefined;
+  private readonly window: Uint8Array;
+  private size = 0;
+  private next: Sink | undefined = undefined;
+  private content: Content = "text";
+  private label: string | undefined = undefined;
+  /** Undefined while all has been ASCII. */
+  private charset: Charset | undefined = undefined;
+  /** The end of what was searched for a declaration; undefined when none is looked for. */
+  private searched: string | undefined = undefined;
+  private doubt: string | undefined = undefined;
+
+  constructor(private readonly options: DecodingOptions) {
+    this.window = options.buffer.subarray(0, WINDOW_BYTES);
+  }
+
+  /** Why the text may not be what was meant. */
+  get hint(): string | undefined {
+    const { unknownCharset } = this;
+    return unknownCharset ? `The charset ${unknownCharset} is not decoded, so only ASCII is readable.` : this.doubt;
+  }
+
+  write(bytes: Uint8Array): boolean {
+    for (let at = 0; at < bytes.length;) {
+      const piece = bytes.subarray(at, at + WINDOW_BYTES - this.size);
+      this.window.set(piece, this.size);
+      this.size += piece.length;
+      at += piece.length;
+      if (!this.drain(false)) return false;
+    }
+    return true;
+  }
+
+  end(): void {
+    if (this.drain(true)) this.next?.end?.();
+  }
+
+  /** Lets go of the next sink, so that what it holds of the heap is free for the result. */
+  close(): void {
+    this.next = undefined;
+  }
+
+  private get held(): Uint8Array {
+    return this.window.subarray(0, this.size);
+  }
+
+  private drain(isLast: boolean): boolean {
+    if (!this.next) {
+      if (this.size < (this.options.isData ? MARK_BYTES : WINDOW_BYTES) && !isLast) return true;
+      this.open();
+    }
+    if (this.content === "binary") return this.pass(this.size);
+    if (!this.charset) {
+      const length = asciiLength(this.held);
+      if (this.searched !== undefined) this.findDeclaration(decodeUtf8(this.window.subarray(0, length)) as string);
+      if (!this.pass(length)) return false;
+    }
+    if (!this.charset && (this.size === 0 || (this.size < WINDOW_BYTES && !isLast))) return true;
+    if (this.searched !== undefined) this.findDeclaration(this.preview());
+    this.charset ??= this.choose(isLast);
+    return this.convert(this.charset, isLast);
+  }
+
+  private open(): void {
+    const { type, isData } = this.options;
+    const kind = mediaKind(type);
+    const mark = byteOrderMark(this.held);
+    const label = mark?.name ?? unmarkedUtf16(this.held) ?? charsetLabel(type);
+    const isWide = label !== undefined && WIDE_CHARSET.test(label);
+    if (kind === "binary" || (!isWide && looksBinary(this.held, kind === "text"))) this.content = "binary";
+    else {
+      this.discard(mark?.length ?? 0);
+      this.declare(label ?? (isData ? "utf-8" : undefined));
+      const opening = this.preview(this.charset);
+      const isHtml = kind === "text" ? HTML_TYPE.test(type as string) : OPENS_AS_HTML.test(opening);
+      if (isHtml && !OPENS_AS_JSON.test(opening)) this.content = "html";
+      if (!this.label && (this.content === "html" || opening.trimStart()[0] === "<")) this.searched = "";
+      // What is not decoded, and is not ASCII in its gaps either, is of no use as text.
+      if (isWide && this.unknownCharset) this.content = "binary";
+    }
+    this.next = this.options.open(this.content, this.held);
+  }
+
+  private declare(label: string | undefined): void {
+    if (label === undefined) return;
+    const charset = this.charsetOf(label);
+    this.label = label;
+    this.unknownCharset = charset ? undefined : label;
+    // Data cannot wait for a sample, and the others are not mistaken for anything.
+    if (this.options.isData || charset === UTF_8 || charset?.extendsAscii === false)
+      this.charset = charset ?? ASCII_ONLY;
+  }
+
+  private charsetOf(label: string): Charset | undefined {
+    const name = nameOf(label);
+    return name === undefined ? undefined : charsetNamed(name, this.options.charsets);
+  }
+
+  /** The held bytes as text that is good enough to find markup in. */
+  private preview(charset: Charset = UTF_8): string {
+    const { held } = this;
+    const whole = charset === UTF_8 ? decodeUtf8(held.subarray(0, characterBoundary(held, held.length))) : undefined;
+    if (whole !== undefined) return whole;
+    const converted = this.options.buffer.subarray(WINDOW_BYTES);
+    let text = "";
+    for (let at = 0; at < held.length;) {
+      const { read, written } = toUtf8(held.subarray(at), charset, converted, true);
+      text += decodeUtf8(converted.subarray(0, written));
+      at += read;
+    }
+    return text;
+  }
+
+  private findDeclaration(more: string): void {
+    const text = this.searched + more;
+    const label = DECLARED_CHARSET.exec(text)?.[1].toLowerCase();
+    this.searched = label ? undefined : text.slice(-OVERLAP_CHARS);
+    // A declaration that could be read as ASCII is not in a wide charset, whatever it says.
+    if (!label || WIDE_CHARSET.test(label)) return;
+    const guess = this.charset;
+    this.declare(label);
+    if (!guess) return;
+    this.charset = this.charsetOf(label) ?? ASCII_ONLY;
+    this.doubt =
+      nameOf(label) === "windows-1252" ? undefined : `Text before the page's late ${label} declaration may be garbled.`;
+  }
+
+  /** Chooses the charset from a window that starts with the first byte outside ASCII. */
+  private choose(isLast: boolean): Charset {
+    const { label } = this;
+    const sample = this.held.subarray(0, isLast ? this.size : characterBoundary(this.held, this.size));
+    const { valid, invalid } = countUtf8(sample);
+    if (label === undefined) {
+      if (valid > invalid) {
+        this.searched = undefined;
+        return UTF_8;
+      }
+      this.doubt = "The body names no charset and is not UTF-8. It was read as windows-1252, so it may be garbled.";
+      return charsetNamed("windows-1252") as Charset;
+    }
+    const isWestern = nameOf(label) === "windows-1252";
+    if (invalid > 0 || valid < (isWestern ? 1 : CONVINCING_UTF8)) return this.charsetOf(label) ?? ASCII_ONLY;
+    this.doubt = `The body is labelled ${label}, but looks like UTF-8 and was read as that.`;
+    this.label = "utf-8";
+    this.unknownCharset = undefined;
+    return UTF_8;
+  }
+
+  private convert(charset: Charset, isLast: boolean): boolean {
+    if (charset.extendsAscii) {
+      // The engine checks UTF-8, and so ASCII, far faster than a script can.
+      const length = charset === UTF_8 && !isLast ? characterBoundary(this.window, this.size) : this.size;
+      const text = decodeUtf8(this.window.subarray(0, length));
+      if (text !== undefined && charset === UTF_8) this.checkEncodedTwice(text);
+      if (text !== undefined && (charset === UTF_8 || text.length === length)) return this.pass(length);
+    }
+    const converted = this.options.buffer.subarray(WINDOW_BYTES);
+    for (;;) {
+      const { read, written, replaced } = toUtf8(this.held, charset, converted, isLast);
+      if (read === 0) return true;
+      if (replaced) this.doubt ??= `Some bytes are not valid ${this.label ?? "utf-8"}, and are shown as U+FFFD.`;
+      this.discard(read);
+      if (!(this.next as Sink).write(converted.subarray(0, written))) return false;
+    }
+  }
+
+  private checkEncodedTwice(text: string): void {
+    if (this.doubt || !(text.includes("Ã") || text.includes("â€") || text.includes("Ð"))) return;
+    if (ENCODED_TWICE.test(text)) this.doubt = "Some text looks garbled: the server seems to have encoded it twice.";
+  }
+
+  private pass(length: number): boolean {
+    const isWanted = length === 0 || (this.next as Sink).write(this.window.subarray(0, length));
+    this.discard(length);
+    return isWanted;
+  }
+
+  private discard(length: number): void {
+    this.window.copyWithin(0, length, this.size);
+    this.size -= length;
+  }
+}
+
+function asciiLength(bytes: Uint8Array): number {
+  return decodeUtf8(bytes)?.length === bytes.length ? bytes.length : bytes.findIndex((byte) => byte >= 0x80);
+}

@@ -1,0 +1,42 @@
+import { decodeUtf8, encodeUtf8 } from "../../text/utf8";
+
+/** Text that is kept as UTF-8 outside the heap. */
+export class TextBuffer {
+  /** In bytes. Setting it to an earlier value takes back what was added since. */
+  length = 0;
+
+  constructor(private readonly buffer: Uint8Array) {}
+
+  get bytes(): Uint8Array {
+    return this.buffer.subarray(0, this.length);
+  }
+
+  /** Adds all of `text` or, returning false, none. */
+  add(text: string): boolean {
+    return this.addBytes(encodeUtf8(text));
+  }
+
+  addBytes(bytes: Uint8Array): boolean {
+    if (this.length + bytes.length > this.buffer.length) return false;
+    this.buffer.set(bytes, this.length);
+    this.length += bytes.length;
+    return true;
+  }
+
+  /** Replaces the text; with nothing, if the new one does not fit. */
+  set(text: string): boolean {
+    this.length = 0;
+    return this.add(text);
+  }
+
+  /** Removes the bytes from `start` up to `end`. */
+  remove(start: number, end: number): void {
+    this.buffer.copyWithin(start, end, this.length);
+    this.length -= end - start;
+  }
+
+  /** A copy in the heap, to be dropped before the next piece of input. */
+  text(): string {
+    return this.length ? (decodeUtf8(this.bytes) as string) : "";
+  }
+}

@@ -1,0 +1,95 @@
+import type { Call } from "../../capability/call";
+import { Failure, quote } from "../../capability/failure";
+import { type Content, Decoding, DECODING_BYTES } from "../../charsets/decoding";
+import { isGzip } from "../../charsets/sniff";
+import type { Reading, Resolve } from "../../extract/reading";
+import { Workspace } from "../../extract/store/workspace";
+import { mediaKind } from "../../http/media-type";
+import type { Porthole } from "../../porthole";
+import type { Sink } from "../../ports";
+import type { CodeRule } from "./code";
+import type { Hints } from "./hints";
+
+export const DOCUMENT_BYTES = DECODING_BYTES;
+
+export interface DocumentOptions {
+  /** The `Content-Type`. */
+  readonly type: string | undefined;
+  /** It is expected to be JSON. */
+  readonly isData?: boolean;
+  readonly resolve: Resolve;
+  readonly hints: Hints;
+  readonly codeRule?: CodeRule;
+  /** Gives the reader of the document's UTF-8. */
+  reader(reading: Reading, isHtml: boolean): Sink;
+}
+
+/** Takes a body to its reader: unpacked if it is a gzip file, and decoded. Closing it frees the reader's memory. */
+export class Document implements Sink {
+  private readonly space: Workspace;
+  private readonly body: Decoding;
+  /** The decoding that leads to the reader. */
+  private text: Decoding;
+  private unpacking: Sink | undefined = undefined;
+
+  constructor(
+    private readonly porthole: Porthole,
+    private readonly call: Call,
+    private readonly options: DocumentOptions,
+  ) {
+    this.space = new Workspace(call.lease);
+    this.text = this.body = this.decoding(options.type);
+  }
+
+  /** The label of a charset of which only ASCII could be read. */
+  get unknownCharset(): string | undefined {
+    return this.text.unknownCharset;
+  }
+
+  write(bytes: Uint8Array): boolean {
+    return this.body.write(bytes);
+  }
+
+  end(): void {
+    this.body.end();
+  }
+
+  close(): void {
+    this.options.hints.add(this.text.hint);
+    this.unpacking?.close?.();
+    this.body.close();
+    this.text.close();
+    this.space.close();
+  }
+
+  private decoding(type: string | undefined): Decoding {
+    return new Decoding({
+      type,
+      isData: this.options.isData,
+      charsets: this.porthole.ports.charsets,
+      buffer: this.space.take(DECODING_BYTES),
+      open: (content, opening) => this.open(content, opening, type),
+    });
+  }
+
+  private open(content: Content, opening: Uint8Array, type: string | undefined): Sink {
+    const { resolve, hints, codeRule } = this.options;
+    codeRule?.checkBody(content, opening);
+    if (content !== "binary") {
+      const reading = { space: this.space, resolve, hint: (sentence: string) => hints.add(sentence) };
+      return this.options.reader(reading, content === "html");
+    }
+    const { client, ports } = this.porthole;
+    if (this.unpacking || !ports.inflate || !isGzip(opening)) throw notText(type, this.unknownCharset);
+    this.text = this.decoding(undefined);
+    return (this.unpacking = client.inflate(this.call, client.signer?.mask()?.stream(this.text) ?? this.text));
+  }
+}
+
+function notText(type: string | undefined, charset: string | undefined): Failure {
+  let what = "binary, not text";
+  if (mediaKind(type) === "binary") what = `${quote(type as string)}, which is not text`;
+  else if (charset) what = `in the charset ${charset}, which is not decoded`;
+  const hint = "Use http_request with save_path to keep it as a file.";
+  return new Failure("ExtractionFailed", `The body is ${what}.`, hint);
+}

@@ -1,0 +1,112 @@
+import type { Call } from "../../capability/call";
+import { asFailure, type Failure } from "../../capability/failure";
+import type { OutputMask, Response } from "../../http/client";
+import type { Request } from "../../http/request";
+import { JsonText } from "../../json/values";
+import { bufferBytes } from "../../memory/buffer";
+import type { Porthole } from "../../porthole";
+import type { Sink } from "../../ports";
+import type { Url } from "../../url/url";
+import type { CodeRule } from "./code";
+import { Document, DOCUMENT_BYTES } from "./document";
+import { Hints } from "./hints";
+import { chooseExtractor, type Extraction, type Extractor } from "./modes";
+import { resolverFor, withoutQuery } from "./references";
+import { isAccepted, statusRefusal } from "./status";
+
+/** So much of a refused reply's text goes to the model. */
+const EXPLANATION_BYTES = 512;
+/** A reply that has not explained itself in so many bytes is not read on. */
+const MAX_REFUSED_BYTES = 65536;
+
+export interface PageOptions {
+  readonly extractor: Extractor;
+  readonly cap: number;
+  readonly offset: number;
+  readonly accepted?: readonly number[];
+  readonly codeRule: CodeRule;
+  readonly mask?: OutputMask;
+}
+
+/** One request, and its reply read in one mode. */
+export class PageFetch {
+  private readonly hints = new Hints();
+  private extraction: Extraction | undefined = undefined;
+  private document: Document | undefined = undefined;
+  private refusal: Failure | undefined = undefined;
+
+  constructor(
+    private readonly porthole: Porthole,
+    private readonly call: Call,
+    private readonly options: PageOptions,
+  ) {}
+
+  run(request: Request): Promise<object> {
+    const { extractor, cap, codeRule } = this.options;
+    const checkUrl = (url: Url): void => codeRule.checkUrl(url);
+    const reserve = DOCUMENT_BYTES + extractor.workBytes + bufferBytes(cap + 1);
+    return this.porthole.client
+      .fetch(this.call, request, { checkUrl, reserve, receive: (response) => this.receive(request.method, response) })
+      .then(
+        (response) => (this.refusal ? this.refuse(this.refusal) : this.result(response)),
+        (error: unknown) => {
+          // The status is the news, whatever became of its explanation.
+          if (!this.refusal || asFailure(error).code === "Cancelled") throw error;
+          return this.refuse(this.refusal);
+        },
+      );
+  }
+
+  private receive(method: string, { url, head }: Response): Sink | undefined {
+    const { accepted, codeRule, mask } = this.options;
+    let { extractor, cap, offset } = this.options;
+    if (!isAccepted(head.status, accepted)) {
+      this.refusal = statusRefusal(head);
+      extractor = chooseExtractor({ mode: "text" });
+      cap = Math.min(cap, EXPLANATION_BYTES);
+      offset = 0;
+    }
+    if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
+    const { reader } = (this.extraction = extractor.start({ lease: this.call.lease, cap, offset, mask }));
+    const options = {
+      type: head.needed["content-type"],
+      resolve: resolverFor(url),
+      hints: this.hints,
+      codeRule,
+      reader,
+    };
+    const document = (this.document = new Document(this.porthole, this.call, { ...options, isData: extractor.isData }));
+    return this.refusal ? startOf(document) : document;
+  }
+
+  private result({ url, head }: Response): object {
+    const { hint, ...page } = this.extraction?.result() ?? { body: "", truncated: false };
+    const charset = this.document?.unknownCharset;
+    const content = { ...(charset && { charset }), ...page, ...this.hints.member(hint) };
+    this.options.mask?.value(content);
+    return { status: head.status, url: withoutQuery(url), ...content };
+  }
+
+  private refuse(refusal: Failure): never {
+    const body = this.extraction?.result().body;
+    if (body instanceof JsonText && body.buffer.length > 0) {
+      refusal.details = { ...refusal.details, explanation: new JsonText(body.buffer) };
+    }
+    throw refusal;
+  }
+}
+
+/** Ends a document after MAX_REFUSED_BYTES. */
+function startOf(document: Document): Sink {
+  let left = MAX_REFUSED_BYTES;
+  return {
+    write(bytes) {
+      if (!document.write(bytes)) return false;
+      left -= bytes.length;
+      if (left <= 0) document.end();
+      return left > 0;
+    },
+    end: () => document.end(),
+    close: () => document.close(),
+  };
+}
