@@ -1,5 +1,8 @@
+import { fetchForApp, type FetchInit } from "./app/fetch";
+import type { FetchResponse } from "./app/response";
 import { Audit } from "./capability/audit";
-import { type EventListener, Registry } from "./capability/registry";
+import { type EventListener, Registry, type Tool } from "./capability/registry";
+import { invalidInput } from "./capability/schema";
 import { StepwiseGate } from "./deprecated";
 import { type Approver, Client } from "./http/client";
 import { Gate } from "./http/gate";
@@ -42,6 +45,24 @@ export class Porthole {
   /** @deprecated Use `client.gate`, whose `admit` gives what the next step needs. */
   get gate(): StepwiseGate {
     return new StepwiseGate(this.client.gate);
+  }
+
+  /** Adds a tool from `defineTool`, as a group of the tool's name. Throws if that name is taken. */
+  addTool(tool: Tool<Porthole>): void {
+    const { name } = tool;
+    if (typeof tool.timeoutMs !== "function") throw invalidInput("addTool takes what defineTool gives.", "Use that.");
+    if (this.registry.groups().some((group) => group.name === name)) {
+      throw invalidInput(`There is a tool or group "${name}" already.`, "Choose another name.");
+    }
+    this.registry.register({ name, tools: [tool] }, this);
+  }
+
+  /**
+   * The app's own request, through the same gate and credentials as a tool's. Resolves once the head of the final
+   * response has come, whatever its status, and rejects with a `Failure`.
+   */
+  fetch(url: string, init: FetchInit = {}): Promise<FetchResponse> {
+    return fetchForApp(this, url, init);
   }
 
   /** Stores the allowlist in NVS. Throws, and keeps the old one, if it is too long or has a bad entry. */

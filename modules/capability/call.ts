@@ -9,6 +9,8 @@ import { cancelled, Failure } from "./failure";
 
 /** What the app says about a call. Nothing in a tool's input can reach it. */
 export interface CallContext {
+  /** `app` for the app's own traffic, which does not spend the model's limits. The model's unless given. */
+  readonly caller?: "app" | "model";
   /** Holds the call to this layer and its parents. */
   readonly layer?: Layer;
   /** The most that the input's `max_body_bytes` counts for. */
@@ -44,6 +46,8 @@ export class Call {
   audit?: AuditEntry;
   /** The last status received. */
   status?: number;
+  /** The `Retry-After` that came with it. */
+  retryAfter?: string;
   /** Set once a request that is not safe to repeat may have reached a server. */
   mayHaveWritten = false;
   /** What the call is waiting for, to name in a timeout. */
@@ -149,6 +153,12 @@ export class Call {
     if (this.held) this.held.push(resource);
     else notify(() => resource.close());
     return resource;
+  }
+
+  /** The same, and forgets it when `promise` resolves, so that a tool can make any number of requests. */
+  holdWhile(resource: Closable, promise: Promise<unknown>): void {
+    this.hold(resource);
+    void promise.then(() => (this.held &&= this.held.filter((it) => it !== resource)));
   }
 
   step(text: string): void {

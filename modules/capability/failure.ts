@@ -36,6 +36,8 @@ export interface FailureResult {
   retryable: boolean;
   hint: string;
   status?: number;
+  /** The wait that the server or a limit asks for. */
+  retry_after_ms?: number;
 }
 
 /** A fault with a known cause. `message` names the cause; `hint` says what the model can do next. */
@@ -50,6 +52,16 @@ export class Failure extends Error {
     readonly retryable = false,
   ) {
     super(message);
+  }
+
+  /** The HTTP status, if a response came. */
+  get status(): number | undefined {
+    return (this.details as Partial<FailureResult> | undefined)?.status;
+  }
+
+  /** The wait that the server or a limit asks for. */
+  get retry_after_ms(): number | undefined {
+    return (this.details as Partial<FailureResult> | undefined)?.retry_after_ms;
   }
 }
 
@@ -72,6 +84,11 @@ export function cancelled(): Failure {
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   return new Failure("InternalError", `The tool broke: ${quote(messageOf(error))}.`, "Tell the device's owner.");
+}
+
+/** The failure that a call ended with. */
+export function fromResult({ code, error = "", hint = "", retryable, ...details }: Partial<FailureResult>): Failure {
+  return Object.assign(new Failure(code ?? "InternalError", error, hint, retryable), { details });
 }
 
 export function toResult(error: unknown): FailureResult {

@@ -7,13 +7,14 @@ import { ByteBuffer } from "../memory/buffer";
 import type { HostLimits, Ports } from "../ports";
 import { Failure, messageOf, quote } from "./failure";
 import { HeapGuard } from "./heap";
-import { invalidInput, type Schema } from "./schema";
+import { invalidInput, isWithin, type Schema } from "./schema";
 
 type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
 
 const MAX_DEPTH = 16;
 /** For a list or object that a model wrapped in a string. */
 const NESTED: Limits = Object.freeze({ inputBytes: 4096, inputValues: 64 });
+const ANY_VALUE: Schema = Object.freeze({ type: "string", read: (value: unknown) => value });
 const NUMBER = /^-?\d+?(\.\d+?)?$/;
 
 /** An input that is bytes already. They have to stay until the call ends. */
@@ -57,11 +58,20 @@ function checkSyntax({ buffer, from, to }: InputBytes, { inputValues }: Limits, 
   if (values > inputValues) throw overLimit(what, `${inputValues} values`);
 }
 
-function expectation({ type, enum: choices, minimum, maximum, maxItems }: Schema): string {
+function countRange(least: number | undefined, most: number | undefined, unit: string): string {
+  if (!least) return most === undefined ? "" : ` of at most ${most} ${unit}`;
+  return most === undefined ? ` of at least ${least} ${unit}` : ` of ${least} to ${most} ${unit}`;
+}
+
+function expectation(schema: Schema): string {
+  const { type, enum: choices, minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
   if (choices) return `one of ${choices.join(", ")}`;
   const kind = `${"aio".includes(type[0]) ? "an" : "a"} ${type}`;
-  if (maxItems) return `${kind} of at most ${maxItems} items`;
-  return minimum === undefined ? kind : `${kind} from ${minimum} to ${maximum}`;
+  if (type === "array") return kind + countRange(schema.minItems, schema.maxItems, "items");
+  if (type === "string") return kind + countRange(schema.minLength, schema.maxLength, "characters");
+  const bound = (words: string, value?: number): string => (value === undefined ? "" : ` ${words} ${value}`);
+  const lower = bound("from", minimum) + bound("above", exclusiveMinimum);
+  return kind + lower + bound(lower ? "to" : "up to", maximum) + bound("below", exclusiveMaximum);
 }
 
 function mismatch(schema: Schema, name: string, given?: string): Failure {
@@ -72,14 +82,16 @@ function mismatch(schema: Schema, name: string, given?: string): Failure {
 
 /** Undefined for a string, number or boolean that does not have exactly one meaning under `schema`. */
 function coerce(schema: Schema, given: string, token: Token): unknown {
-  const { type, enum: choices, minimum = -Infinity, maximum = Infinity } = schema;
+  const { type, enum: choices } = schema;
   if (type === "string" && !choices) return given;
   const text = given.trim().toLowerCase();
-  if (type === "string") return choices?.find((choice) => choice.toLowerCase() === text);
+  if (type === "string") {
+    return choices?.includes(given) ? given : choices?.find((choice) => String(choice).toLowerCase() === text);
+  }
   if (type === "boolean") return text === "true" ? true : text === "false" ? false : undefined;
   if (type === "array" || type === "object" || (token !== "number" && !NUMBER.test(text))) return undefined;
   const number = Number(text);
-  return number >= minimum && number <= maximum && (type === "number" || Number.isInteger(number)) ? number : undefined;
+  return type === "number" || Number.isSafeInteger(number) ? number : undefined;
 }
 
 /** Reads what has one meaning, fills in defaults, and refuses the rest by name. It nests only as the schema does. */
@@ -105,7 +117,7 @@ class InputReader {
     const text = this.json.wholeText();
     const isWrapped = token === "string" && (schema.type === "object" || schema.type === "array");
     const value = isWrapped ? this.readWrapped(schema, name, text.trim()) : coerce(schema, text, token);
-    if (value === undefined) throw mismatch(schema, name, text);
+    if (value === undefined || !isWithin(schema, value as string)) throw mismatch(schema, name, text);
     return value;
   }
 
@@ -144,8 +156,9 @@ class InputReader {
     const items: unknown[] = [];
     for (let token; (token = this.json.next()) !== "end";) {
       if (items.length === schema.maxItems) throw mismatch(schema, name);
-      items.push(this.read(schema.items as Schema, `${name}[${items.length}]`, token));
+      items.push(this.read(schema.items ?? ANY_VALUE, `${name}[${items.length}]`, token));
     }
+    if (items.length < (schema.minItems ?? 0)) throw mismatch(schema, name);
     return items;
   }
 

@@ -10,12 +10,24 @@ import { invalidInput, type JsonSchema, type Schema, toJsonSchema } from "./sche
 /** The app gets an event for each call of a `notify` tool. */
 export type Permission = "notify" | "autonomous";
 
+/** What a tool does, in MCP's words. They are hints for a client, and enforce nothing. */
+export interface ToolAnnotations {
+  readonly title?: string;
+  readonly readOnlyHint?: boolean;
+  readonly destructiveHint?: boolean;
+  readonly idempotentHint?: boolean;
+  readonly openWorldHint?: boolean;
+}
+
 /** Constant data, so that it stays in flash. `Host` is what its group is registered with. */
 export interface Tool<Host = never, Input = never> {
   readonly name: string;
   readonly description: string;
   readonly permission: Permission;
   readonly input: Schema;
+  /** Each call changes something, and is approved as a whole. */
+  readonly writes?: boolean;
+  readonly annotations?: ToolAnnotations;
   /** The call's deadline, where that is not the input's `timeout_ms`. */
   timeoutMs?(input: Input): number;
   /** `input` has passed the schema. Throws a `Failure`. */
@@ -38,6 +50,7 @@ export interface ToolDescription {
   readonly name: string;
   readonly description: string;
   readonly inputSchema: JsonSchema;
+  readonly annotations?: ToolAnnotations;
 }
 
 /** A tool's own result, or a failure, which alone has `error`. */
@@ -71,9 +84,14 @@ export class Registry {
     return this.runs.map((run) => run.call);
   }
 
-  /** Registering a group again changes nothing. */
+  /** Registering a group again changes nothing. Throws if a tool's name is taken. */
   register<Host>(group: Group<Host>, host: Host): void {
     if (this.registrations.some((it) => it.group.name === group.name)) return;
+    const names = this.groups().flatMap((it) => it.tools);
+    for (const { name } of group.tools) {
+      if (names.includes(name)) throw invalidInput(`There is a tool ${quote(name)} already.`, "Choose another name.");
+      names.push(name);
+    }
     this.registrations.push({ group, host, enabled: true, visible: true });
   }
 
@@ -95,10 +113,11 @@ export class Registry {
 
   /** What the model should be told it has. */
   tools(): ToolDescription[] {
-    return this.listed().map(({ name, description, input }) => ({
+    return this.listed().map(({ name, description, input, annotations }) => ({
       name,
       description,
       inputSchema: toJsonSchema(input),
+      ...(annotations && { annotations }),
     }));
   }
 
@@ -109,15 +128,12 @@ export class Registry {
 
   /** The same, with the result as JSON that never lies in the script heap. Read it to its end, or close it. */
   callJson(name: string, input: unknown, context?: CallContext): JsonResult {
-    let call: Call | undefined;
-    const value = new Promise<object>((resolve) => {
-      call = this.start(name, input, context ?? {}, false, (result) => resolve(result ?? {}));
-    });
-    return new JsonResult(value, () => {
-      call?.abort(cancelled());
-      if (this.calls.includes(call as Call)) void value.then(() => call?.lease.close());
-      else call?.lease.close();
-    });
+    return this.startJson(name, input, context ?? {});
+  }
+
+  /** @internal The same for a tool that is in no group and takes no input. */
+  callUnlisted(tool: Tool, context: CallContext): JsonResult {
+    return this.startJson(tool.name, "{}", context, tool);
   }
 
   /** Cancels the calls whose context has this `id`, or all calls. Returns how many there were. */
@@ -127,17 +143,30 @@ export class Registry {
     return calls.length;
   }
 
+  private startJson(name: string, input: unknown, context: CallContext, unlisted?: Tool): JsonResult {
+    let call: Call | undefined;
+    const value = new Promise<object>((resolve) => {
+      call = this.start(name, input, context, false, (result) => resolve(result ?? {}), unlisted);
+    });
+    return new JsonResult(value, () => {
+      call?.abort(cancelled());
+      if (this.calls.includes(call as Call)) void value.then(() => call?.lease.close());
+      else call?.lease.close();
+    });
+  }
+
   private start(
     name: string,
     input: unknown,
     context: CallContext,
     asObjects: boolean,
     resolve: (result: ToolResult) => void,
+    unlisted?: Tool,
   ): Call | undefined {
     const { ports, budget, runs } = this;
     const isNamed = (tool: Tool): boolean => tool.name === name;
     const owner = this.registrations.find((it) => it.enabled && it.group.tools.some(isNamed));
-    const tool = owner?.group.tools.find(isNamed);
+    const tool = unlisted ?? owner?.group.tools.find(isNamed);
     const otherInputs = (): number => runs.reduce((sum, it) => sum + it.inputBytes, 0);
     const onEnd = (result: ToolResult): void => {
       runs.splice(runs.indexOf(run), 1);
@@ -149,9 +178,9 @@ export class Registry {
     };
     let run: Run;
     try {
-      if (!owner || !tool) throw this.unknownTool(name);
+      if (!tool) throw this.unknownTool(name);
       if (context.signal?.aborted) throw cancelled();
-      run = new Run({ ports, budget, tool, host: owner.host, context, asObjects, otherInputs, onEnd }, input);
+      run = new Run({ ports, budget, tool, host: owner?.host, context, asObjects, otherInputs, onEnd }, input);
     } catch (error) {
       return void resolve({ ...toResult(error) });
     }

@@ -1,4 +1,5 @@
 import { MAX_LINE_BYTES } from "../http/response-parser";
+import { retryAfterMs } from "../http/retry-after";
 import type { Budget } from "../memory/budget";
 import { bufferBytes } from "../memory/buffer";
 import type { Ports } from "../ports";
@@ -32,8 +33,14 @@ export interface RunOptions {
   onEnd(result: ToolResult): void;
 }
 
-function failureResult(error: unknown, call: Call): ToolResult {
-  const result = { ...toResult(error), ...(call.status && { status: call.status }), ...asFailure(error).details };
+function failureResult(error: unknown, call: Call, ports: Ports): ToolResult {
+  const retry_after_ms = retryAfterMs(call.retryAfter, ports.now());
+  const result = {
+    ...toResult(error),
+    ...(call.status && { status: call.status }),
+    ...(retry_after_ms !== undefined && { retry_after_ms }),
+    ...asFailure(error).details,
+  };
   if (call.audit) call.audit.code = result.code;
   if (call.mayHaveWritten && result.retryable) {
     result.retryable = false;
@@ -57,7 +64,7 @@ export class Run {
   ) {
     const { ports, budget, tool, context } = options;
     const call = (this.call = new Call(ports, tool.name, context, budget.lease(), () => {
-      call.hold(ports.startTimer(GRACE_MS, () => this.end(failureResult(call.aborted, call))));
+      call.hold(ports.startTimer(GRACE_MS, () => this.end(failureResult(call.aborted, call, ports))));
     }));
     const { signal } = context;
     if (signal) {
@@ -70,7 +77,7 @@ export class Run {
       .then((checked) => tool.run(options.host as never, checked as never, call))
       .then(
         (result) => this.end(result as ToolResult),
-        (error) => this.hasEnded || this.end(failureResult(error, call)),
+        (error) => this.hasEnded || this.end(failureResult(error, call, ports)),
       );
   }
 
@@ -129,7 +136,7 @@ export class Run {
       try {
         if (typeof result === "object" && result) buildResult(options.ports, result);
       } catch (error) {
-        result = failureResult(error, call);
+        result = failureResult(error, call, options.ports);
       }
     }
     notify(options.onEnd, result);

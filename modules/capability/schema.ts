@@ -3,12 +3,19 @@ import { Failure, type FailureCode } from "./failure";
 /** The part of JSON Schema that tools use. */
 export interface JsonSchema {
   readonly type: "string" | "integer" | "number" | "boolean" | "array" | "object";
+  readonly title?: string;
   readonly description?: string;
   readonly default?: string | number | boolean;
-  readonly enum?: readonly string[];
+  readonly enum?: readonly (string | number)[];
   readonly minimum?: number;
   readonly maximum?: number;
+  readonly exclusiveMinimum?: number;
+  readonly exclusiveMaximum?: number;
+  /** In Unicode code points. */
+  readonly minLength?: number;
+  readonly maxLength?: number;
   readonly items?: JsonSchema;
+  readonly minItems?: number;
   readonly maxItems?: number;
   readonly properties?: Readonly<Record<string, JsonSchema>>;
   readonly required?: readonly string[];
@@ -19,7 +26,7 @@ export interface JsonSchema {
 export interface Schema extends JsonSchema {
   readonly items?: Schema;
   readonly properties?: Readonly<Record<string, Schema>>;
-  readonly additionalProperties?: Schema;
+  readonly additionalProperties?: Schema | false;
   /** The failure for a bad value, in place of `InvalidInput`. */
   readonly code?: FailureCode;
   /** Gives the tool an object as a list of `Pair`s, or any value as `JsonText` or `JsonBytes`. */
@@ -34,6 +41,25 @@ export function invalidInput(message: string, hint = "Correct the input and call
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Whether a value of the schema's type is among its choices and within its bounds. */
+export function isWithin(schema: JsonSchema, value: string | number | boolean): boolean {
+  const { enum: choices, minLength = 0, maxLength = Infinity } = schema;
+  if (choices && !choices.includes(value as string)) return false;
+  if (typeof value === "number") {
+    const {
+      minimum = -Infinity,
+      maximum = Infinity,
+      exclusiveMinimum = -Infinity,
+      exclusiveMaximum = Infinity,
+    } = schema;
+    return value >= minimum && value <= maximum && value > exclusiveMinimum && value < exclusiveMaximum;
+  }
+  if (typeof value !== "string" || (!minLength && value.length <= maxLength)) return true;
+  let length = 0;
+  for (const character of value) if (character) length++;
+  return length >= minLength && length <= maxLength;
 }
 
 /** A fresh copy for the model, without what only the checker needs. */

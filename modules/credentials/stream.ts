@@ -5,6 +5,7 @@ import { cover, type Spelling, suspectsIn } from "./spelling";
 declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
 
 const PIECE_BYTES = 1024;
+const LINE_FEED = 0x0a;
 
 /**
  * Passes a stream on, masked. The last `reach` bytes wait for what follows them, so a split read hides no secret.
@@ -51,7 +52,8 @@ export class MaskedStream implements Sink {
     this.window.copyWithin(0, this.released, this.size).set(piece, this.size - this.released);
     this.size += piece.length - this.released;
     this.covered = Math.max(0, this.covered - this.released);
-    this.released = Math.max(0, this.size - held);
+    // No secret holds a line feed, so a whole line, such as a server-sent event, need not wait.
+    this.released = Math.max(this.size - held, this.window.subarray(0, this.size).lastIndexOf(LINE_FEED) + 1);
     if (!this.released) return;
     const bytes = this.window.subarray(0, this.size);
     const suspects = suspectsIn(this.decoder.decode(bytes), this.spellings);

@@ -13,12 +13,16 @@ const MAX_REDIRECTS = 10;
 
 export interface ApprovalRequest {
   readonly tool: string;
+  /** `CALL`, with an empty `url`, for a call of a tool that `writes`. */
   readonly method: string;
   readonly url: string;
+  /** `Infinity` for a stream, whose length is not known. */
   readonly bodyBytes: number;
+  /** With `CALL`: the tool's checked input. */
+  readonly input?: object;
 }
 
-/** Asked before each POST, PUT, PATCH or DELETE is sent. Anything but `true` refuses it. */
+/** Asked before each POST, PUT, PATCH or DELETE is sent, and before a tool that `writes` runs. Anything but `true` refuses it. */
 export type Approver = (request: ApprovalRequest, context: CallContext) => boolean | Promise<boolean>;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
@@ -78,7 +82,7 @@ export class Client {
 
   /** The only function that waits out an exchange: each suspended one holds a kilobyte of a chip's heap. */
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
-    call.status = undefined;
+    call.status = call.retryAfter = undefined;
     for (let hops = 0; ; hops++) {
       const admission = await this.admit(call, request, options);
       if (this.approve && isWriting(request.method)) await this.askApproval(call, request);
@@ -111,6 +115,16 @@ export class Client {
       this.checkRedirect(call, request.url, next, hops);
       request = next;
     }
+  }
+
+  /** @internal True too where the app has no `approve`. */
+  isApproved(call: Call, asked: ApprovalRequest): Promise<boolean> {
+    return call.wait("the owner's approval", (resolve) => {
+      new Promise((answer) => answer(!this.approve || this.approve(asked, call.context))).then(
+        (answer) => resolve(answer === true),
+        () => resolve(false),
+      );
+    });
   }
 
   /** Decodes the gzip stream that is written to the returned sink, on the call's lease. */
@@ -168,11 +182,8 @@ export class Client {
   }
 
   private async askApproval(call: Call, { method, url, body }: Request): Promise<void> {
-    const asked = { tool: call.tool, method, url: formatUrl(url), bodyBytes: body?.length ?? 0 };
-    const approved = await call.wait("the owner's approval", (resolve) => {
-      new Promise((answer) => answer(this.approve?.(asked, call.context))).then(resolve, () => resolve(false));
-    });
-    if (approved === true) return call.admission?.review();
+    const asked = { tool: call.tool, method, url: formatUrl(url), bodyBytes: body ? (body.length ?? Infinity) : 0 };
+    if (await this.isApproved(call, asked)) return call.admission?.review();
     const hint = "Only the device's owner can approve it. Retrying will not help.";
     throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));
   }

@@ -4,7 +4,7 @@ import { noMemory } from "../memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../memory/buffer";
 import type { FileReader, HostLimits, Sink } from "../ports";
 import { type Connection, connectionFailed, type ConnectionListener } from "./connection";
-import { isSafeToRepeat, type Request, writeHead } from "./request";
+import { isSafeToRepeat, NOT_YET, type Request, writeHead } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
 import { MAX_LINE_BYTES, type ResponseListener, ResponseParser } from "./response-parser";
 
@@ -112,7 +112,8 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     if (!isSafeToRepeat(request)) call.mayHaveWritten = true;
     while (this.source && connection.writable > 0) {
       const count = this.fill(buffer.subarray(0, connection.writable));
-      if (count) connection.write(buffer.subarray(0, count));
+      if (!count) break;
+      connection.write(buffer.subarray(0, count));
     }
   }
 
@@ -145,6 +146,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     this.head = head;
     call.lease.free(this.line as Uint8Array);
     call.status = head.status;
+    call.retryAfter = head.needed["retry-after"];
     call.stage = "the rest of the body";
     if (call.audit) call.audit.status = head.status;
     call.step(`status ${head.status}`);
@@ -162,14 +164,23 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     let count = 0;
     while (this.source && count < space.length) {
       const read = this.source.read(space.subarray(count));
+      if (read === NOT_YET) break;
       count += read;
       if (read) continue;
       this.source.close();
       this.requestHead?.close();
-      this.source = this.sendingBody ? undefined : this.request.body?.open();
+      this.source = this.sendingBody ? undefined : this.request.body?.open(() => this.sendMore());
       this.sendingBody = true;
     }
     return count;
+  }
+
+  private sendMore(): void {
+    try {
+      if (this.connection.isOpen) this.onWritable();
+    } catch (error) {
+      this.reject(error);
+    }
   }
 
   private reportProgress(): void {

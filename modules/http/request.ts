@@ -7,12 +7,16 @@ import { authorityOf, type Url } from "../url/url";
 
 export type Header = readonly [name: string, value: string];
 
-/** Can be read more than once, for a redirect or a retry. */
+/** What a body's `read` gives when its next bytes have yet to come. It calls `onReady` when they have. */
+export const NOT_YET = -1;
+
+/** Is opened again for a redirect or a retry. */
 export interface RequestBody {
-  readonly length: number;
+  /** Without a length, what is read has to be framed as chunks. */
+  readonly length?: number;
   /** Sent unless the request has a `Content-Type` of its own. */
   readonly type: string;
-  open(): FileReader;
+  open(onReady?: () => void): FileReader;
 }
 
 export interface Request {
@@ -20,6 +24,8 @@ export interface Request {
   readonly method: string;
   readonly headers: readonly Header[];
   readonly body?: RequestBody;
+  /** The app says that it does no harm if it arrives twice. */
+  readonly repeatable?: boolean;
 }
 
 export const METHODS = Object.freeze(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]);
@@ -43,8 +49,8 @@ export function findHeader(headers: readonly Header[], lowerCaseName: string): s
   return headers.find((header) => header[0].toLowerCase() === lowerCaseName)?.[1];
 }
 
-export function isSafeToRepeat({ method, headers }: Request): boolean {
-  return !isWriting(method) || !!findHeader(headers, "idempotency-key");
+export function isSafeToRepeat({ method, headers, repeatable }: Request): boolean {
+  return !!repeatable || !isWriting(method) || !!findHeader(headers, "idempotency-key");
 }
 
 /** Checks a caller's headers, and leaves out those that are ours to set. */
@@ -97,6 +103,7 @@ export function writeHead({ url, method, headers, body }: Request, output: TextO
   if (findHeader(headers, "user-agent") === undefined) ours += "User-Agent: Porthole\r\n";
   if (findHeader(headers, "accept") === undefined) ours += "Accept: */*\r\n";
   if (body && findHeader(headers, "content-type") === undefined) ours += `Content-Type: ${body.type}\r\n`;
-  if (body || (isWriting(method) && method !== "DELETE")) ours += `Content-Length: ${body?.length ?? 0}\r\n`;
+  if (body && body.length === undefined) ours += "Transfer-Encoding: chunked\r\n";
+  else if (body || (isWriting(method) && method !== "DELETE")) ours += `Content-Length: ${body?.length ?? 0}\r\n`;
   return parts.every((part) => output.writeText(part)) && output.writeText(`${ours}Accept-Encoding: identity\r\n\r\n`);
 }

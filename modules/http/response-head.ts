@@ -28,11 +28,12 @@ const NEEDED = Object.freeze([
   "content-encoding",
   "content-range",
   "connection",
+  "retry-after",
 ] as const);
 type NeededName = (typeof NEEDED)[number];
 
 /** The first letters of those names, and the spaces that fold a line. */
-const NEEDED_INITIALS = "lLcCtT \t";
+const NEEDED_INITIALS = "lLcCtTrR \t";
 const LENGTH = /^\d{1,15}$/;
 const CLOSE = /close/i;
 
@@ -132,7 +133,7 @@ export class ResponseHead {
       if (name !== "content-type") value = `${old}, ${value}`;
     }
     const limit = name === "location" ? MAX_LOCATION_CHARS : MAX_NEEDED_CHARS;
-    if (name === "content-type") value = value.slice(0, limit);
+    if (name === "content-type" || name === "retry-after") value = value.slice(0, limit);
     else if (wasCut || value.length > limit) {
       throw badResponse(`a ${name} header of over ${Math.min(limit, this.options.lineBytes)} bytes`);
     }

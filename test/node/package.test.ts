@@ -13,6 +13,7 @@ const PORTHOLE = "node_modules/.bin/porthole";
 const TSC = [process.execPath, require.resolve("typescript/bin/tsc")];
 /** What `git submodule`, a shell script, calls. */
 const GIT_HELPERS = ["basename", "sed", "uname"];
+const PAGES = { "/events": reply("event: news\ndata: one\n\n", { "Content-Type": "text/event-stream" }) };
 let server;
 let checkout;
 let project;
@@ -34,7 +35,7 @@ const call = (...more) => [PORTHOLE, "call", "http_request", JSON.stringify({ ur
 
 // Not a hook, whose error uvu would swallow.
 test("the tarball of npm pack installs", async () => {
-  server = await loopbackServer(({ method }) => reply(method === "HEAD" ? "" : GREETING));
+  server = await loopbackServer(({ method, target }) => PAGES[target] ?? reply(method === "HEAD" ? "" : GREETING));
   env = userEnv({
     PATH: pathWith("node", "npm", "npx", "git", "sh", ...GIT_HELPERS),
     PORTHOLE_CACHE: scratchFolder(),
@@ -82,6 +83,18 @@ test("the manual's Node program type-checks with no other typings installed, and
   assert.is(await run(project, ["node", "main.mjs"], env), `${GREETING}\n`);
 });
 
+test("the programs of the pages for apps type-check, and do what they say", async () => {
+  const pages = {
+    "writing-a-tool": "{ days: 1, bytes: 19 }\n",
+    fetch: "200 19\nnews one\n",
+  };
+  const names = Object.keys(pages).map((page) => `${page}.mts`);
+  for (const page in pages) fs.writeFileSync(join(project, `${page}.mts`), examples(`${page}.md`, "ts", server)[0]);
+  await run(project, [...TSC, "--strict", "--module", "node16", "--target", "es2022", ...names], env);
+  for (const [page, output] of Object.entries(pages))
+    assert.is(await run(project, ["node", `${page}.mjs`], env), output);
+});
+
 test("the README's demo, command and program do what it says", async () => {
   const demo = await run(sourcePath("."), ["npm", "start"], env);
   assert.match(
@@ -106,9 +119,9 @@ test("the manual's MCP configuration starts the server", async () => {
 test("the entry point has these names, loads no dependency of the command, and hides the rest", async () => {
   const script = `console.log(JSON.stringify([Object.keys(require("xs-porthole")).sort(), Object.keys(require.cache)]))`;
   const [names, loaded] = JSON.parse(await run(project, ["node", "-e", script], env));
-  const expected = `Failure Porthole anthropic clearTemporaryFiles createNodePorts gemini mcp memorySettings nvsSettings
+  const expected = `Failure Porthole anthropic clearTemporaryFiles createNodePorts defineTool gemini mcp memorySettings nvsSettings
     openai openaiResponses plainTools policyNotice postJson registerHttpRequestGroup registerNetworkGroup
-    registerWebFetchGroup useCredentials withNotice`;
+    registerWebFetchGroup serverSentEvents useCredentials withNotice`;
   assert.equal(names, expected.split(/\s+/));
   assert.not.match(loaded.join(), /modelcontextprotocol|esbuild|commander/);
   const inner = await attempt(project, ["node", "-e", 'require("xs-porthole/dist/modules/porthole")'], env);

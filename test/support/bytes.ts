@@ -60,10 +60,25 @@ export function parseRequest(bytes) {
     const name = field.slice(0, colon).toLowerCase();
     headers[name] = (name in headers ? `${headers[name]}, ` : "") + field.slice(colon + 2);
   }
+  const [method, target] = line.split(" ");
+  if (headers["transfer-encoding"] === "chunked") {
+    const read = readChunks(bytes, end + 4);
+    return read && { method, target, headers, head, ...read };
+  }
   const size = end + 4 + Number(headers["content-length"] ?? 0);
   if (bytes.length < size) return undefined;
-  const [method, target] = line.split(" ");
   return { method, target, headers, head, body: bytes.slice(end + 4, size), size };
+}
+
+function readChunks(bytes, at) {
+  for (const chunks = []; ;) {
+    const start = bytes.indexOf(10, at) + 1;
+    const length = start && parseInt(textOf(bytes.subarray(at, start)), 16);
+    at = start + length + 2;
+    if (!start || !(at <= bytes.length)) return undefined;
+    if (!length) return { body: concatAll(chunks), chunks: chunks.length, size: at };
+    chunks.push(bytes.subarray(start, start + length));
+  }
 }
 
 /** Sends a reply's head to a fake host's `peer` at once, and then 1,000 bytes of its body every `everyMs`. */

@@ -51,20 +51,24 @@ function connect(host, options) {
   let writable = 0;
   let ended = false;
   const later = (action) => clock.at(0, () => peer.closed || ended || action());
+  const heldBack = [];
+  const catchUp = () => heldBack.length && !unread.length && (heldBack.shift()(), heldBack.length && later(catchUp));
+  const deliver = (action) => later(() => (unread.length || heldBack.length ? heldBack.push(action) : action()));
   const offerWrite = () => later(() => options.onWritable((writable = WINDOW_BYTES)));
   const peer = {
     ...options,
     closed: false,
-    /** Delivers `data` as one read. */
+    /** The bytes that the owner has taken. */
+    taken: 0,
+    /** Delivers `data` as one read, once all before it has been read. */
     send(data) {
-      later(() => {
+      deliver(() => {
         unread = concat(data);
         if (unread.length) options.onReadable(unread.length);
-        if (unread.length && !peer.closed) throw new Error("The reader left bytes in the socket.");
       });
     },
     end(error?) {
-      later(() => {
+      deliver(() => {
         ended = true;
         options.onError(error);
       });
@@ -79,6 +83,9 @@ function connect(host, options) {
       if (into.length > unread.length) throw new Error("Read more than is ready.");
       into.set(unread.subarray(0, into.length));
       unread = unread.subarray(into.length);
+      peer.taken += into.length;
+      // An event even with nothing held back, so that the clock waits for an owner that reads a piece at a time.
+      if (heldBack.length || unread.length) later(catchUp);
     },
     write(bytes) {
       if (bytes.length > writable) throw new Error("Wrote more than there is room for.");
