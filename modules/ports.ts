@@ -86,11 +86,11 @@ export interface SocketOptions {
   readonly port: number;
   /** Asks for TLS: the name or address that the server's certificate must be for. */
   readonly tlsHost?: string;
-  /** `count` bytes are ready. The owner reads them all, or closes, before it returns. */
+  /** `count` bytes are ready, in all. The owner may read them in later turns; until it has, the server is held up. */
   onReadable(count: number): void;
   /** `count` bytes may be written. The first call says that the connection is up and, with TLS, trusted. */
   onWritable(count: number): void;
-  /** The connection is over, and all that arrived has been read. No `error` means that none is known. */
+  /** The connection is over, and all that arrived has been read. No `error` means a clean end: with TLS, close_notify. */
   onError(error?: unknown): void;
 }
 

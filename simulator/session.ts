@@ -1,5 +1,4 @@
 import { writeValue } from "../modules/json/stream";
-import { DEFAULT_NAMESPACE } from "../modules/policy/stored";
 import type { AppConfig } from "./app";
 import { VirtualDevice } from "./device";
 import type { Engine, EngineOptions, StartEngine } from "./engines/engine";
@@ -43,15 +42,6 @@ interface Pending extends RequestOptions {
   reject(error: Error): void;
 }
 
-function storedRoots(device: VirtualDevice, namespace = DEFAULT_NAMESPACE): string | undefined {
-  try {
-    return device.settings.get(namespace, "tls_ca");
-  } catch {
-    // Calls report an image that cannot be read, and nothing is allowed while it is so.
-    return undefined;
-  }
-}
-
 interface Message {
   id?: string | number;
   event?: DeviceEvent;
@@ -84,7 +74,7 @@ export class Session {
         device,
         app: { namespace, allow, policy, faults, instance: device.instance },
         addresses,
-        roots: [options.roots, storedRoots(device, namespace)].filter(Boolean).join("\n") || undefined,
+        roots: options.roots,
         onOutput: (text) => session.read(text),
         onCrash: (error) => session.fail(error),
         onNotice,

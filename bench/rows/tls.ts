@@ -30,7 +30,7 @@ export async function* handshake(): AsyncGenerator<Figure> {
     const size = formatValue(Buffer.concat(chain.map(({ der }) => der)).length, "bytes");
     const note = `longest turn ${formatValue(cost.turnMs, "ms")}`;
     yield { label: `Handshake, ${name} (${size})`, value: cost.ms, unit: "ms", note };
-    yield { label: "  live heap in it", value: cost.handshake, unit: "bytes" };
+    yield { label: "  XS heap in it", value: cost.handshake, unit: "bytes" };
     yield { label: "  with a 16 KB record", value: cost.record, unit: "bytes" };
     yield { label: "  idle", value: cost.idle, unit: "bytes" };
   }

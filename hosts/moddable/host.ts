@@ -2,17 +2,18 @@ import Modules from "modules";
 import { platform } from "porthole/moddable/platform";
 import { DEFAULT_NAMESPACE } from "porthole/policy/stored";
 import type { Files, HostLimits, Ports, Settings } from "porthole/ports";
+import { readTrust } from "porthole/tls/trust";
 import { createFiles } from "./files";
 import { createHeapPorts } from "./heap";
 import { createMemory, tlsConnectionsThatFit } from "./memory";
 import { createResolver } from "./resolver";
-import { connectSecure } from "./secure";
+import { createSecureConnector } from "./secure";
 import { connectTcp } from "./tcp";
 import { createTicks, startTimer } from "./time";
 import "./text";
 
 export interface HostOptions {
-  /** The NVS namespace that holds `tls_ca`. Default `app`. */
+  /** The NVS namespace that holds `tls_ca` and `tls_pins`. Default `app`. */
   readonly namespace?: string;
   readonly settings?: Settings;
   /** The folder that tools may write in, under the SDK's files root; made on first use. */
@@ -34,8 +35,6 @@ export interface HostOptions {
   readonly inflate?: Ports["inflate"];
 }
 
-const ROOTS_KEY = "tls_ca";
-
 const LIMITS = Object.freeze({
   // The budget decides how many run. Each also has a bounded state in the XS heap, which is made for this many.
   activeCalls: 2,
@@ -53,20 +52,13 @@ function optionalPort<Port>(folder: string): Port | undefined {
   return Modules.has(specifier) ? (Modules.importNow(specifier) as Port) : undefined;
 }
 
-function ownerRoots(settings: Settings, namespace = DEFAULT_NAMESPACE, given?: string): string | undefined {
-  const stored = settings.get(namespace, ROOTS_KEY);
-  return stored && given ? `${stored}\n${given}` : stored || given;
-}
-
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
   const settings = options.settings ?? platform.createSettings();
-  const { namespace, roots, bodyCeiling } = options;
+  const { namespace = DEFAULT_NAMESPACE, roots, bodyCeiling } = options;
+  const connectSecure = createSecureConnector((host) => readTrust(settings, namespace, host, roots));
   return {
-    connect: (socket) =>
-      socket.tlsHost === undefined
-        ? connectTcp(socket)
-        : connectSecure(socket, () => ownerRoots(settings, namespace, roots)),
+    connect: (socket) => (socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket)),
     resolve: createResolver(options.addresses, options.resolve),
     files: options.files ?? createFiles(options.filesRoot ?? platform.filesRoot),
     settings,

@@ -1,6 +1,6 @@
 // The budget on a device: how large it is, and where its blocks come from.
 import type { HostMemory } from "porthole/ports";
-import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/socket";
+import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/connection";
 
 /** The SDK's inflate: its window, its code tables and a buffer. */
 const INFLATE_BYTES = 45056;

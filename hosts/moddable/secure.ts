@@ -1,11 +1,27 @@
-import { noMemory } from "porthole/memory/budget";
-import type { Socket, SocketOptions } from "porthole/ports";
-import { Heap } from "./heap";
+import { Failure } from "porthole/capability/failure";
+import type { Ports } from "porthole/ports";
+import { Sessions } from "porthole/tls/sessions";
+import type { Trust } from "porthole/tls/trust";
 import { connectTcp } from "./tcp";
 import { startTimer } from "./time";
-import { connectTls, TLS_HEAP_BYTES } from "./tls/socket";
+import { TlsConnection, type TlsEnvironment } from "./tls/connection";
+import { NativeEngine } from "./tls/engine";
 
-export function connectSecure(options: SocketOptions, ownerRoots: () => string | undefined): Socket {
-  if (Heap.freeBytes(TLS_HEAP_BYTES) < TLS_HEAP_BYTES) throw noMemory("https");
-  return connectTls(options, { connect: connectTcp, now: Date.now, startTimer, ownerRoots });
+/** Each takes up to 768 bytes of the XS heap. */
+const MAX_SESSIONS = 3;
+
+function createEngine(): NativeEngine {
+  if (NativeEngine.isInstalled) return new NativeEngine();
+  throw new Failure(
+    "TlsFailed",
+    "This simulator has no https, because Mbed TLS was not installed when the app was built.",
+    "Tell the device's owner to run `sudo apt install libmbedtls-dev` or `brew install mbedtls`, and build again.",
+  );
+}
+
+/** `Ports.connect` for TLS. `trustFor` is asked for each connection, so that a change needs no restart. */
+export function createSecureConnector(trustFor: (host: string) => Trust, now = Date.now): Ports["connect"] {
+  const sessions: TlsEnvironment["sessions"] = new Sessions(MAX_SESSIONS);
+  const environment = { connect: connectTcp, createEngine, now, startTimer, sessions };
+  return (options) => new TlsConnection(options, trustFor(options.tlsHost as string), environment);
 }

@@ -1,12 +1,14 @@
 import { createHash } from "node:crypto";
 import { lookup } from "node:dns/promises";
-import { createSecureContext, rootCertificates } from "node:tls";
 import charsets from "../../modules/charsets/east-asian/port";
 import { PLAIN_MEMORY } from "../../modules/memory/budget";
+import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
 import type { Digest, HostLimits, Ports, Settings } from "../../modules/ports";
+import { readTrust } from "../../modules/tls/trust";
 import { NodeFiles } from "./files";
 import { inflate } from "./inflate";
-import { connectSocket } from "./socket";
+import { connectTcp } from "./socket";
+import { createSecureConnector } from "./tls/connection";
 
 export interface NodeHostOptions {
   readonly settings: Settings;
@@ -16,8 +18,10 @@ export interface NodeHostOptions {
   readonly flashBytes?: number;
   /** Fixed DNS answers by lower-case name. */
   readonly addresses?: Readonly<Record<string, readonly string[]>>;
-  /** PEM certificates to trust beside Node's roots. */
+  /** PEM certificates to trust beside Node's roots and `tls_ca`. */
   readonly roots?: string;
+  /** The namespace of the settings that holds `tls_ca` and `tls_pins`. Default `app`. */
+  readonly namespace?: string;
   /** The budget for inputs, bodies and results: 16 MiB unless given. */
   readonly memoryBytes?: number;
   readonly limits?: Partial<HostLimits>;
@@ -49,16 +53,13 @@ function sha256(): Digest {
 }
 
 export function createNodePorts(options: NodeHostOptions): Ports {
-  const { roots } = options;
-  let trust: ReturnType<typeof createSecureContext> | undefined;
+  const { settings, namespace = DEFAULT_NAMESPACE, roots } = options;
+  const connectSecure = createSecureConnector((host) => readTrust(settings, namespace, host, roots));
   return {
-    connect(socketOptions) {
-      if (roots && socketOptions.tlsHost) trust ??= createSecureContext({ ca: [...rootCertificates, roots] });
-      return connectSocket(socketOptions, trust);
-    },
+    connect: (socket) => (socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket)),
     resolve: (name) => resolve(name, options.addresses),
     files: new NodeFiles(options.filesRoot, options.flashBytes),
-    settings: options.settings,
+    settings,
     startTimer(delayMs, callback) {
       const timer = setTimeout(callback, delayMs);
       return { close: () => clearTimeout(timer) };

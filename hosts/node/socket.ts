@@ -1,93 +1,88 @@
-import { connect as connectTcp, isIP, type Socket as NetSocket } from "node:net";
-import { checkServerIdentity, connect as connectTls, type SecureContext, TLSSocket } from "node:tls";
-import { Failure } from "../../modules/capability/failure";
+import { connect, type Socket as NetSocket } from "node:net";
 import type { Socket, SocketOptions } from "../../modules/ports";
 
 const READ_BYTES = 256 * 1024;
 const WRITE_BYTES = 64 * 1024;
 
 const NOTHING = new Uint8Array(0);
-const CAUSES: Record<string, string> = {
-  CERT_HAS_EXPIRED: "the certificate has expired",
-  CERT_NOT_YET_VALID: "the certificate is not valid yet",
-  ERR_TLS_CERT_ALTNAME_INVALID: "the certificate is for another name",
-  DEPTH_ZERO_SELF_SIGNED_CERT: "the certificate is self-signed, so its root is unknown",
-  SELF_SIGNED_CERT_IN_CHAIN: "the certificate's root is unknown",
-  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: "the certificate's root is unknown",
-  UNABLE_TO_VERIFY_LEAF_SIGNATURE: "the certificate's root is unknown",
-  ERR_SSL_WRONG_VERSION_NUMBER: "the server does not speak TLS on this port",
-};
 
-function tlsFailure(host: string, error: NodeJS.ErrnoException & { reason?: string }): Failure {
-  const cause = CAUSES[error.code ?? ""] ?? error.reason ?? error.message;
-  const hint = "Use another source. Only the device's owner can trust another root.";
-  return new Failure("TlsFailed", `TLS with ${host} failed: ${cause}.`, hint, error.code === "ECONNRESET");
+/** A Node stream in the pull shape of the port. Whoever makes the stream reports its events here. */
+export class StreamSocket implements Socket {
+  private stream?: NetSocket;
+  private ready: Uint8Array = NOTHING;
+  private unsent = 0;
+  private isPaused = false;
+  private ending?: { error: unknown };
+
+  constructor(
+    private owner: SocketOptions | undefined,
+    private readonly destroy: () => void,
+  ) {}
+
+  /** The connection is up, and may be written to. */
+  open(stream: NetSocket): void {
+    this.stream = stream;
+    this.owner?.onWritable(WRITE_BYTES);
+  }
+
+  /** Pauses the stream for as long as the owner leaves any of `bytes` unread. */
+  offer(bytes: Uint8Array): void {
+    this.ready = bytes;
+    this.owner?.onReadable(bytes.length);
+    this.isPaused = this.ready.length > 0;
+    if (this.isPaused) this.stream?.pause();
+  }
+
+  /** The owner hears of it once it has read what it was offered. */
+  end(error?: unknown): void {
+    const { owner } = this;
+    this.ending ??= { error };
+    if (this.isPaused) return;
+    this.close();
+    owner?.onError(this.ending.error);
+  }
+
+  read(into: Uint8Array): void {
+    into.set(this.ready.subarray(0, into.length));
+    this.ready = this.ready.subarray(into.length);
+    if (!this.isPaused || this.ready.length > 0 || into.length === 0) return;
+    setImmediate(() => {
+      this.isPaused = false;
+      if (this.ending) this.end();
+      else this.stream?.resume();
+    });
+  }
+
+  write(bytes: Uint8Array): void {
+    this.unsent++;
+    this.stream?.write(Buffer.from(bytes), (error) => {
+      if (--this.unsent === 0 && !error) this.owner?.onWritable(WRITE_BYTES);
+    });
+  }
+
+  close(): void {
+    this.owner = undefined;
+    this.destroy();
+  }
 }
 
-/** A Node socket in the pull shape of the port. `trust` replaces Node's roots. */
-export function connectSocket(options: SocketOptions, trust?: SecureContext): Socket {
-  const { address, port, tlsHost } = options;
-  let ready: Uint8Array = NOTHING;
-  let closed = false;
-  let reachedServer = false;
-  let trusted = false;
-  let unsent = 0;
+export function networkError(error: NodeJS.ErrnoException): Error {
+  return new Error(error.code ?? error.message);
+}
 
+export function connectTcp(options: SocketOptions): Socket {
+  const socket = new StreamSocket(options, () => tcp.destroy());
   // One buffer for every read keeps a long transfer from making garbage.
   const onread = {
     buffer: Buffer.allocUnsafeSlow(READ_BYTES),
     callback(count: number, buffer: Uint8Array): boolean {
-      ready = buffer.subarray(0, count);
-      if (!closed) options.onReadable(count);
+      socket.offer(buffer.subarray(0, count));
       return true;
     },
   };
-  const tcp = { host: address, port, onread };
-  const socket: NetSocket = tlsHost
-    ? connectTls({
-        ...tcp,
-        secureContext: trust,
-        servername: isIP(tlsHost) ? undefined : tlsHost,
-        checkServerIdentity: (_, certificate) => checkServerIdentity(tlsHost, certificate),
-        // Stated, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn it off.
-        rejectUnauthorized: true,
-      })
-    : connectTcp(tcp);
-
-  function close(): void {
-    closed = true;
-    socket.destroy();
-  }
-
-  function end(error?: unknown): void {
-    if (closed) return;
-    close();
-    options.onError(error);
-  }
-
-  socket.setNoDelay(true);
-  socket.on("connect", () => (reachedServer = true));
-  socket.on(socket instanceof TLSSocket ? "secureConnect" : "connect", () => {
-    trusted = true;
-    if (!closed) options.onWritable(WRITE_BYTES);
-  });
-  socket.on("end", () => trusted && end());
-  socket.on("close", () => end());
-  socket.on("error", (error: NodeJS.ErrnoException) => {
-    end(tlsHost && reachedServer && !trusted ? tlsFailure(tlsHost, error) : new Error(error.code ?? error.message));
-  });
-
-  return {
-    read(into) {
-      into.set(ready.subarray(0, into.length));
-      ready = ready.subarray(into.length);
-    },
-    write(bytes) {
-      unsent++;
-      socket.write(Buffer.from(bytes), (error) => {
-        if (--unsent === 0 && !error && !closed) options.onWritable(WRITE_BYTES);
-      });
-    },
-    close,
-  };
+  const tcp: NetSocket = connect({ host: options.address, port: options.port, noDelay: true, onread })
+    .on("connect", () => socket.open(tcp))
+    .on("end", () => socket.end())
+    .on("error", (error) => socket.end(networkError(error)));
+  return socket;
 }

@@ -16,6 +16,14 @@
 declare function native(name: string): (...values: unknown[]) => never;
 declare function Native(destructor: string): new () => object;
 
+declare module "crypt" {
+  export class Digest {
+    constructor(type: "SHA256");
+    write(bytes: ArrayBuffer): void;
+    close(): ArrayBuffer;
+  }
+}
+
 declare module "inflate" {
   export default class Inflate {
     constructor(options: { windowBits: number });

@@ -4,9 +4,9 @@ import { createApp } from "../app";
 import type { Engine, EngineOptions } from "./engine";
 
 /** The Node host on a virtual device. */
-export function devicePorts({ device, addresses, roots }: EngineOptions): Ports {
+export function devicePorts({ device, app, addresses, roots }: EngineOptions): Ports {
   const { settings, flashPath: filesRoot, flashBytes } = device;
-  return createNodePorts({ settings, filesRoot, flashBytes, addresses, roots });
+  return createNodePorts({ settings, filesRoot, flashBytes, addresses, roots, namespace: app.namespace });
 }
 
 export async function startNodeEngine(options: EngineOptions): Promise<Engine> {

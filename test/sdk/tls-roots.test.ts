@@ -1,97 +1,87 @@
+import { execFileSync } from "node:child_process";
 import { X509Certificate } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { rootCertificates } from "node:tls";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseCertificate } from "../../hosts/moddable/tls/x509/certificate";
-import { keyOf } from "../../hosts/moddable/tls/x509/signatures";
 import { ESP32_C3_CREATION } from "../../simulator/engines/moddable/creation";
 import { findSdk } from "../../simulator/engines/moddable/sdk";
-import { issue, issueCa, issueLeaf, altNames, rsaKeys } from "../support/certificates";
+import { sourcePath } from "../../simulator/engines/sources";
+import { issueCa, issueLeaf } from "../support/certificates";
+import { scratchFolder } from "../support/loopback";
 import { assertRefused } from "../support/tls/behaviour";
-import { HOST, longRsaChain } from "../support/tls/chains";
+import { claiming, HOST } from "../support/tls/chains";
 import { startTlsApp } from "../support/tls/on-mcsim";
-import { primitives } from "../support/tls/on-node";
 import { tlsServer } from "../support/tls/servers";
 
 const DATA = "$(MODULES)/crypt/data";
-const defaults: Record<string, string> = JSON.parse(
-  readFileSync(join(__dirname, "../../hosts/moddable/tls/roots.json"), "utf8"),
-).data;
-const read = (path, format = "der") =>
-  readFileSync(`${path.replace("$(MODULES)", join(findSdk().root, "modules"))}.${format}`);
+const [ISRG_X1, AAA, DIGINOTAR] = ["ca109", "ca67", "ca122"];
+const claimingSdk = (name) => claiming(readFileSync(join(findSdk().root, `modules/crypt/data/${name}.der`)));
 
-async function visit(app, chain, roots?) {
-  const server = await tlsServer(chain);
-  return app.run({ port: server.port, host: HOST, expect: 1, roots }).finally(server.close);
+async function withApp(name, options, use) {
+  const app = await startTlsApp(name, options);
+  async function visit(leaf) {
+    const server = await tlsServer([leaf]);
+    return app.run({ port: server.port, host: HOST, expect: 1 }).finally(server.close);
+  }
+  await use(visit).finally(app.close);
 }
 
-/** Nobody here can sign for a public root. But a leaf that names one is refused in other words if the app has it. */
-function claiming(path) {
-  const name = Buffer.from(parseCertificate(read(path)).subject);
-  return [issue({ name: "Leaf", issuer: { name, keys: rsaKeys() }, extensions: [altNames(HOST)] })];
-}
+test("an app trusts the system's roots, and none of the SDK's certificates that it includes", () =>
+  withApp("default-roots", { data: { "*": `${DATA}/${DIGINOTAR}` } }, async (visit) => {
+    assertRefused(await visit(claimingSdk(ISRG_X1)), /not signed by "ISRG Root X1"/);
+    assertRefused(await visit(claimingSdk(DIGINOTAR)), /"DigiNotar Root CA", which is not a trusted root/);
+  }));
 
-const firstRandoms: string[] = [];
-
-test("each default root is the one that its name says, and can be used", () => {
-  for (const [name, path] of Object.entries(defaults)) {
-    const subject = new X509Certificate(read(path)).subject.toLowerCase();
-    for (const word of name.split("-").slice(1)) assert.ok(subject.includes(word), `${name} is ${subject}`);
-    assert.equal(new X509Certificate(read(path.replace("/data/", "/data-pem/"), "pem")).raw, read(path), name);
-    const root = parseCertificate(read(path));
-    assert.equal([root.isCa, root.unknownCritical], [true, undefined], name);
-    assert.not.throws(() => keyOf(primitives, root), name);
-  }
-});
-
-test("an app trusts the default roots but one that it drops, and none of the SDK's other certificates", async () => {
-  const app = await startTlsApp("default-roots", { data: { "*": `${DATA}/ca122`, "~": defaults["root-cfca-ev"] } });
-  try {
-    firstRandoms.push(await app.run({ random: 16 }));
-    assert.equal(
-      await app.run({ listRoots: true }),
-      Object.keys(defaults)
-        .filter((name) => name !== "root-cfca-ev")
-        .map((name) => `${name}.der`)
-        .sort(),
-    );
-    assertRefused(await visit(app, claiming(defaults["root-isrg-x1"])), /not signed by "ISRG Root X1"/);
-    assertRefused(await visit(app, claiming(defaults["root-gts-r4"])), /not signed by "GTS Root R4"/);
-    assertRefused(await visit(app, claiming(`${DATA}/ca122`)), /"DigiNotar Root CA", which is not a trusted root/);
-  } finally {
-    app.close();
-  }
-});
-
-test("an app with an ESP32-C3's heap drops the default roots and names its own", async () => {
-  const [home, last] = [issueCa("Home"), issueCa("Last")];
-  const bundle = Buffer.concat([...rootCertificates.map((pem) => new X509Certificate(pem).raw), last.der]);
-  const app = await startTlsApp("own-roots", {
-    creation: ESP32_C3_CREATION,
-    files: { "home-ca.pem": home.pem, "mozilla.der": bundle },
-    data: {
-      "~": `${DATA}/ca*`,
-      "root-comodo-aaa": `${DATA}-pem/ca67`,
-      "root-home": "./home-ca",
-      "root-mozilla": "./mozilla",
-    },
+for (const [name, how, drop] of [
+  ["by-define", "with a define", { defines: { porthole: { default_roots: false } } }],
+  ["by-exclusion", "by leaving out the SDK's certificates", { data: { "~": `${DATA}/ca*` } }],
+] as const)
+  test(`an app drops the default roots ${how}, and names its own`, () => {
+    const [home, last] = [issueCa("Home"), issueCa("Last")];
+    const others = rootCertificates
+      .map((pem) => new X509Certificate(pem))
+      .filter(({ subject }) => !/ISRG/.test(subject));
+    const data = { "root-comodo-aaa": `${DATA}-pem/${AAA}`, "root-home": "./home-ca", "root-many": "./many" };
+    const files = { "home-ca.pem": home.pem, "many.der": Buffer.concat([...others.map(({ raw }) => raw), last.der]) };
+    const options = { ...drop, creation: ESP32_C3_CREATION, files, data: { ...drop["data"], ...data } };
+    return withApp(name, options, async (visit) => {
+      assertRefused(await visit(claimingSdk(ISRG_X1)), /"ISRG Root X1", which is not a trusted root/);
+      assertRefused(await visit(claimingSdk(AAA)), /not signed by "AAA Certificate Services"/);
+      for (const root of [home, last]) assert.is((await visit(issueLeaf(root, [HOST]))).received, 1);
+    });
   });
-  try {
-    firstRandoms.push(await app.run({ random: 16 }));
-    assert.equal(await app.run({ listRoots: true }), ["root-comodo-aaa.pem", "root-home.pem", "root-mozilla.der"]);
-    assertRefused(await visit(app, claiming(`${DATA}/ca67`)), /not signed by "AAA Certificate Services"/);
-    for (const root of [home, last]) assert.is((await visit(app, [issueLeaf(root, [HOST])])).received, 1);
-    const { chain, roots } = longRsaChain();
-    assert.is((await visit(app, chain, roots[0].pem)).received, 1);
-  } finally {
-    app.close();
-  }
+
+test("without Mbed TLS an app builds and uses TCP, and https says what to install", async () => {
+  const { MBEDTLS_PREFIX = "" } = process.env;
+  process.env.MBEDTLS_PREFIX = scratchFolder();
+  // The app takes its jobs over TCP.
+  await withApp("tls", {}, async (visit) => {
+    const { code, error, hint } = await visit(issueLeaf(undefined, [HOST]));
+    assert.is(code, "TlsFailed");
+    assert.match(`${error} ${hint}`, /Mbed TLS was not installed.*apt install libmbedtls-dev.*brew install mbedtls/);
+  }).finally(() => (process.env.MBEDTLS_PREFIX = MBEDTLS_PREFIX));
 });
 
-test("two machines do not start with the same random bytes", () => {
-  assert.is(new Set(firstRandoms).size, 2);
+/** The name and source of each data file in an app that includes these manifests. */
+function dataOf(...include) {
+  const folder = scratchFolder();
+  const base = "$(MODDABLE)/examples/manifest_base.json";
+  writeFileSync(join(folder, "manifest.json"), JSON.stringify({ include: [base, ...include] }));
+  execFileSync(join(findSdk().tools, "mcconfig"), ["-p", "esp32", "-o", folder, join(folder, "manifest.json")]);
+  const makefile = readdirSync(folder, { recursive: true, encoding: "utf8" }).find((it) => it.endsWith("makefile"));
+  return readFileSync(join(folder, makefile), "utf8")
+    .match(/^\$\((DATA|RESOURCES)_DIR\)\/\S+: .*/gm)
+    .sort();
+}
+
+test("beside the SDK's chatAudioIO, in either order, that module has the certificates that it has alone", () => {
+  const [ours, theirs] = [sourcePath("manifest.json"), "$(MODULES)/network/services/chatAudioIO/manifest.json"];
+  const alone = dataOf(theirs);
+  assert.match(alone.join(), /ca109\.der/);
+  assert.equal(dataOf(ours, theirs), alone);
+  assert.equal(dataOf(theirs, ours), alone);
 });
 
 test.run();

@@ -1,5 +1,5 @@
 // X.509 certificates made at test time, faulty ones included, so that no private key is ever committed.
-import { generateKeyPairSync, type KeyObject, randomBytes, sign } from "node:crypto";
+import { constants, generateKeyPairSync, type KeyObject, randomBytes, sign } from "node:crypto";
 
 export interface Issued {
   name: string;
@@ -15,6 +15,8 @@ export interface CertificateOptions {
   issuer?: { name: string | Buffer; keys: Issued["keys"] };
   keys?: Issued["keys"];
   hash?: string;
+  /** Signs with RSA-PSS and SHA-256. */
+  isPss?: boolean;
   /** Days from now. */
   from?: number;
   until?: number;
@@ -83,9 +85,9 @@ export const keyUsage = (bits: number) => extension("2.5.29.15", der(0x03, [0, b
 export const purposes = (...ids: ("server" | "client")[]) =>
   extension("2.5.29.37", sequence(...ids.map((id) => oid(`1.3.6.1.5.5.7.3.${id === "server" ? 1 : 2}`))));
 
-export function nameConstraints(permitted: string[], excluded: string[] = []) {
+export function nameConstraints(permitted: string[], excluded: string[] = [], critical = true) {
   const list = (tag, names) => (names.length ? der(tag, ...names.map((name) => sequence(generalName(name)))) : []);
-  return extension("2.5.29.30", sequence(list(0xa0, permitted), list(0xa1, excluded)), true);
+  return extension("2.5.29.30", sequence(list(0xa0, permitted), list(0xa1, excluded)), critical);
 }
 
 export const ecKeys = (namedCurve = "P-256") => generateKeyPairSync("ec", { namedCurve });
@@ -104,10 +106,22 @@ function toPem(certificate: Buffer) {
   return `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`;
 }
 
+function pssAlgorithm() {
+  const sha256 = sequence(oid("2.16.840.1.101.3.4.2.1"), der(0x05));
+  const mask = sequence(oid("1.2.840.113549.1.1.8"), sha256);
+  return sequence(
+    oid("1.2.840.113549.1.1.10"),
+    sequence(der(0xa0, sha256), der(0xa1, mask), der(0xa2, der(0x02, [32]))),
+  );
+}
+
 export function issue(options: CertificateOptions): Issued {
   const { name, keys = ecKeys(), issuer = { name, keys }, hash = "sha256", from = -1, until = 30 } = options;
   const type = issuer.keys.privateKey.asymmetricKeyType;
-  const algorithm = sequence(oid(ALGORITHMS[`${type} ${hash}`]), type === "rsa" ? der(0x05) : []);
+  const algorithm = options.isPss
+    ? pssAlgorithm()
+    : sequence(oid(ALGORITHMS[`${type} ${hash}`]), type === "rsa" ? der(0x05) : []);
+  const padding = options.isPss ? { padding: constants.RSA_PKCS1_PSS_PADDING, saltLength: 32 } : {};
   const signed = sequence(
     options.extensions ? der(0xa0, der(0x02, [2])) : [],
     der(0x02, [1], randomBytes(8)),
@@ -118,7 +132,11 @@ export function issue(options: CertificateOptions): Issued {
     keys.publicKey.export({ type: "spki", format: "der" }),
     options.extensions ? der(0xa3, sequence(...options.extensions)) : [],
   );
-  const certificate = sequence(signed, algorithm, der(0x03, [0], sign(hash, signed, issuer.keys.privateKey)));
+  const certificate = sequence(
+    signed,
+    algorithm,
+    der(0x03, [0], sign(hash, signed, { key: issuer.keys.privateKey, ...padding })),
+  );
   const keyPem = keys.privateKey.export({ type: "pkcs8", format: "pem" }) as string;
   return { name, der: certificate, pem: toPem(certificate), keys, keyPem };
 }

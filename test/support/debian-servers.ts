@@ -15,7 +15,7 @@ const PYTHON = "/usr/bin/python3";
 const START_MS = 60_000;
 
 /** Whether the tests that need a package can run. CI must never pass without them. */
-function isInstalled(name, found) {
+export function isInstalled(name, found) {
   if (found) return true;
   if (process.env.CI === "true") throw new Error(`${name} is not installed.`);
   skipped(`calls to ${name}`, "that Debian package is not installed");
@@ -26,7 +26,7 @@ export const hasNginx = () => isInstalled("nginx-light", existsSync(NGINX));
 export const hasHttpbin = () =>
   isInstalled("python3-httpbin", spawnSync(PYTHON, ["-Ic", "import httpbin"]).status === 0);
 
-async function freePorts(count) {
+export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
   await Promise.all(servers.map((server) => once(server, "listening")));
   const ports = servers.map((server) => server.address().port);
@@ -42,9 +42,9 @@ function isListening(port) {
 }
 
 /** Gives the function that stops the server. */
-async function launch(program, args, port) {
-  const child = spawn(program, args, { stdio: ["ignore", "ignore", "pipe"] });
-  const stop = () => void child.kill("SIGKILL");
+export async function launch(program, args, port, options = {}) {
+  const child = spawn(program, args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
+  const stop = () => void (process.off("exit", stop), child.kill("SIGKILL"));
   process.on("exit", stop);
   let errors = "";
   child.stderr.on("data", (text) => (errors += text));

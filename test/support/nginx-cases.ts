@@ -8,6 +8,7 @@ import { patternBytes, sameBytes } from "./bytes";
 import { startNginx } from "./debian-servers";
 import { assertHas } from "./fake-device";
 import { scratchFolder } from "./loopback";
+import { hasModernMbedTls } from "./tls/library";
 
 /** Several of the 16 KB records that nginx sends. */
 const BINARY = patternBytes(70_000);
@@ -123,8 +124,9 @@ export function declareNginxCases(test, engine) {
     });
   });
 
-  test(`a server with TLS 1.3 alone is refused by the device's own client, by name (nginx, ${engine})`, async () => {
-    const expected = engine === "moddable" ? { code: "TlsFailed", error: /TLS 1\.2/ } : { body: "hello" };
+  test(`a server with TLS 1.3 alone is answered, or refused by name with an old Mbed TLS (nginx, ${engine})`, async () => {
+    const isOld = engine === "moddable" && !hasModernMbedTls();
+    const expected = isOld ? { code: "TlsFailed", error: /Mbed TLS is older than 3\.6/ } : { body: "hello" };
     assertHas(await device.get(nginx.url("tls13", "/a.txt")), expected);
   });
 }

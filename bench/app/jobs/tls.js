@@ -1,6 +1,8 @@
 import { connectTcp } from "porthole/moddable/tcp";
 import { startTimer } from "porthole/moddable/time";
-import { connectTls } from "porthole/moddable/tls/socket";
+import { TlsConnection } from "porthole/moddable/tls/connection";
+import { NativeEngine } from "porthole/moddable/tls/engine";
+import { Sessions } from "porthole/tls/sessions";
 import Probe from "probe";
 
 /** Connects, and takes `replyBytes`. `turn` wraps each callback of the handshake, and `reached` hears of each phase. */
@@ -10,7 +12,8 @@ function visit({ port, host, roots, replyBytes }, turn, reached) {
     connect: (tcp) => connectTcp({ ...tcp, onReadable: turn(tcp.onReadable), onWritable: turn(tcp.onWritable) }),
     startTimer: (delayMs, callback) => startTimer(delayMs, turn(callback)),
     now: Date.now,
-    ownerRoots: () => roots,
+    createEngine: () => new NativeEngine(),
+    sessions: new Sessions(0),
   };
   return new Promise((resolve, onError) => {
     let asked = false;
@@ -27,7 +30,7 @@ function visit({ port, host, roots, replyBytes }, turn, reached) {
       if (!replyBytes) startTimer(0, () => resolve(reached("idle"), socket.close()));
     }
     const options = { address: "127.0.0.1", port, tlsHost: host, onWritable, onReadable, onError };
-    const socket = connectTls(options, environment);
+    const socket = new TlsConnection(options, { given: roots }, environment);
   });
 }
 

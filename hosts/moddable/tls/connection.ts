@@ -1,232 +1,238 @@
 import { Failure, messageOf, quote } from "porthole/capability/failure";
 import { isClockSet } from "porthole/clock";
 import type { Closable, Ports, Socket, SocketOptions } from "porthole/ports";
-import { concat } from "./bytes";
-import { clockNotSet, incompatible, interrupted } from "./faults";
-import type { Primitives } from "./primitives";
-import { closeNotify, readAlert } from "./protocol/alerts";
-import { type Channel, type Handshake, handshake, outOfOrder } from "./protocol/handshake";
-import { MessageReader } from "./protocol/messages";
-import { ALERT, APPLICATION_DATA, HANDSHAKE, plainRecord, type RecordCipher, RecordReader } from "./protocol/records";
-import { hostName } from "./x509/names";
-import type { RootSource } from "./x509/roots";
+import { clockNotSet, cutShort, type Fault, tlsFailure } from "porthole/tls/faults";
+import type { Session, Sessions } from "porthole/tls/sessions";
+import type { Trust } from "porthole/tls/trust";
+import { type Engine, Phase } from "./engine-shape";
 
-export interface ConnectionEnvironment {
+/** The most system heap that a connection takes until its first `onWritable`, and after it. */
+export const TLS_HANDSHAKE_BYTES = 64 * 1024;
+export const TLS_OPEN_BYTES = 28 * 1024;
+
+/** With a record's overhead, one TCP segment. */
+const WRITE_BYTES = 1400;
+const WIRE_BYTES = 1440;
+/** A longer session is not kept. Most are under 400 bytes. */
+const MAX_SESSION_BYTES = 768;
+
+export interface TlsEnvironment extends Pick<Ports, "now" | "startTimer"> {
   /** Plain TCP. */
   connect(options: SocketOptions): Socket;
-  now(): number;
-  startTimer: Ports["startTimer"];
+  createEngine(): Engine;
+  readonly sessions: Sessions<ArrayBufferLike>;
 }
 
-/** The most that the owner may write before it has gone to TCP; with a record's overhead, one segment. */
-const WRITE_BYTES = 1400;
-
-/** A TLS client with the shape of a socket. Whatever goes wrong inside it ends as one call of `onError`. */
+/** Moves bytes between a TCP socket, the engine and an owner. Whatever goes wrong ends as one call of `onError`. */
 export class TlsConnection implements Socket {
   private owner?: SocketOptions;
   private tcp?: Socket;
   private timer?: Closable;
+  private readonly engine: Engine;
+  private readonly wire = new Uint8Array(WIRE_BYTES);
+  private readonly host: string;
+  /** Let go when the handshake is over: it may be 4 KB of text. */
+  private trust?: Trust;
+  private session!: Session<ArrayBufferLike>;
+
   private isConnected = false;
-  private readonly records = new RecordReader();
-  private cipher?: RecordCipher;
-
-  /** Present until the server is trusted. `awaited` is the type of record it waits for, if it is not computing. */
-  private opening?: { readonly steps: Handshake; readonly messages: MessageReader; awaited?: number };
-
-  /** Decrypted, and offered to the owner. */
-  private unread?: Uint8Array;
-  /** Written by the owner, and not yet in a record. */
-  private unsealed?: Uint8Array;
-  /** Records that TCP has had no room for. */
-  private unsent?: Uint8Array;
+  private tcpReady = 0;
   private tcpRoom = 0;
-  private ownerRoom = 0;
+  private tcpEnd?: { error: unknown };
+  /** What `wire` holds of a flight of the handshake, so that its messages share a packet. */
+  private held = 0;
+  private owesWritable = true;
+  /** The owner has been told of bytes, and has not read them all. */
+  private isOwnerReading = false;
+  private isPumping = false;
 
   constructor(
     options: SocketOptions,
-    private readonly environment: ConnectionEnvironment,
-    primitives: Primitives,
-    roots: Iterable<RootSource>,
+    trust: Trust,
+    private readonly environment: TlsEnvironment,
   ) {
+    if (!trust.pin && !isClockSet(environment.now())) throw clockNotSet();
+    const { tlsHost = options.address } = options;
     this.owner = options;
-    const now = environment.now();
-    if (!isClockSet(now)) {
-      this.soon(() => this.end(clockNotSet()));
-      return;
+    this.host = tlsHost.endsWith(".") ? tlsHost.slice(0, -1) : tlsHost;
+    this.trust = trust;
+    this.engine = environment.createEngine();
+    try {
+      this.dial(options, trust, false);
+    } catch (error) {
+      this.engine.close();
+      throw error;
     }
-
-    const { address, port, tlsHost = address } = options;
-    const channel: Channel = {
-      send: (type, content) => this.send(type, content),
-      encryptWith: (cipher) => (this.cipher = cipher),
-      decryptWith: (cipher) => (this.records.cipher = cipher),
-    };
-    const steps = handshake(primitives, channel, { host: hostName(tlsHost), now, roots });
-    this.opening = { steps, messages: new MessageReader() };
-    this.tcp = environment.connect({
-      address,
-      port,
-      onWritable: (count) => this.guard(() => this.onTcpWritable(count)),
-      onReadable: (count) => this.onTcpReadable(count),
-      onError: (error) => this.guard(() => this.onTcpEnd(error)),
-    });
   }
 
   read(into: Uint8Array): void {
-    if (into.length > (this.unread?.length ?? 0)) throw new RangeError("read more than is ready");
-    if (!this.unread) return;
-    into.set(this.unread.subarray(0, into.length));
-    this.unread = into.length < this.unread.length ? this.unread.subarray(into.length) : undefined;
+    if (!this.owner) return;
+    this.engine.read(into);
+    if (this.engine.readable > 0) return;
+    this.isOwnerReading = false;
+    if (!this.isPumping) this.pumpSoon();
   }
 
   write(bytes: Uint8Array): void {
-    if (bytes.length > this.ownerRoom) throw new RangeError("wrote more than there is room for");
-    if (bytes.length === 0 || !this.owner) return;
-    this.ownerRoom -= bytes.length;
-    // Writes made in one turn share a record.
-    this.unsealed = concat(this.unsealed ?? [], bytes);
-    if (!this.timer) this.soon();
+    if (!this.owner || bytes.length === 0) return;
+    this.engine.write(bytes);
+    this.owesWritable = true;
+    if (!this.isPumping) this.pumpSoon();
   }
 
   close(): void {
+    if (!this.owner) return;
+    const { engine, wire } = this;
+    this.owner = undefined;
     try {
-      if (this.cipher && !this.opening) {
-        this.seal();
-        this.send(ALERT, closeNotify());
-        this.flush();
-      }
+      this.transmit(engine.send(wire, this.tcpRoom));
+      this.transmit(engine.sayGoodbye(wire, this.tcpRoom));
+      const size = engine.saveSession(wire, MAX_SESSION_BYTES);
+      this.environment.sessions.keep(this.session, engine.isResumed, size > 0 ? wire.buffer.slice(0, size) : undefined);
     } catch {
       // The farewell is a courtesy, and the server may be gone.
     }
-    this.release();
+    engine.close();
+    this.tcp?.close();
+    this.timer?.close();
   }
 
-  private onTcpWritable(count: number): void {
-    this.tcpRoom = count;
-    if (this.isConnected) return;
-    this.isConnected = true;
-    this.advance();
-  }
-
-  /** Guards itself and calls the owner directly, because the owner's readers need most of a small stack. */
-  private onTcpReadable(count: number): void {
-    try {
-      while (count > 0 && this.tcp) {
-        count -= this.records.readFrom(this.tcp, count);
-        this.onRecord(this.records.type, this.records.take());
-        if (this.unread) this.owner?.onReadable(this.unread.length);
-        if (this.unread) throw new Error("bytes were left unread");
-        // After each record, so that the owner hears that the connection is up before it hears of data.
+  private dial(
+    { address, port }: SocketOptions,
+    { pin = "", stored = "", given = "" }: Trust,
+    tls12Alone: boolean,
+  ): void {
+    const { engine, host, environment } = this;
+    const digests = [engine.sha256(stored), engine.sha256(given)];
+    const key = digests.includes(undefined) ? undefined : engine.sha256(`${host} ${port} ${pin} ${digests}`);
+    if (!key || !engine.open(host, pin, tls12Alone, TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES))
+      throw this.failure({ cause: "outOfMemory" });
+    this.session = environment.sessions.take(key, environment.now());
+    if (this.session.ticket) engine.resume(this.session.ticket);
+    if (engine.phase === Phase.failed) throw this.failure(engine.fault);
+    this.tcp = environment.connect({
+      address,
+      port,
+      onWritable: (count) => {
+        this.isConnected = true;
+        this.tcpRoom = count;
         this.pump();
-      }
-    } catch (error) {
-      this.fail(error);
-    }
-  }
-
-  private onTcpEnd(error?: unknown): void {
-    if (!this.isConnected) this.end(error);
-    else if (this.opening) this.end(interrupted("The server closed the connection during the TLS handshake."));
-    else if (this.records.isBetweenRecords) this.end(error);
-    else this.end(interrupted("The connection ended in the middle of a TLS record."));
-  }
-
-  private onRecord(type: number, content?: Uint8Array): void {
-    if (!content) return;
-    const { opening } = this;
-    if (type === ALERT) {
-      if (readAlert(content)) this.onTcpEnd();
-    } else if (opening) {
-      if (type === HANDSHAKE) opening.messages.read(content, (message) => this.onMessage(type, message));
-      else if (opening.messages.isBetweenMessages) this.onMessage(type, content);
-      else throw outOfOrder();
-      if (!this.opening && !opening.messages.isBetweenMessages) throw outOfOrder();
-    } else if (type !== APPLICATION_DATA) {
-      throw incompatible("The server asked to renegotiate TLS, which the device does not do.");
-    } else if (content.length > 0) {
-      this.unread = content;
-    }
-  }
-
-  private onMessage(type: number, message: Uint8Array): void {
-    if (type !== this.opening?.awaited) throw outOfOrder();
-    this.advance(message);
-  }
-
-  private advance(input?: unknown): void {
-    const opening = this.opening!;
-    const { done, value } = opening.steps.next(input as Uint8Array);
-    opening.awaited = typeof value === "number" ? value : undefined;
-    if (done) this.opening = undefined;
-    else if (typeof value === "function") this.soon(() => this.advance(value()));
-  }
-
-  private send(type: number, content: Uint8Array): void {
-    const record = this.cipher ? this.cipher.seal(type, content) : plainRecord(type, content);
-    this.unsent = this.unsent ? concat(this.unsent, record) : record;
-  }
-
-  private seal(): void {
-    if (this.unsealed) this.send(APPLICATION_DATA, this.unsealed);
-    this.unsealed = undefined;
-  }
-
-  /** Gives TCP what it has room for. True when nothing is left. */
-  private flush(): boolean {
-    const { unsent } = this;
-    const count = Math.min(unsent?.length ?? 0, this.tcpRoom);
-    if (unsent && count > 0) {
-      this.tcpRoom -= count;
-      this.unsent = count < unsent.length ? unsent.subarray(count) : undefined;
-      this.tcp?.write(unsent.subarray(0, count));
-    }
-    return !this.unsent;
-  }
-
-  /** Moves bytes out until TCP is full or the owner has no more. */
-  private pump(): void {
-    while (this.owner && this.flush() && this.cipher && !this.opening && this.ownerRoom < WRITE_BYTES) {
-      if (this.unsealed) this.seal();
-      else this.owner.onWritable((this.ownerRoom = WRITE_BYTES));
-    }
-  }
-
-  private soon(work?: () => void): void {
-    this.timer = this.environment.startTimer(0, () => {
-      this.timer = undefined;
-      this.guard(work);
+      },
+      onReadable: (count) => {
+        this.tcpReady = count;
+        this.pump();
+      },
+      onError: (error) => {
+        this.tcpEnd = { error };
+        this.tcpReady = 0;
+        this.pump();
+      },
     });
   }
 
-  /** An exception that left a callback would restart the device. */
-  private guard(work?: () => void): void {
-    try {
-      work?.();
-      this.pump();
-    } catch (error) {
-      this.fail(error);
-    }
+  /** Works round a fault of two versions of Mbed TLS. portholeTls.c names them. */
+  private redialWithTls12(trust: Trust): void {
+    this.engine.close();
+    this.tcp?.close();
+    this.isConnected = false;
+    this.tcpReady = this.tcpRoom = 0;
+    this.tcpEnd = undefined;
+    this.dial(this.owner as SocketOptions, trust, true);
   }
 
-  private fail(error: unknown): void {
-    this.end(error instanceof Failure ? error : interrupted(`The TLS connection broke: ${quote(messageOf(error))}.`));
+  /** Calls the owner directly, because its readers need most of a small stack. */
+  private pump(): void {
+    if (!this.owner || (this.timer && this.trust)) return;
+    const { engine } = this;
+    this.isPumping = true;
+    try {
+      if (this.trust) this.shakeHands(this.trust);
+      while (this.owner && !this.trust) {
+        const sent = engine.unsent > 0 ? engine.send(this.wire, this.tcpRoom) : 0;
+        if (engine.phase === Phase.failed) throw this.failure(engine.fault);
+        if (sent > 0) {
+          this.transmit(sent);
+        } else if (this.owesWritable && engine.unsent === 0) {
+          this.owesWritable = false;
+          this.owner.onWritable(WRITE_BYTES);
+        } else if (this.isOwnerReading) {
+          break;
+        } else if (engine.readable > 0) {
+          this.isOwnerReading = true;
+          this.owner.onReadable(engine.readable);
+        } else if (engine.phase === Phase.ended) {
+          this.end();
+        } else if (!this.advance()) {
+          if (this.tcpEnd) this.end(this.tcpEnd.error ?? cutShort());
+          break;
+        }
+      }
+    } catch (error) {
+      const detail = quote(messageOf(error));
+      this.end(error instanceof Failure ? error : this.failure({ cause: "broken", detail }));
+    }
+    this.isPumping = false;
+  }
+
+  /** Each step may be a second of arithmetic, so it has a turn to itself. */
+  private shakeHands(trust: Trust): void {
+    const { engine, tcpEnd } = this;
+    if (!this.isConnected && tcpEnd) return this.end(tcpEnd.error);
+    let hasMoved = engine.phase === Phase.judging;
+    if (hasMoved) engine.judge(trust.stored ?? "", trust.given ?? "");
+    else if (this.tcpRoom > 0 || engine.wanted > 0) hasMoved = this.advance();
+    while (hasMoved && engine.wanted > 0) hasMoved = this.advance();
+
+    if (engine.phase === Phase.failed) {
+      if (engine.fault.cause !== "needsTls12") throw this.failure(engine.fault);
+      this.redialWithTls12(trust);
+    } else if (engine.phase === Phase.open) this.trust = undefined;
+    else if (hasMoved) this.pumpSoon();
+    else if (tcpEnd) throw this.failure({ cause: "hungUp" });
+  }
+
+  /** False if the engine wants bytes, and none has come. */
+  private advance(): boolean {
+    const { engine, wire } = this;
+    const { wanted } = engine;
+    const count = Math.min(wanted, this.tcpReady, WIRE_BYTES);
+    if (count > 0) {
+      this.tcpReady -= count;
+      this.tcp?.read(count < WIRE_BYTES ? wire.subarray(0, count) : wire);
+    } else if (wanted > 0) {
+      return false;
+    }
+    const held =
+      this.held + engine.advance(this.held ? wire.subarray(this.held) : wire, count, this.tcpRoom - this.held);
+    const hasMoreToSay = engine.phase === Phase.handshake && engine.wanted === 0;
+    this.held = hasMoreToSay && held < Math.min(this.tcpRoom, WIRE_BYTES) ? held : 0;
+    this.transmit(held - this.held);
+    return true;
+  }
+
+  private transmit(count: number): void {
+    this.tcpRoom -= count;
+    if (count > 0 && !this.tcpEnd) this.tcp?.write(this.wire.subarray(0, count));
+  }
+
+  private pumpSoon(): void {
+    this.timer ??= this.environment.startTimer(0, () => {
+      this.timer = undefined;
+      this.pump();
+    });
+  }
+
+  private failure(fault: Fault): Failure {
+    return tlsFailure(fault, this.host, this.environment.now());
   }
 
   private end(error?: unknown): void {
     const { owner } = this;
-    this.release();
+    this.close();
     try {
       owner?.onError(error);
     } catch {
       // There is nobody left to tell.
     }
-  }
-
-  private release(): void {
-    this.tcp?.close();
-    this.timer?.close();
-    this.records.close();
-    this.owner = this.tcp = this.timer = this.opening = this.cipher = undefined;
-    this.unread = this.unsealed = this.unsent = undefined;
   }
 }

@@ -4,6 +4,7 @@ import { basename, delimiter, dirname, join, relative, resolve } from "node:path
 import { transformSync } from "esbuild";
 import { cacheFolder, digest, withLock } from "../cache";
 import type { Creation } from "./creation";
+import { findMbedTls } from "./mbedtls";
 import { findSdk, type Sdk } from "./sdk";
 
 export interface BuildOptions {
@@ -84,7 +85,8 @@ class Project {
     const makefile = fs.readFileSync(join(this.tmp, "makefile"), "utf8");
     const flatManifest = fs.readFileSync(join(this.tmp, "manifest_flat.json"), "utf8");
     const sources = this.hashSources(makefile);
-    const result = join(this.folder, "builds", digest(JSON.stringify([makefile, flatManifest, sources])));
+    const inputs = [makefile, flatManifest, sources, findMbedTls().stamp];
+    const result = join(this.folder, "builds", digest(JSON.stringify(inputs)));
     const [binary, report] = [join(result, "mc.so"), join(result, "warnings.json")];
     if (!fs.existsSync(report)) {
       this.options.onCompile?.();

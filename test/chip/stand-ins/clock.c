@@ -75,3 +75,13 @@ int settimeofday(const struct timeval *time, const struct timezone *zone)
 	gBootTime = (int64_t)time->tv_sec * kMicrosecondsPerSecond + time->tv_usec - clockMicroseconds();
 	return 0;
 }
+
+/* Mbed TLS asks for the monotonic clock, to tell the age of a session ticket. */
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+	uint64_t now = clockMicroseconds();
+
+	time->tv_sec = now / kMicrosecondsPerSecond;
+	time->tv_nsec = now % kMicrosecondsPerSecond * 1000;
+	return 0;
+}

@@ -1,13 +1,17 @@
-// What the TLS client must do on any engine. `run(job)` makes one visit and gives its outcome.
-import { createHash, randomBytes, sign } from "node:crypto";
+// What TLS must do wherever it runs. `run(job)` makes one visit and gives its outcome.
+import { constants, createHash, randomBytes, sign } from "node:crypto";
 import * as net from "node:net";
 import * as assert from "uvu/assert";
 import { issueLeaf, rsaKeys } from "../certificates";
-import { chainCases, HOST, leaf, middle, root } from "./chains";
-import { listen, nodeVerdict, record, relay, tlsServer } from "./servers";
+import { chainCases, HOST, leaf, middle, root, sha256Of } from "./chains";
+import { listen, record, relay, tlsServer } from "./servers";
+
+const TLS_1_2 = { maxVersion: "TLSv1.2" };
+const RELAYED = { ...TLS_1_2, secureOptions: constants.SSL_OP_NO_TICKET };
 
 const digestOf = (bytes) => createHash("sha256").update(bytes).digest().join();
 const inRecords = (messages) => messages.map((one) => record(22, one));
+const later = (which, change) => ({ later: (one, at, client) => (at === which ? change(one, client) : one) });
 const flipped = (bytes, at) =>
   Buffer.from(bytes).fill(
     bytes.at(at) ^ 1,
@@ -26,31 +30,33 @@ export function assertRefused(outcome, cause) {
   assert.ok(outcome.hint);
 }
 
-function assertReceived(outcome, bytes) {
+export function assertReceived(outcome, bytes) {
   assert.equal([outcome.error, outcome.received, outcome.digest], [undefined, bytes.length, digestOf(bytes)]);
 }
 
+/** Makes the visit of a case in chains.ts. */
+export async function meetChain(run, { chain, roots, host, pin }, options = {}) {
+  const server = await tlsServer(chain, options);
+  const job = { port: server.port, host, pin, roots: roots.map(({ pem }) => pem).join(""), expect: 1 };
+  return { ...(await run(job).finally(server.close)), heard: server.heard };
+}
+
 export function describeChains(test, run) {
-  for (const { title, chain, roots, host, refused, stricter } of chainCases())
-    test(`${title} is ${refused ? "refused" : "accepted"}, ${stricter ? `unlike on Node: ${stricter}` : "as on Node"}`, async () => {
-      const server = await tlsServer(chain);
-      try {
-        const outcome = await run({ port: server.port, host, roots: roots.map(({ pem }) => pem).join(""), expect: 1 });
-        if (refused) {
-          assertRefused(outcome, refused);
-          assert.equal([outcome.connected, server.heard], [false, 0]);
+  for (const it of chainCases())
+    test(`${it.title} is ${it.refused ? "refused" : "accepted"}`, async () => {
+      for (const maxVersion of ["TLSv1.2", "TLSv1.3"]) {
+        const outcome = await meetChain(run, it, { maxVersion });
+        if (it.refused) {
+          assertRefused(outcome, it.refused);
+          assert.equal([outcome.connected, outcome.heard], [false, 0]);
         } else assertReceived(outcome, "a");
-        const verdict = await nodeVerdict(server.port, host, roots);
-        assert.is(!verdict, !refused || Boolean(stricter), `Node says: ${verdict?.message ?? "connected"}`);
-      } finally {
-        server.close();
       }
     });
 }
 
-export function describeProtocol(test, run) {
-  async function meet({ chain = [leaf, middle], options = {}, serve = undefined, changes = undefined, job = {} }) {
-    const server = await tlsServer(chain, options, serve);
+export function meeting(run) {
+  return async ({ chain = [leaf, middle], options = {}, serve = undefined, changes = undefined, job = {} }) => {
+    const server = await tlsServer(chain, changes ? { ...options, ...RELAYED } : options, serve);
     const front = changes ? await relay(server.port, changes) : server;
     try {
       const outcome = await run({ port: front.port, host: HOST, roots: root.pem, expect: 1, ...job });
@@ -59,7 +65,12 @@ export function describeProtocol(test, run) {
       front.close();
       server.close();
     }
-  }
+  };
+}
+
+/** The device's handshake, message by message. `isModern` is false for Mbed TLS 2.28. */
+export function describeHandshake(test, run, isModern) {
+  const meet = meeting(run);
   const works = (title, setting) => test(`${title} works`, async () => assertReceived(await meet(setting), "a"));
   const fails = (title, cause, setting) =>
     test(`${title} is a named failure, and no request is sent`, async () => {
@@ -68,14 +79,14 @@ export function describeProtocol(test, run) {
       assert.equal([outcome.connected, outcome.heard], [false, 0]);
     });
   const flight = (change) => ({ changes: { flight: (messages, hello) => inRecords(change(messages, hello)) } });
-  const later = (which, change) => ({ later: (one, at, client) => (at === which ? change(one, client) : one) });
   const rsaChain = [issueLeaf(middle, [HOST], { keys: rsaKeys() }), middle];
 
-  works("AES-256 with ECDSA", { options: { ciphers: "ECDHE-ECDSA-AES256-GCM-SHA384" } });
-  works("AES-256 with RSA", { chain: rsaChain, options: { ciphers: "ECDHE-RSA-AES256-GCM-SHA384" } });
+  works("AES-256 with ECDSA", { options: { ...TLS_1_2, ciphers: "ECDHE-ECDSA-AES256-GCM-SHA384" } });
+  works("AES-256 with RSA", { chain: rsaChain, options: { ...TLS_1_2, ciphers: "ECDHE-RSA-AES256-GCM-SHA384" } });
+  works("key agreement on X25519", { options: { ecdhCurve: "X25519" } });
   works("key agreement on P-384", { options: { ecdhCurve: "P-384" } });
-  works("a handshake signed with SHA-512", { chain: rsaChain, options: { sigalgs: "RSA+SHA512" } });
-  works("a server without the extended master secret", { options: { secureOptions: 1 } });
+  works("a handshake signed with SHA-512", { chain: rsaChain, options: { ...TLS_1_2, sigalgs: "RSA+SHA512" } });
+  works("a server without the extended master secret", { options: { ...TLS_1_2, secureOptions: 1 } });
   works("a server that asks for a certificate but can do without", {
     options: { requestCert: true, rejectUnauthorized: false },
   });
@@ -83,23 +94,34 @@ export function describeProtocol(test, run) {
     "a handshake in one record",
     flight((messages) => [Buffer.concat(messages)]),
   );
-  works(
-    "a handshake in records of three bytes",
-    flight((messages) => {
-      const whole = Buffer.concat(messages);
-      return Array.from({ length: Math.ceil(whole.length / 3) }, (_, at) => whole.subarray(at * 3, at * 3 + 3));
-    }),
-  );
+  /** Mbed TLS wants the four bytes that head a message in one record. */
+  const inRecordsOf = (size) =>
+    flight((messages) =>
+      messages.flatMap((one) =>
+        Array.from({ length: Math.ceil(one.length / size) }, (_, at) => one.subarray(at * size, (at + 1) * size)),
+      ),
+    );
+  fails("a handshake in records of three bytes", /damaged/, inRecordsOf(3));
+  if (isModern) works("a handshake in records of four bytes", inRecordsOf(4));
   works("a warning before the handshake", {
     changes: { flight: (messages) => [record(21, [1, 112]), ...inRecords(messages)] },
   });
 
-  fails("a server that wants TLS 1.3", /wants TLS 1\.3/, { options: { minVersion: "TLSv1.3" } });
-  fails("a server with only CBC ciphers", /ECDHE with AES-GCM/, { options: { ciphers: "ECDHE-ECDSA-AES128-SHA256" } });
-  fails("a server that needs a client certificate", /client certificate/, { options: { requestCert: true } });
+  const only13 = { options: { minVersion: "TLSv1.3" } };
+  if (isModern) {
+    works("a server with TLS 1.3 alone", only13);
+    works("TLS 1.3 with an RSA key, which signs with PSS", { ...only13, chain: rsaChain });
+    works("TLS 1.3 with AES-256", { options: { ciphers: "TLS_AES_256_GCM_SHA384" } });
+  } else fails("a server with TLS 1.3 alone", /Mbed TLS is older than 3\.6/, only13);
+  fails("a server with only CBC ciphers", /ECDHE and AES-GCM/, {
+    options: { ...TLS_1_2, ciphers: "ECDHE-ECDSA-AES128-SHA256" },
+  });
+  fails("a server that needs a client certificate", /client certificate/, {
+    options: { ...TLS_1_2, requestCert: true },
+  });
   fails(
     "an older version",
-    /does not speak TLS 1\.2/,
+    /version or cipher suite/,
     flight(([hello, ...rest]) => [flipped(hello, 5), ...rest]),
   );
   fails(
@@ -126,7 +148,7 @@ export function describeProtocol(test, run) {
     });
   fails(
     "an unsigned key share",
-    /signature algorithm/,
+    /did not prove/,
     share((point) => [point, [0, 0, 0, 0]]),
   );
   fails(
@@ -136,7 +158,7 @@ export function describeProtocol(test, run) {
   );
   fails(
     "a well-signed point that is off the curve",
-    /not a point/,
+    /bad key share/,
     share((point, randoms) => {
       const signature = sign("sha256", Buffer.concat([randoms, flipped(point, -1)]), leaf.keys.privateKey);
       return [flipped(point, -1), [4, 3, 0, signature.length], signature];
@@ -146,7 +168,7 @@ export function describeProtocol(test, run) {
   for (const [at, name] of ["hello", "certificate", "key share"].entries())
     fails(
       `a handshake without its ${name}`,
-      /out of order/,
+      isModern ? /out of order/ : /out of order|not offered|no certificate/,
       flight((messages) => messages.filter((_, index) => index !== at)),
     );
   fails(
@@ -166,8 +188,8 @@ export function describeProtocol(test, run) {
   );
   fails(
     "a message of 16 MB",
-    /more than 16384 bytes/,
-    flight(([hello]) => [hello, [11, 0xff, 0xff, 0xff]]),
+    /too long/,
+    flight(([hello]) => [hello, [11, 0xff, 0xff, 0xff], ...Array(20).fill(Buffer.alloc(1000))]),
   );
   fails("an early change of cipher", /out of order/, {
     changes: { flight: ([hello]) => [record(22, hello), record(20, [1])] },
@@ -181,17 +203,31 @@ export function describeProtocol(test, run) {
     changes: later(1, (_, client) => (client.end(), "")),
   });
 
-  test("a plain http server is named as such", async () => {
-    const server = await listen(net.createServer((socket) => socket.end("HTTP/1.1 400 Bad Request\r\n\r\n")));
-    const outcome = await run({ port: server.port, host: HOST }).finally(server.close);
-    assertRefused(outcome, /not TLS/);
-  });
-
   test("a clock that was never set is ClockNotSet, and nothing is dialled", async () => {
     let dialled = false;
     const server = await listen(net.createServer(() => (dialled = true)));
     const outcome = await run({ port: server.port, host: HOST, now: 5000 }).finally(server.close);
     assert.equal([outcome.code, dialled], ["ClockNotSet", false]);
+  });
+
+  test("a request to renegotiate is a named failure", async () => {
+    const serve = (socket) => socket.once("data", () => socket.renegotiate({}, () => {}));
+    assertRefused(await meet({ serve, options: TLS_1_2 }), /renegotiate/);
+  });
+
+  test("a pinned host needs no clock", async () => {
+    assertReceived(await meet({ job: { now: 5000, pin: sha256Of(leaf) } }), "a");
+  });
+}
+
+/** What the device and the Node host do alike. */
+export function describeConnection(test, run) {
+  const meet = meeting(run);
+
+  test("a plain http server is named as such", async () => {
+    const server = await listen(net.createServer((socket) => socket.end("HTTP/1.1 400 Bad Request\r\n\r\n")));
+    const outcome = await run({ port: server.port, host: HOST }).finally(server.close);
+    assertRefused(outcome, /not TLS/);
   });
 
   test("an owner's CA that cannot be read is reported with the unknown root", async () => {
@@ -212,28 +248,53 @@ export function describeProtocol(test, run) {
     assertReceived(await meet(download), body);
   });
 
-  test("so does one from a server that closes without saying so", async () => {
-    assertReceived(await meet({ ...download, changes: { later: (one) => (one[0] === 21 ? "" : one) } }), body);
+  test("so does one that its reader takes a little at a time", async () => {
+    for (const options of [TLS_1_2, {}])
+      assertReceived(await meet({ ...download, options, job: { expect: undefined, isSlow: true } }), body);
+  });
+
+  test("an end without close_notify is an error, after all that came before it", async () => {
+    for (const isSlow of [false, true]) {
+      const changes = { later: (one) => (one[0] === 21 ? "" : one) };
+      const outcome = await meet({ ...download, changes, job: { expect: undefined, isSlow } });
+      assert.equal([outcome.error, outcome.digest], ["TLS ended without close_notify", digestOf(body)]);
+    }
   });
 
   for (const [title, cause, change] of [
     ["altered", /damaged or altered/, (one) => flipped(one, 5000)],
     ["left out", /damaged or altered/, () => ""],
-    ["too long", /header/, (one) => Buffer.from(one).fill(0xff, 3, 5)],
-    ["cut short", /middle of a TLS record/, (one, client) => (client.end(one.subarray(0, 5000)), "")],
+    ["too long", /damaged or altered/, (one) => Buffer.from(one).fill(0xff, 3, 5)],
+    ["cut short", /without close_notify/, (one, client) => (client.end(one.subarray(0, 5000)), "")],
   ])
     test(`a record that is ${title} is a failure, and none of it is delivered`, async () => {
       const outcome = await meet({ ...download, changes: later(3, change) });
-      assertRefused(outcome, cause);
+      assert.match(outcome.error, cause, outcome.error);
       assert.is(outcome.received, 16384);
     });
-
-  test("a request to renegotiate is a named failure", async () => {
-    const serve = (socket) => socket.once("data", () => socket.renegotiate({}, () => {}));
-    assertRefused(await meet({ serve }), /renegotiate/);
-  });
 
   test("one connection carries several long requests, with pauses between", async () => {
     assertReceived(await meet({ job: { send: 9000, expect: 9000, rounds: 3, pauseMs: 30 } }), "a".repeat(27000));
   });
+
+  test("roots with bare carriage returns are read, and a damaged one spoils no other", async () => {
+    const roots = `${middle.pem.replace(/\n.{8}/, "\n")}${root.pem}`.replaceAll("\n", "\r");
+    assertReceived(await meet({ job: { roots } }), "a");
+  });
+
+  for (const maxVersion of ["TLSv1.2", "TLSv1.3"])
+    test(`a session is resumed, but not across a change of trust or host (up to ${maxVersion})`, async () => {
+      const server = await tlsServer([issueLeaf(root, [HOST, "other.test"])], { maxVersion });
+      const visit = (job = {}) => run({ port: server.port, host: HOST, roots: root.pem, expect: 1, ...job });
+      try {
+        for (let round = 0; round < 3; round++) assertReceived(await visit(), "a");
+        assertReceived(await visit({ roots: middle.pem + root.pem }), "a");
+        assertReceived(await visit({ host: "other.test" }), "a");
+        assert.equal(server.resumed, [false, true, true, false, false]);
+        assertRefused(await visit({ roots: "" }), /not a trusted root/);
+        assertRefused(await visit({ pin: sha256Of(leaf) }), /not the one that is pinned/);
+      } finally {
+        server.close();
+      }
+    });
 }

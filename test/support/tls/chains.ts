@@ -1,5 +1,6 @@
 // Chains that a server might present. `refused` is the cause that the device must name; without it the device connects.
-// Node's verdict is the same, except where `stricter` says why the device refuses what Node accepts.
+// The Node host's verdict is the same, except where `stricter` says why the device refuses what Node accepts.
+import { createHash } from "node:crypto";
 import {
   altNames,
   caFlag,
@@ -21,6 +22,8 @@ export interface ChainCase {
   chain: Issued[];
   roots: Issued[];
   host: string;
+  /** The SHA-256, in hex, that the owner has pinned for the host. */
+  pin?: string;
   refused?: RegExp;
   stricter?: string;
 }
@@ -30,6 +33,29 @@ export const HOST = "api.example.test";
 export const root = issueCa("Root");
 export const middle = issueCa("Middle", { issuer: root });
 export const leaf = issueLeaf(middle, [HOST]);
+
+export const sha256Of = ({ der }: Issued) => createHash("sha256").update(der).digest("hex");
+
+/** The elements inside a DER sequence, each whole. */
+function partsOf(sequence: Buffer) {
+  const headBytes = (bytes) => (bytes[1] < 0x80 ? 2 : 2 + (bytes[1] & 0x7f));
+  const parts: Buffer[] = [];
+  for (let rest = sequence.subarray(headBytes(sequence)); rest.length > 0; rest = rest.subarray(parts.at(-1).length)) {
+    const head = headBytes(rest);
+    parts.push(rest.subarray(0, head + (head === 2 ? rest[1] : rest.readUIntBE(2, head - 2))));
+  }
+  return parts;
+}
+
+export function subjectOf(certificate: Buffer) {
+  const fields = partsOf(partsOf(certificate)[0]);
+  return fields[fields[0][0] === 0xa0 ? 5 : 4];
+}
+
+/** Nobody here can sign for a public root. But a leaf that names one is refused in other words if it is trusted. */
+export function claiming(certificate: Buffer) {
+  return issueLeaf({ name: Buffer.concat(partsOf(subjectOf(certificate))), keys: rsaKeys() } as never, [HOST]);
+}
 
 export function longRsaChain() {
   const keys = rsaKeys(4096);
@@ -43,7 +69,9 @@ export function longRsaChain() {
 const unknown = (critical) => extension("1.3.6.1.4.1.99999.1", der(0x05), critical);
 const withLeaf = (options, hosts = [HOST]) => ({ chain: [issueLeaf(middle, hosts, options), middle] });
 const named = (...hosts) => withLeaf({}, hosts);
-const constrained = (permitted, excluded?) => ({ extensions: [caFlag(), nameConstraints(permitted, excluded)] });
+const constrained = (permitted, excluded = [], critical = false) => ({
+  extensions: [caFlag(), nameConstraints(permitted, excluded, critical)],
+});
 
 /** Root, intermediate and leaf, each with its own options. */
 function three(rootOptions, middleOptions = {}, leafOptions = {}, hosts = [HOST]) {
@@ -70,6 +98,10 @@ export function chainCases(): ChainCase[] {
   add("an RSA chain", three(rsa, { ...otherRsa, hash: "sha384" }, rsa));
   add("RSA, P-384 and P-256 in one chain", three(rsa, p384("sha512"), { hash: "sha256" }));
   add("a hash longer than the curve", three({}, p384("sha384"), { hash: "sha512" }));
+  add(
+    "a chain signed with RSA-PSS",
+    three({ ...rsa, isPss: true }, { ...otherRsa, isPss: true }, { ...rsa, isPss: true }),
+  );
   add("an RSA exponent of 3", three({ keys: rsaKeys(2048, "", 3) }));
   add("seven RSA-4096 certificates and 200 names", longRsaChain());
   add("a leaf directly under the root", { chain: [issueLeaf(root, [HOST])] });
@@ -80,6 +112,7 @@ export function chainCases(): ChainCase[] {
   add("dates after 2049", withLeaf({ until: 12_000 }));
   add("a version 1 root that signed itself with SHA-1", three({ ...rsa, hash: "sha1", extensions: undefined }));
   add("the second of two trusted roots", { roots: [issueCa("Other"), root] });
+  add("an intermediate that the owner trusts", { chain: [leaf], roots: [middle] });
   const own = issueLeaf(undefined, [HOST]);
   add("a self-signed leaf that the owner trusts", { chain: [own], roots: [own] });
 
@@ -115,10 +148,10 @@ export function chainCases(): ChainCase[] {
   add(
     "a self-signed leaf with the name of a trusted one",
     { chain: [issueLeaf(undefined, [HOST])], roots: [own] },
-    /was not signed by "Leaf"/,
+    /"Leaf" is named as an issuer, but is not a CA/,
   );
   const ring = ecKeys();
-  const tangle = Array.from({ length: 8 }, () => issueCa("Ring", { keys: ring }));
+  const tangle = Array.from({ length: 13 }, () => issueCa("Ring", { keys: ring }));
   add("certificates that all sign each other", { chain: [issueLeaf(tangle[0], [HOST]), ...tangle] }, /too tangled/);
 
   add("an issuer that is a leaf", under({ extensions: [notCa(), altNames("other.test")] }), /"CA 0" .* not a CA/);
@@ -151,24 +184,19 @@ export function chainCases(): ChainCase[] {
     three({}, { extensions: [caFlag(), altNames(HOST)] }, {}, ["other.test"]),
     /not for/,
   );
-  add("a wildcard for part of a label", named("a*.example.test"), /not for/, "public CAs may not issue these");
-  add(
-    "the name in the common name alone",
-    withLeaf({ name: HOST, extensions: [notCa()] }),
-    /no host name/,
-    "browsers ignore it too",
-  );
+  add("a wildcard for part of a label", named("a*.example.test"), /not for/);
+  add("the name in the common name alone", withLeaf({ name: HOST, extensions: [notCa()] }), /no host name/);
 
-  add("a leaf signed with SHA-1", withLeaf({ hash: "sha1" }), /"Leaf" is signed with SHA-1/);
-  add("an intermediate signed with SHA-1", three(rsa, { hash: "sha1" }), /"Middle" is signed with SHA-1/);
-  add("a leaf signed with MD5", three({}, rsa, { hash: "md5" }), /signed with MD5/);
-  add("a leaf with a 1024-bit key", withLeaf({ keys: rsaKeys(1024) }), /"Leaf" has a 1024-bit RSA key/);
-  add("a root with a 1024-bit key", three({ keys: rsaKeys(1024) }), /"Root" has a 1024-bit RSA key/);
-  add("a P-521 intermediate", three({}, { keys: ecKeys("P-521") }), /not RSA, P-256 or P-384/, "two curves are enough");
+  add("a leaf signed with SHA-1", withLeaf({ hash: "sha1" }), /"Leaf" is signed with a weak hash/);
+  add("an intermediate signed with SHA-1", three(rsa, { hash: "sha1" }), /"Middle" is signed with a weak hash/);
+  add("a leaf signed with MD5", three({}, rsa, { hash: "md5" }), /"Leaf" is signed with a weak hash/);
+  add("a leaf with a 1024-bit key", withLeaf({ keys: rsaKeys(1024) }), /"Leaf" has a 1024-bit key/);
+  add("a root with a 1024-bit key", three({ keys: rsaKeys(1024) }), /"Root" has a 1024-bit key/);
+  add("a P-521 intermediate", three({}, { keys: ecKeys("P-521") }));
 
   const leafWith = (...more) => withLeaf({ extensions: [altNames(HOST), ...more] });
   add("an unknown extension", leafWith(unknown(false)));
-  add("an unknown critical extension on the leaf", leafWith(unknown(true)), /critical extension, 1.3.6.1.4.1.99999.1/);
+  add("an unknown critical extension on the leaf", leafWith(unknown(true)), /critical extension/);
   add("an unknown critical extension on a CA", under({ extensions: [caFlag(), unknown(true)] }), /critical extension/);
   add("a leaf for clients only", leafWith(purposes("client")), /"Leaf" is not meant for TLS servers/);
   add("a CA for clients only", under({ extensions: [caFlag(), purposes("client")] }), /"CA 0" is not meant for TLS/);
@@ -181,14 +209,17 @@ export function chainCases(): ChainCase[] {
     "an RSA leaf that may not sign",
     withLeaf({ ...rsa, extensions: [altNames(HOST), keyUsage(0x20)] }),
     /"Leaf" has a key usage/,
-    "ECDHE needs a signature",
   );
 
   const forbidden = /may not issue certificates for/;
   add("a permitted name", under(constrained(["other.test", "example.test"], ["www.example.test"])));
   add("a name that is not permitted", under(constrained(["other.test", "ample.test"])), forbidden);
   add("an excluded name", under(constrained([], [".example.test"])), forbidden);
-  add("a root's name constraint", three(constrained(["other.test"])), forbidden);
+  add("a root's name constraint", three(constrained(["other.test"], [], true)), forbidden);
+  add("a name that a root's critical constraint permits", three(constrained([HOST], [], true)));
+  const strict = under(constrained([HOST], [], true));
+  add("a critical name constraint on an intermediate", strict, /critical extension that is not supported/);
+  add("the same intermediate, trusted and not sent", { chain: strict.chain.slice(0, 1), roots: strict.chain.slice(1) });
   add(
     "a second name that is not permitted",
     three({}, constrained([HOST]), {}, [HOST, "other.test"]),
@@ -209,5 +240,19 @@ export function chainCases(): ChainCase[] {
     three({}, constrained(["directory:Ours"]), { name: "Theirs/Leaf" }),
     forbidden,
   );
+
+  const bridge = issueLeaf(undefined, [], { name: "Bridge", extensions: undefined, from: -20, until: -10 });
+  const pinned = (...chain) => ({ chain, roots: [], pin: sha256Of(chain[0]) });
+  add("a self-signed certificate with no name", { chain: [bridge] }, new RegExp(`no host name.* ${sha256Of(bridge)}`));
+  add("a pinned certificate with no name, chain or good dates", pinned(bridge));
+  add("a pinned certificate for an address", { ...pinned(bridge), host: "127.0.0.1" });
+  add("a pinned leaf with its chain", pinned(leaf, middle));
+  add(
+    "a pinned certificate with SHA-1 and a 1024-bit key",
+    pinned(issueLeaf(undefined, [], { keys: rsaKeys(1024), hash: "sha1" })),
+  );
+  const unpinned = new RegExp(`"Leaf" is not the one that is pinned.* ${sha256Of(leaf)}`);
+  add("a good chain for a host with another pin", { pin: sha256Of(bridge) }, unpinned);
+  add("a pin on the intermediate", { pin: sha256Of(middle) }, unpinned);
   return cases;
 }

@@ -13,15 +13,15 @@ import { listen } from "./servers";
 const APP = join(__dirname, "../../sdk/tls-app/manifest.json");
 const JOB_TIMEOUT_MS = 30_000;
 
-/** `data` goes into the app's manifest, and `files` beside it. Once the machine has aborted, every job rejects. */
-export async function startTlsApp(name, { data = {}, files = {}, creation = ESP32_CREATION }) {
+/** `files` go beside the app's manifest, and other options into it. Once the machine has aborted, every job rejects. */
+export async function startTlsApp(name, { files = {}, creation = ESP32_CREATION, ...rest }) {
   const control = createServer();
   const { port, close } = await listen(control);
   control.unref();
   const folder = cacheFolder("tls-test", digest(APP), name);
   for (const [file, content] of Object.entries<string | Buffer>(files)) writeFileSync(join(folder, file), content);
   const manifest = join(folder, "manifest.json");
-  writeFileSync(manifest, JSON.stringify({ include: [APP], config: { controlPort: port }, data }));
+  writeFileSync(manifest, JSON.stringify({ include: [APP], config: { controlPort: port }, ...rest }));
   const { binary, warnings } = await buildApp({ manifest, creation });
 
   const samples: HeapSample[] = [];

@@ -15,13 +15,16 @@ export async function listen(server: net.Server) {
   };
 }
 
-/** Presents any chain, however weak. Echoes unless told otherwise; `heard` counts the bytes that got through. */
+/** Presents any chain, however weak. Echoes unless told otherwise; `heard` counts the bytes that got through,
+ * and `resumed` says of each handshake whether it was. */
 export async function tlsServer(chain, options = {}, serve = (socket) => socket.pipe(socket)) {
-  const seen = { heard: 0, servername: undefined };
+  const seen = { heard: 0, servername: undefined, resumed: [] };
   const cert = chain.map(({ pem }) => pem).join("");
   const server = tls.createServer(
-    { cert, key: chain[0].keyPem, ciphers: "DEFAULT@SECLEVEL=0", ...options },
+    // With roots of its own, OpenSSL would add one to the chain.
+    { cert, ca: [], key: chain[0].keyPem, ciphers: "DEFAULT@SECLEVEL=0", ...options },
     (socket) => {
+      seen.resumed.push(socket.isSessionReused());
       seen.servername = socket["servername"];
       serve(socket.on("error", () => {}).on("data", (bytes) => (seen.heard += bytes.length)));
     },
@@ -34,7 +37,7 @@ export function record(type, content) {
 }
 
 /**
- * Stands before the server on `port` and changes what it sends. `flight` turns the first handshake messages into
+ * Stands before the TLS 1.2 server on `port` and changes what it sends. `flight` turns the first handshake messages into
  * bytes; `later` turns each record after them into bytes, and may end the connection.
  */
 export function relay(
@@ -62,19 +65,4 @@ export function relay(
       });
     }),
   );
-}
-
-/** Node's own verdict on a server, at the security level that refuses SHA-1 and short keys: undefined or the error. */
-export function nodeVerdict(port, host, roots) {
-  return new Promise<Error | undefined>((resolve) => {
-    const socket = tls.connect({
-      port,
-      host: "127.0.0.1",
-      ca: roots.map(({ pem }) => pem),
-      ciphers: "DEFAULT@SECLEVEL=2",
-      maxVersion: "TLSv1.2",
-      checkServerIdentity: (_, certificate) => tls.checkServerIdentity(host, certificate),
-    });
-    socket.on("error", resolve).on("secureConnect", () => resolve(void socket.destroy()));
-  });
 }
