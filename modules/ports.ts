@@ -34,8 +34,8 @@ export interface Ports {
   /** Decoders beside those of Unicode and the single-byte charsets. */
   readonly charsets?: Charsets;
   sha256?(): Digest;
-  /** Decodes the gzip stream written to the returned sink, and writes the result to `next`. */
-  inflate?(next: Sink): Sink;
+  /** Decodes the stream written to the returned sink, and writes the result to `next`. */
+  inflate?(next: Sink, coding?: "gzip" | "deflate"): Sink;
 }
 
 /** Memory outside the script heap, where that is small. `modules/memory` counts it. */

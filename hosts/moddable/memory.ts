@@ -2,8 +2,8 @@
 import type { HostMemory } from "porthole/ports";
 import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/connection";
 
-/** The SDK's inflate: its window, its code tables and a buffer. */
-const INFLATE_BYTES = 45056;
+/** The inflate port's window and code tables, with the allocator's headers. */
+const INFLATE_BYTES = 35840;
 /** System heap that no block is taken from, whatever the budget says. */
 const FLOOR_BYTES = 16384;
 /** What is left out of the budget: that floor, and what lwIP, the file system and a console take later. */

@@ -24,17 +24,6 @@ declare module "crypt" {
   }
 }
 
-declare module "inflate" {
-  export default class Inflate {
-    constructor(options: { windowBits: number });
-    push(bytes: Uint8Array, flush: boolean, output: Uint8Array): void;
-    close(): void;
-    onData: (bytes: ArrayBuffer) => void;
-    onEnd: (status: number) => void;
-    readonly strm: { readonly avail_in: number };
-  }
-}
-
 declare module "net" {
   const Net: {
     get(what: "IP", mode?: "station"): string | undefined;

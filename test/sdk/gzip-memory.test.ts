@@ -5,8 +5,8 @@ import { buildApp } from "../../simulator/engines/moddable/build";
 import { ESP32_CREATION } from "../../simulator/engines/moddable/creation";
 import { runMcsim } from "../../simulator/engines/moddable/mcsim";
 
-/** What the port makes sure is free before it opens a decoder. */
-const SYSTEM_BYTES = 45056;
+/** What the budget is charged for a decoder. */
+const SYSTEM_BYTES = 35840;
 
 test("its manifest alone gives an app the inflate port, which gives back the memory it takes", async () => {
   const manifest = join(__dirname, "gzip-app/manifest.json");

@@ -1,80 +1,46 @@
-// The SDK's inflate, made safe for a stranger's bytes. It knows nothing of gzip, and checks no sum.
-import Inflate from "inflate";
+// Not the SDK's inflate, which needs 44 KB in one block, reads past a stream's end, and can give out freed memory.
 import { badGzip } from "porthole/http/response-head";
 import { noMemory } from "porthole/memory/budget";
 
-const WINDOW_BYTES = 32768;
 const STEP_BYTES = 512;
-/** Two bits stand for 258 bytes at the most. */
-const MAX_EXPANSION = 1032;
-
-function openInflate(): Inflate {
-  try {
-    return new Inflate({ windowBits: -15 });
-  } catch {
-    // The budget has room for it, but the system has none in one piece.
-    throw noMemory("gzip");
-  }
-}
+/** The native stages in which nothing more happens. */
+const [DONE, CORRUPT, NO_MEMORY] = [100, 101, 102];
 
 /** Decodes one raw deflate stream, a step at a time. */
-export class DeflateReader {
+export class DeflateReader extends Native("xs_porthole_inflate_destructor") {
+  /** How many bytes the last step took. */
+  read = 0;
   isDone = false;
+  /** Of all the decoded bytes: their count modulo 2³², and their sums. */
+  size = 0;
+  crc = 0;
+  adler = 0;
   private readonly output = new Uint8Array(STEP_BYTES);
-  private readonly inflate = openInflate();
-  private input: Uint8Array = this.output.subarray(0, 0);
-  private produced?: Uint8Array;
-  private allowance = 0;
+  private readonly state = new Int32Array(5);
 
   constructor() {
-    // Only noted: the SDK goes on using its memory after these return, so nothing in them may close it.
-    this.inflate.onData = (bytes: unknown) => void (this.produced = bytes as Uint8Array);
-    this.inflate.onEnd = () => void (this.isDone = true);
-    this.clearWindow();
+    super();
+    if (!native("xs_porthole_inflate_open").call(this)) throw noMemory("gzip");
   }
 
-  /** `next` must have given undefined since the last time. */
-  feed(bytes: Uint8Array): void {
-    this.input = bytes;
-    this.allowance += bytes.length * MAX_EXPANSION;
-  }
-
-  /** The next decoded bytes, valid until the next call. Undefined when the input is used up. */
-  next(): Uint8Array | undefined {
-    this.produced = undefined;
-    if (!this.isDone) this.step();
-    else if (this.input.length) throw badGzip("goes on after its end");
-    return this.produced ?? (this.input.length ? this.output.subarray(0, 0) : undefined);
+  /** The next decoded bytes, valid until the next step. None once `input` is used up, or the stream has ended. */
+  step(input: Uint8Array): Uint8Array {
+    const { output, state } = this;
+    native("xs_porthole_inflate_step").call(this, input, output, state.buffer);
+    const written = state[1];
+    const stage = state[2];
+    // What came before a fault is given first, so that a page before it does not depend on how the reads were split.
+    if (stage === CORRUPT && !written) throw badGzip("is corrupt");
+    if (stage === NO_MEMORY && !written) throw noMemory("gzip");
+    this.read = state[0];
+    this.isDone = stage === DONE;
+    this.size = (this.size + written) | 0;
+    this.crc = state[3];
+    this.adler = state[4];
+    return written === STEP_BYTES ? output : output.subarray(0, written);
   }
 
   close(): void {
-    this.inflate.close();
-  }
-
-  private step(): void {
-    const { inflate, input } = this;
-    try {
-      inflate.push(input, false, this.output);
-    } catch {
-      throw badGzip("is corrupt");
-    }
-    this.input = input.subarray(input.length - inflate.strm.avail_in);
-    // Given an empty code table, the SDK makes zeros without end from no input.
-    this.allowance -= this.produced?.length ?? 0;
-    if (this.allowance < 0) throw badGzip("is corrupt");
-  }
-
-  /**
-   * The SDK leaves its window as the system gave it, and lets a stream copy from before its own start: that would
-   * return freed memory, secrets included. So the stream is made to begin with a stored block of zeros.
-   */
-  private clearWindow(): void {
-    const blank = new Uint8Array(STEP_BYTES);
-    const header = Uint8Array.of(0, 0, WINDOW_BYTES >> 8, 0xff, ~(WINDOW_BYTES >> 8));
-    for (let block = 0; block <= WINDOW_BYTES / STEP_BYTES; block++) {
-      this.feed(block ? blank : header);
-      while (this.next());
-    }
-    this.allowance = 0;
+    native("xs_porthole_inflate_close").call(this);
   }
 }

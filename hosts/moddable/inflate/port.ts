@@ -3,67 +3,101 @@ import type { Sink } from "porthole/ports";
 import { DeflateReader } from "./deflate";
 import { GzipHeader } from "./header";
 
-/** The CRC-32 and the length of the decoded bytes. */
-const TRAILER_BYTES = 8;
+/** `deflate` should be zlib's framing, but some servers send none. */
+type Framing = "gzip" | "zlib" | "none";
 
-/** Decodes a gzip stream of one member. */
-class Gunzip implements Sink {
-  private readonly header = new GzipHeader();
-  /** The latest bytes, kept from the SDK: it reads past the end of the data, and does not say how far. */
-  private readonly tail = new Uint8Array(TRAILER_BYTES);
-  private tailSize = 0;
-  private readonly waiting: Uint8Array[] = [];
-  private readonly reader = new DeflateReader();
-  private crc = 0;
-  private size = 0;
+/** gzip ends with the CRC-32 and the length of the decoded bytes, and zlib with their Adler-32. */
+const TRAILER_BYTES = Object.freeze({ gzip: 8, zlib: 4, none: 0 });
+const GZIP_FIRST_BYTE = 0x1f;
 
-  constructor(private readonly next: Sink) {}
+function isZlibHeader(first: number, second: number): boolean {
+  const hasDictionary = second & 0x20;
+  return (first & 0x8f) === 8 && !hasDictionary && ((first << 8) | second) % 31 === 0;
+}
+
+/** Decodes a body. A gzip one may have several members, and zeros after them. */
+class Inflation implements Sink {
+  private stage: "sniff" | "header" | "data" | "trailer" | "ended";
+  private framing: Framing = "gzip";
+  private header = new GzipHeader();
+  private reader?: DeflateReader;
+  /** The bytes so far of the trailer, or of the two that tell the framing. */
+  private readonly held = new Uint8Array(TRAILER_BYTES.gzip);
+  private heldBytes = 0;
+
+  constructor(
+    private readonly next: Sink,
+    coding: string,
+  ) {
+    this.stage = coding === "deflate" ? "sniff" : "header";
+  }
 
   /** Calls the next sink itself, which keeps this to one frame of a chip's small stack. */
   write(bytes: Uint8Array): boolean {
-    this.accept(bytes);
-    for (let decoded; (decoded = this.decode());) if (decoded.length && !this.next.write(decoded)) return false;
-    return true;
+    for (let at = 0; ;) {
+      if (this.stage === "data") {
+        const reader = (this.reader ??= new DeflateReader());
+        const decoded = reader.step(bytes.subarray(at));
+        at += reader.read;
+        if (decoded.length && !this.next.write(decoded)) return false;
+        if (reader.isDone) this.stage = this.framing === "none" ? "ended" : "trailer";
+        else if (!decoded.length) return true;
+      } else if (at === bytes.length) return true;
+      else if (this.stage !== "sniff") this.take(bytes[at++]);
+      else if (!this.sniff(bytes[at++])) return false;
+    }
   }
 
   end(): void {
-    if (!this.reader.isDone) throw badGzip("is cut short");
-    const trailer = new DataView(this.tail.buffer);
-    if (trailer.getInt32(0, true) !== this.crc || trailer.getInt32(4, true) !== this.size) throw badGzip("is corrupt");
+    if (this.stage !== "ended") throw badGzip("is cut short");
     this.next.end?.();
   }
 
   close(): void {
-    this.reader.close();
+    this.reader?.close();
     this.next.close?.();
   }
 
-  private accept(bytes: Uint8Array): void {
-    const { header, tail } = this;
-    let at = 0;
-    while (!header.isDone && at < bytes.length) if (!header.take(bytes[at++])) throw badGzip("has no valid header");
-    const surplus = Math.max(0, this.tailSize + bytes.length - at - TRAILER_BYTES);
-    const fromTail = Math.min(surplus, this.tailSize);
-    const end = at + surplus - fromTail;
-    this.waiting.push(tail.slice(0, fromTail), bytes.subarray(at, end));
-    tail.copyWithin(0, fromTail).set(bytes.subarray(end), this.tailSize - fromTail);
-    this.tailSize += bytes.length - end - fromTail;
+  private sniff(byte: number): boolean {
+    const { held } = this;
+    held[this.heldBytes++] = byte;
+    if (this.heldBytes < 2) return true;
+    this.heldBytes = 0;
+    this.stage = "data";
+    this.framing = isZlibHeader(held[0], byte) ? "zlib" : "none";
+    return this.framing === "zlib" || this.write(held.slice(0, 2));
   }
 
-  /** The next decoded bytes, which may be none. Undefined when all that was accepted is used up. */
-  private decode(): Uint8Array | undefined {
-    let decoded;
-    while (!(decoded = this.reader.next())) {
-      const input = this.waiting.shift();
-      if (!input) return undefined;
-      this.reader.feed(input);
+  private take(byte: number): void {
+    if (this.stage === "trailer") {
+      this.held[this.heldBytes++] = byte;
+      if (this.heldBytes === TRAILER_BYTES[this.framing]) this.checkTrailer();
+      return;
     }
-    this.crc = native("xs_porthole_crc32").call(this, this.crc, decoded);
-    this.size = (this.size + decoded.length) | 0;
-    return decoded;
+    if (this.stage === "ended") {
+      if (byte === 0) return;
+      if (this.framing !== "gzip" || byte !== GZIP_FIRST_BYTE) throw badGzip("goes on after its end");
+      this.header = new GzipHeader();
+    }
+    if (!this.header.take(byte)) throw badGzip("has no valid header");
+    this.stage = this.header.isDone ? "data" : "header";
+  }
+
+  private checkTrailer(): void {
+    const reader = this.reader as DeflateReader;
+    const trailer = new DataView(this.held.buffer);
+    const isRight =
+      this.framing === "zlib"
+        ? trailer.getInt32(0) === reader.adler
+        : trailer.getInt32(0, true) === reader.crc && trailer.getInt32(4, true) === reader.size;
+    if (!isRight) throw badGzip("is corrupt");
+    reader.close();
+    this.reader = undefined;
+    this.heldBytes = 0;
+    this.stage = "ended";
   }
 }
 
-export default function inflate(next: Sink): Sink {
-  return new Gunzip(next);
+export default function inflate(next: Sink, coding = "gzip"): Sink {
+  return new Inflation(next, coding);
 }

@@ -5,8 +5,9 @@ import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 
 const CHIP_SLOT_BYTES = 16;
-/** Only the start of a stream: at its end the SDK lets go of its memory. */
-const OPENING = "1f8b0800000000000003cb48cdc9";
+/** The start of a stream, which decodes to enough to fill the window. */
+const OPENING =
+  "1f8b0800000000000203edc13101000000c2a0f54fed650ba00000000000000000000000000000000000000000000000000000000000000000000000000000";
 
 function used() {
   Heap.freeBytes();
