@@ -1,4 +1,4 @@
-export type Unit = "bytes" | "×" | "ms" | "slots" | "handshakes" | "steps";
+export type Unit = "bytes" | "×" | "ms" | "slots" | "handshakes" | "steps" | "instructions" | "a byte";
 
 export interface Figure {
   readonly label: string;
@@ -12,6 +12,8 @@ export interface Figure {
 export interface Options {
   readonly fetchPeer?: string;
   readonly downloadPeer?: string;
+  readonly chipBuild?: string;
+  readonly profile?: boolean;
   readonly updateBaseline?: boolean;
 }
 
@@ -25,6 +27,7 @@ export const MB = 1024 * KB;
 
 export function formatValue(value: number, unit: Unit): string {
   if (unit === "bytes") return value < 10 * MB ? `${(value / KB).toFixed(1)} KB` : `${Math.round(value / MB)} MB`;
+  if (unit === "instructions") return value < 1e6 ? `${Math.round(value / 1e3)}K` : `${(value / 1e6).toFixed(1)}M`;
   if (unit === "×") return `${value.toFixed(2)}×`;
   return `${unit === "ms" ? Number(value.toPrecision(3)) : value} ${unit}`;
 }

@@ -3,6 +3,7 @@ import { Argument, program } from "commander";
 import { messageOf } from "../modules/capability/failure";
 import { formatFigure, type Options, type Row, Skipped } from "./figure";
 import { bytecode } from "./rows/bytecode";
+import { CHIP_ROWS } from "./rows/chip";
 import { readerCpu, saveCpu, smallCall } from "./rows/cpu";
 import { download } from "./rows/download";
 import { bodyHeap, idle, readerHeap, saveHeap, stack } from "./rows/memory";
@@ -10,6 +11,7 @@ import { handshake, reuse } from "./rows/tls";
 import { work } from "./rows/work";
 
 const ROWS: Record<string, Row> = {
+  ...CHIP_ROWS,
   idle,
   "save-heap": saveHeap,
   "body-heap": bodyHeap,
@@ -27,7 +29,8 @@ const ROWS: Record<string, Row> = {
 
 /** A missed target is a figure like any other. Only a row that could not be measured fails the run. */
 async function runRows(names: string[], options: Options): Promise<void> {
-  for (const name of names.length ? names : Object.keys(ROWS)) {
+  const chosen = names.flatMap((name) => (name === "chip" ? Object.keys(CHIP_ROWS) : name));
+  for (const name of chosen.length ? chosen : Object.keys(ROWS)) {
     console.log(name);
     try {
       for await (const figure of ROWS[name](options)) console.log(formatFigure(figure));
@@ -41,7 +44,9 @@ async function runRows(names: string[], options: Options): Promise<void> {
 program
   .name("npm run bench --")
   .description("Measures RAM, flash and CPU. The first run compiles XS.")
-  .addArgument(new Argument("[rows...]", "default: all").choices(Object.keys(ROWS)))
+  .addArgument(new Argument("[rows...]", "default: all").choices(["chip", ...Object.keys(ROWS)]))
+  .option("--chip-build <folder>", "for the chip rows: an ESP32-C3 build of hosts/firmware")
+  .option("--profile", "for the chip rows: say where each call's instructions went")
   .option("--fetch-peer <program>", "for small-call: runs the SDK's fetch, given REPLY_FILE CALLS ROUNDS")
   .option("--download-peer <program>", "for download: given -o FILE URL, as curl is")
   .option("--update-baseline", "for work: keep its counts as those that the tests expect")

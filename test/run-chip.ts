@@ -1,6 +1,6 @@
 // `npm run test:chip -- BUILD_DIR [filter...]`: the firmware on an emulated RV32 core. See docs/emulated-core.md.
 import { sourcePath } from "../simulator/engines/sources";
-import { linkFirmware } from "./chip/rig/build";
+import { useBuild } from "./chip/rig/build";
 import { requireQemu } from "./chip/rig/emulator";
 import { runOnNode } from "./shim/runner/on-node";
 import { nameOf, readPlan, runJobs } from "./shim/runner/plan";
@@ -10,7 +10,7 @@ const ENGINE = "the emulated core";
 async function main() {
   const [buildDir] = process.argv.splice(2, 1);
   const { files, jobs, settings } = readPlan([ENGINE], { timeoutSeconds: 1800 });
-  process.env.PORTHOLE_CHIP_FIRMWARE = JSON.stringify(await linkFirmware(buildDir));
+  await useBuild(buildDir);
   requireQemu();
   const suites = files(ENGINE, sourcePath("test/chip"));
   await runJobs(

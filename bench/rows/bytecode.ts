@@ -2,22 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { sourcePath } from "../../simulator/engines/sources";
 import { scratchFolder } from "../../test/support/loopback";
+import { atomsOf } from "../../test/support/xsb";
 import { type Figure, formatValue, KB } from "../figure";
 import { configure, runTool } from "../release";
 import { requireSdk } from "../simulator";
 
 const ROOT = sourcePath("manifest.json");
-const ATOM_HEADER_BYTES = 8;
-
-/** An .xsb file is atoms in an atom. `CODE` is the bytecode; the linker merges all modules' `SYMB` into one table. */
-function atoms(xsb: Buffer): Map<string, Buffer> {
-  const found = new Map<string, Buffer>();
-  for (let at = ATOM_HEADER_BYTES; at < xsb.length; at += xsb.readUInt32BE(at)) {
-    const type = xsb.toString("latin1", at + 4, at + ATOM_HEADER_BYTES);
-    found.set(type, xsb.subarray(at + ATOM_HEADER_BYTES, at + xsb.readUInt32BE(at)));
-  }
-  return found;
-}
 
 async function size(label: string, scripts: string[], target?: number): Promise<Figure> {
   const folder = scratchFolder();
@@ -25,7 +15,7 @@ async function size(label: string, scripts: string[], target?: number): Promise<
   let value = 0;
   for (const script of scripts) {
     await runTool("xsc", [script, "-c", "-e", "-o", folder, "-r", "module"]);
-    const parts = atoms(readFileSync(join(folder, "module.xsb")));
+    const parts = atomsOf(readFileSync(join(folder, "module.xsb")));
     value += (parts.get("CODE") as Buffer).length;
     for (const name of (parts.get("SYMB") as Buffer).toString("latin1", 2).split("\0")) names.add(name);
   }

@@ -8,10 +8,12 @@ import { cacheFolder, digest, withLock } from "../../../simulator/engines/cache"
 export interface Firmware {
   readonly elf: string;
   readonly partitionTable: string;
-  readonly addr2line: string;
+  /** What the names of the build's binutils start with. */
+  readonly toolPrefix: string;
 }
 
 const STAND_INS = join(__dirname, "../stand-ins");
+const PROBES = join(__dirname, "../probes");
 
 /** ESP-IDF's components that run for real. Whatever else the firmware calls needs a stand-in, or the link fails. */
 const REAL_COMPONENTS = ["main", "lwip", "nvs_flash", "heap", "mbedtls", "esp_common"];
@@ -22,6 +24,11 @@ const HOW_TO_BUILD =
   "and then\n" +
   "  npm run test:chip -- $MODDABLE/build/tmp/esp32/esp32c3/release/firmware";
 
+/** Links a build, and has every device boot it: those of this process, and of the processes that it starts. */
+export async function useBuild(buildDir: string | undefined) {
+  process.env.PORTHOLE_CHIP_FIRMWARE = JSON.stringify(await linkFirmware(buildDir));
+}
+
 export async function linkFirmware(buildDir: string | undefined): Promise<Firmware> {
   if (!buildDir) throw new Error(HOW_TO_BUILD);
   const build = resolve(buildDir, "xsProj-esp32c3/build");
@@ -31,6 +38,7 @@ export async function linkFirmware(buildDir: string | undefined): Promise<Firmwa
   };
   const compile = commandForMain(inBuild("compile_commands.json"));
   if (/-Dmx(Debug|Instrument)/.test(compile)) throw new Error(`That is a build for the debugger.\n${HOW_TO_BUILD}`);
+  const toolPrefix = compile.split(" ")[0].replace(/gcc$/, "");
   const archives = [
     inBuild("xs_esp32c3.a"),
     ...REAL_COMPONENTS.flatMap((name) => filesIn(inBuild(`esp-idf/${name}`), ".a")),
@@ -44,24 +52,24 @@ export async function linkFirmware(buildDir: string | undefined): Promise<Firmwa
     });
 
   await withLock(folder, async () => {
-    const sources = filesIn(STAND_INS, ".c", ".S");
+    const sources = [...filesIn(STAND_INS, ".c", ".S"), ...filesIn(PROBES, ".c")];
     const sdk = /-I(\S+)\/xs\/includes/.exec(compile)![1];
     const objects = sources.map((source) => join(folder, `${basename(source)}.stand-in.o`));
     for (const [at, source] of sources.entries()) {
       if (isNewer(objects[at], [source, join(STAND_INS, "rig.h"), inBuild("config/sdkconfig.h")])) continue;
-      await shell(compile, ...xsOptions(sdk), "-c", source, "-o", objects[at]);
+      await shell(compile, ...xsOptions(sdk), `-I${STAND_INS}`, "-c", source, "-o", objects[at]);
     }
     await shell(
       compile,
       ...["-nostartfiles", "-T", join(STAND_INS, "memory.ld"), "-Wl,--gc-sections", "-o", elf],
-      ...linkOptions(objects, archives, toolBeside(compile, "nm")),
+      ...linkOptions(objects, archives, `${toolPrefix}nm`),
       ...[...objects, "-Wl,--start-group", ...archives, "-lm", "-Wl,--end-group"],
     );
   });
   return {
     elf,
     partitionTable: inBuild("partition_table/partition-table.bin"),
-    addr2line: toolBeside(compile, "addr2line"),
+    toolPrefix,
   };
 }
 
@@ -86,10 +94,6 @@ function linkOptions(objects: string[], archives: string[], nm: string) {
     ...Array.from(symbols.matchAll(/ T __wrap_(\w+)$/gm), ([, name]) => `-Wl,--wrap=${name}`),
     ...Array.from(symbols.matchAll(/ T (\w+_include_impl)$/gm), ([, name]) => `-Wl,--undefined=${name}`),
   ];
-}
-
-function toolBeside(compile: string, name: string) {
-  return compile.split(" ")[0].replace(/gcc$/, name);
 }
 
 function filesIn(folder: string, ...endings: string[]) {

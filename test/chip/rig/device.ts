@@ -9,6 +9,8 @@ import { type Boot, Emulator, Reset } from "./emulator";
 import { Flash } from "./flash";
 import { MAX_MESSAGE_BYTES, type Meters, readMeters, ResetReason, ToChip, ToDriver, words } from "./messages";
 import { Network, WIFI } from "./network/network";
+import { Profile } from "./profile";
+import { compileScript } from "./script";
 
 export const HOST = "api.example.test";
 
@@ -24,7 +26,7 @@ export function switchOffAll() {
   for (const device of running) device.switchOff();
 }
 
-function firmware(): Firmware {
+export function firmware(): Firmware {
   const linked = process.env.PORTHOLE_CHIP_FIRMWARE;
   if (!linked) throw new Error("These tests run through `npm run test:chip`.");
   return JSON.parse(linked);
@@ -66,6 +68,7 @@ export class Device {
   private readonly replies = new Map<number | undefined, string>();
   private lastId = 0;
   private meters?: Meters;
+  private profiler?: Profile;
 
   constructor(boot: Boot) {
     this.flash = boot.flash;
@@ -73,6 +76,7 @@ export class Device {
       if (kind === ToDriver.Console) this.onConsole(content);
       if (kind === ToDriver.Packet) this.network.onPacket(content);
       if (kind === ToDriver.Join) this.network.onJoin(content);
+      this.profiler?.onMessage(kind, content);
       if (kind === ToDriver.Meters) this.meters = readMeters(content);
     });
     this.network = new Network(this.chip);
@@ -113,6 +117,18 @@ export class Device {
     await this.readMeters();
     const result = await work();
     return { result, meters: await this.readMeters() };
+  }
+
+  /** As `measure`, and says where the instructions went. Sampling adds about 1% to them. */
+  async profile<T>(work: () => Promise<T>) {
+    const profile = (this.profiler = new Profile(firmware()));
+    const measurement = await this.measure(() => (this.chip.send(ToChip.Profile), work()));
+    return { ...measurement, profile };
+  }
+
+  /** Starts a script in the firmware's machine. See probes/script.c. */
+  runScript(source: string) {
+    this.chip.send(ToChip.Script, compileScript(source));
   }
 
   /** The figures since the last reading. A reading collects XS's garbage, which is not counted. */

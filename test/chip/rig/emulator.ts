@@ -151,8 +151,9 @@ export class Emulator {
   }
 
   private nameCode(text: string) {
-    const { addr2line, elf } = this.boot.firmware;
-    const nameOf = (address: string) => String(execFileSync(addr2line, ["-fCe", elf, address])).split("\n")[0];
+    const { toolPrefix, elf } = this.boot.firmware;
+    const nameOf = (address: string) =>
+      String(execFileSync(`${toolPrefix}addr2line`, ["-fCe", elf, address])).split("\n")[0];
     return text.replace(/code (0x\w+)/g, (_, address) => `${nameOf(address)} (${address})`);
   }
 }

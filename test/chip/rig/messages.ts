@@ -9,6 +9,9 @@ export enum ToDriver {
   FlashErase,
   Meters,
   Reset,
+  Module,
+  Function,
+  Samples,
 }
 
 export enum ToChip {
@@ -21,6 +24,8 @@ export enum ToChip {
   Hang,
   Crash,
   Leak,
+  Profile,
+  Script,
 }
 
 /** ESP-IDF's `esp_reset_reason_t`. `Rig` is a fault of the rig's own. */
@@ -35,7 +40,7 @@ export enum ResetReason {
 export const MAX_MESSAGE_BYTES = 2048;
 const HEADER_BYTES = 8;
 
-/** In the order of stand-ins/meters.c. */
+/** In the order of probes/meters.c. */
 const METERS = [
   "instructions",
   "longestTurn",

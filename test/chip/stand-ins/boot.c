@@ -40,11 +40,15 @@ void boot(void)
 }
 
 /* The driver turns each "code 0x…" into a function's name. */
-void trap(uint32_t cause, void *code, void *address, void *caller)
+void trap(uint32_t cause, void *code, void *address, const uint32_t *registers)
 {
-	if (cause == kTimerInterrupt)
+	void *caller = (void *)registers[kSavedRegisters];
+
+	if (cause != kTimerInterrupt)
+		linkReset(ESP_RST_PANIC, "exception %lu on address %p in code %p, from code %p", (unsigned long)cause, address, code, caller);
+	if (!profileIsOn())
 		linkReset(ESP_RST_TASK_WDT, "the watchdog fired in code %p", code);
-	linkReset(ESP_RST_PANIC, "exception %lu on address %p in code %p, from code %p", (unsigned long)cause, address, code, caller);
+	profileSample((uintptr_t)code, registers);
 }
 
 void abort(void)

@@ -8,8 +8,16 @@
 
 #include "rig.h"
 
-static uint64_t gRigInstructions, gPausedAt, gSpentMicroseconds;
-static uint32_t gPauses;
+#define gTimerCompare (*(volatile uint64_t *)0x02004000)
+#define gTimer (*(volatile uint64_t *)0x0200bff8)
+/* The machine timer counts at 10 MHz, and QEMU takes an instruction for a nanosecond. */
+#define kInstructionsPerTick 100
+#define kTimerInterruptEnable 0x80
+
+static volatile uint64_t gRigInstructions, gPausedAt;
+static uint64_t gSpentMicroseconds;
+/* The profiler's interrupt reads it. */
+static volatile uint32_t gPauses;
 static int64_t gBootTime;
 
 /* Exact under QEMU's -icount. */
@@ -31,8 +39,20 @@ void clockPause(void)
 
 void clockResume(void)
 {
-	if (--gPauses == 0)
+	if (gPauses == 1)
 		gRigInstructions += retired() - gPausedAt;
+	gPauses--;
+}
+
+bool clockIsPaused(void)
+{
+	return gPauses > 0;
+}
+
+void timerSet(uint64_t instructions)
+{
+	gTimerCompare = instructions == kNever ? kNever : gTimer + instructions / kInstructionsPerTick;
+	__asm__ volatile("csrs mie, %0" : : "r"(kTimerInterruptEnable));
 }
 
 uint64_t clockInstructions(void)

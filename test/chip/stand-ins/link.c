@@ -7,8 +7,6 @@
 
 #include "rig.h"
 
-#define kMaxMessageBytes 2048
-
 enum { kOpen = 0x01, kWrite = 0x05, kRead = 0x06, kExit = 0x18 };
 enum { kModeRead = 0, kModeWrite = 4 };
 
@@ -104,7 +102,9 @@ static uint64_t listen(void)
 		case kToChipJoined: radioJoined(message.words); break;
 		case kToChipLinkLost: radioLinkLost(); break;
 		case kToChipLeak: heapLeak(message.words[0]); break;
+		case kToChipScript: scriptLoad(message.bytes, header.length); metersAsk(header.kind); break;
 		case kToChipMeasure:
+		case kToChipProfile:
 		case kToChipHang:
 		case kToChipCrash: metersAsk(header.kind); break;
 		}

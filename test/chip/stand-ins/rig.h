@@ -1,4 +1,4 @@
-/* What the stand-ins share. None of this is in the firmware. */
+/* What the stand-ins and the probes share. None of this is in the firmware. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,6 +22,9 @@ typedef enum {
 	kToDriverFlashErase,
 	kToDriverMeters,
 	kToDriverReset,
+	kToDriverModule,
+	kToDriverFunction,
+	kToDriverSamples,
 } ToDriver;
 
 typedef enum {
@@ -34,8 +37,11 @@ typedef enum {
 	kToChipHang,
 	kToChipCrash,
 	kToChipLeak,
+	kToChipProfile,
+	kToChipScript,
 } ToChip;
 
+#define kMaxMessageBytes 2048
 #define kMaxHeapRegions 6
 
 /* The first thing that the driver sends. */
@@ -71,6 +77,9 @@ void clockSpend(uint64_t microseconds);
 /* Between these two, instructions are the rig's and not the firmware's. They nest. */
 void clockPause(void);
 void clockResume(void);
+bool clockIsPaused(void);
+/* Has the machine timer interrupt once, after about this many instructions. */
+void timerSet(uint64_t instructions);
 
 /* tasks.c */
 
@@ -104,10 +113,6 @@ void heapLeak(uint32_t bytes);
 /* The least free since the last call. */
 uint32_t heapTakeLeastFree(void);
 
-/* meters.c: these act in XS's task, before its next turn. */
-
-void metersAsk(ToChip request);
-
 /* radio.c */
 
 void radioJoined(const uint32_t *addresses);
@@ -123,3 +128,19 @@ void uartSpendWithoutCache(uint64_t microseconds);
 /* watchdog.c */
 
 void watchdogCheck(void);
+
+/* probes/ */
+
+#define kSavedRegisters 12
+
+/* Has XS's task act on a request before its next turn. */
+void metersAsk(ToChip request);
+
+void profileStart(void);
+bool profileIsOn(void);
+void profileSample(uint32_t native, const uint32_t *savedRegisters);
+/* Sends the samples, if it is on. */
+void profileStop(void);
+
+void scriptLoad(const void *message, size_t length);
+void scriptRun(void);

@@ -1,31 +1,16 @@
-/* Stands in for small parts of the chip's ROM and of ESP-IDF's support for C, C++ and lwIP. */
+/* Stands in for small parts of ESP-IDF's support for C, C++ and lwIP. */
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "esp_random.h"
-#include "esp_rom_crc.h"
 #include "freertos/FreeRTOS.h"
 #include "freertos/task.h"
 
 #include "rig.h"
 
-#define kCrcPolynomial 0xedb88320
 #define kMaxThreadValues 4
-
-/* The ROM's uses a table, and is several times faster; so this one is not counted. */
-uint32_t esp_rom_crc32_le(uint32_t crc, const uint8_t *bytes, uint32_t length)
-{
-	clockPause();
-	for (crc = ~crc; length > 0; length--) {
-		crc ^= *bytes++;
-		for (int bit = 0; bit < 8; bit++)
-			crc = crc >> 1 ^ (crc & 1 ? kCrcPolynomial : 0);
-	}
-	clockResume();
-	return ~crc;
-}
 
 /* ESP-IDF's makes a first sequence number with the ROM's MD5. */
 uint32_t lwip_hook_tcp_isn(const void *from, uint16_t fromPort, const void *to, uint16_t toPort)

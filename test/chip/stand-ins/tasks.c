@@ -18,7 +18,7 @@
 typedef struct {
 	void (*resumeAt)(void);
 	uintptr_t stackPointer;
-	uint32_t saved[12];
+	uint32_t saved[kSavedRegisters];
 } Registers;
 
 typedef struct tskTaskControlBlock {

@@ -9,13 +9,6 @@
 	#define kTimeoutMicroseconds 0
 #endif
 
-#define gTimerCompare (*(volatile uint64_t *)0x02004000)
-#define gTimer (*(volatile uint64_t *)0x0200bff8)
-/* The timer counts at 10 MHz, and QEMU takes an instruction for a nanosecond. */
-#define kInstructionsPerTick 100
-#define kTimerInterruptEnable 0x80
-#define kInterruptsEnable 0x08
-
 static uint64_t gDeadline = kNever, gArmedAt;
 
 /* For a task that waits too long. One that runs too long meets the timer. */
@@ -28,7 +21,8 @@ void watchdogCheck(void)
 static void arm(void)
 {
 	gArmedAt = clockMicroseconds();
-	gTimerCompare = gTimer + (kTimeoutMicroseconds + kMicrosecondsPerSecond) * kInstructionsPerMicrosecond / kInstructionsPerTick;
+	if (!profileIsOn())
+		timerSet((kTimeoutMicroseconds + kMicrosecondsPerSecond) * kInstructionsPerMicrosecond);
 }
 
 esp_err_t esp_task_wdt_add(TaskHandle_t task)
@@ -37,7 +31,6 @@ esp_err_t esp_task_wdt_add(TaskHandle_t task)
 		return ESP_ERR_INVALID_STATE;
 	arm();
 	gDeadline = gArmedAt + kTimeoutMicroseconds;
-	__asm__ volatile("csrs mie, %0; csrs mstatus, %1" : : "r"(kTimerInterruptEnable), "r"(kInterruptsEnable));
 	return ESP_OK;
 }
 

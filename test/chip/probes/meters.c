@@ -19,11 +19,11 @@ extern txMachine *gThe;
 
 static uint64_t gTurnStart, gLongestTurn, gLastInstructions, gLastMicroseconds;
 static int gXsStackPeak;
-static ToChip gRequest = kToChipResume;
+static uint32_t gRequests;
 
 void metersAsk(ToChip request)
 {
-	gRequest = request;
+	gRequests |= 1 << request;
 }
 
 /* The stack grows down, and a slot that has been used has lost its paint. */
@@ -63,6 +63,7 @@ static void report(txMachine *the)
 	static Meters meters;
 
 	clockPause();
+	profileStop();
 	noteXsStackPeak(the);
 	meters = (Meters){
 		.instructions = clockInstructions() - gLastInstructions,
@@ -105,13 +106,17 @@ void __wrap_modTimersExecute(void)
 	gTurnStart = now;
 	taskYield();
 
-	ToChip request = gRequest;
-	gRequest = kToChipResume;
-	if (request == kToChipMeasure)
+	uint32_t requests = gRequests;
+	gRequests = 0;
+	if (requests & 1 << kToChipMeasure)
 		report(gThe);
-	if (request == kToChipCrash)
+	if (requests & 1 << kToChipProfile)
+		profileStart();
+	if (requests & 1 << kToChipScript)
+		scriptRun();
+	if (requests & 1 << kToChipCrash)
 		__builtin_trap();
-	if (request == kToChipHang)
+	if (requests & 1 << kToChipHang)
 		taskWait(NULL, NULL, kNever);
 	__real_modTimersExecute();
 }

@@ -1,0 +1,59 @@
+// One device on the emulated core, and the calls that a row makes on it.
+import { boot, type Device, provision } from "../../test/chip/rig/device";
+import type { Meters } from "../../test/chip/rig/messages";
+import { http, serve, trusting } from "../../test/chip/rig/servers";
+import { concat } from "../../test/support/bytes";
+import { assertHas } from "../../test/support/fake-device";
+import { ALLOWLIST, replyHead } from "../exchanges";
+import type { Options } from "../figure";
+
+export interface Job {
+  readonly tool: string;
+  readonly input: object;
+  readonly type: string;
+  readonly body: string | Uint8Array;
+  readonly encoding?: string;
+  /** Part of the result, so that a call that failed early is never taken for a fast one. */
+  readonly expected: object;
+}
+
+export class Session {
+  private reply: Uint8Array = new Uint8Array();
+
+  private constructor(
+    readonly device: Device,
+    private readonly options: Options,
+  ) {}
+
+  /** `tls` is the server's options, and `roots` what the device trusts. */
+  static async open(
+    options: Options,
+    { tls, roots }: { tls?: object; roots?: Parameters<typeof trusting>[0] } = {},
+  ): Promise<Session> {
+    const device = await boot({ flash: await provision("--allow", ALLOWLIST, ...trusting(roots)) });
+    const session = new Session(device, options);
+    serve(device, () => session.reply, tls);
+    return session;
+  }
+
+  /** A whole console call: from the line's first byte to the result's last. */
+  call(label: string, { tool, input, type, body, encoding, expected }: Job): Promise<Meters> {
+    const bytes = concat(body);
+    const head = replyHead(type, bytes.length);
+    this.reply = concat(encoding ? head.replace("\r\n", `\r\nContent-Encoding: ${encoding}\r\n`) : head, bytes);
+    return this.measure(label, async () => {
+      assertHas(
+        await this.device.call(tool, { url: http("/v1/items?page=2"), timeout_ms: 120_000, ...input }),
+        expected,
+        label,
+      );
+    });
+  }
+
+  async measure(label: string, work: () => Promise<unknown>): Promise<Meters> {
+    if (!this.options.profile) return (await this.device.measure(work)).meters;
+    const { meters, profile } = await this.device.profile(work);
+    console.log(`\n${label}\n${profile}`);
+    return meters;
+  }
+}

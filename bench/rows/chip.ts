@@ -1,0 +1,55 @@
+// The rows that run on the emulated core. `chip` is all of them.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { useBuild } from "../../test/chip/rig/build";
+import { firmware, switchOffAll } from "../../test/chip/rig/device";
+import { requireQemu } from "../../test/chip/rig/emulator";
+import { scaling } from "../chip/scaling";
+import { article, jq, outline, save, smallCall } from "../chip/speed";
+import { type Figure, formatValue, KB, type Row, Skipped } from "../figure";
+
+const PARTITION_ROW_BYTES = 32;
+const APP_TYPE = 0;
+/** An estimate of what the rig does not link: 183 KB of Wi-Fi libraries, and FreeRTOS, the drivers and the rest of ESP-IDF. */
+const UNLINKED_BYTES = 440 * KB;
+
+async function* image(): AsyncGenerator<Figure> {
+  const { toolPrefix, elf, partitionTable } = firmware();
+  const sections = String(execFileSync(`${toolPrefix}size`, ["-A", elf])).matchAll(/^\.(?:text|rodata|data) +(\d+)/gm);
+  const linked = Array.from(sections, ([, bytes]) => Number(bytes)).reduce((sum, bytes) => sum + bytes);
+  let row = readFileSync(partitionTable);
+  while (row[2] !== APP_TYPE) row = row.subarray(PARTITION_ROW_BYTES);
+  const note = `${formatValue(linked, "bytes")} as the rig links it, and an estimate for the rest`;
+  yield {
+    label: "The image, against its partition",
+    value: linked + UNLINKED_BYTES,
+    unit: "bytes",
+    target: row.readUInt32LE(8),
+    note,
+  };
+}
+
+let linking: Promise<void> | undefined;
+
+function onChip(row: Row): Row {
+  return async function* (options) {
+    if (!options.chipBuild) throw new Skipped("it needs --chip-build");
+    requireQemu();
+    await (linking ??= useBuild(options.chipBuild));
+    try {
+      yield* row(options);
+    } finally {
+      switchOffAll();
+    }
+  };
+}
+
+export const CHIP_ROWS: Record<string, Row> = {
+  "chip-call": onChip(smallCall),
+  "chip-save": onChip(save),
+  "chip-jq": onChip(jq),
+  "chip-outline": onChip(outline),
+  "chip-article": onChip(article),
+  "chip-scaling": onChip(scaling),
+  "chip-image": onChip(image),
+};

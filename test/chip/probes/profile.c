@@ -1,0 +1,83 @@
+/* A sampling profiler: the machine timer notes where native code is, and where script is. rig/profile.ts names both. */
+#include "xsAll.h"
+
+#include "rig.h"
+
+#define kMaxSamples 200000
+/* A prime, so that no loop keeps step with it. */
+#define kInstructionsPerSample 10007
+
+typedef struct {
+	uint32_t native, bytecode;
+} Sample;
+
+extern txMachine *gThe;
+extern void *xsPreparationAndCreation(txCreation **creation);
+
+static Sample gSamples[kMaxSamples];
+static uint32_t gSampleCount;
+static txPreparation *gPreparation;
+
+bool profileIsOn(void)
+{
+	return gPreparation != NULL;
+}
+
+void profileStart(void)
+{
+	gPreparation = xsPreparationAndCreation(NULL);
+	gSampleCount = 0;
+	timerSet(kInstructionsPerSample);
+}
+
+static bool isBytecode(uint32_t address)
+{
+	for (txScript *script = gPreparation->scripts; script < gPreparation->scripts + gPreparation->scriptCount; script++) {
+		if (address - (uintptr_t)script->codeBuffer < script->codeSize)
+			return true;
+	}
+	return false;
+}
+
+/* The interpreter keeps its place in a callee-saved register, and stores it in the machine only when it calls out. */
+void profileSample(uint32_t native, const uint32_t *savedRegisters)
+{
+	bool isCounted = !clockIsPaused();
+
+	clockPause();
+	if (isCounted && gSampleCount < kMaxSamples) {
+		uint32_t bytecode = (uintptr_t)gThe->code;
+		for (int index = 0; index < kSavedRegisters; index++) {
+			if (isBytecode(savedRegisters[index]))
+				bytecode = savedRegisters[index];
+		}
+		/* In a native function, the nearest frame that has a place to return to is its caller's. */
+		if (!isBytecode(bytecode) && gThe->frame)
+			bytecode = (uintptr_t)gThe->frame->value.frame.code;
+		gSamples[gSampleCount++] = (Sample){native, xTaskGetCurrentTaskHandle() == gThe->task && isBytecode(bytecode) ? bytecode : 0};
+	}
+	timerSet(kInstructionsPerSample);
+	clockResume();
+}
+
+static void sendName(ToDriver kind, const void *code, const char *name)
+{
+	linkSend(kind, &code, sizeof(code), name, strlen(name));
+}
+
+void profileStop(void)
+{
+	txPreparation *preparation = gPreparation;
+
+	if (!preparation)
+		return;
+	gPreparation = NULL;
+	timerSet(kNever);
+	for (txScript *script = preparation->scripts; script < preparation->scripts + preparation->scriptCount; script++)
+		sendName(kToDriverModule, script->codeBuffer, script->path);
+	for (txSlot *slot = preparation->heap; slot < preparation->heap + preparation->heapCount; slot++) {
+		if (slot->kind == XS_CODE_X_KIND && slot->ID != XS_NO_ID)
+			sendName(kToDriverFunction, slot->value.code.address, fxGetKeyName(gThe, slot->ID) ?: "");
+	}
+	linkSend(kToDriverSamples, gSamples, gSampleCount * sizeof(Sample), NULL, 0);
+}
