@@ -36,11 +36,18 @@ export class Session {
     return session;
   }
 
-  /** A whole console call: from the line's first byte to the result's last. */
-  call(label: string, { tool, input, type, body, encoding, expected }: Job): Promise<Meters> {
+  /** Has the server give the job's reply from now on. Gives its length. */
+  prepare({ type, body, encoding }: Job): number {
     const bytes = concat(body);
     const head = replyHead(type, bytes.length);
     this.reply = concat(encoding ? head.replace("\r\n", `\r\nContent-Encoding: ${encoding}\r\n`) : head, bytes);
+    return this.reply.length;
+  }
+
+  /** A whole console call: from the line's first byte to the result's last. */
+  call(label: string, job: Job): Promise<Meters> {
+    const { tool, input, expected } = job;
+    this.prepare(job);
     return this.measure(label, async () => {
       assertHas(
         await this.device.call(tool, { url: http("/v1/items?page=2"), timeout_ms: 120_000, ...input }),

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { useBuild } from "../../test/chip/rig/build";
 import { firmware, switchOffAll } from "../../test/chip/rig/device";
 import { requireQemu } from "../../test/chip/rig/emulator";
+import { secure } from "../chip/https";
 import { scaling } from "../chip/scaling";
 import { article, jq, outline, save, smallCall } from "../chip/speed";
 import { type Figure, formatValue, KB, type Row, Skipped } from "../figure";
@@ -47,6 +48,7 @@ function onChip(row: Row): Row {
 export const CHIP_ROWS: Record<string, Row> = {
   "chip-call": onChip(smallCall),
   "chip-save": onChip(save),
+  "chip-https": onChip(secure),
   "chip-jq": onChip(jq),
   "chip-outline": onChip(outline),
   "chip-article": onChip(article),

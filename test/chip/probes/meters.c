@@ -114,6 +114,8 @@ void __wrap_modTimersExecute(void)
 		profileStart();
 	if (requests & 1 << kToChipScript)
 		scriptRun();
+	if (requests & 1 << kToChipBareTls)
+		bareTlsRun();
 	if (requests & 1 << kToChipCrash)
 		__builtin_trap();
 	if (requests & 1 << kToChipHang)

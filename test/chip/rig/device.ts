@@ -126,6 +126,11 @@ export class Device {
     return { ...measurement, profile };
   }
 
+  /** Sends a request to one of the probes. */
+  ask(kind: ToChip, content: Uint8Array) {
+    this.chip.send(kind, content);
+  }
+
   /** Starts a script in the firmware's machine. See probes/script.c. */
   runScript(source: string) {
     this.chip.send(ToChip.Script, compileScript(source));

@@ -26,6 +26,7 @@ export enum ToChip {
   Leak,
   Profile,
   Script,
+  BareTls,
 }
 
 /** ESP-IDF's `esp_reset_reason_t`. `Rig` is a fault of the rig's own. */

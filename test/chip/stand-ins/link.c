@@ -103,6 +103,7 @@ static uint64_t listen(void)
 		case kToChipLinkLost: radioLinkLost(); break;
 		case kToChipLeak: heapLeak(message.words[0]); break;
 		case kToChipScript: scriptLoad(message.bytes, header.length); metersAsk(header.kind); break;
+		case kToChipBareTls: bareTlsLoad(message.bytes, header.length); metersAsk(header.kind); break;
 		case kToChipMeasure:
 		case kToChipProfile:
 		case kToChipHang:

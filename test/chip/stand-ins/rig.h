@@ -39,6 +39,7 @@ typedef enum {
 	kToChipLeak,
 	kToChipProfile,
 	kToChipScript,
+	kToChipBareTls,
 } ToChip;
 
 #define kMaxMessageBytes 2048
@@ -144,3 +145,6 @@ void profileStop(void);
 
 void scriptLoad(const void *message, size_t length);
 void scriptRun(void);
+
+void bareTlsLoad(const void *message, size_t length);
+void bareTlsRun(void);
