@@ -5,14 +5,20 @@ import { Porthole, registerHttpRequestGroup } from "porthole/index";
 import { createPorts } from "porthole/moddable/host";
 import { runAgent } from "./agent";
 
-export default async function main(): Promise<void> {
-  const { endpoint, model, prompt } = config as Record<string, string>;
+export default function main(): void {
+  const { endpoint, model, prompt, everySeconds } = config as Record<string, string>;
   const porthole = new Porthole({ ports: createPorts() });
   registerHttpRequestGroup(porthole);
   useCredentials(porthole);
-  try {
-    trace(`answer: ${await runAgent(porthole, prompt, { endpoint, model })}\n`);
-  } catch (error) {
-    trace(`error: ${(error as Error).message}\n`);
+
+  function turn(): void {
+    trace("answer: ");
+    runAgent(porthole, prompt, { endpoint, model, onText: (text) => trace(text) })
+      .then(
+        () => trace("\n"),
+        (error: Error) => trace(`\nerror: ${error.message}\n`),
+      )
+      .then(() => Number(everySeconds) > 0 && porthole.ports.startTimer(Number(everySeconds) * 1000, turn));
   }
+  turn();
 }

@@ -21,9 +21,11 @@ async function main(prompt: string, { endpoint, model, device: folder }: Options
   const porthole = new Porthole({ ports });
   registerHttpRequestGroup(porthole);
   useCredentials(porthole);
+  const onText = (text: string) => process.stdout.write(text.split("\n").map(printable).join("\n"));
   const context = { onStep: (step: string) => console.error(printable(step)) };
   try {
-    console.log(printable(await runAgent(porthole, prompt, { endpoint, model, context })));
+    await runAgent(porthole, prompt, { endpoint, model, context, onText });
+    console.log();
   } finally {
     porthole.close();
     device.close();

@@ -74,6 +74,12 @@ export class EventParser {
     return false;
   }
 
+  /** Frees what it holds of the lease. */
+  close(): void {
+    this.data.close();
+    this.short.close();
+  }
+
   private endName(): void {
     if (this.isFirstLine && this.name.startsWith(BOM)) this.name = this.name.slice(BOM.length);
     const { name } = this;

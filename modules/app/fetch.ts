@@ -97,6 +97,8 @@ class Fetch implements Closable {
     call.hold({ close: () => parent && (parent.mayHaveWritten ||= call.mayHaveWritten) });
     const receive = ({ url, head }: Response, flow: Flow): Sink => {
       this.noteProgress();
+      // What the handshake needed is free for others now, however long the body takes.
+      if (head.coding === "identity") call.lease.keep(queueBytes(ports.limits));
       this.queue.open(call, flow);
       this.resolve(new FetchResponse(this.porthole, formatUrl(url), head, this.queue));
       return this.queue;

@@ -2,7 +2,7 @@ import type { FileReader } from "../ports";
 import { decodeText } from "../text/charset";
 import { characterBoundary, encodeUtf8, sliceAt } from "../text/utf8";
 import { JsonError } from "./reader";
-import { JsonBytes, JsonPairs, JsonText } from "./values";
+import { JsonBytes, JsonPairs, JsonQuoted, JsonText } from "./values";
 import { JsonWriter, SLICE_CHARS, type TextOutput } from "./writer";
 
 /** A value that is being written, and how far that has got. */
@@ -69,6 +69,7 @@ export class JsonStream implements FileReader, TextOutput {
     const isLongText = typeof value === "string" && value.length > SLICE_CHARS;
     if (!isLongText && (typeof value !== "object" || !value)) return writer.scalar((value ?? null) as string);
     if (isLongText || value instanceof JsonText || value instanceof JsonBytes) return void open.push({ value, at: 0 });
+    if (value instanceof JsonQuoted) return void open.push({ value: new JsonStream(value.value), at: 0 });
     if (open.some((it) => it.value === value)) throw new JsonError("it holds itself");
     const isList = Array.isArray(value);
     writer.open(isList ? "array" : "object");
@@ -79,6 +80,7 @@ export class JsonStream implements FileReader, TextOutput {
     const { value, names } = top;
     if (typeof value === "string") return this.writeSlice(top, value);
     if (value instanceof JsonText || value instanceof JsonBytes) return this.writeBytes(top, value);
+    if (value instanceof JsonStream) return this.writeQuoted(value);
     const items = names ?? (value instanceof JsonPairs ? value.pairs : (value as unknown[]));
     if (top.at === items.length) {
       this.open.pop();
@@ -97,6 +99,12 @@ export class JsonStream implements FileReader, TextOutput {
     top.at += slice.length;
     this.writer.string(slice, !!slice);
     if (!slice) this.open.pop();
+  }
+
+  private writeQuoted(inner: JsonStream): void {
+    const text = inner.nextText();
+    this.writer.string(text, !!text);
+    if (!text) this.open.pop();
   }
 
   private writeBytes(top: Open, value: JsonText | JsonBytes): void {

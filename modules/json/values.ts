@@ -21,6 +21,11 @@ export class JsonBytes {
   ) {}
 }
 
+/** A string that holds the JSON of `value`, which is how most APIs take a tool's result. */
+export class JsonQuoted {
+  constructor(readonly value: unknown) {}
+}
+
 /** An object of strings whose names come from outside. */
 export class JsonPairs {
   constructor(readonly pairs: readonly Pair[]) {}

@@ -136,6 +136,12 @@ export class Lease implements Closable {
     this.unreserve(true);
   }
 
+  /** Gives back what is reserved, but for `bytes` more than are in use. */
+  keep(bytes: number): void {
+    this.update(this.used, Math.min(this.reserved, this.used + bytes));
+    this.budget.serve();
+  }
+
   /** Counts memory that something else allocates, such as TLS. False if there is no room. */
   charge(bytes: number): boolean {
     if (bytes > this.room) return false;

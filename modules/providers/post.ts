@@ -1,15 +1,13 @@
+import { fetchAs } from "../app/fetch";
+import { statusFailure } from "../app/status";
+import { toValue, unreadable } from "../app/values";
 import type { CallContext } from "../capability/call";
-import { Failure, messageOf, quote } from "../capability/failure";
 import { HeapGuard } from "../capability/heap";
-import type { ToolResult } from "../capability/registry";
-import type { HttpRequestContext } from "../groups/cap_http_request";
-import type { RequestBody } from "../http/request";
 import { readerOver } from "../json/reader";
-import { JsonStream, writeValue } from "../json/stream";
-import type { JsonText } from "../json/values";
+import { JsonSpan } from "../json/span";
+import type { ByteBuffer } from "../memory/buffer";
 import type { Porthole } from "../porthole";
 import type { Ports } from "../ports";
-import { encodeUtf8 } from "../text/utf8";
 
 export interface PostOptions {
   readonly url: string;
@@ -20,54 +18,50 @@ export interface PostOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-const MAX_REPLY_BYTES = 65_535;
-/** More than `quote` shows. */
-const QUOTED_BYTES = 400;
+const WHAT = "The endpoint's reply";
 
-function jsonBody(value: unknown): RequestBody {
-  let length = 0;
-  writeValue(value, { writeText: (text) => !!(length += encodeUtf8(text).length) });
-  return { length, type: "application/json", open: () => new JsonStream(value) };
+/** A Responses reply repeats the request's tools and instructions. A small heap gets the request's own in their place. */
+function readWithoutEcho(ports: Ports, buffer: ByteBuffer, request: Record<string, unknown>): object {
+  const reply = {};
+  const guard = new HeapGuard(ports);
+  const reader = readerOver(buffer);
+  reader.next();
+  while (reader.next() === "name") {
+    const name = guard.build(reader, "string") as string;
+    const sent = name === "tools" || name === "instructions" ? request[name] : undefined;
+    const token = reader.next();
+    if (sent) reader.finishValue(token);
+    guard.define(reply, name, sent || guard.build(reader, token));
+  }
+  return reply;
 }
 
-function readReply(ports: Ports, { code, error = "", hint = "", retryable, status = 0, ...rest }: ToolResult): unknown {
-  if (code) throw new Failure(code, error, hint, retryable);
-  const { buffer } = rest.body as Partial<JsonText>;
-  if (status > 299) {
-    const said = buffer?.text(0, Math.min(buffer.length, QUOTED_BYTES)) ?? "";
-    const message = `The endpoint answered with status ${status}: ${quote(said)}`;
-    throw new Failure("StatusNotAccepted", message, "Check the URL, the key and the request.", status === 429);
-  }
-  const tooLarge = new Failure("NoSpace", "The endpoint's reply does not fit in memory.", "Ask for fewer tokens.");
-  if (rest.truncated || !buffer) throw tooLarge;
+function readReply(ports: Ports, buffer: ByteBuffer, json: unknown): unknown {
+  const request = Object(json);
+  const mayEcho = ports.heap && (request.tools || request.instructions) && request.input;
   try {
-    const reader = readerOver(buffer);
-    const reply = new HeapGuard(ports).build(reader, reader.next());
-    reader.next();
-    return reply;
-  } catch (fault) {
-    if (fault instanceof Failure) throw tooLarge;
-    const message = `The endpoint's reply is not valid JSON: ${messageOf(fault)}.`;
-    throw new Failure("RequestFailed", message, "Check the URL and the request.");
+    if (mayEcho && JsonSpan.of(buffer).pick("object")[0]?.short() === "response") {
+      return readWithoutEcho(ports, buffer, request);
+    }
+  } catch (error) {
+    throw unreadable(WHAT, error);
   }
+  return toValue(ports, buffer, WHAT);
 }
 
 /**
- * The app's own request to its LLM: an `http_request`, under the same policy, whose body is written as it is sent.
- * `json` may be larger than a tool input, and must not change until this settles.
- * Gives the parsed reply. Rejects with a `Failure` for anything but a whole 2xx reply in JSON.
+ * The app's own request to its LLM, for a reply that is not streamed. `json` is written as it is sent, and must not change
+ * until this settles. Gives the parsed reply. Rejects with a `Failure` for anything but a whole 2xx reply in JSON.
  */
 export async function postJson<Context extends CallContext>(
   porthole: Porthole,
   { url, json, headers, timeoutMs = DEFAULT_TIMEOUT_MS }: PostOptions,
   context?: Context,
 ): Promise<unknown> {
-  const input = { url, method: "POST", headers, timeout_ms: timeoutMs, max_body_bytes: MAX_REPLY_BYTES };
-  const own: HttpRequestContext = { ...context, body: jsonBody(json) };
-  const result = porthole.registry.callJson("http_request", input, own);
-  try {
-    return readReply(porthole.ports, (await result.value) as ToolResult);
-  } finally {
-    result.close();
-  }
+  // Under the name that `approve` hooks and event listeners have always seen for it.
+  const sender = { name: "http_request", permission: "notify", context: { caller: "app", ...context } } as const;
+  const init = { method: "POST", headers, body: { json }, timeoutMs, idleTimeoutMs: timeoutMs };
+  const response = await fetchAs(porthole, sender, url, init);
+  if (!response.ok) throw await statusFailure(response);
+  return response.collect(WHAT, (buffer) => readReply(porthole.ports, buffer, json));
 }

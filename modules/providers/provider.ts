@@ -1,7 +1,10 @@
+import type { FetchResponse } from "../app/response";
 import type { CallContext } from "../capability/call";
 import type { ToolDescription } from "../capability/registry";
 import type { Porthole } from "../porthole";
 import { callFor, type Outcome } from "./outcome";
+import { type ModelReply, readReply, type TextListener } from "./reply";
+import type { Draft, StreamReader } from "./streams/draft";
 
 /** What is taken from a provider's tool call. It comes from a model, so any part may be missing. */
 interface CallParts {
@@ -22,7 +25,7 @@ export interface Shape<Tools, ToolCall, Reply> {
 export class Provider<Tools, ToolCall, Reply> {
   constructor(readonly shape: Shape<Tools, ToolCall, Reply>) {
     Object.freeze(shape);
-    Object.freeze(this);
+    if (new.target === Provider) Object.freeze(this);
   }
 
   /** The `tools` of a request. */
@@ -38,5 +41,38 @@ export class Provider<Tools, ToolCall, Reply> {
       await callFor(this.shape.takesObjects ? "objects" : "text", porthole, name, input, context),
       call,
     );
+  }
+}
+
+/** @internal How one API spells a conversation. */
+export interface Dialect<ToolCall> {
+  /** A part of a stored history's path, so it must not change. */
+  readonly name: string;
+  /** The request's member that lists the messages. */
+  readonly list: string;
+  /** Where all results share a message: its JSON, up to the bracket of their list. */
+  readonly results?: string;
+  prompt(text: string): object;
+  startReader(draft: Draft<ToolCall>): StreamReader;
+}
+
+/** A provider that is a model's API, and so has replies to read. */
+export class ModelProvider<Tools, ToolCall, Reply> extends Provider<Tools, ToolCall, Reply> {
+  /** @internal */
+  constructor(
+    shape: Shape<Tools, ToolCall, Reply>,
+    /** @internal */ readonly dialect: Dialect<ToolCall>,
+  ) {
+    super(shape);
+    Object.freeze(dialect);
+    Object.freeze(this);
+  }
+
+  /**
+   * Reads a streamed reply to its end, and gives `onText` the answer as it comes. Rejects with a `Failure` for a status that
+   * is no 2xx, an error in the stream, or a stream that ends early. Close the reply, or give it to `history.add`.
+   */
+  read(response: FetchResponse, onText?: TextListener): Promise<ModelReply<ToolCall>> {
+    return readReply(response, this.dialect.startReader, onText);
   }
 }

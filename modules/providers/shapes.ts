@@ -1,73 +1,98 @@
 import type { ToolDescription } from "../capability/registry";
 import type { Outcome } from "./outcome";
-import { Provider } from "./provider";
+import { ModelProvider, Provider } from "./provider";
+import { type AnthropicCall, AnthropicReader } from "./streams/anthropic";
+import { type ChatCall, ChatReader, type FunctionCall } from "./streams/chat";
+import { type GeminiCall, GeminiReader } from "./streams/gemini";
+import { type ResponsesCall, ResponsesReader } from "./streams/responses";
 
 type Tools = readonly ToolDescription[];
 
-export interface FunctionCall {
-  readonly name?: string;
-  readonly arguments?: unknown;
-}
+const userMessage = (content: string): object => ({ role: "user", content });
 
 /** Chat Completions. A call is an item of `tool_calls`; its answer is a message. */
-export const openai = new Provider({
-  list: (tools: Tools) =>
-    tools.map(({ name, description, inputSchema: parameters }) => ({
-      type: "function" as const,
-      function: { name, description, parameters },
-    })),
-  read: (call: { id?: string; function?: FunctionCall }) => ({
-    name: call.function?.name,
-    input: call.function?.arguments,
-  }),
-  reply: ({ text }: Outcome, { id = "" }) => ({ role: "tool" as const, tool_call_id: id, content: text }),
-});
+export const openai = new ModelProvider(
+  {
+    list: (tools: Tools) =>
+      tools.map(({ name, description, inputSchema: parameters }) => ({
+        type: "function" as const,
+        function: { name, description, parameters },
+      })),
+    read: (call: ChatCall) => ({
+      name: call.function?.name,
+      input: call.function?.arguments,
+    }),
+    reply: ({ text }: Outcome, { id = "" }) => ({ role: "tool" as const, tool_call_id: id, content: text }),
+  },
+  { name: "openai", list: "messages", prompt: userMessage, startReader: (draft) => new ChatReader(draft) },
+);
 
 /** The Responses API. A call is a `function_call` item of `output`; its answer is an item of `input`. */
-export const openaiResponses = new Provider({
-  list: (tools: Tools) =>
-    tools.map(({ name, description, inputSchema: parameters }) => ({
-      type: "function" as const,
-      name,
-      description,
-      parameters,
-      // Strict is the default here, and it allows neither optional fields nor a map such as `headers`.
-      strict: false,
-    })),
-  read: (call: FunctionCall & { call_id?: string }) => ({ name: call.name, input: call.arguments }),
-  reply: ({ text }: Outcome, { call_id = "" }) => ({ type: "function_call_output" as const, call_id, output: text }),
-});
+export const openaiResponses = new ModelProvider(
+  {
+    list: (tools: Tools) =>
+      tools.map(({ name, description, inputSchema: parameters }) => ({
+        type: "function" as const,
+        name,
+        description,
+        parameters,
+        // Strict is the default here, and it allows neither optional fields nor a map such as `headers`.
+        strict: false,
+      })),
+    read: (call: ResponsesCall) => ({ name: call.name, input: call.arguments }),
+    reply: ({ text }: Outcome, { call_id = "" }) => ({ type: "function_call_output" as const, call_id, output: text }),
+  },
+  { name: "openai-responses", list: "input", prompt: userMessage, startReader: (draft) => new ResponsesReader(draft) },
+);
 
 /** The Messages API. A call is a `tool_use` block; its answer is a block of the next user message. */
-export const anthropic = new Provider({
-  list: (tools: Tools) =>
-    tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
-  read: (call: { id?: string; name?: string; input?: unknown }) => call,
-  reply: ({ result, text }: Outcome, { id = "" }) => ({
-    type: "tool_result" as const,
-    tool_use_id: id,
-    content: text,
-    is_error: !!result.error,
-  }),
-});
+export const anthropic = new ModelProvider(
+  {
+    list: (tools: Tools) =>
+      tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
+    read: (call: AnthropicCall) => call,
+    reply: ({ result, text }: Outcome, { id = "" }) => ({
+      type: "tool_result" as const,
+      tool_use_id: id,
+      content: text,
+      is_error: !!result.error,
+    }),
+  },
+  {
+    name: "anthropic",
+    list: "messages",
+    results: '{"role":"user","content":[',
+    prompt: userMessage,
+    startReader: (draft) => new AnthropicReader(draft),
+  },
+);
 
 /** `generateContent`. A call is a part's `functionCall`; its answer is a part of the next user turn. */
-export const gemini = new Provider({
-  takesObjects: true,
-  list(tools: Tools) {
-    // Not `parameters`: that is a subset of OpenAPI, which cannot describe a map such as `headers`.
-    const functionDeclarations = tools.map(({ name, description, inputSchema }) => ({
-      name,
-      description,
-      parametersJsonSchema: inputSchema,
-    }));
-    return tools.length ? [{ functionDeclarations }] : [];
+export const gemini = new ModelProvider(
+  {
+    takesObjects: true,
+    list(tools: Tools) {
+      // Not `parameters`: that is a subset of OpenAPI, which cannot describe a map such as `headers`.
+      const functionDeclarations = tools.map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        parametersJsonSchema: inputSchema,
+      }));
+      return tools.length ? [{ functionDeclarations }] : [];
+    },
+    read: (call: GeminiCall) => ({ name: call.name, input: call.args }),
+    reply: ({ result }: Outcome, { id, name = "" }) => ({
+      functionResponse: { ...(id && { id }), name, response: result.error ? { error: result } : { output: result } },
+    }),
   },
-  read: (call: { id?: string; name?: string; args?: unknown }) => ({ name: call.name, input: call.args }),
-  reply: ({ result }: Outcome, { id, name = "" }) => ({
-    functionResponse: { ...(id && { id }), name, response: result.error ? { error: result } : { output: result } },
-  }),
-});
+  {
+    name: "gemini",
+    list: "contents",
+    results: '{"role":"user","parts":[',
+    prompt: (text) => ({ role: "user", parts: [{ text }] }),
+    startReader: (draft) => new GeminiReader(draft),
+  },
+);
 
 /** The Model Context Protocol. A call is the `params` of `tools/call`; its answer is that request's result. */
 export const mcp = new Provider({

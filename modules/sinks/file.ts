@@ -2,7 +2,7 @@ import { Failure, messageOf, quote } from "../capability/failure";
 import type { Closable, Files, FileWriter, Ports } from "../ports";
 import { removeTree, temporaryName } from "./temporary";
 
-function storageFailure(error: unknown): Failure {
+export function storageFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   return new Failure("StorageFailed", `The file system failed: ${messageOf(error)}.`, "Tell the device's owner.");
 }

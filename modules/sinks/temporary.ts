@@ -2,6 +2,8 @@ import type { Files, Ports } from "../ports";
 
 /** Unfinished work lies in the root under this prefix, and nowhere else. */
 export const TEMPORARY_PREFIX = ".porthole-";
+/** What Porthole keeps for itself. It has that prefix because no tool's path ever could, so it hides no user's file. */
+export const OWN_FOLDER = ".porthole-own";
 
 const MAX_NAME_TRIES = 64;
 
@@ -25,6 +27,6 @@ export function removeTree(files: Files, path: string): void {
 /** Removes what a power cut left behind. Call it at boot, before any call. */
 export function clearTemporaryFiles(files: Files): void {
   const leftovers: string[] = [];
-  for (const name of files.list("")) if (name.startsWith(TEMPORARY_PREFIX)) leftovers.push(name);
+  for (const name of files.list("")) if (name.startsWith(TEMPORARY_PREFIX) && name !== OWN_FOLDER) leftovers.push(name);
   for (const name of leftovers) removeTree(files, name);
 }

@@ -38,15 +38,33 @@ test("the agent runs tool calls until the model answers, and the model's calls n
   assert.ok(JSON.stringify(llm.turns[2]).length > 6144, "the conversation outgrew the input limit");
 });
 
-test("on a small heap the oldest results are dropped, and every call keeps its answer", async () => {
+test("a later prompt follows the earlier turns, but not one that failed, and the answer comes in pieces", async () => {
   const on = device();
-  on.ports.bodyCeiling = () => 40_000;
-  await ask((_, url) => calling({ url: url("/long") }), on);
-  const answers = llm.turns[5].messages.filter((it) => it.role === "tool");
+  await ask(errand, on);
+  await ask(() => reply("", {}, 400), on);
+  const pieces = [];
+  llm.script = () => ({ content: "Still 21 degrees." });
+  await runAgent(on, "And now?", { endpoint: llm.endpoint, model: "scripted", onText: (text) => pieces.push(text) });
+  on.close();
+  assert.equal(pieces, ["Still", " 21", " degrees."]);
   assert.equal(
-    answers.map((it) => it.content.includes("dropped")),
-    [true, true, false, false, false],
+    llm.turns.at(-1).messages.flatMap(({ role, content }) => (/^[ua]/.test(role) && content) || []),
+    ["How warm is it?", "It is 21 degrees.", "And now?"],
   );
+});
+
+test("the agent waits as long as the provider asks, and gives up after four tries or on a long wait", async () => {
+  const on = device();
+  const waits = [];
+  const { startTimer } = on.ports;
+  on.ports.startTimer = (ms, callback) => startTimer([7000, 2000].includes(ms) && waits.push(ms) ? 0 : ms, callback);
+  const busy = (seconds) => reply("slow down", { "Retry-After": seconds }, 429);
+  assert.is(await ask((turn) => [busy(7), reply("", {}, 503), { content: "Yes." }][turn - 1], on), "Yes.");
+  assert.equal(waits, [7000, 2000]);
+  assertHas(await ask(() => busy(0)), { status: 429, message: /status 429: "slow down"/ });
+  assert.is(llm.turns.length, 3 + 4);
+  assertHas(await ask(() => busy(3600)), { retry_after_ms: 3_600_000 });
+  assert.is(llm.turns.length, 3 + 4 + 1);
 });
 
 test("npm run agent does the same on a virtual device", async () => {
@@ -61,15 +79,14 @@ test("npm run agent does the same on a virtual device", async () => {
   assertErrandRan(llm);
 });
 
-test("turns and calls are bounded, and the last turn asks for an answer", async () => {
+test("the steps of a turn are bounded, and the last one asks for an answer", async () => {
   const error = await ask((_, url) => calling(...Array(5).fill({ url: url("/weather") })));
   assert.is(error.message, "No answer came in 6 turns.");
   assert.equal(
     llm.turns.map((it) => it.tool_choice),
     [...Array(5).fill("auto"), "none"],
   );
-  assert.is(llm.results().length, 15);
-  assert.is(llm.turns[1].messages[2].tool_calls.length, 3);
+  assert.is(llm.results().length, 25);
 });
 
 test("a layer holds the model's calls and its notice, but not the agent's own requests", async () => {
@@ -89,11 +106,9 @@ test("an endpoint that is not on the allowlist is not contacted", async () => {
 
 test("a bad reply from the endpoint is a failure that says what was wrong", async () => {
   const cases = [
-    [reply("slow down", {}, 429), /status 429: "slow down"/],
-    [reply("<html>"), /not valid JSON/],
-    [reply("null"), /holds no message/],
-    [reply("[".repeat(100)), /levels of nesting/],
-    [reply(JSON.stringify("x".repeat(70_000))), /does not fit/],
+    [reply('{"error":{"message":"No such model."}}', {}, 404), /status 404: "No such model\."/],
+    [reply("<html>"), /not an event stream/],
+    [reply("data: <html>\n\n", { "Content-Type": "text/event-stream" }), /not valid JSON/],
   ];
   for (const [answer, cause] of cases) assertHas(await ask(() => answer), { message: cause });
 });

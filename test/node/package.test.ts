@@ -4,16 +4,27 @@ import { delimiter, dirname, join, relative } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { sourcePath } from "../../simulator/engines/sources";
-import { reply } from "../support/bytes";
+import { reply, textOf } from "../support/bytes";
 import { loopbackServer, scratchFolder } from "../support/loopback";
 import { attempt, examples, install, pack, repository, run, userEnv } from "../support/package";
+import { calling, streamed } from "../support/scripted-llm";
 
 const GREETING = "hello from loopback";
 const PORTHOLE = "node_modules/.bin/porthole";
 const TSC = [process.execPath, require.resolve("typescript/bin/tsc")];
 /** What `git submodule`, a shell script, calls. */
 const GIT_HELPERS = ["basename", "sed", "uname"];
-const PAGES = { "/events": reply("event: news\ndata: one\n\n", { "Content-Type": "text/event-stream" }) };
+/** Reads the page, and then answers if it has been given the page. */
+function model({ body }) {
+  const { role, content } = JSON.parse(textOf(body)).messages.at(-1);
+  return streamed(
+    role === "tool" ? { content: content.includes(GREETING) ? "It greets." : content } : calling({ url: server.url() }),
+  );
+}
+const PAGES = {
+  "/v1/chat/completions": model,
+  "/events": () => reply("event: news\ndata: one\n\n", { "Content-Type": "text/event-stream" }),
+};
 let server;
 let checkout;
 let project;
@@ -35,7 +46,9 @@ const call = (...more) => [PORTHOLE, "call", "http_request", JSON.stringify({ ur
 
 // Not a hook, whose error uvu would swallow.
 test("the tarball of npm pack installs", async () => {
-  server = await loopbackServer(({ method, target }) => PAGES[target] ?? reply(method === "HEAD" ? "" : GREETING));
+  server = await loopbackServer(
+    (request) => PAGES[request.target]?.(request) ?? reply(request.method === "HEAD" ? "" : GREETING),
+  );
   env = userEnv({
     PATH: pathWith("node", "npm", "npx", "git", "sh", ...GIT_HELPERS),
     PORTHOLE_CACHE: scratchFolder(),
@@ -86,6 +99,7 @@ test("the manual's Node program type-checks with no other typings installed, and
 test("the programs of the pages for apps type-check, and do what they say", async () => {
   const pages = {
     "writing-a-tool": "{ days: 1, bytes: 19 }\n",
+    "talking-to-a-model": "It\n greets.\n",
     fetch: "200 19\nnews one\n",
   };
   const names = Object.keys(pages).map((page) => `${page}.mts`);
@@ -119,7 +133,7 @@ test("the manual's MCP configuration starts the server", async () => {
 test("the entry point has these names, loads no dependency of the command, and hides the rest", async () => {
   const script = `console.log(JSON.stringify([Object.keys(require("xs-porthole")).sort(), Object.keys(require.cache)]))`;
   const [names, loaded] = JSON.parse(await run(project, ["node", "-e", script], env));
-  const expected = `Failure Porthole anthropic clearTemporaryFiles createNodePorts defineTool gemini mcp memorySettings nvsSettings
+  const expected = `Failure History Porthole anthropic clearTemporaryFiles createNodePorts defineTool gemini mcp memorySettings nvsSettings
     openai openaiResponses plainTools policyNotice postJson registerHttpRequestGroup registerNetworkGroup
     registerWebFetchGroup serverSentEvents useCredentials withNotice`;
   assert.equal(names, expected.split(/\s+/));

@@ -27,7 +27,7 @@ function provision(home) {
 async function runWith(script) {
   llm.script = script;
   llm.turns.length = llm.requests.length = 0;
-  const until = (line) => /^(answer|error): /.test(line);
+  const until = (line) => /^(answer|error): ./.test(line);
   const { lines, abort, timedOut } = await runMcsim(binary, { furnish: provision, until, timeoutMs: 120_000 });
   assert.equal({ abort, timedOut }, { abort: undefined, timedOut: false });
   return lines.at(-1);
@@ -54,18 +54,18 @@ test("the agent runs tool calls until the model answers, and the model's calls n
 test("the largest bodies, of the characters that JSON makes longest, on every turn do not abort it", async () => {
   const greedy = (_, url) =>
     calling(...["/controls", "/quotes", "/long"].map((path) => ({ url: url(path), max_body_bytes: 65535 })));
-  // The calls themselves stay in the conversation, so this heap may fill before the turns run out.
-  assert.match(await runWith(greedy), /^error: (No answer came in 6 turns|The device has too little free memory)/);
-  assert.ok(llm.turns.length > 2, `${llm.turns.length} turns`);
-  const last = llm.results().at(-1);
-  assert.is(last.next_offset, last.body.length);
+  assert.is(await runWith((turn, url) => (turn < 3 ? greedy(turn, url) : { content: "Done." })), "answer: Done.");
+  assert.equal(
+    llm.results().map(({ body, next_offset }) => body.length === next_offset && next_offset > 16_384),
+    Array(6).fill(true),
+  );
 });
 
-test("a model that writes more than the heap can hold is stopped with a reason", async () => {
+test("a model that writes more than the device can hold is stopped with a reason", async () => {
   const wordy = (size) => () => calling({ url: "http://evil.test/", method: "POST", body: "x".repeat(size) });
-  assert.match(await runWith(wordy(7000)), /^error: The endpoint's reply does not fit in memory/);
+  assert.match(await runWith(wordy(7000)), /^error: No answer came/);
   assert.match(llm.results()[0].error, /over this device's limit of 6144 bytes/);
-  assert.match(await runWith(wordy(60_000)), /^error: The endpoint's reply does not fit in memory/);
+  assert.match(await runWith(wordy(120_000)), /^error: The model's reply does not fit in memory/);
 });
 
 test.run();

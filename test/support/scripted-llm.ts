@@ -1,6 +1,6 @@
 // A stand-in for a chat completions endpoint. No model is involved: each reply is written in the test.
 import * as assert from "uvu/assert";
-import { reply, textOf } from "./bytes";
+import { chunk, concatAll, reply, textOf } from "./bytes";
 import { loopbackServer } from "./loopback";
 
 export const KEY = "sk-scripted-0123456789";
@@ -27,14 +27,31 @@ export function calling(...inputs) {
   return { role: "assistant", content: null, tool_calls };
 }
 
+/** An assistant message as a stream, with its text and each call's input in pieces. */
+export function streamed({ content, tool_calls = [] }) {
+  const pieces = (text) => text?.match(/[^]{1,200}/g) ?? [];
+  const deltas = [
+    ...(content?.split(/(?= )/) ?? []).map((content) => ({ content })),
+    ...tool_calls.flatMap(({ function: { name, arguments: input }, ...call }, index) => [
+      { tool_calls: [{ index, ...call, function: { name, arguments: "" } }] },
+      ...pieces(input).map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
+    ]),
+  ];
+  const last = { delta: {}, finish_reason: tool_calls.length ? "tool_calls" : "stop" };
+  const events = [...deltas.map((delta) => ({ delta })), last].map((it) =>
+    JSON.stringify({ choices: [{ index: 0, ...it }] }),
+  );
+  const head = "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n";
+  return concatAll([head, ...[...events, "[DONE]"].map((it) => chunk(`data: ${it}\n\n`)), chunk("")]);
+}
+
 /** `script(turn, url)` gives the assistant's message, or a whole HTTP reply. */
 export async function scriptedLlm(tls?) {
   const server = await loopbackServer(({ target: path, headers, body }) => {
     if (path !== PATH) return PAGES[path]();
     if (headers.authorization !== `Bearer ${KEY}`) return reply('{"error":"no key"}', JSON_TYPE, 401);
     const message = llm.script(llm.turns.push(JSON.parse(textOf(body))), server.url);
-    if (message instanceof Uint8Array) return message;
-    return reply(JSON.stringify({ choices: [{ index: 0, message }], usage: { total_tokens: 1 } }), JSON_TYPE);
+    return message instanceof Uint8Array ? message : streamed(message);
   }, tls);
   const llm = {
     ...server,

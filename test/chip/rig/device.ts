@@ -33,12 +33,17 @@ export function firmware(): Firmware {
 }
 
 /** A new flash, with the image that `porthole nvs set` writes for the rig's Wi-Fi, `*.example.test` and `options`. */
-export async function provision(...options: string[]) {
+export function provision(...options: string[]) {
+  return provisionFor(firmware(), ...options);
+}
+
+/** The same for another build. */
+export async function provisionFor({ partitionTable }: Firmware, ...options: string[]) {
   const image = join(scratchFolder(), "nvs.bin");
   const usual = ["--wifi-ssid", WIFI.ssid, "--wifi-password", WIFI.password, "--allow", "*.example.test"];
   const { status, stderr } = await runCli(["nvs", "set", image, ...usual, ...options]);
   if (status !== 0) throw new Error(stderr);
-  return Flash.programmed(firmware().partitionTable, readFileSync(image));
+  return Flash.programmed(partitionTable, readFileSync(image));
 }
 
 export interface BootOptions {

@@ -171,6 +171,15 @@ test("a long poll waits while tools run, and a short reply that nobody reads hol
   assert.is(await device.run(response.text()), "news");
 });
 
+test("an open stream keeps no more of the budget than its connection and one read need", async () => {
+  const memory = { bytes: 80_000, handshakeBytes: 60_000, tlsBytes: 20_000 };
+  const device = serving(reply("start", { "Content-Length": 99 }), { memory });
+  const response = await device.fetch({}, "https://a.test/");
+  assert.ok(device.porthole.budget.free > 48_000, `${device.porthole.budget.free} bytes are free`);
+  response.close();
+  await device.assertSettled();
+});
+
 test("silence, the deadline, a signal, close() and a change of policy each end a body with their failure", async () => {
   let abort;
   const signal = { aborted: false, addEventListener: (_, listener) => (abort = listener), removeEventListener() {} };

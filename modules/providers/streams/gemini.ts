@@ -1,0 +1,56 @@
+// `streamGenerateContent?alt=sse`: each event has whole parts. One with a signature has to go back exactly as it came.
+import type { JsonSpan } from "../../json/span";
+import { type Draft, isEmptyString, label, MAX_ITEMS, streamFailure, type StreamReader } from "./draft";
+
+export interface GeminiCall {
+  readonly id?: string;
+  readonly name?: string;
+  readonly args?: unknown;
+}
+
+export class GeminiReader implements StreamReader {
+  /** The last part is plain text, which the next such part goes on with. */
+  private isInText = false;
+
+  constructor(private readonly draft: Draft<GeminiCall>) {}
+
+  read(event: JsonSpan): void {
+    const { draft } = this;
+    const [error, candidates, feedback] = event.pick("error", "candidates", "promptFeedback");
+    if (error) throw streamFailure(error);
+    draft.stopReason = label(feedback?.pick("blockReason")[0]) || draft.stopReason;
+    for (const candidate of candidates?.items(MAX_ITEMS) ?? []) {
+      const [index, content, reason] = candidate.pick("index", "content", "finishReason");
+      if (Number(label(index))) continue;
+      for (const part of content?.pick("parts")[0]?.items(MAX_ITEMS) ?? []) this.addPart(part);
+      draft.stopReason = label(reason) || draft.stopReason;
+      draft.truncated = draft.stopReason === "MAX_TOKENS";
+    }
+  }
+
+  /** The API refuses a turn with no parts, so there is none then. */
+  finish(): void {
+    const { draft } = this;
+    if (draft.messages.length) draft.write(draft.messages, this.isInText ? '"}]}' : "]}");
+  }
+
+  private addPart(part: JsonSpan): void {
+    const { draft } = this;
+    const { messages } = draft;
+    const [text, thought, call] = part.pick("text", "thought", "functionCall");
+    let members = 0;
+    part.forEach(() => void members++);
+    if (thought?.kind !== "true") draft.say(text);
+    const isPlain = members === 1 && text?.kind === "string";
+    if (!members || (isPlain && isEmptyString(text))) return;
+    if (!(isPlain && this.isInText)) {
+      draft.write(messages, this.isInText ? '"},' : messages.length ? "," : '{"role":"model","parts":[');
+      draft.write(messages, isPlain ? '{"text":"' : part);
+    }
+    if (isPlain) draft.extend(messages, text);
+    this.isInText = isPlain;
+    if (!call) return;
+    const [id, name, args] = call.pick("id", "name", "args");
+    draft.addCall({ ...(id && { id: label(id) }), name: label(name), args: draft.input(args) });
+  }
+}
