@@ -44,7 +44,9 @@ class NoRoom extends Failure {
 
 function toNumber(digits: string): number | string {
   const number = Number(digits);
-  return INTEGER.test(digits) && !Number.isSafeInteger(number) ? digits : Number.isFinite(number) ? number : digits;
+  if (INTEGER.test(digits) && !Number.isSafeInteger(number)) return digits;
+  // JSON has no infinity.
+  return Number.isFinite(number) ? number : Math.sign(number) * Number.MAX_VALUE;
 }
 
 /** Builds values for as long as the heap, as it is now, has room for them. */

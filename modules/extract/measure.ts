@@ -20,12 +20,3 @@ export function countChars(text: string): number {
 export function sliceChars(text: string, from: number, to?: number): string {
   return isPlain(text) ? text.slice(from, to) : Array.from(text).slice(from, to).join("");
 }
-
-/** Orders by code point, as UTF-8 bytes do. */
-export function compareChars(a: string, b: string): number {
-  for (let i = 0; ; i++) {
-    const left = a.codePointAt(i) ?? -1;
-    const right = b.codePointAt(i) ?? -1;
-    if (left !== right || left < 0) return left - right;
-  }
-}

@@ -5,6 +5,7 @@ import { invalidInput } from "../capability/schema";
 import { HTTP_FIELDS } from "../http/fields";
 import { readHeaders } from "../http/request";
 import type { Pair } from "../json/values";
+import { JQ_DESCRIPTION } from "../extract/json/errors";
 import type { Porthole } from "../porthole";
 import { parseUrl } from "../url/url";
 import { CODE_EXTENSIONS, CodeRule } from "./web_fetch/code";
@@ -81,7 +82,7 @@ const WEB_FETCH: Tool<Host, Input> = {
         description: "Default markdown. article: main content only. outline: the jq paths of a JSON document.",
       },
       selector: { type: "string", description: "CSS: tag, .class, #id, [attr], descendant, >, comma." },
-      jq: { type: "string", description: "Only paths, slices, .[], pipes, [...], {a, b: .c}, keys and length." },
+      jq: { type: "string", description: JQ_DESCRIPTION },
       form: { type: "object", additionalProperties: TEXT, as: "pairs", description: "Fields to send URL-encoded." },
       multipart: {
         type: "array",

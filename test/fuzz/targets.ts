@@ -41,10 +41,12 @@ function drain(sink, pieces) {
 }
 
 /** As `web_fetch` reads a body. An offset past the end keeps a reader going, where a full page would stop it. */
-function extract(input, contentType, pieces, random) {
+async function extract(input, contentType, pieces, random) {
   const lease = new Budget().lease();
   const extractor = chooseExtractor(input);
-  const extraction = extractor.start({ lease, cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) });
+  await extractor.prepare?.({ lease, reserve() {}, check() {} }, { now: () => 0 });
+  const window = { lease, cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) };
+  const extraction = extractor.start(window, { path: "/", type: contentType });
   const options = { type: contentType, isData: extractor.isData, resolve: resolverFor(BASE), hints: new Hints() };
   drain(new Document({ ports: PORTS }, { lease }, { ...options, reader: extraction.reader }), pieces);
   const result = extraction.result();

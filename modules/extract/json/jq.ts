@@ -1,217 +1,149 @@
-import { Failure, quote } from "../../capability/failure";
-import { byteLength, compareChars, countChars } from "../measure";
-import type { Reader } from "../reader";
-import { Branches, Construction } from "./construction";
-import { givesMany, type Filter, type Step } from "./filter";
-import { MAX_HELD_BYTES, TOO_MUCH_HELD, type Outlet } from "./held";
-import { JsonParser } from "./parser";
-import { CharactersIn, elementsIn, type ForElement } from "./ranges";
-import { show, Tee, type Contents, type Key, type Kind, type Scalar, type Visit } from "./visit";
-import { keptName } from "./writer";
+import { Failure } from "../../capability/failure";
+import { JsonError, WINDOW_BYTES } from "../../json/reader";
+import { type Lease, noMemory } from "../../memory/budget";
+import type { Sink } from "../../ports";
+import { invalidFilter } from "./errors";
+import { parseFilter } from "./filter/parser";
+import { Meter } from "./meter";
+import { makePlan, type Plan } from "./stream/plan";
+import { Walker } from "./stream/walker";
+import { notJson, Tokens } from "./tokens";
+import { collectGarbage } from "./values/collector";
+import { Heap, HEAP_FULL } from "./values/heap";
+import type { JsonOutput } from "./values/json";
 
-/** What a held key costs beyond its bytes. */
-const KEY_OVERHEAD_BYTES = 24;
+/** The heap in which a filter is parsed, and the one that it can count on when it runs. */
+const USUAL_HEAP_BYTES = 16 * 1024;
+/** Where memory is short or in pieces, a filter makes do with this much beside itself. */
+const LEAST_HEAP_BYTES = 2048;
+const MOST_HEAP_BYTES = 1024 * 1024;
 
-/** Called once, when a step has given its last output. */
-type Done = (() => void) | undefined;
-type StepOf<K> = Step & { kind: K };
+/** What a call reserves for a filter, beside its answer. */
+export const JQ_BYTES = USUAL_HEAP_BYTES + WINDOW_BYTES;
 
-function visitor(filter: Filter, outlet: Outlet, done?: Done): Visit {
-  return (kind, value) => apply(filter, outlet, done, kind, value);
+/** What a filter has of its call. */
+export interface Workplace {
+  readonly lease: Lease;
+  /** Throws once the call has to stop. */
+  check(): void;
 }
 
-function forElement(filter: Filter): ForElement {
-  return (outlet, done) => visitor(filter, outlet, done);
+/** A filter that is ready to run: the first bytes of a heap, and the plan that points into them. */
+export interface Filter {
+  readonly image: Uint8Array;
+  readonly plan: Plan;
 }
 
-/** Starts a filter on a value. */
-function apply(step: Filter, outlet: Outlet, done: Done, kind: Kind, value?: Scalar): Contents | undefined {
-  // Any path into null is null.
-  while (kind === "null" && (step?.kind === "field" || step?.kind === "index" || step?.kind === "slice"))
-    step = step.next;
-  if (!step) return emit(outlet, done, kind, value);
-  const isContainer = kind === "array" || kind === "object";
-  switch (step.kind) {
-    case "field":
-      if (kind === "object") return new Field(step, outlet, done);
-      break;
-    case "index":
-      if (kind === "array") return index(step, outlet, done);
-      break;
-    case "slice":
-      if (kind === "array" || kind === "string") return slice(step, outlet, done, kind);
-      break;
-    case "iterate":
-      if (isContainer) return iterate(step, outlet, done);
-      break;
-    case "keys":
-      if (isContainer) return keys(step, outlet, done, kind);
-      break;
-    case "length":
-      if (kind !== "boolean") return length(step, outlet, done, value);
-      break;
-    case "array": {
-      const array = construct("array", step, outlet);
-      return apply(step.inner, array, closing(array, done), kind, value);
-    }
-    default:
-      return branch(step, outlet, done, kind, value);
+/** Where a filter's outputs go. */
+export interface Answer extends JsonOutput {
+  /** The most that it will take of the lease. */
+  readonly bytesNeeded: number;
+  /** From now on it is an array of all outputs, any earlier one included. */
+  becomeList(): void;
+  advise(hint: string): void;
+}
+
+function allocateHeap(call: Workplace, wanted: number, least: number): Heap {
+  for (let size = wanted; size >= least; size -= size >> 2) {
+    const block = call.lease.tryAllocate(size & ~3);
+    if (block) return new Heap(block, new Meter(() => call.check()));
   }
-  outlet.fail(`${nameOf(step)} does not apply to ${kind === "null" ? "" : isContainer ? "an " : "a "}${kind}`);
-  done?.();
-  return undefined;
+  throw noMemory("the filter");
 }
 
-function emit(outlet: Outlet, done: Done, kind: Kind, value?: Scalar): Contents | undefined {
-  if (!done) return outlet.take(kind, value);
-  const contents = outlet.take(kind, value);
-  if (contents && value === undefined) return new Tee([contents], done);
-  done();
-  return undefined;
+/** `now` is in seconds, if the clock is set. Throws `InvalidInput` for a filter that we cannot run. */
+export function compileFilter(text: string, call: Workplace, now?: number): Filter {
+  const heap = allocateHeap(call, USUAL_HEAP_BYTES, 2 * LEAST_HEAP_BYTES);
+  try {
+    heap.push(parseFilter(heap, text, now));
+    // Parsing leaves more garbage than nodes.
+    collectGarbage(heap);
+    const plan = makePlan(heap, heap.pop());
+    const image = call.lease.allocate(heap.top << 2);
+    image.set(heap.bytes.subarray(0, image.length));
+    return { image, plan };
+  } catch (error) {
+    if (error === HEAP_FULL) throw invalidFilter("is too large for this device");
+    if (!(error instanceof Failure) || error.code !== "ExtractionFailed") throw error;
+    throw new Failure("InvalidInput", error.message, error.hint);
+  } finally {
+    call.lease.free(heap.bytes);
+  }
 }
 
-function nameOf(step: Step): string {
-  if (step.kind === "field") return `the key ${quote(step.name)}`;
-  if (step.kind === "index") return `the index ${step.at}`;
-  return step.kind === "slice" ? "a slice" : step.kind === "iterate" ? ".[]" : step.kind;
+/** Takes what the call reserved, and most of what else is free. */
+function heapFor({ image }: Filter, call: Workplace, answerBytes: number): Heap {
+  const spare = Math.max(0, call.lease.room - answerBytes - USUAL_HEAP_BYTES);
+  const wanted = Math.min(MOST_HEAP_BYTES, USUAL_HEAP_BYTES + spare - (spare >> 2), (call.lease.room >> 2) * 3);
+  const heap = allocateHeap(call, wanted, image.length + (image.length >> 3) + LEAST_HEAP_BYTES);
+  heap.bytes.set(image);
+  heap.top = heap.floor = image.length >> 2;
+  call.lease.free(image);
+  return heap;
 }
 
-function construct(kind: "array" | "object", step: Step, outlet: Outlet): Construction {
-  return new Construction(kind, visitor(step.next, outlet), outlet);
-}
+/** Runs a filter on each JSON document of a body, which it gets as UTF-8. */
+export class JqReader implements Sink {
+  private readonly tokens: Tokens;
+  private readonly heap: Heap;
+  private readonly walker: Walker;
+  private documents = 0;
+  private wasAnsweredEarly = false;
 
-function closing(construction: Construction, done: Done): () => void {
-  return () => {
-    construction.close();
-    return done?.();
-  };
-}
-
-class Field implements Contents {
-  satisfied = false;
-
+  /** Once the answer for the first document is known, it is read on up to byte `patience`, to see whether another follows. */
   constructor(
-    private readonly step: StepOf<"field">,
-    private readonly outlet: Outlet,
-    private readonly done: Done,
-  ) {}
+    filter: Filter,
+    private readonly call: Workplace,
+    private readonly answer: Answer,
+    private readonly patience: number,
+  ) {
+    this.tokens = new Tokens(call.lease.allocate(WINDOW_BYTES));
+    this.heap = heapFor(filter, call, answer.bytesNeeded);
+    this.walker = new Walker(filter.plan, this.heap, this.tokens, answer);
+    if (filter.plan.givesMany) answer.becomeList();
+  }
 
-  child(key: Key): Visit | undefined {
-    if (key !== this.step.name) return undefined;
-    this.satisfied = true;
-    return visitor(this.step.next, this.outlet, this.done);
+  write(bytes: Uint8Array): boolean {
+    const { reader } = this.tokens;
+    this.heap.meter.earn(bytes.length);
+    reader.feed(bytes);
+    return this.read() && !(this.hasOnlyAnswer() && reader.depth > 0 && reader.position >= this.patience);
   }
 
   end(): void {
-    if (!this.satisfied) apply(this.step.next, this.outlet, this.done, "null", null);
+    this.tokens.reader.finish();
+    if (this.read() && !this.documents) throw notJson(new JsonError("it is empty"));
   }
-}
 
-function index({ at, next }: StepOf<"index">, outlet: Outlet, done: Done): Contents | undefined {
-  const range = { from: at, to: at === -1 ? Infinity : at + 1 };
-  return elementsIn(range, forElement(next), outlet, (found) => {
-    if (found) done?.();
-    else apply(next, outlet, done, "null", null);
-  });
-}
-
-function slice(step: StepOf<"slice">, outlet: Outlet, done: Done, kind: Kind): Contents | undefined {
-  const { next } = step;
-  const over = (): void => done?.();
-  if (kind === "string") return new CharactersIn(step, apply(next, outlet, undefined, kind), outlet, over);
-  // Without the array in between, only what the filter makes of each element is held.
-  if (next?.kind === "iterate") return elementsIn(step, forElement(next.next), outlet, over);
-  const array = construct("array", step, outlet);
-  return elementsIn(step, forElement(undefined), array, closing(array, done));
-}
-
-function iterate(step: Step, outlet: Outlet, done: Done): Contents {
-  const visit = visitor(step.next, outlet);
-  return { child: () => visit, end: done };
-}
-
-function length({ next }: Step, outlet: Outlet, done: Done, value?: Scalar): Contents | undefined {
-  if (value !== undefined) return apply(next, outlet, done, "number", Math.abs(Number(value)));
-  let chars = 0;
-  return {
-    text: (piece) => void (chars += countChars(piece)),
-    end: (count) => void apply(next, outlet, done, "number", count + chars),
-  };
-}
-
-function keys(step: Step, outlet: Outlet, done: Done, kind: Kind): Contents {
-  const array = construct("array", step, outlet);
-  const close = closing(array, done);
-  if (kind === "array") return { child: (at) => void array.take("number", at as number), end: close };
-
-  const { budget } = outlet;
-  const names: string[] = [];
-  let spent = 0;
-  const contents = {
-    satisfied: false,
-    child(key: Key): undefined {
-      const name = keptName(key);
-      if (names.includes(name)) return;
-      const cost = byteLength(name) + KEY_OVERHEAD_BYTES;
-      contents.satisfied = cost > budget.left;
-      if (contents.satisfied) return void outlet.fail(TOO_MUCH_HELD);
-      budget.left -= cost;
-      spent += cost;
-      names.push(name);
-    },
-    end(): void {
-      budget.left += spent;
-      for (const name of names.sort(compareChars)) show(name, (kind) => array.take(kind));
-      close();
-    },
-  };
-  return contents;
-}
-
-function branch(
-  step: StepOf<"comma" | "object">,
-  outlet: Outlet,
-  done: Done,
-  kind: Kind,
-  value?: Scalar,
-): Contents | undefined {
-  let branches;
-  if (step.kind === "comma") {
-    const visit = visitor(step.next, outlet);
-    branches = new Branches(
-      outlet,
-      () => visit,
-      () => done?.(),
-    );
-  } else {
-    const object = construct("object", step, outlet);
-    branches = new Branches(outlet, (at) => object.child(step.names[at]), closing(object, done));
+  close(): void {
+    this.call.lease.free(this.heap.bytes);
+    this.call.lease.free(this.tokens.reader.window);
   }
-  return branches.run(step.branches.length, (at, to, over) => apply(step.branches[at], to, over, kind, value));
-}
 
-/** Where the filter's one value goes. */
-export interface Answer {
-  take(kind: Kind, value?: Scalar): Contents | undefined;
-  readonly isFull: boolean;
-}
+  private hasOnlyAnswer(): boolean {
+    return this.wasAnsweredEarly && this.documents === 1 && this.patience < Infinity;
+  }
 
-/** Runs a filter over a document. One that can give several outputs gives an array of them, as `[filter]` would. */
-export function jqReader(filter: Filter, answer: Answer): Reader {
-  const outlet: Outlet = {
-    budget: { left: MAX_HELD_BYTES },
-    take: (kind, value) => answer.take(kind, value),
-    fail(reason) {
-      if (answer.isFull) return;
-      const hint = 'Mode "outline" shows the shape. Ask for less, and for fields in the order of the document.';
-      throw new Failure("ExtractionFailed", `The jq filter failed: ${reason}.`, hint);
-    },
-  };
-  let isKnown = false;
-  const whole: Filter = givesMany(filter) ? { kind: "array", inner: filter } : filter;
-  // An answer that took the whole document waits for its end, to see that nothing follows.
-  return new JsonParser(
-    visitor(whole, outlet, () => (isKnown = true)),
-    (depth) => answer.isFull || (isKnown && depth > 0),
-  );
+  /** False once nothing more is wanted. */
+  private read(): boolean {
+    const { tokens, walker, answer } = this;
+    try {
+      for (let token; (token = tokens.next()) !== "more" && token !== "done";) {
+        if (walker.isDone) {
+          if (++this.documents === 2) answer.becomeList();
+          if (answer.isFull) return false;
+          walker.beginDocument();
+        }
+        walker.take(token);
+        if (answer.isFull) return false;
+        if (walker.isDone) this.wasAnsweredEarly = tokens.reader.depth > 0;
+      }
+      return true;
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      if (!this.hasOnlyAnswer()) throw notJson(error);
+      if (!tokens.reader.depth) answer.advise("The body goes on with something that is not JSON.");
+      return false;
+    }
+  }
 }

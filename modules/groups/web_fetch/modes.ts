@@ -1,23 +1,19 @@
+import type { Call } from "../../capability/call";
 import { invalidInput } from "../../capability/schema";
 import { ARTICLE_BYTES, articleReader } from "../../extract/article/article";
 import { FEED_BYTES, feedReader } from "../../extract/feeds/feed";
 import { SITEMAP_BYTES, sitemapReader } from "../../extract/feeds/sitemap";
-import { JQ_SUBSET, parseFilter } from "../../extract/json/filter";
-import { jqReader } from "../../extract/json/jq";
-import { outlineReader } from "../../extract/json/outline";
 import { LINKS_BYTES, linksReader } from "../../extract/markup/links";
 import { SELECTOR_BYTES, selectorReader } from "../../extract/markup/matches";
 import { METADATA_BYTES, metadataReader } from "../../extract/markup/metadata";
 import { parseSelector } from "../../extract/markup/selector";
 import { byteLength } from "../../extract/measure";
-import type { Reader } from "../../extract/reader";
 import type { Reading, TextOutput } from "../../extract/reading";
 import { markdownReader, PAGE_BYTES, textReader } from "../../extract/text/page";
-import type { Sink } from "../../ports";
-import { decodeText } from "../../text/charset";
+import type { Ports, Sink } from "../../ports";
 import { ItemPage } from "./item-page";
+import { jqExtractor, OUTLINE_EXTRACTOR } from "./json-modes";
 import { type PageResult, TextPage, type Window } from "./text-page";
-import { ValuePage } from "./value-page";
 
 export const MODES = Object.freeze([
   "markdown",
@@ -46,7 +42,17 @@ export interface Extractor {
   readonly workBytes: number;
   /** It reads JSON. */
   readonly isData?: boolean;
-  start(window: Window): Extraction;
+  /** Has to be awaited before `start`. It may refuse the input, so it comes before any request. */
+  prepare?(call: Call, ports: Ports): Promise<void>;
+  start(window: Window, source: Source): Extraction;
+}
+
+/** What is known of a document before it is read. */
+export interface Source {
+  readonly path: string;
+  /** The `Content-Type`. */
+  readonly type?: string;
+  readonly length?: number;
 }
 
 /** One document being read. */
@@ -92,17 +98,6 @@ function ofHtml(workBytes: number, read: (output: TextOutput, reading: Reading) 
   return extractor(workBytes, textPage, (page, reading, isHtml) => (isHtml ? read(page, reading) : unchanged(page)));
 }
 
-function ofJson<Page extends { result(): PageResult }>(
-  pageOf: (window: Window) => Page,
-  read: (page: Page) => Reader,
-): Extractor {
-  const sinkOf = (reader: Reader): Sink => ({
-    write: (bytes) => reader.push(decodeText(bytes)),
-    end: () => reader.end(),
-  });
-  return { ...extractor(0, pageOf, (page) => sinkOf(read(page))), isData: true };
-}
-
 function startFeed(window: Window): Extraction {
   const page = listPage(window);
   let title = "";
@@ -124,9 +119,7 @@ function modeOf(input: ModeInput): Mode {
   const mode = input.mode ?? (input.jq ? "jq" : input.selector ? "selector" : "markdown");
   for (const field of ["jq", "selector"] as const) {
     if (input[field] && mode !== field) throw invalidInput(`"${field}" does not go with mode "${mode}".`);
-    if (!input[field] && mode === field) {
-      throw invalidInput(`Mode "${mode}" needs "${field}".`, field === "jq" ? `This jq has ${JQ_SUBSET}.` : undefined);
-    }
+    if (!input[field] && mode === field) throw invalidInput(`Mode "${mode}" needs "${field}".`);
   }
   return mode;
 }
@@ -144,15 +137,10 @@ export function chooseExtractor(input: ModeInput): Extractor {
       const selector = parseSelector(input.selector as string);
       return extractor(SELECTOR_BYTES, textPage, (page, reading) => selectorReader(page, selector, reading));
     }
-    case "jq": {
-      const filter = parseFilter(input.jq as string);
-      return ofJson(
-        (window) => new ValuePage(window),
-        (page) => jqReader(filter, page),
-      );
-    }
+    case "jq":
+      return jqExtractor(input.jq as string);
     case "outline":
-      return ofJson(textPage, outlineReader);
+      return OUTLINE_EXTRACTOR;
     case "links":
       return extractor(LINKS_BYTES, listPage, (page, reading) => linksReader((url) => page.add(url), reading));
     case "metadata":

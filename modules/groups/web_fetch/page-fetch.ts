@@ -42,6 +42,11 @@ export class PageFetch {
   ) {}
 
   run(request: Request): Promise<object> {
+    const preparing = this.options.extractor.prepare?.(this.call, this.porthole.ports);
+    return preparing ? preparing.then(() => this.fetch(request)) : this.fetch(request);
+  }
+
+  private fetch(request: Request): Promise<object> {
     const { extractor, cap, codeRule } = this.options;
     const checkUrl = (url: Url): void => codeRule.checkUrl(url);
     const reserve = DOCUMENT_BYTES + extractor.workBytes + bufferBytes(cap + 1);
@@ -57,7 +62,7 @@ export class PageFetch {
       );
   }
 
-  private receive(method: string, { url, head }: Response): Sink | undefined {
+  private receive(method: string, { url, head, length }: Response): Sink | undefined {
     const { accepted, codeRule, mask } = this.options;
     let { extractor, cap, offset } = this.options;
     if (!isAccepted(head.status, accepted)) {
@@ -67,9 +72,10 @@ export class PageFetch {
       offset = 0;
     }
     if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
-    const { reader } = (this.extraction = extractor.start({ lease: this.call.lease, cap, offset, mask }));
+    const source = { path: url.path, type: head.needed["content-type"], length };
+    const { reader } = (this.extraction = extractor.start({ lease: this.call.lease, cap, offset, mask }, source));
     const options = {
-      type: head.needed["content-type"],
+      type: source.type,
       resolve: resolverFor(url),
       hints: this.hints,
       codeRule,

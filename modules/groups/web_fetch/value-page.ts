@@ -1,108 +1,176 @@
 import { quote } from "../../capability/failure";
+import { unsupported } from "../../extract/json/errors";
 import type { Answer } from "../../extract/json/jq";
-import { type Contents, type Key, type Kind, type Scalar, show, type Visit } from "../../extract/json/visit";
-import { type JsonOutput, memberPrefix, writeJson } from "../../extract/json/writer";
-import { JsonBytes } from "../../json/values";
+import { MAX_NUMBER_CHARS, numberTooLong } from "../../extract/json/values/numbers";
+import { writeValue } from "../../json/stream";
+import { JsonBytes, JsonText } from "../../json/values";
+import { JsonWriter, type TextOutput } from "../../json/writer";
 import { noMemory } from "../../memory/budget";
-import { ByteBuffer } from "../../memory/buffer";
+import { bufferBytes, ByteBuffer } from "../../memory/buffer";
 import { encodeUtf8 } from "../../text/utf8";
 import { type PageResult, TextPage, type Window } from "./text-page";
 
-/** What a parsed value takes of the heap besides its text: its place in an array, and a string's header. */
-export const VALUE_OVERHEAD_BYTES = 48;
+/** An app that gets the answer as an object may go through it by recursion, on a small stack. */
+const MAX_ANSWER_DEPTH = 24;
 
-/**
- * One page of a structured answer. It gathers as JSON text on the call's lease.
- * An array or object is cut between its items, and `offset` counts those; a string is cut as text is.
- */
-export class ValuePage implements Answer, JsonOutput {
-  private hasOverflowed = false;
-  private string: TextPage | undefined = undefined;
+/** One page of an array or object. It is cut between items, and `offset` counts those. */
+class ItemsPage implements TextOutput {
+  isFull = false;
+  /** For the present item, unless that is on an earlier page and need not be measured. */
+  writer: JsonWriter | undefined = undefined;
+  name: string | undefined = undefined;
+  /** The size of all items so far, those of earlier pages included. It is counted until it passes the cap. */
+  totalBytes = 2;
   private readonly buffer: ByteBuffer;
-  private room: number;
-  /** The size up to the last whole item. */
-  private wholeSize = 0;
-  private closer = "";
   private index = -1;
-  private key: Key = null;
+  /** The size of the page up to the last whole item. */
+  private wholeSize = 0;
 
-  constructor(private readonly window: Window) {
+  constructor(
+    private readonly window: Window,
+    private readonly brackets: "[]" | "{}",
+  ) {
     this.buffer = new ByteBuffer(window.lease);
-    this.room = window.cap;
+    if (!this.buffer.writeText(brackets[0])) throw noMemory("the answer");
   }
 
-  get isFull(): boolean {
-    return this.hasOverflowed || !!this.string?.isFull;
+  beginItem(): void {
+    const { offset, cap } = this.window;
+    if (this.isFull) return;
+    this.wholeSize = this.buffer.length;
+    this.name = undefined;
+    this.writer = ++this.index >= offset || this.totalBytes <= cap ? (this.writer ?? new JsonWriter(this)) : undefined;
+    if (this.index > offset) this.writeText(",");
+    else if (this.index) this.totalBytes++;
   }
 
-  take(kind: Kind, value?: Scalar): Contents | undefined {
-    if (kind === "string") {
-      const string = (this.string = new TextPage(this.window));
-      return { text: (piece) => void string.write(piece) };
-    }
-    if (value !== undefined) return writeJson({ write: (text) => this.append(encodeUtf8(text)) }, "", kind, value);
-    this.append(encodeUtf8(kind === "array" ? "[" : "{"));
-    this.closer = kind === "array" ? "]" : "}";
-    this.room--;
-    return { child: (key) => this.nextItem(key) };
+  endItem(): void {
+    this.writer?.flush();
   }
 
-  /** Makes the answer an array. The function adds an item, and returns false when no more are wanted. */
-  list(): (item: unknown) => boolean {
-    this.take("array");
-    return (item) => {
-      show(item, this.nextItem(this.index + 1));
-      return !this.hasOverflowed;
-    };
-  }
-
-  /** Sets some of the cap aside for what surrounds the answer, if that much is left. */
-  reserve(bytes: number): boolean {
-    if (this.buffer.length + bytes > this.room) return false;
-    this.room -= bytes;
-    return true;
-  }
-
-  count(): void {}
-
-  name(): void {}
-
-  write(text: string): boolean {
+  writeText(text: string): boolean {
+    const { buffer, window } = this;
     const bytes = encodeUtf8(text);
-    this.hasOverflowed ||= this.buffer.length + bytes.length > this.room || !this.buffer.write(bytes);
-    return !this.hasOverflowed;
+    this.totalBytes += bytes.length;
+    if (this.index < window.offset) return true;
+    // The last byte is written now and taken back, so that there is memory for the closing bracket.
+    this.isFull ||= buffer.length + bytes.length >= window.cap || !buffer.write(bytes) || !buffer.writeText(" ");
+    if (!this.isFull) buffer.truncate(buffer.length - 1);
+    return !this.isFull;
   }
 
   result(): PageResult {
-    if (this.string) return this.string.result();
+    const { buffer, index } = this;
     const { offset } = this.window;
-    if (this.hasOverflowed) this.buffer.truncate(this.wholeSize);
-    this.append(encodeUtf8(this.closer));
-    const result: PageResult = { body: new JsonBytes(this.buffer, offset), truncated: this.hasOverflowed };
-    if (!this.hasOverflowed) return result;
-    result.next_offset = this.index;
-    if (this.index === offset) {
-      const item = typeof this.key === "string" ? `The member ${quote(this.key)}` : `Item ${offset}`;
+    if (this.isFull) buffer.truncate(this.wholeSize);
+    buffer.writeText(this.brackets[1]);
+    const result: PageResult = { body: new JsonBytes(buffer, offset), truncated: this.isFull };
+    if (this.isFull) result.next_offset = index;
+    if (this.isFull && index === offset) {
+      const item = this.name === undefined ? `Item ${offset}` : `The member ${quote(this.name)}`;
       result.hint = `${item} alone is too large. Ask for a part of it, raise max_body_bytes, or skip it with offset ${offset + 1}.`;
     }
     return result;
   }
+}
 
-  private nextItem(key: Key): Visit | undefined {
-    if (this.hasOverflowed || ++this.index < this.window.offset) return undefined;
-    this.settle();
-    this.key = key;
-    const comma = this.index > this.window.offset ? "," : "";
-    const prefix = this.closer === "]" ? comma : comma + memberPrefix(this, key);
-    return (kind, value) => writeJson(this, prefix, kind, value, 1);
+/** One page of a filter's answer. An array or object is cut between its items, and a string as text is. */
+export class ValuePage implements Answer {
+  private items: ItemsPage | undefined = undefined;
+  private text: TextPage | undefined = undefined;
+  private scalar: ByteBuffer | undefined = undefined;
+  /** The size of a string's text, with what earlier pages had. */
+  private textBytes = 0;
+  private depth = 0;
+  /** A token has more pieces to come, or a name waits for its value. */
+  private isMidway = false;
+  private hint: string | undefined = undefined;
+  private hasGivenUp = false;
+
+  constructor(private readonly window: Window) {}
+
+  get bytesNeeded(): number {
+    return bufferBytes(this.window.cap);
   }
 
-  private settle(): void {
-    this.wholeSize = this.buffer.length;
+  get isFull(): boolean {
+    return this.hasGivenUp || !!(this.items ?? this.text)?.isFull;
   }
 
-  private append(bytes: Uint8Array): boolean {
-    if (!this.buffer.write(bytes)) throw noMemory("the answer");
-    return true;
+  advise(hint: string): void {
+    this.hint = hint;
+  }
+
+  becomeList(): void {
+    if (this.depth) return;
+    const hasOutput = this.items || this.text || this.scalar;
+    if ((this.items?.totalBytes ?? this.textBytes) > this.window.cap && !this.scalar) {
+      // Earlier pages were of the first output alone, so `offset` counts its parts.
+      this.hasGivenUp = true;
+      return this.advise('More JSON documents follow. For the outputs of all, end the filter with ", empty".');
+    }
+    const first = hasOutput && (this.result().body as JsonBytes | JsonText);
+    this.text = this.scalar = undefined;
+    this.open("array");
+    if (!first) return;
+    const items = this.items as ItemsPage;
+    items.beginItem();
+    writeValue(first, items);
+    first.buffer.close();
+  }
+
+  open(kind: "object" | "array"): void {
+    if (!this.depth) this.items = new ItemsPage(this.window, kind === "array" ? "[]" : "{}");
+    else this.writerForToken()?.open(kind);
+    this.isMidway = false;
+    if (++this.depth > MAX_ANSWER_DEPTH)
+      throw unsupported(`an answer of more than ${MAX_ANSWER_DEPTH} levels of nesting`);
+  }
+
+  end(): void {
+    if (--this.depth) this.items?.writer?.end();
+    return this.endToken(false);
+  }
+
+  name(text: string, isPartial = false): void {
+    this.writerForToken()?.name(text, isPartial);
+    if (this.depth === 1) (this.items as ItemsPage).name ??= text;
+    this.isMidway = true;
+  }
+
+  string(text: string, isPartial = false): void {
+    if (this.depth) this.writerForToken()?.string(text, isPartial);
+    else {
+      if (this.textBytes <= this.window.cap) this.textBytes += encodeUtf8(text).length;
+      (this.text ??= new TextPage(this.window)).write(text);
+    }
+    return this.endToken(isPartial);
+  }
+
+  /** A lone number, boolean or null is given whatever the cap. */
+  raw(json: string, isPartial = false): void {
+    if (this.depth) this.writerForToken()?.raw(json, isPartial);
+    else if (json.length > MAX_NUMBER_CHARS) throw numberTooLong();
+    else if (!(this.scalar = new ByteBuffer(this.window.lease)).writeText(json)) throw noMemory("the answer");
+    return this.endToken(isPartial);
+  }
+
+  result(): PageResult {
+    const page = this.items ?? this.text;
+    if (!page && !this.scalar) return { body: [], truncated: false, hint: "The filter gave no output." };
+    const result = page?.result() ?? { body: new JsonBytes(this.scalar as ByteBuffer), truncated: false };
+    if (this.hint) result.hint ??= this.hint;
+    return result;
+  }
+
+  private writerForToken(): JsonWriter | undefined {
+    const items = this.items as ItemsPage;
+    if (this.depth === 1 && !this.isMidway) items.beginItem();
+    return items.writer;
+  }
+
+  private endToken(isPartial: boolean): void {
+    this.isMidway = isPartial;
+    if (this.depth === 1 && !isPartial) this.items?.endItem();
   }
 }

@@ -17,7 +17,7 @@ test("bad input is refused by name, before anything is looked up", async () => {
     [{ mode: "selector" }, /needs "selector"/],
     [{ mode: "text", jq: "." }, /"jq" does not go with mode "text"/],
     [{ jq: ".", selector: "p" }, /"selector" does not go/],
-    [{ jq: "map(.a)" }, /not supported from "map/],
+    [{ jq: "input" }, /uses "input\/0"/],
     [{ selector: "a:hover" }, /selector/],
     [{ save_path: "x" }, /Unknown field "save_path"/],
     [post({ offset: 1 }), /only with GET/],

@@ -1,20 +1,26 @@
-import fc from "fast-check";
+// Compares answers with those of real jq: the one that JQ names, or else the one on PATH. JQ_FILTERS sets how many.
 import { spawnSync } from "node:child_process";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { givesMany, parseFilter } from "../../../modules/extract/json/filter";
 import { jq } from "../../modules/extract/json/support";
 import { readShared, skipped } from "../../support/engine";
+import { documents, filters, regexCases } from "../../support/jq-samples";
 
-const FILTERS = Number(process.env.JQ_FILTERS ?? 750);
-const DOCUMENTS_PER_FILTER = 24;
-const BATCH = 250;
+const JQ = process.env.JQ ?? "jq";
+const FILTERS = Number(process.env.JQ_FILTERS ?? 1000);
+const FIRST_SEED = Number(process.env.JQ_SEED ?? 0);
+const DOCUMENTS_PER_FILTER = 12;
+const BATCH = 100;
 
-/** What real jq makes of each filter on each document: `[answer]`, or null where it fails. */
-function realJq(filters, documents) {
-  const program = filters.map((it) => `(try [${givesMany(parseFilter(it)) ? `[${it}]` : it}] catch null)`).join(",");
-  const options = { input: documents.join("\n"), encoding: "utf8", maxBuffer: 1 << 28 } as const;
-  const { stdout, stderr, status } = spawnSync("jq", ["-c", `[${program}]`], options);
+const version = /(\d+)\.(\d+)/.exec(spawnSync(JQ, ["--version"], { encoding: "utf8" }).stdout ?? "");
+/** We follow jq 1.8. An older one judges only the part of the language that has not changed since 1.6. */
+const isCurrent = !!version && Number(version[1]) * 100 + Number(version[2]) >= 108;
+
+/** The outputs of each filter on each document, or null where it fails. */
+function realJq(batch, inputs) {
+  const program = `[${batch.map((it) => `(try [${it}] catch null)`).join(",")}]`;
+  const options = { input: inputs.join("\n"), encoding: "utf8", maxBuffer: 1 << 28, timeout: 60_000 } as const;
+  const { stdout, stderr, status } = spawnSync(JQ, ["-c", program], options);
   assert.is(status, 0, stderr);
   return stdout
     .trimEnd()
@@ -22,94 +28,58 @@ function realJq(filters, documents) {
     .map((line) => JSON.parse(line));
 }
 
-/** Compares as text, so that the order of members counts. Returns how many answers were neither errors nor null. */
-function compare(filters, documents) {
-  let telling = 0;
-  realJq(filters, documents).forEach((answers, d) => {
+/** Compares as text, so that the order of members counts. Small heaps make the collector run all the time. */
+function compare(batch, inputs, tally = { all: 0, telling: 0, refused: 0 }) {
+  realJq(batch, inputs).forEach((answers, d) => {
     answers.forEach((expected, f) => {
-      const ours = jq(filters[f], documents[d], [1, 7, 1024][(d + f) % 3]);
-      const where = `${filters[f]} on ${documents[d].slice(0, 400)}`;
-      if (!expected) return assert.match(ours, /^ExtractionFailed: .* does not apply to /, `${where} gave ${ours}`);
-      assert.not.match(ours, /^ExtractionFailed/, `${where} gave ${ours}`);
-      assert.is(JSON.stringify(JSON.parse(ours)), JSON.stringify(expected[0]), where);
-      if (expected[0] !== null) telling++;
+      const options = { size: [1, 7, 1024][(d + f) % 3], heapBytes: d % 2 ? 9000 : 32768, cap: 1e6 };
+      const ours = jq(batch[f], inputs[d], options);
+      const where = `${batch[f]} on ${inputs[d].replace(/\n */g, "").slice(0, 400)} gave ${ours.slice(0, 400)}`;
+      tally.all++;
+      if (/is not supported|too large|too deeply|keep more than/.test(ours)) return void tally.refused++;
+      if (!expected) return assert.match(ours, /^ExtractionFailed: /, `${where}, where jq fails`);
+      assert.not.match(ours, /^\w+: /, where);
+      const shapes = (expected.length === 1 ? [expected[0], expected] : [expected]).map((it) => JSON.stringify(it));
+      assert.ok(shapes.includes(JSON.stringify(JSON.parse(ours))), `${where}, not ${JSON.stringify(expected)}`);
+      if (expected.some((it) => it !== null)) tally.telling++;
     });
   });
-  return telling;
+  return tally;
 }
 
-const name = fc.constantFrom("a", "b", "c", "é", "😀", "\uffff", "a b", "");
-const text = fc.stringOf(fc.constantFrom("x", "y", "é", "😀", '"', "\\", "\n", "\0"), { maxLength: 6 });
-const scalar = fc.oneof(fc.constantFrom(null, null, true, -2.5, 1e21), fc.integer({ min: -9, max: 9 }), text);
-const arrays = (item) => fc.array(item, { maxLength: 5 });
-const objects = (item) => fc.dictionary(name, item, { maxKeys: 6 });
-const anyOf = (item) => fc.oneof(scalar, arrays(item), objects(item));
-// Mostly of one shape, or nearly every filter would end in a type error.
-const document = fc
-  .oneof(
-    ...[arrays, objects].flatMap((outer) => [
-      outer(arrays(anyOf(scalar))),
-      outer(objects(arrays(scalar))),
-      outer(objects(objects(scalar))),
-      outer(anyOf(anyOf(scalar))),
-    ]),
-    scalar,
-  )
-  .chain((value) => fc.constantFrom(0, 1).map((indent) => JSON.stringify(value, null, indent)));
-
-const bound = fc.integer({ min: -4, max: 4 });
-const subscript = fc.oneof(
-  name.map((it) => `[${JSON.stringify(it)}]`),
-  bound.map((it) => `[${it}]`),
-  fc.tuple(bound, bound).map(([from, to]) => `[${from}:${to}]`),
-  bound.map((it) => `[${it}:]`),
-  bound.map((it) => `[:${it}]`),
-  fc.constant("[]"),
-);
-const path = fc.oneof(
-  fc.constantFrom(".", ".a", ".b", ".c", ".a.b", '."a b"', "keys", "length", "[]", "{}", "{b, a}"),
-  fc.array(subscript, { minLength: 1, maxLength: 2 }).map((parts) => `.${parts.join("")}`),
-);
-const built = (inner) =>
-  fc.oneof(
-    inner,
-    fc.tuple(inner, inner).map(([a, b]) => `${a} | ${b}`),
-    fc.tuple(inner, inner).map(([a, b]) => `(${a}), (${b})`),
-    fc.tuple(inner, subscript).map(([a, b]) => `(${a})${b}`),
-    inner.map((it) => `[${it}]`),
-    fc.tuple(inner, inner).map(([a, b]) => `{c: (${a}), a: [${b}], b}`),
-  );
-
-function isInSubset(filter) {
-  try {
-    parseFilter(filter);
-    return true;
-  } catch (error) {
-    assert.match(error.message, /several values|too many|nested more|times/, `${filter}: ${error.message}`);
-    return false;
-  }
+function assertTelling({ all, telling, refused }) {
+  assert.ok(telling > all / 5, `only ${telling} of ${all} answers say anything`);
+  assert.ok(refused < all / 10, `${refused} of ${all} were refused`);
+  if (process.env.JQ_FILTERS) console.log(`${all} answers: ${telling} with a value, ${refused} refused, none wrong`);
 }
 
-if (spawnSync("jq", ["--version"]).status !== 0) skipped("agreement with real jq", "jq is not installed");
+if (!version) skipped("agreement with real jq", "jq is not installed");
 else {
+  if (!isCurrent) skipped("agreement on what has changed since jq 1.6", "JQ names no jq 1.8");
+
   test("random filters on random documents give what jq gives, and fail where it fails", () => {
-    let telling = 0;
-    for (let seed = 0; seed < FILTERS / BATCH; seed++) {
-      const filters = fc.sample(built(built(path)), { seed, numRuns: BATCH }).filter(isInSubset);
-      telling += compare(filters, fc.sample(document, { seed, numRuns: DOCUMENTS_PER_FILTER }));
+    const tally = { all: 0, telling: 0, refused: 0 };
+    for (let seed = FIRST_SEED; seed < FIRST_SEED + FILTERS / BATCH; seed++) {
+      compare(filters(seed, BATCH, isCurrent), documents(seed, DOCUMENTS_PER_FILTER), tally);
     }
-    assert.ok(telling > (FILTERS * DOCUMENTS_PER_FILTER) / 8, `only ${telling} answers say anything`);
+    assertTelling(tally);
+  });
+
+  test("random regular expressions match where jq's do", () => {
+    const tally = { all: 0, telling: 0, refused: 0 };
+    for (let seed = FIRST_SEED; seed < FIRST_SEED + FILTERS / BATCH / 2; seed++) {
+      const { batch, texts } = regexCases(seed, BATCH, isCurrent);
+      compare(batch, texts, tally);
+    }
+    assertTelling(tally);
   });
 
   test("every pair of slice bounds agrees, on arrays and strings of every short length", () => {
     const bounds = [-5, -3, -2, -1, 0, 1, 2, 3, 5];
-    const filters = bounds.flatMap((from) => [`.[${from}]`, ...bounds.map((to) => `.[${from}:${to}]`)]);
-    const chars = [..."aé😀b"];
-    const starts = [0, 1, 2, 3, 4].map((length) => chars.slice(0, length));
-    compare(
-      filters,
-      starts.flatMap((start) => [JSON.stringify(start), JSON.stringify(start.join(""))]),
-    );
+    const slices = bounds.flatMap((from) => [`.[${from}]`, ...bounds.map((to) => `.[${from}:${to}]`)]);
+    const starts = [0, 1, 2, 3, 4].map((length) => [..."aé😀b"].slice(0, length));
+    const inputs = starts.flatMap((start) => [JSON.stringify(start), JSON.stringify(start.join(""))]);
+    for (const batch of [slices, slices.map((it) => `[${it}, .[0:1]]`)]) assert.is(compare(batch, inputs).refused, 0);
   });
 
   const replies = {
@@ -121,13 +91,20 @@ else {
       ".properties | {wind: .windSpeed.values[:2], heat: .temperature.values[:2], updateTime}",
       '.["@context"][1]',
       ".properties.weather.values[] | .value | length",
+      ".properties.temperature.values | map(.value) | {min: min, max: max, mean: (add / length)}",
+      ".properties.temperature.values | group_by(.validTime[:10]) | map({day: .[0].validTime[:10], high: (map(.value) | max)})",
+      ".properties | to_entries | map(select(.value.values? | length > 50) | .key)",
     ],
-    "github-meta": [".hooks", "keys", ".actions | length", ".actions[-2:]", "{git: .git[0], ssh_keys}", ".nothing"],
+    "github-meta": [
+      ...[".hooks", "keys", ".actions | length", ".actions[-2:]", "{git: .git[0], ssh_keys}", ".nothing"],
+      '[.actions[] | select(test("^20\\\\.4\\\\d\\\\."))] | length',
+    ],
   };
-  for (const [reply, filters] of Object.entries(replies)) {
+  for (const [reply, batch] of Object.entries(replies)) {
     const bytes = readShared(`json/${reply}.json`);
     if (!bytes) skipped(`jq on ${reply}`, "the reference data is absent");
-    else test(`answers from ${reply} agree`, () => assert.ok(compare(filters, [Buffer.from(bytes).toString()])));
+    else
+      test(`answers from ${reply} agree`, () => assert.is(compare(batch, [Buffer.from(bytes).toString()]).refused, 0));
   }
 }
 

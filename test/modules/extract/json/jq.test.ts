@@ -1,7 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { JQ_SUBSET, parseFilter } from "../../../../modules/extract/json/filter";
-import { collector, feed, jq, jqInto } from "./support";
+import { jq, runFilter } from "./support";
 
 const DOCUMENT =
   '{"id":7,"name":"é😀z","none":null,"tags":["a","b","c"],"days":[{"t":1,"w":"x"},{"t":2},{"t":-3}],"a b":true}';
@@ -9,7 +8,8 @@ const BIG = JSON.stringify("x".repeat(9000));
 
 function expectAnswers(text, cases) {
   for (const [filter, expected] of cases) {
-    for (const size of [1, 5, 1024]) assert.is(jq(filter, text, size), expected, `${filter} in pieces of ${size}`);
+    for (const size of [1, 5, 1024])
+      assert.is(jq(filter, text, { size, patience: 0 }), expected, `${filter} in pieces of ${size}`);
   }
 }
 
@@ -77,16 +77,32 @@ test("of a repeated key, a path takes the first and keys gives one", () => {
   ]);
 });
 
+test("a filter that gives one value at most gives that value, or an empty array and a hint", () => {
+  expectAnswers(DOCUMENT, [
+    ["first(.days[] | select(.t > 1)).t", "2"],
+    [".id?", "7"],
+    ['.name | sub("z"; "y")', '"é😀y"'],
+    ["select(.id == 7) | .tags", '["a","b","c"]'],
+    ["limit(1; .tags[])", '["a"]'],
+  ]);
+  const { body, hint } = runFilter("select(.id == 8)", DOCUMENT);
+  assert.equal([body, hint], ["[]", "The filter gave no output."]);
+});
+
 test("reading stops as soon as the answer is known", () => {
   const cases = {
     ".id": '{"id":7,',
     ".tags[1]": '"a","b"',
     "{name, id}": 'z"',
     ".tags[:1]": '["a"',
-    ".name[:1]": '"é',
+    ".name[:1]": 'z"',
+    "first(.days[] | select(.t == 2) | .t)": '{"t":2}',
+    'any(.tags[]; . > "a")': '"a","b"',
+    "[limit(1; .days[].w)]": '"x"',
   };
   for (const [filter, last] of Object.entries(cases)) {
-    assert.is(feed(jqInto(collector(), filter), DOCUMENT, 1), DOCUMENT.indexOf(last) + last.length, filter);
+    const end = new TextEncoder().encode(DOCUMENT.slice(0, DOCUMENT.indexOf(last) + last.length)).length;
+    assert.is(runFilter(filter, DOCUMENT, { size: 1, patience: 0 }).taken, end, filter);
   }
   expectAnswers('{"a":1,!!!', [[".a", "1"]]);
 });
@@ -94,40 +110,88 @@ test("reading stops as soon as the answer is known", () => {
 test("large values stream through when nothing has to wait for them", () => {
   const text = `{"big":${BIG},"list":[{"pad":${BIG},"id":1},{"pad":${BIG},"id":2}],"id":3}`;
   assert.is(jq("{big, id}", text), `{"big":${BIG},"id":3}`);
-  assert.is(jq("{a: [.big], b: [.list[].pad]} | .b | length", text), "2");
-  assert.is(jq(".list[-1].id", text), "2");
-  assert.is(jq(".list[-2:][].id", text), "[1,2]");
-  assert.is(jq(".[-1]", `[${BIG},${BIG},1]`), "1");
+  assert.is(jq("{a: [.big], b: [.list[].pad]} | .b | length", text, { heapBytes: 32768 }), "2");
+  const small = { heapBytes: 6000 };
+  assert.is(jq(".", text, small), text);
+  assert.is(jq(".list[1:]", text, small), `[{"pad":${BIG},"id":2}]`);
+  assert.is(jq("[.list[].pad]", text, small), `[${BIG},${BIG}]`);
+  assert.is(jq(".list[-1].id", text, small), "2");
+  assert.is(jq(".list[-2:][].id", text, small), "[1,2]");
+  assert.is(jq("del(.big, .list)", text, small), '{"id":3}');
+  assert.is(
+    jq("keys, (.big | length, .[:2] + .[-1:], type)", text, small),
+    '[["big","id","list"],9000,"xxx","string"]',
+  );
+  assert.is(jq(".list | map(.pad | length)", text, small), "[9000,9000]");
 });
 
-test("what cannot be answered in bounded memory fails, and says why", () => {
-  const tooMuch = "ExtractionFailed: The jq filter failed: it would have to keep more than 8192 bytes";
-  const many = Array.from({ length: 400 }, (_, i) => i);
-  assert.match(jq("{id, big}", `{"big":${BIG},"id":3}`), tooMuch);
-  assert.match(jq(".[-1]", `[1,${BIG}]`), tooMuch);
-  assert.match(jq(".[-2000:]", BIG), "more than 1024 characters back");
-  assert.match(jq("keys", `{${many.map((i) => `"k${i}":0`)}}`), tooMuch);
-  assert.is(jq(".[-128]", `[${many}]`), "272");
-  assert.match(jq(".[-129]", `[${many}]`), "more than 128 elements back");
+test("what cannot be answered in the filter's memory fails, and says how to ask for less", () => {
+  const many = Array.from({ length: 4000 }, (_, i) => i);
+  const cases = [
+    ["{id, big}", `{"big":${BIG},"id":3}`],
+    [".[-1]", `[1,${BIG}]`],
+    ["keys", `{${many.map((i) => `"k${i}":0`)}}`],
+    ["sort", `[${many}]`],
+    ["try ([range(1e9)] | .[1:]) catch 0", "0"],
+    ['"x" * .', "1e12"],
+    [".[1e9] = 1", "[]"],
+    ["def deeper: 1 + deeper; deeper", "0"],
+  ];
+  for (const [filter, text] of cases) {
+    const isExpected = ({ message, hint }) =>
+      /would have to keep more than \d+ bytes/.test(message) && hint.startsWith("Ask for less");
+    assert.throws(() => runFilter(filter, text, { heapBytes: 8192 }), isExpected, filter);
+  }
+  assert.is(jq(".[-129]", `[${many.slice(0, 400)}]`), "271");
   assert.is(jq(".[-500:]", "[1,2]"), "[1,2]");
 });
 
-test("held bytes are given back, so a long array does not use them up", () => {
+test("memory is given back, so a long array does not use it up", () => {
   const text = JSON.stringify(new Array(300).fill({ a: "x".repeat(40), b: [{ k: 1 }, { k: 2 }] }));
-  assert.is(jq("[.[] | {last: (.b[-1] | keys), a}] | length", text), "300");
+  assert.is(jq("[.[] | {last: (.b[-1] | keys), a}] | length", text, { heapBytes: 6000 }), "300");
 });
 
-test("anything outside the subset is refused, with the subset in the hint", () => {
-  const outside = ["", ".a?", "..", "map(.a)", ".[] | select(.a)", ".a + 1", ".a // 1", ".[1.5]", ".[:]", ".a.", "$x"];
-  const odd = ['"a"', "1", '.["\\(1)"]', "{a: .b[]}", "{a, a}", "{(.a): 1}", ".[0", "keys_unsorted", ". a", ".a-b"];
-  const huge = ["[[[[[.]]]]]", ".a".repeat(65), `.${"a".repeat(512)}`, "[.]|".repeat(9) + ".", `[${".,".repeat(32)}.]`];
-  for (const filter of [...outside, ...odd, ...huge]) {
-    assert.throws(
-      () => parseFilter(filter),
-      (error) => error.code === "InvalidInput" && error.hint.includes(JQ_SUBSET),
-      filter,
-    );
+test("what is no filter, or none that we can run, is refused with its cause", () => {
+  const cases = [
+    ["", "ends too early"],
+    [".[0", "ends too early"],
+    ['"a', "ends inside a string"],
+    [".a.", "ends too early"],
+    [". a", 'cannot be read from "a" on'],
+    [".[:]", 'cannot be read from "]" on'],
+    ["1 < 2 < 3", 'cannot be read from "< 3" on'],
+    ["$x", 'uses "$x"'],
+    ["(1 as $x | 2), $x", 'uses "$x"'],
+    [".a-b", 'uses "b/0"'],
+    ["input", 'uses "input/0"'],
+    ["_search(1)", 'uses "_search/1"'],
+    ["@base32", 'uses "@base32"'],
+    ['test("\\d")', "bad escape \\d"],
+    ['test("(a")', "the regular expression"],
+    ["now", "clock is not set"],
+    [`.${"a".repeat(512)}`, "longer than 512"],
+    [`${"[".repeat(40)}.${"]".repeat(40)}`, "nested too deeply"],
+    [`.${"+.".repeat(200)}`, "nested too deeply"],
+    [
+      `def a:.,.;${[..."bcdefghijklmnopqrstuvwx"].map((it, i) => `def ${it}:${"abcdefghijklmnopqrstuvw"[i]}+${"abcdefghijklmnopqrstuvw"[i]};`).join("")}x`,
+      "too",
+    ],
+  ];
+  for (const [filter, cause] of cases) {
+    const answer = jq(filter, "1");
+    assert.ok(answer.startsWith("InvalidInput") && answer.includes(cause), `${filter}: ${answer}`);
   }
+});
+
+test("long paths, pipes and lists are no nesting", () => {
+  assert.is(jq(".a".repeat(64), `${'{"a":'.repeat(64)}1${"}".repeat(64)}`), "1");
+  assert.is(jq(`${"[.]|.[0]|".repeat(50)}.`, "1"), "1");
+  assert.is(jq(`[${".,".repeat(200)}.] | add`, "1"), "201");
+  assert.is(jq(`${"[".repeat(20)}.${"]".repeat(20)} | flatten`, "1"), "[1]");
+  assert.is(
+    jq(`if . == 0 then 0 ${Array.from({ length: 22 }, (_, i) => `elif .==${i} then ${i} `).join("")}end`, "21"),
+    "21",
+  );
 });
 
 test.run();

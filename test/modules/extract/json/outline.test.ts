@@ -1,12 +1,18 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { outlineReader } from "../../../../modules/extract/json/outline";
-import { collector, feed, jq } from "./support";
+import { OutlineReader } from "../../../../modules/extract/json/outline";
+import { Workspace } from "../../../../modules/extract/store/workspace";
+import { feed, jq, leaseOf } from "./support";
+
+function outlineOfText(text, size = 1024) {
+  let lines = "";
+  const output = { writeBytes: (bytes) => !!(lines += new TextDecoder().decode(bytes)) };
+  feed(new OutlineReader(new Workspace(leaseOf()), output), text, size);
+  return lines.trimEnd().split("\n");
+}
 
 function outline(value, size = 1024) {
-  const output = collector();
-  feed(outlineReader(output), JSON.stringify(value), size);
-  return output.text.trimEnd().split("\n");
+  return outlineOfText(JSON.stringify(value), size);
 }
 
 const FORECAST = {
@@ -47,6 +53,33 @@ test("long arrays, wide objects and deep nesting are counted, not listed", () =>
   assert.equal([wide.length, wide[100]], [101, ".: object of 150 keys, 100 listed"]);
   const deep = JSON.parse(`${'{"a":'.repeat(20)}1${"}".repeat(20)}`);
   assert.equal(outline(deep), [`${".a".repeat(12)}: object of 1 keys, 0 listed`]);
+});
+
+test("a sample keeps its digits", () => {
+  assert.equal(outlineOfText('{"id":1873456789012345671,"p":1.50}'), [
+    ".id: number 1873456789012345671",
+    ".p: number 1.50",
+  ]);
+});
+
+test("a long key is counted and not listed, and of a long string only the start is read", () => {
+  for (const size of [1, 700]) {
+    const long = "é".repeat(3000);
+    const sample = `"${"é".repeat(40)}"...`;
+    assert.equal(outline({ [long]: [1], [long.slice(0, 100)]: long, a: long, b: new Array(9).fill(long) }, size), [
+      `.a: string ${sample}`,
+      `.b[]: string ${sample}`,
+      ".b: array of 9",
+      ".: object of 4 keys, 2 listed",
+    ]);
+  }
+});
+
+test("of several documents the first is shown, and all are counted", () => {
+  assert.equal(outlineOfText('{"a":1}\n{"b":[2]}\n"c"\n'), [
+    ".a: number 1",
+    "That is the first of 3 documents. A filter runs on each.",
+  ]);
 });
 
 test.run();

@@ -1,26 +1,23 @@
-import { parseFilter } from "../../../../modules/extract/json/filter";
-import { jqReader } from "../../../../modules/extract/json/jq";
-import { writeJson } from "../../../../modules/extract/json/writer";
+import { compileFilter, JqReader } from "../../../../modules/extract/json/jq";
+import { ValuePage } from "../../../../modules/groups/web_fetch/value-page";
+import { writeValue } from "../../../../modules/json/stream";
+import { Budget, PLAIN_MEMORY } from "../../../../modules/memory/budget";
+import { encodeUtf8 } from "../../../../modules/text/utf8";
 
-/** Gives `reader` the text, `size` characters at a time. Returns how many it had taken when it stopped. */
-export function feed(reader, text, size = 1024) {
-  const piece = new RegExp(`[^]{1,${size}}`, "uy");
-  let taken = 0;
-  // Matching in a long string is slow on XS.
-  for (const block of text.match(new RegExp(`[^]{1,${size * Math.ceil(1024 / size)}}`, "gu")) ?? []) {
-    for (let match; (match = piece.exec(block));) {
-      taken += match[0].length;
-      if (!reader.push(match[0])) return taken;
-    }
+/** Gives `sink` the text, `size` bytes at a time. Returns how many it had taken when it stopped. */
+export function feed(sink, text, size = 1024) {
+  const bytes = typeof text === "string" ? encodeUtf8(text) : text;
+  for (let at = 0; at < bytes.length; at += size) {
+    if (!sink.write(bytes.subarray(at, at + size))) return Math.min(at + size, bytes.length);
   }
-  reader.end();
-  return taken;
+  sink.end();
+  return bytes.length;
 }
 
 export function collector() {
   const output = {
     text: "",
-    write(piece) {
+    writeText(piece) {
       output.text += piece;
       return true;
     },
@@ -28,16 +25,30 @@ export function collector() {
   return output;
 }
 
-export function jqInto(output, filter) {
-  return jqReader(parseFilter(filter), { isFull: false, take: (kind, value) => writeJson(output, "", kind, value) });
+/** A lease whose blocks are no larger than `blockBytes`, which is then the size of a filter's heap. */
+export function leaseOf(blockBytes = 16 * 1024) {
+  const allocate = (bytes) => (bytes <= blockBytes ? new Uint8Array(bytes) : undefined);
+  return new Budget({ ...PLAIN_MEMORY, bytes: 2 * blockBytes + 128 * 1024, allocate }).lease();
+}
+
+/** The page that a filter gives, with its body as JSON text, and how many bytes were `taken`. Throws its failure. */
+export function runFilter(filter, text, options = {}) {
+  const { size, heapBytes, cap = 65535, offset = 0, patience = Infinity, check = () => {}, now } = options as never;
+  const call = { lease: leaseOf(heapBytes), check };
+  const page = new ValuePage({ lease: call.lease, cap, offset });
+  const reader = new JqReader(compileFilter(filter, call, now), call, page, patience);
+  const taken = feed(reader, text, size);
+  reader.close();
+  const result = page.result();
+  const body = collector();
+  writeValue(result.body, body);
+  return { ...result, body: body.text, taken };
 }
 
 /** The answer as JSON text, or the failure's code and message. */
-export function jq(filter, text, size = 1024) {
-  const output = collector();
+export function jq(filter, text, options = {}) {
   try {
-    feed(jqInto(output, filter), text, size);
-    return output.text;
+    return runFilter(filter, text, options).body;
   } catch (error) {
     if (!error.code) throw error;
     return `${error.code}: ${error.message}`;

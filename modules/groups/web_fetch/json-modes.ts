@@ -1,0 +1,46 @@
+import type { Call } from "../../capability/call";
+import { isClockSet } from "../../clock";
+import { compileFilter, type Filter, JQ_BYTES, JqReader } from "../../extract/json/jq";
+import { OUTLINE_BYTES, OutlineReader } from "../../extract/json/outline";
+import type { Ports } from "../../ports";
+import type { Extractor, Source } from "./modes";
+import { TextPage } from "./text-page";
+import { ValuePage } from "./value-page";
+
+const NAMES_SEVERAL_DOCUMENTS = /ndjson|jsonl|json-lines|stream\+json/i;
+/** A first document that is longer than this, and not labelled as one of several, is taken for the only one. */
+const MAX_UNLABELLED_LINE_BYTES = 8192;
+
+/** How far to read on after the answer, to see whether another document follows. An endless stream is not waited for. */
+function patienceFor({ type = "", path, length }: Source): number {
+  if (NAMES_SEVERAL_DOCUMENTS.test(type + path.slice(path.lastIndexOf(".")))) return Infinity;
+  return length === undefined && (!type || type.includes("json")) ? 0 : MAX_UNLABELLED_LINE_BYTES;
+}
+
+export function jqExtractor(text: string): Extractor {
+  let prepared: { readonly call: Call; readonly filter: Filter } | undefined;
+  return {
+    workBytes: JQ_BYTES,
+    isData: true,
+    async prepare(call: Call, ports: Ports) {
+      await call.reserve(JQ_BYTES);
+      const now = ports.now();
+      prepared = { call, filter: compileFilter(text, call, isClockSet(now) ? now / 1000 : undefined) };
+      call.lease.rest();
+    },
+    start(window, source) {
+      const { call, filter } = prepared as NonNullable<typeof prepared>;
+      const page = new ValuePage(window);
+      return { reader: () => new JqReader(filter, call, page, patienceFor(source)), result: () => page.result() };
+    },
+  };
+}
+
+export const OUTLINE_EXTRACTOR: Extractor = Object.freeze({
+  workBytes: OUTLINE_BYTES,
+  isData: true,
+  start(window) {
+    const page = new TextPage(window);
+    return { reader: ({ space }) => new OutlineReader(space, page), result: () => page.result() };
+  },
+} satisfies Extractor);
