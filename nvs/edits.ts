@@ -54,6 +54,12 @@ export const EDITS: readonly Edit[] = [
   { option: "ca", argument: "file", key: KEY.ca, description: "a root certificate to trust too", prepare: setCa },
   { option: "ntp-server", argument: "name", key: KEY.ntpServer, description: "the time server", prepare: setNtpServer },
   {
+    option: "code-pages",
+    key: KEY.codePages,
+    description: "let web_fetch read a URL such as index.php if the reply is an HTML page",
+    prepare: () => store(KEY.codePages, "1"),
+  },
+  {
     option: "remove-credential",
     argument: "key",
     description: "remove a credential, by its key or its host",

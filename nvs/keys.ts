@@ -2,7 +2,7 @@ import { quote } from "../modules/capability/failure";
 import { parseCredential } from "../modules/credentials/credential";
 import { CREDENTIAL_KEYS } from "../modules/credentials/store";
 import { checkList, MAX_LIST_CHARS } from "../modules/policy/list";
-import { ALLOWLIST_KEY, BLOCKLIST_KEY } from "../modules/policy/stored";
+import { ALLOWLIST_KEY, BLOCKLIST_KEY, CODE_PAGES_KEY } from "../modules/policy/stored";
 import { KEYS } from "../modules/settings/keys";
 import { Item } from "./image";
 import { textOf } from "./value";
@@ -15,6 +15,7 @@ export const KEY = {
   wifiPassword: KEYS.password,
   ca: "tls_ca",
   ntpServer: KEYS.ntpServer,
+  codePages: CODE_PAGES_KEY,
 } as const;
 
 /** Wide on purpose: an image also holds the keys of other software, ESP-IDF's `sta.pswd` among them. */

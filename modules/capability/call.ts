@@ -1,3 +1,4 @@
+import type { CookieJar } from "../http/cookies";
 import type { Admission } from "../http/gate";
 import type { Lease } from "../memory/budget";
 import type { Layer } from "../policy/layer";
@@ -44,6 +45,8 @@ export class Call {
   /** What the gate last let it reach for. */
   admission?: Admission;
   audit?: AuditEntry;
+  /** @internal What its redirects have set. */
+  cookies?: CookieJar;
   /** The last status received. */
   status?: number;
   /** The `Retry-After` that came with it. */

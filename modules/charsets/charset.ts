@@ -38,12 +38,12 @@ export interface Converted {
 /** Converts to UTF-8 as much of `source` as fits in `target`. Half a character at the end is left, unless `isLast`. */
 export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array, isLast: boolean): Converted {
   const { length } = source;
-  const lastStart = target.length - 4;
+  const room = target.length;
   const copiedBelow = charset.extendsAscii ? 0x80 : 0;
   let read = 0;
   let written = 0;
   let replaced = 0;
-  while (read < length && written <= lastStart) {
+  while (read < length && written < room) {
     const byte = source[read];
     if (byte < copiedBelow) {
       target[written++] = byte;
@@ -53,20 +53,12 @@ export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array,
     const found = charset.read(source, read) || (isLast ? character(REPLACEMENT, length - read) : INCOMPLETE);
     if (found === INCOMPLETE) break;
     const code = codeOf(found);
+    const following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    if (written + following >= room) break;
     if (code === REPLACEMENT) replaced++;
-    written = writeUtf8(code, target, written);
+    target[written++] = following ? (0xff80 >> following) | (code >> (6 * following)) : code;
+    for (let left = following - 1; left >= 0; left--) target[written++] = 0x80 | ((code >> (6 * left)) & 0x3f);
     read += lengthOf(found);
   }
   return { read, written, replaced };
-}
-
-function writeUtf8(code: number, target: Uint8Array, at: number): number {
-  if (code < 0x80) {
-    target[at] = code;
-    return at + 1;
-  }
-  const following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  target[at++] = (0xff80 >> following) | (code >> (6 * following));
-  for (let left = following - 1; left >= 0; left--) target[at++] = 0x80 | ((code >> (6 * left)) & 0x3f);
-  return at;
 }

@@ -2,7 +2,8 @@ import { charsetLabel, mediaKind } from "../http/media-type";
 import type { Sink } from "../ports";
 import { characterBoundary, decodeUtf8 } from "../text/utf8";
 import { type Charset, type Charsets, toUtf8 } from "./charset";
-import { ASCII_ONLY, charsetNamed, nameOf } from "./labels";
+import { DeclarationSearch, isWide } from "./declaration";
+import { ASCII_ONLY, charsetLabelled, nameOf } from "./labels";
 import { byteOrderMark, looksBinary, unmarkedUtf16 } from "./sniff";
 import { countUtf8, UTF_8 } from "./unicode";
 
@@ -11,8 +12,6 @@ const WINDOW_BYTES = 1024;
 const CONVERTED_BYTES = 512;
 export const DECODING_BYTES = WINDOW_BYTES + CONVERTED_BYTES;
 const MARK_BYTES = 4;
-/** How much of a `<meta>` may lie in the window before. */
-const OVERLAP_CHARS = 128;
 /** So many continuation bytes do not make valid UTF-8 by chance. In Western text, not even one does. */
 const CONVINCING_UTF8 = 8;
 
@@ -20,9 +19,6 @@ const HTML_TYPE = /^\s*(text\/html|application\/xhtml)/i;
 const OPENS_AS_HTML =
   /^\s*?(<\?xml[^>]*?>\s*?)?<(!doctype\s+html|!--|html|head|body|title|meta|script|style|div|table|h1|p|a)[\s>]/i;
 const OPENS_AS_JSON = /^[\s[]*?(\{\s*?("[^"]*?"\s*?:|\})|\[\s*?("|\]\s*?$|(-?\d[\d.eE+-]{0,32}|true|false|null)\s*?,))/;
-const DECLARED_CHARSET =
-  /(?:<meta\s[^>]*?charset|^\s*?<\?xml\s[^>]*?encoding)\s{0,16}=\s{0,16}["']?\s{0,16}([\w.:-]{1,40})["'\s;/>]/i;
-const WIDE_CHARSET = /^(utf-?(16|32)|ucs|unicode)/;
 /** What `é`, `’` and `д` look like when their UTF-8 was once read as windows-1252. */
 const ENCODED_TWICE = /Ã[\xa1-\xbf]|â€[™œ\x9d“”]|Ð[\xb0-\xbf][ÐÑ]/;
 
@@ -54,8 +50,8 @@ export class Decoding implements Sink {
   private label: string | undefined = undefined;
   /** Undefined while all has been ASCII. */
   private charset: Charset | undefined = undefined;
-  /** The end of what was searched for a declaration; undefined when none is looked for. */
-  private searched: string | undefined = undefined;
+  /** Undefined when no declaration is looked for. */
+  private search: DeclarationSearch | undefined = undefined;
   private doubt: string | undefined = undefined;
 
   constructor(private readonly options: DecodingOptions) {
@@ -100,11 +96,11 @@ export class Decoding implements Sink {
     if (this.content === "binary") return this.pass(this.size);
     if (!this.charset) {
       const length = asciiLength(this.held);
-      if (this.searched !== undefined) this.findDeclaration(decodeUtf8(this.window.subarray(0, length)) as string);
+      if (this.search) this.findDeclaration(decodeUtf8(this.window.subarray(0, length)) as string);
       if (!this.pass(length)) return false;
     }
     if (!this.charset && (this.size === 0 || (this.size < WINDOW_BYTES && !isLast))) return true;
-    if (this.searched !== undefined) this.findDeclaration(this.preview());
+    if (this.search) this.findDeclaration(this.preview());
     this.charset ??= this.choose(isLast);
     return this.convert(this.charset, isLast);
   }
@@ -114,34 +110,29 @@ export class Decoding implements Sink {
     const kind = mediaKind(type);
     const mark = byteOrderMark(this.held);
     const label = mark?.name ?? unmarkedUtf16(this.held) ?? charsetLabel(type);
-    const isWide = label !== undefined && WIDE_CHARSET.test(label);
-    if (kind === "binary" || (!isWide && looksBinary(this.held, kind === "text"))) this.content = "binary";
+    if (kind === "binary" || (!isWide(label) && looksBinary(this.held, kind === "text"))) this.content = "binary";
     else {
       this.discard(mark?.length ?? 0);
       this.declare(label ?? (isData ? "utf-8" : undefined));
       const opening = this.preview(this.charset);
       const isHtml = kind === "text" ? HTML_TYPE.test(type as string) : OPENS_AS_HTML.test(opening);
       if (isHtml && !OPENS_AS_JSON.test(opening)) this.content = "html";
-      if (!this.label && (this.content === "html" || opening.trimStart()[0] === "<")) this.searched = "";
+      if (!this.label && (this.content === "html" || opening.trimStart()[0] === "<"))
+        this.search = new DeclarationSearch();
       // What is not decoded, and is not ASCII in its gaps either, is of no use as text.
-      if (isWide && this.unknownCharset) this.content = "binary";
+      if (isWide(label) && this.unknownCharset) this.content = "binary";
     }
     this.next = this.options.open(this.content, this.held);
   }
 
   private declare(label: string | undefined): void {
     if (label === undefined) return;
-    const charset = this.charsetOf(label);
+    const charset = charsetLabelled(label, this.options.charsets);
     this.label = label;
     this.unknownCharset = charset ? undefined : label;
     // Data cannot wait for a sample, and the others are not mistaken for anything.
     if (this.options.isData || charset === UTF_8 || charset?.extendsAscii === false)
       this.charset = charset ?? ASCII_ONLY;
-  }
-
-  private charsetOf(label: string): Charset | undefined {
-    const name = nameOf(label);
-    return name === undefined ? undefined : charsetNamed(name, this.options.charsets);
   }
 
   /** The held bytes as text that is good enough to find markup in. */
@@ -159,16 +150,14 @@ export class Decoding implements Sink {
     return text;
   }
 
-  private findDeclaration(more: string): void {
-    const text = this.searched + more;
-    const label = DECLARED_CHARSET.exec(text)?.[1].toLowerCase();
-    this.searched = label ? undefined : text.slice(-OVERLAP_CHARS);
-    // A declaration that could be read as ASCII is not in a wide charset, whatever it says.
-    if (!label || WIDE_CHARSET.test(label)) return;
+  private findDeclaration(text: string): void {
+    const label = this.search?.next(text);
+    if (!label) return;
+    this.search = undefined;
     const guess = this.charset;
     this.declare(label);
     if (!guess) return;
-    this.charset = this.charsetOf(label) ?? ASCII_ONLY;
+    this.charset = charsetLabelled(label, this.options.charsets) ?? ASCII_ONLY;
     this.doubt =
       nameOf(label) === "windows-1252" ? undefined : `Text before the page's late ${label} declaration may be garbled.`;
   }
@@ -180,14 +169,15 @@ export class Decoding implements Sink {
     const { valid, invalid } = countUtf8(sample);
     if (label === undefined) {
       if (valid > invalid) {
-        this.searched = undefined;
+        this.search = undefined;
         return UTF_8;
       }
       this.doubt = "The body names no charset and is not UTF-8. It was read as windows-1252, so it may be garbled.";
-      return charsetNamed("windows-1252") as Charset;
+      return charsetLabelled("windows-1252") as Charset;
     }
     const isWestern = nameOf(label) === "windows-1252";
-    if (invalid > 0 || valid < (isWestern ? 1 : CONVINCING_UTF8)) return this.charsetOf(label) ?? ASCII_ONLY;
+    if (invalid > 0 || valid < (isWestern ? 1 : CONVINCING_UTF8))
+      return charsetLabelled(label, this.options.charsets) ?? ASCII_ONLY;
     this.doubt = `The body is labelled ${label}, but looks like UTF-8 and was read as that.`;
     this.label = "utf-8";
     this.unknownCharset = undefined;

@@ -57,6 +57,7 @@ function spellingOf(label: string): string {
 
 /** The standard's name for a label in lower case. */
 export function nameOf(label: string): string | undefined {
+  if (label === "utf-8") return label;
   const spelling = spellingOf(label);
   for (const line of LABELS) {
     const name = line.split(" ", 1)[0];
@@ -68,7 +69,10 @@ export function nameOf(label: string): string | undefined {
 /** Stands in for a charset that has no decoder here. */
 export const ASCII_ONLY: Charset = Object.freeze({ extendsAscii: true, read: () => character(REPLACEMENT, 1) });
 
-export function charsetNamed(name: string, more?: Charsets): Charset | undefined {
+/** Undefined for a label in lower case that has no decoder here. */
+export function charsetLabelled(label: string, more?: Charsets): Charset | undefined {
+  const name = nameOf(label);
+  if (name === undefined) return undefined;
   if (name === "utf-8") return UTF_8;
   if (name === "utf-16le") return UTF_16LE;
   if (name === "utf-16be") return UTF_16BE;

@@ -1,4 +1,5 @@
 // What the first bytes of a body say about it, whatever its label.
+import { characterBoundary, decodeUtf8 } from "../text/utf8";
 
 /** As much as is looked at to tell text from binary. */
 export const SNIFFED_BYTES = 512;
@@ -7,6 +8,7 @@ const SIGNATURE_BYTES = 12;
 /** Formats that can open with a good deal of ASCII. The rest give themselves away by their control bytes. */
 const SIGNATURE =
   /^(%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|PK\x03\x04|\x1f\x8b\x08|OggS\0|ID3[\x02-\x04]|\x7fELF|\0asm|RIFF[^]{4}(WAVE|WEBP|AVI )|\0\0[^]{2}ftyp)/;
+const CONTROL = /[\0-\x07\x0e-\x1a\x1c-\x1f]/;
 /** A tenth of random bytes are controls. A text has a stray few, or one or two kinds that separate its fields. */
 const STRAY_CONTROLS = 4;
 const SEPARATOR_KINDS = 2;
@@ -18,8 +20,11 @@ export function isGzip(opening: Uint8Array): boolean {
 
 /** Where the label says text, it takes more than a stray control byte to overrule it. */
 export function looksBinary(opening: Uint8Array, isLabelledText: boolean): boolean {
-  if (SIGNATURE.test(String.fromCharCode(...opening.subarray(0, SIGNATURE_BYTES)))) return true;
   const length = Math.min(opening.length, SNIFFED_BYTES);
+  // Nearly every body is settled by the engine, at a fraction of the cost of the loop below.
+  const text = decodeUtf8(opening.subarray(0, characterBoundary(opening, length)));
+  if (text !== undefined && !CONTROL.test(text)) return SIGNATURE.test(text.slice(0, SIGNATURE_BYTES));
+  if (SIGNATURE.test(String.fromCharCode(...opening.subarray(0, SIGNATURE_BYTES)))) return true;
   let controls = 0;
   let kinds = "";
   for (let at = 0; at < length; at++) {
@@ -29,8 +34,7 @@ export function looksBinary(opening: Uint8Array, isLabelledText: boolean): boole
     if (!kinds.includes(String.fromCharCode(byte))) kinds += String.fromCharCode(byte);
   }
   if (!isLabelledText) return controls > 0;
-  const areMany = controls > Math.max(STRAY_CONTROLS, length / BYTES_FOR_EACH_CONTROL);
-  return areMany && (kinds.length > SEPARATOR_KINDS || kinds.includes("\0"));
+  return kinds.length > SEPARATOR_KINDS && controls > Math.max(STRAY_CONTROLS, length / BYTES_FOR_EACH_CONTROL);
 }
 
 /** The charset that a byte-order mark names, and the mark's length. */

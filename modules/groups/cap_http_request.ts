@@ -2,6 +2,7 @@ import type { Call, CallContext } from "../capability/call";
 import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
 import { invalidInput } from "../capability/schema";
+import { challengeHint } from "../http/challenge";
 import type { Response } from "../http/client";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
 import { findHeader, readBody, readHeaders, type RequestBody } from "../http/request";
@@ -10,10 +11,10 @@ import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../json/val
 import type { Porthole } from "../porthole";
 import type { Sink } from "../ports";
 import { bodyBytes, BodySink } from "../sinks/body";
+import { eventsBefore, isEventStream } from "../sinks/events";
 import { PendingFile } from "../sinks/file";
 import { scopePath } from "../sinks/path";
 import { SaveSink } from "../sinks/save";
-import { skip } from "../sinks/skip";
 import { formatUrl, parseUrl } from "../url/url";
 
 export interface HttpRequestContext extends CallContext {
@@ -53,6 +54,7 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
   const range = findHeader(request.headers, "range");
   const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
   let body: BodySink | undefined;
+  let events: Response | undefined;
   let save: SaveSink | undefined;
 
   function receive(response: Response): Sink {
@@ -60,14 +62,18 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
     if (file && head.status < 300) {
       return (save = new SaveSink(call, file, response, offset, range));
     }
-    return skip(offset, (body = new BodySink(call.lease, cap, offset)));
+    const type = head.needed["content-type"];
+    if (isEventStream(type)) events = response;
+    return (body = new BodySink(call.lease, { cap, offset, type, charsets: ports.charsets }));
   }
 
-  function finish({ head, url }: Response): object {
+  function finish({ head, url }: Response, content = body ? body.result() : save?.commit()): object {
     const contentType = head.needed["content-type"];
+    const challenge = challengeHint(head.needed["www-authenticate"]);
     return {
       status: head.status,
-      ...(body ? body.result(contentType) : save?.commit()),
+      ...(challenge && { hint: challenge }),
+      ...content,
       content_type: contentType ?? "",
       url: formatUrl(url),
       ...(headers && { headers: new JsonPairs(head.headers) }),
@@ -76,11 +82,16 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
     };
   }
 
+  function finishEarly(error: unknown): object {
+    if (!events) throw error;
+    return finish(events, eventsBefore(error, body?.result().body));
+  }
+
   call.timeoutHint = () => save?.timeoutHint();
   const reserve = bodyBytes(cap);
   return client
     .fetch(call, request, { followRedirects: input.follow_redirects, headers, reserve, receive })
-    .then(finish);
+    .then(finish, finishEarly);
 }
 
 const HTTP_REQUEST: Tool<Porthole, Input> = {

@@ -3,6 +3,7 @@ import { Failure, quote } from "../capability/failure";
 import { noMemory } from "../memory/budget";
 import type { Ports, Sink } from "../ports";
 import { formatUrl, originOf, type Url } from "../url/url";
+import { CookieJar } from "./cookies";
 import { Exchange, exchangeBytes, type Flow, type Receiver } from "./exchange";
 import type { Admission, Gate } from "./gate";
 import { redirected } from "./redirect";
@@ -10,6 +11,7 @@ import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
 
 const MAX_REDIRECTS = 10;
+const INFLATED = /^(gzip|x-gzip|deflate)$/;
 
 export interface ApprovalRequest {
   readonly tool: string;
@@ -87,7 +89,8 @@ export class Client {
       const admission = await this.admit(call, request, options);
       if (this.approve && isWriting(request.method)) await this.askApproval(call, request);
 
-      const signed = this.signer?.sign(request, call.context, options.verbatim);
+      const sent = call.cookies?.sendWith(request) ?? request;
+      const signed = this.signer?.sign(sent, call.context, options.verbatim);
       let next: Request | undefined;
       const receive: Receiver = (head, flow) => {
         signed?.maskHead(head);
@@ -100,7 +103,7 @@ export class Client {
       for (let mayReuse = true; !head; mayReuse = false) {
         const route = await admission.resolve(exchangeBytes(this.ports.limits, options.reserve));
         const connection = route.connect(mayReuse);
-        const exchange = new Exchange(call, connection, signed?.request ?? request, receive);
+        const exchange = new Exchange(call, connection, signed?.request ?? sent, receive);
         try {
           head = await exchange.run(this.ports.limits, options.headers, options.followRedirects !== false);
         } catch (error) {
@@ -113,6 +116,7 @@ export class Client {
       }
       if (!next) return { url: request.url, head };
       this.checkRedirect(call, request.url, next, hops);
+      for (const cookie of head.cookies ?? []) (call.cookies ??= new CookieJar()).add(request.url, cookie);
       request = next;
     }
   }
@@ -127,29 +131,32 @@ export class Client {
     });
   }
 
-  /** Decodes the gzip stream that is written to the returned sink, on the call's lease. */
-  inflate(call: Call, next: Sink): Sink {
+  /** Decodes the stream that is written to the returned sink, on the call's lease. */
+  inflate(call: Call, next: Sink, coding: "gzip" | "deflate" = "gzip"): Sink {
     const { lease } = call;
     let { inflateBytes } = lease.budget.memory;
-    if (!this.ports.inflate) throw cannotDecode("gzip");
+    if (!this.ports.inflate) throw cannotDecode(coding);
     if (!lease.charge(inflateBytes)) throw noMemory("gzip");
     const refund = (): void => {
       lease.refund(inflateBytes);
       inflateBytes = 0;
     };
     try {
-      return this.ports.inflate({
-        write(bytes) {
-          // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
-          call.check();
-          return next.write(bytes);
+      return this.ports.inflate(
+        {
+          write(bytes) {
+            // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
+            call.check();
+            return next.write(bytes);
+          },
+          end: () => next.end?.(),
+          close() {
+            refund();
+            next.close?.();
+          },
         },
-        end: () => next.end?.(),
-        close() {
-          refund();
-          next.close?.();
-        },
-      });
+        coding,
+      );
     } catch (error) {
       refund();
       throw error;
@@ -197,12 +204,12 @@ export class Client {
   ): Sink | undefined {
     const { coding } = head;
     const encoded = coding !== "identity" && head.length !== 0;
-    if (encoded && !(this.ports.inflate && (coding === "gzip" || coding === "x-gzip"))) throw cannotDecode(coding);
+    if (encoded && !(this.ports.inflate && INFLATED.test(coding))) throw cannotDecode(coding);
     let sink = options.receive({ url, head, length: encoded ? undefined : head.length }, flow);
     if (!sink) return undefined;
     try {
       sink = signed?.maskBody(sink) ?? sink;
-      return encoded ? this.inflate(call, sink) : sink;
+      return encoded ? this.inflate(call, sink, coding === "deflate" ? coding : "gzip") : sink;
     } catch (error) {
       sink.close?.();
       throw error;

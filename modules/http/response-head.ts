@@ -1,5 +1,7 @@
 import { Failure } from "../capability/failure";
 import { encodeUtf8 } from "../text/utf8";
+import { schemesIn } from "./challenge";
+import { type Cookie, MAX_COOKIE_CHARS, MAX_COOKIES, parseSetCookie } from "./cookies";
 
 /** Lower-case names of the headers that a caller wants; `*` is all of them. */
 export type HeaderChoice = readonly string[];
@@ -32,9 +34,11 @@ const NEEDED = Object.freeze([
 ] as const);
 type NeededName = (typeof NEEDED)[number];
 
-/** The first letters of those names, and the spaces that fold a line. */
-const NEEDED_INITIALS = "lLcCtTrR \t";
+/** The first letters of those names, of `Set-Cookie` and `WWW-Authenticate`, and the spaces that fold a line. */
+const NEEDED_INITIALS = "lLcCtTrRsSwW \t";
 const LENGTH = /^\d{1,15}$/;
+/** Servers put all sorts of words in `Content-Encoding`. As in browsers, one that names no coding counts for nothing. */
+const CODING = /^(x-)?(gzip|deflate|br|zstd|compress|bzip2|xz|lzma|lz4|snappy|sdch|dc[bz]|exi|aes128gcm|pack200-gzip)$/;
 const CLOSE = /close/i;
 
 /** Never quotes the server: its text could hold a secret, or words meant for the model. */
@@ -54,7 +58,10 @@ export function isPassingStatus(status: number): boolean {
 
 /** A status, the few headers that HTTP itself needs, and those that the caller chose. Others are not kept. */
 export class ResponseHead {
-  readonly needed: { [Name in NeededName]?: string } = {};
+  /** Of a 401's `www-authenticate`, it has only the schemes. */
+  readonly needed: { [Name in NeededName | "www-authenticate"]?: string } = {};
+  /** @internal What a redirect sets. */
+  cookies?: Cookie[];
   /** The chosen headers, by lower-case name. Repeated ones are joined with commas. */
   readonly headers: [name: string, value: string][] = [];
   /** A chosen header did not fit, and is left out. */
@@ -85,9 +92,15 @@ export class ResponseHead {
     return this.isHttp11 && !CLOSE.test(connection) && !(length && coding);
   }
 
-  /** The content coding, in lower case. */
+  /** The content codings, in lower case. */
   get coding(): string {
-    return this.needed["content-encoding"]?.toLowerCase() || "identity";
+    const words = this.needed["content-encoding"]?.toLowerCase().split(",");
+    return (
+      words
+        ?.map((word) => word.trim())
+        .filter((word) => CODING.test(word))
+        .join(", ") || "identity"
+    );
   }
 
   addLine(line: string, wasCut: boolean): void {
@@ -102,6 +115,8 @@ export class ResponseHead {
     if (name === "location" && this.isPassedOver) this.headers.length = 0;
     const isWanted = !(this.isPassedOver && (name === "location" || this.needed.location));
     const chosen = name && isWanted && (choice?.includes(name) || choice?.includes("*"));
+    if (name === "set-cookie" && this.isPassedOver && !folded && !wasCut) this.addCookie(line.slice(colon + 1).trim());
+    else if (name === "www-authenticate" && this.status === 401) this.addChallenge(line.slice(colon + 1));
     if (!needed && !chosen) return;
     const value = line.slice(colon + 1).trim();
     if (needed) this.addNeeded(name as NeededName, value, folded, wasCut);
@@ -138,6 +153,19 @@ export class ResponseHead {
       throw badResponse(`a ${name} header of over ${Math.min(limit, this.options.lineBytes)} bytes`);
     }
     this.needed[name] = value;
+  }
+
+  private addCookie(value: string): void {
+    const cookie = parseSetCookie(value);
+    const cookies = (this.cookies ??= []);
+    if (!cookie || cookies.length === MAX_COOKIES) return;
+    const chars = cookies.reduce((sum, [name, text]) => sum + name.length + text.length, 0);
+    if (chars + cookie[0].length + cookie[1].length <= MAX_COOKIE_CHARS) cookies.push(cookie);
+  }
+
+  private addChallenge(value: string): void {
+    const schemes = [this.needed["www-authenticate"], schemesIn(value)].filter((it) => it).join(", ");
+    if (schemes.length <= MAX_NEEDED_CHARS) this.needed["www-authenticate"] = schemes;
   }
 
   private addChosen(name: string, value: string, joint: string, wasCut: boolean): void {

@@ -1,4 +1,4 @@
-import { decodeText, transcode } from "../text/charset";
+import { decodeText, lengthWithin } from "../text/charset";
 import { characterBoundary, decodeUtf8 } from "../text/utf8";
 import { badResponse, type HeadOptions, ResponseHead } from "./response-head";
 
@@ -147,7 +147,7 @@ export class ResponseParser {
   private readBytes(line: Uint8Array): boolean {
     const text = decodeUtf8(line);
     if (text !== undefined) return this.readLine(text, line.length > this.lineBytes);
-    const { read } = transcode(line, "utf-8", this.lineBytes);
+    const read = lengthWithin(line, this.lineBytes);
     return this.readLine(decodeText(line.subarray(0, read)), read < line.length);
   }
 

@@ -6,8 +6,8 @@ import type { Pattern } from "./pattern";
 export const DEFAULT_NAMESPACE = "app";
 export const ALLOWLIST_KEY = "http_allowlist";
 export const BLOCKLIST_KEY = "http_blocklist";
-/** "1" lets `web_fetch` read a URL that names code, if the reply is an HTML page. */
-export const CODE_PAGES_KEY = "fetch_code_pages";
+/** "1" lets `web_fetch` read a URL that names code, if the reply is an HTML page. NVS allows 15 characters. */
+export const CODE_PAGES_KEY = "fetch_codepages";
 
 /** Read for every request, so that a change needs no restart and an idle device holds no copy. */
 export function readStoredList(

@@ -1,11 +1,15 @@
-import { charsetLabel, mediaKind } from "../http/media-type";
+import { type Charset, type Charsets, toUtf8 } from "../charsets/charset";
+import { isWide } from "../charsets/declaration";
+import { ASCII_ONLY, charsetLabelled, nameOf } from "../charsets/labels";
+import { SNIFFED_BYTES } from "../charsets/sniff";
+import { UTF_8 } from "../charsets/unicode";
 import { JsonText } from "../json/values";
 import { type Lease, noMemory } from "../memory/budget";
 import { BLOCK_BYTES, bufferBytes, ByteBuffer } from "../memory/buffer";
 import type { Sink } from "../ports";
 import { base64InPlace, base64Length } from "../text/base64";
-import { type Charset, charsetOf, transcode } from "../text/charset";
-import { decodeUtf8, startsWithBom, utf8Decoder } from "../text/utf8";
+import { decodeUtf8, utf8Decoder } from "../text/utf8";
+import { BodyKind } from "./body-kind";
 
 export interface BodyResult {
   body: JsonText | "";
@@ -17,39 +21,53 @@ export interface BodyResult {
   hint?: string;
 }
 
-const BOM_BYTES = 3;
-/** As much as is looked at to tell text from binary. */
-const SNIFFED_BYTES = 256;
+export interface BodyOptions {
+  readonly cap: number;
+  /** How many of the body's bytes to pass over. */
+  readonly offset: number;
+  /** The `Content-Type`. */
+  readonly type: string | undefined;
+  readonly charsets?: Charsets;
+}
+
+const MAX_MARK_BYTES = 3;
 /** As much as is converted at once: a multiple of three, for base64. It grows threefold at most. */
 const STEP_BYTES = 510;
 
-export function looksBinary(bytes: Uint8Array): boolean {
-  return bytes.subarray(0, SNIFFED_BYTES).some((byte) => byte < 8 || (byte > 13 && byte < 32 && byte !== 27));
-}
-
 /** What a `BodySink` takes of its lease. One that converts frees each old block only after it has filled a new one. */
 export function bodyBytes(cap: number): number {
-  return bufferBytes(cap + BOM_BYTES) + BLOCK_BYTES;
+  return bufferBytes(cap + MAX_MARK_BYTES) + BLOCK_BYTES;
 }
 
-/** Collects a body on a lease, up to a cap or as far as the lease allows. */
+/** Collects a page of a body on a lease, up to a cap or as far as the lease allows. Offsets count the bytes as sent. */
 export class BodySink implements Sink {
   private readonly received: ByteBuffer;
+  /** The start of the body, where this page has a later part. */
+  private readonly passedOpening: ByteBuffer | undefined;
+  private readonly kind: BodyKind;
+  private toSkip: number;
   private isComplete = false;
 
-  /** `offset` is how much of the body was skipped. */
   constructor(
     private readonly lease: Lease,
-    private readonly cap: number,
-    private readonly offset: number,
-    private readonly dropsBom = !offset,
+    private readonly options: BodyOptions,
   ) {
-    this.received = new ByteBuffer(lease, cap + BOM_BYTES);
+    this.received = new ByteBuffer(lease, options.cap + MAX_MARK_BYTES);
+    this.passedOpening = options.offset ? new ByteBuffer(lease, SNIFFED_BYTES) : undefined;
+    this.kind = new BodyKind(options.type, this.passedOpening ?? this.received);
+    this.toSkip = options.offset;
   }
 
   write(bytes: Uint8Array): boolean {
-    const { received, cap } = this;
-    if (received.write(bytes)) return received.length <= cap || received.length <= cap + this.bomBytes;
+    const { received, toSkip } = this;
+    const { cap } = this.options;
+    this.passedOpening?.write(bytes);
+    this.kind.observe(bytes);
+    this.toSkip = Math.max(0, toSkip - bytes.length);
+    if (toSkip >= bytes.length) return true;
+    if (received.write(toSkip ? bytes.subarray(toSkip) : bytes)) {
+      return received.length <= cap || received.length <= cap + this.markBytes;
+    }
     if (!received.length) throw noMemory("the body");
     return false;
   }
@@ -59,80 +77,92 @@ export class BodySink implements Sink {
   }
 
   /** Call once. */
-  result(contentType?: string): BodyResult {
-    const { received } = this;
-    const label = this.bomBytes ? undefined : charsetLabel(contentType);
-    const charset = charsetOf(label);
-    const kind = mediaKind(contentType);
-    const trusted = kind === "text" && charset !== "foreign";
-    const binary = received.length > 0 && (kind === "binary" || (!trusted && looksBinary(received.piece(0))));
-    // Under a type that is not text, only flawless UTF-8 counts as text.
-    const mayRepair = kind === "text" || !!label || !contentType;
-    const result = (!binary && this.asText(charset, mayRepair)) || this.asBinary();
-    if (charset === "foreign" && kind !== "binary") {
+  result(): BodyResult {
+    const { kind, markBytes } = this;
+    const { label, isBinary } = kind.settle();
+    this.passedOpening?.close();
+    const charset = label ? charsetLabelled(label, this.options.charsets) : UTF_8;
+    const isText = !this.received.length || !(isBinary || (!charset && isWide(label)));
+    const result = (isText && this.asText(charset ?? ASCII_ONLY, label, markBytes)) || this.asBinary();
+    if (!charset) {
       result.charset = label;
-      result.hint ??= `The charset ${label} is not decoded, so only ASCII is readable. Use save_path for the bytes.`;
+      result.hint = `The charset ${label} is not decoded, so only ASCII is readable. Use save_path for the bytes.`;
     }
     return result;
   }
 
-  private get bomBytes(): number {
-    return this.dropsBom && startsWithBom(this.received.piece(0)) ? BOM_BYTES : 0;
+  /** The length of a byte-order mark at the start of this page. */
+  private get markBytes(): number {
+    return this.options.offset ? 0 : this.kind.markBytes;
   }
 
-  private asText(charset: Charset, mayRepair: boolean): BodyResult | undefined {
-    const { received, bomBytes, offset } = this;
+  private asText(charset: Charset, label: string | undefined, start: number): BodyResult | undefined {
+    const { received, kind } = this;
+    const { offset, cap } = this.options;
     const { length } = received;
-    let end = Math.min(length, bomBytes + this.cap);
-    if (charset === "utf-8" && (end < length || !this.isComplete)) end = received.characterBoundary(end);
-    const isFlawless = charset === "utf-8" && this.isUtf8(end);
-    if (!isFlawless && !mayRepair) return undefined;
+    let end = Math.min(length, start + cap);
+    if ((charset === UTF_8 || kind.isSelfDeclared) && (end < length || !this.isComplete))
+      end = received.characterBoundary(end);
+    const reading = charset.extendsAscii ? this.readingAsUtf8(end) : "malformed";
+    // A page that was saved again as UTF-8 often keeps its old `<meta>`.
+    const isFlawless = reading === "ascii" || (reading === "utf-8" && (charset === UTF_8 || kind.isSelfDeclared));
+    if (!isFlawless && !kind.mayRepair) return undefined;
 
     let text = received;
-    if (isFlawless && !bomBytes) received.truncate(end);
-    else end = this.convert(bomBytes, end, charset, (text = new ByteBuffer(this.lease)));
-    const body = new JsonText(text, isFlawless ? offset + bomBytes : undefined);
-    if (this.isComplete && end === length) return { body, truncated: false };
-    const result: BodyResult = { body, truncated: true, next_offset: offset + end };
-    if (end === bomBytes) result.hint = "The next character does not fit. Raise max_body_bytes.";
-    return result;
+    let replaced = 0;
+    if (isFlawless && !start) received.truncate(end);
+    else ({ end, replaced } = this.convert(start, isFlawless ? UTF_8 : charset, (text = new ByteBuffer(this.lease))));
+    const result: BodyResult = { body: new JsonText(text, isFlawless ? offset + start : undefined), truncated: false };
+    if (replaced) result.hint = `Some bytes are not valid ${label ?? "utf-8"}, and are shown as U+FFFD.`;
+    else if (!isFlawless && reading === "utf-8" && nameOf(label as string) === "windows-1252") {
+      result.hint = `The body is labelled ${label} but looks like UTF-8, so it may be garbled.`;
+    }
+    if (this.isComplete && end === length) return result;
+    if (end === start) result.hint = "The next character does not fit. Raise max_body_bytes.";
+    return { ...result, truncated: true, next_offset: offset + end };
   }
 
-  /** Where the step from `at` ends, between characters. */
-  private stepEnd(at: number, end: number): number {
-    return at + STEP_BYTES < end ? this.received.characterBoundary(at + STEP_BYTES) : end;
-  }
-
-  private isUtf8(end: number): boolean {
+  private readingAsUtf8(end: number): "ascii" | "utf-8" | "malformed" {
     const decoder = utf8Decoder();
+    let isAscii = true;
     for (let at = 0, next; at < end; at = next) {
       next = at + BLOCK_BYTES < end ? this.received.characterBoundary(at + BLOCK_BYTES) : end;
-      if (decodeUtf8(this.received.bytes(at, next), decoder) === undefined) return false;
+      const text = decodeUtf8(this.received.bytes(at, next), decoder);
+      if (text === undefined) return "malformed";
+      isAscii &&= text.length === next - at;
     }
-    return true;
+    return isAscii ? "ascii" : "utf-8";
   }
 
-  /** Moves as much as fits to `text`, as UTF-8, and gives how far that is. */
-  private convert(from: number, end: number, charset: Charset, text: ByteBuffer): number {
-    const scratch = new Uint8Array(3 * Math.min(STEP_BYTES, end));
-    let at = from;
-    for (let next = at; at === next && at < end; this.received.discardBefore(at)) {
-      next = this.stepEnd(at, end);
+  /** Moves as much as fits to `text`, as UTF-8. Gives how far that is, and how many characters were replaced. */
+  private convert(start: number, charset: Charset, text: ByteBuffer): { end: number; replaced: number } {
+    const { received } = this;
+    const scratch = new Uint8Array(Math.min(STEP_BYTES, 3 * received.length));
+    let end = start;
+    let replaced = 0;
+    while (end < received.length) {
+      const next = Math.min(end + STEP_BYTES, received.length);
       const { length } = text;
-      const { read, written } = transcode(this.received.bytes(at, next), charset, this.cap - length, scratch);
-      if (text.write(scratch.subarray(0, written))) at += read;
-      else if (length) text.truncate(length);
-      else throw noMemory("the body");
+      const target = scratch.subarray(0, this.options.cap - length);
+      const step = toUtf8(received.bytes(end, next), charset, target, this.isComplete && next === received.length);
+      if (!step.read) break;
+      if (!text.write(target.subarray(0, step.written))) {
+        if (!length) throw noMemory("the body");
+        text.truncate(length);
+        break;
+      }
+      replaced += step.replaced;
+      received.discardBefore((end += step.read));
     }
-    this.received.close();
-    return at;
+    received.close();
+    return { end, replaced };
   }
 
   private asBinary(): BodyResult {
     const { received } = this;
     const text = new ByteBuffer(this.lease);
     const scratch = new Uint8Array(base64Length(STEP_BYTES));
-    let fits = this.isComplete && base64Length(received.length) <= this.cap;
+    let fits = this.isComplete && base64Length(received.length) <= this.options.cap;
     for (let at = 0; fits && at < received.length; at += STEP_BYTES) {
       received.discardBefore(at);
       fits = text.write(base64InPlace(scratch, received.read(scratch.subarray(0, STEP_BYTES), at)));

@@ -16,7 +16,7 @@ export function utf8Decoder(): Utf8Decoder {
   return new TextDecoder("utf-8", STRICT);
 }
 
-/** Undefined for malformed bytes: engines differ in how they repair them, so `transcode` does that. */
+/** Undefined for malformed bytes: engines differ in how they repair them, so `decodeText` does that. */
 export function decodeUtf8(bytes: Uint8Array, decoder = utf8Decoder()): string | undefined {
   try {
     return decoder.decode(bytes);

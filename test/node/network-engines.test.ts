@@ -9,6 +9,7 @@ import {
   declareNetworkChecks,
   networkRig,
 } from "../support/network-checks";
+import { declareReplyChecks } from "../support/reply-checks";
 
 for (const [name, startEngine] of Object.entries({ node: startNodeEngine, xs: startXsEngine })) {
   if (name === "xs" && whyNoXsnap()) {
@@ -19,6 +20,7 @@ for (const [name, startEngine] of Object.entries({ node: startNodeEngine, xs: st
   const rig = networkRig(test, startEngine);
   declareNetworkChecks(test, rig);
   declareGzipChecks(test, rig);
+  declareReplyChecks(test, rig);
   declareCredentialChecks(test, rig);
   test.run();
 }

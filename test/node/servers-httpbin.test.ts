@@ -61,7 +61,7 @@ function declareCases() {
     assertHas(await request("/drip?numbytes=5&duration=0.2&delay=0"), { body: "*****" });
     assertHas(await echo("/gzip"), { gzipped: true });
     assertHas(await request("/image/png"), { encoding: "base64", body: /^iVBORw0KGgo/ });
-    assertHas(await request("/deflate"), { code: "RequestFailed" });
+    assertHas(await echo("/deflate"), { deflated: true });
   });
 
   test("repeated response headers are joined", async () => {

@@ -6,6 +6,7 @@ import { concat } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { declareCredentialChecks, declareGzipChecks, declareNetworkChecks } from "../support/network-checks";
 import { gzipReply, networkRig } from "../support/network-checks";
+import { declareReplyChecks } from "../support/reply-checks";
 
 const HEADER = gzipSync("").subarray(0, 10);
 const NO_TRAILER = new Uint8Array(8);
@@ -13,6 +14,7 @@ const NO_TRAILER = new Uint8Array(8);
 const rig = networkRig(test, startModdableEngine, { creation: { ...ESP32_CREATION, stack: ESP32_C3_CREATION.stack } });
 declareNetworkChecks(test, rig);
 declareGzipChecks(test, rig);
+declareReplyChecks(test, rig);
 
 test("a gzip stream that copies from before its start gets zeros, not what the memory last held", async () => {
   const earlier = "an earlier body ".repeat(4096);

@@ -15,17 +15,21 @@ export async function boot(startEngine, options = {}) {
   function onOutput(text) {
     const lines = (output + text).split("\n");
     output = lines.pop();
-    for (const { id, result } of lines.map((line) => JSON.parse(line))) if (result) waiting.get(id)(result);
+    for (const line of lines) {
+      const { id, result } = JSON.parse(line);
+      if (result) waiting.get(id)(line);
+    }
   }
   const defaults = { device, app: { allow: "127.0.0.1" }, addresses: {}, onNotice: console.log };
   const engine = await startEngine({ ...defaults, onOutput, onCrash, onSample: (it) => samples.push(it), ...options });
 
   /** `members` is the JSON text of all but the id. */
-  function send(members: string) {
+  function sendText(members: string) {
     const id = ++lastId;
     engine.send(`{"id":${id},${members}}\n`);
-    return Promise.race([crashed, new Promise<Record<string, never>>((resolve) => waiting.set(id, resolve))]);
+    return Promise.race([crashed, new Promise<string>((resolve) => waiting.set(id, resolve))]);
   }
+  const send = async (members: string) => JSON.parse(await sendText(members)).result;
   const request = (input) => send(`"tool":"http_request","input":${JSON.stringify(input)}`);
-  return { send, request, samples, flashPath: device.flashPath, stop: () => engine.stop() };
+  return { send, sendText, request, samples, flashPath: device.flashPath, stop: () => engine.stop() };
 }

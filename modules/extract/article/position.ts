@@ -1,12 +1,10 @@
-import { ITEM, LIST, QUOTE } from "../markup/elements";
+import { ITEM, LIST, QUOTE, ROOT } from "../markup/elements";
 import { MAX_DEPTH, NONE } from "../markup/tree";
 import type { Workspace } from "../store/workspace";
 
 export const POSITION_BYTES = 2 * MAX_DEPTH * Int32Array.BYTES_PER_ELEMENT;
 /** An element with no more text than this beside its child is only a wrapper. */
 const WRAPPER_CHARS = 30;
-/** `<html>` and `<body>` hold all of a page, which says nothing. */
-const FIRST_CONTAINER_LEVEL = 2;
 
 /** Where the page has got to, seen from the prose that was accepted last. Levels count the open block elements. */
 export class Position {
@@ -20,6 +18,7 @@ export class Position {
   private readonly kinds: Int32Array;
   private readonly charsAtStart: Int32Array;
   private chars = 0;
+  private hasProse = false;
   /** The elements below this level are still open round that prose, and the one that ended last held this much. */
   private sharedLevels = 0;
   private endedChars = 0;
@@ -34,9 +33,14 @@ export class Position {
     return (this.kinds[this.level - 1] & ITEM) !== 0;
   }
 
-  /** Whether the present block stands directly in the container. */
+  /** Whether the present block has the same parent as the prose. */
   get isBesideProse(): boolean {
-    return this.container < NONE && this.parent <= this.container;
+    return this.isNearProse && this.parent < this.sharedLevels;
+  }
+
+  /** Whether it is anywhere inside that parent. */
+  get isNearProse(): boolean {
+    return this.distance === 0 && this.hasProse;
   }
 
   /** The level of the present block's parent. A list or a quotation belongs to the text round it. */
@@ -71,14 +75,17 @@ export class Position {
   /** The present block is accepted prose. */
   settle(): void {
     const { parent } = this;
-    if (parent >= FIRST_CONTAINER_LEVEL && parent < this.container) this.container = parent;
+    // All of a page shares `<body>`, which says nothing.
+    if (parent >= 0 && !(this.kinds[parent] & ROOT) && parent < this.container) this.container = parent;
     this.sharedLevels = Math.min(parent, this.container) + 1;
     this.distance = 0;
+    this.hasProse = true;
   }
 
   /** The accepted prose has been struck out. */
   forget(): void {
     this.container = NONE;
     this.sharedLevels = this.distance = 0;
+    this.hasProse = false;
   }
 }

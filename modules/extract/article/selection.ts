@@ -96,16 +96,13 @@ export class Selection {
     if (block.kind & HEADING) return this.endHeading(block, isH1);
     if (isProse) this.endProse(block);
     else if (block.isMostlyLinks && !(block.kind & ROW)) this.endLinks(block);
-    else if (this.doubt || this.waitingProse) return false;
-    else if (block.kind & PRE || (position.isBesideProse && !block.leadsOn && (!block.linked || block.kind & ROW))) {
-      this.accept();
-    }
+    else if (!this.doubt && !this.waitingProse && this.belongsToProse(block)) this.accept();
     return false;
   }
 
-  /** The page has ended. Text under a later headline has not outweighed that before it, so both stay. */
+  /** The page has ended. With too little prose to tell an article by, what waits may be what the page is about. */
   finish(): void {
-    if (this.laterHeadline !== undefined && this.waitingProse && !this.hasOpening) this.accept();
+    if (this.prose > 0 && !this.hasOpening) this.accept();
     this.draft.finish();
   }
 
@@ -136,6 +133,15 @@ export class Selection {
     const continues = block.isText && (this.position.isInSameElement || block.endsSentence);
     this.passage = continues ? this.passage + block.weight : 0;
     return block.isText && (block.weight >= PROSE || this.passage >= PASSAGE);
+  }
+
+  /** Whether a block that is no prose itself is part of the text before it. */
+  private belongsToProse(block: Block): boolean {
+    const { position } = this;
+    if (block.kind & PRE) return true;
+    if (block.kind & ROW) return position.isNearProse && !block.isMostlyLinks;
+    if (block.linked || block.leadsOn) return false;
+    return position.isInItem ? position.isNearProse : position.isBesideProse;
   }
 
   private endHeading(block: Block, isH1: boolean): boolean {

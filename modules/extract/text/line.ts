@@ -55,6 +55,7 @@ export class Line {
   /** A superscript or subscript, which is held until it is known how it has to be written. */
   private script = "";
   private scriptKind = 0;
+  private hasSpaceBeforeScript = false;
   private scriptDepth = NONE;
 
   constructor(private readonly output: LineOutput) {}
@@ -157,14 +158,14 @@ export class Line {
   }
 
   private addToScript(words: string): void {
-    // One that follows no word has nothing to run into.
-    const isDetached = !this.script && (this.space || this.isEmpty);
-    const script = this.script + (this.script && this.space ? " " : "") + words;
-    if (!isDetached && !exceeds(script, MAX_RAISED)) return void (this.script = script);
+    const { script, space } = this;
+    if (!script) this.hasSpaceBeforeScript = space;
+    this.script = script + (script && space ? " " : "") + words;
+    if (!exceeds(this.script, MAX_RAISED)) return;
+    this.space = true;
+    this.addWords(this.script);
     this.script = "";
     this.scriptDepth = NONE;
-    this.space = true;
-    this.addWords(script);
   }
 
   /** Writes `10^5` and `2^(n+1)`. `H2O` is clear as it is, but `101_2` needs its sign. */
@@ -173,7 +174,7 @@ export class Line {
     this.script = "";
     this.scriptDepth = NONE;
     if (!script) return;
-    this.space = false;
+    this.space = this.hasSpaceBeforeScript;
     if (this.scriptKind & SUBSCRIPT) {
       this.addWords(DIGIT.test(script) && DIGIT.test(this.lastCharacter) ? `_${script}` : script);
     } else this.addWords(STANDS_APART.test(script) ? script : ONE_TERM.test(script) ? `^${script}` : `^(${script})`);

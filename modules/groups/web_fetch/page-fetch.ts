@@ -1,11 +1,13 @@
 import type { Call } from "../../capability/call";
 import { asFailure, type Failure } from "../../capability/failure";
+import { challengeHint } from "../../http/challenge";
 import type { OutputMask, Response } from "../../http/client";
 import type { Request } from "../../http/request";
 import { JsonText } from "../../json/values";
 import { bufferBytes } from "../../memory/buffer";
 import type { Porthole } from "../../porthole";
 import type { Sink } from "../../ports";
+import { eventsBefore, isEventStream } from "../../sinks/events";
 import type { Url } from "../../url/url";
 import type { CodeRule } from "./code";
 import { Document, DOCUMENT_BYTES } from "./document";
@@ -13,11 +15,14 @@ import { Hints } from "./hints";
 import { chooseExtractor, type Extraction, type Extractor } from "./modes";
 import { resolverFor, withoutQuery } from "./references";
 import { isAccepted, statusRefusal } from "./status";
+import type { PageResult } from "./text-page";
 
 /** So much of a refused reply's text goes to the model. */
 const EXPLANATION_BYTES = 512;
 /** A reply that has not explained itself in so many bytes is not read on. */
 const MAX_REFUSED_BYTES = 65536;
+
+const NO_BODY = Object.freeze({ body: "", truncated: false });
 
 export interface PageOptions {
   readonly extractor: Extractor;
@@ -33,6 +38,7 @@ export class PageFetch {
   private readonly hints = new Hints();
   private extraction: Extraction | undefined = undefined;
   private document: Document | undefined = undefined;
+  private events: Response | undefined = undefined;
   private refusal: Failure | undefined = undefined;
 
   constructor(
@@ -50,19 +56,23 @@ export class PageFetch {
     const { extractor, cap, codeRule } = this.options;
     const checkUrl = (url: Url): void => codeRule.checkUrl(url);
     const reserve = DOCUMENT_BYTES + extractor.workBytes + bufferBytes(cap + 1);
-    return this.porthole.client
-      .fetch(this.call, request, { checkUrl, reserve, receive: (response) => this.receive(request.method, response) })
-      .then(
-        (response) => (this.refusal ? this.refuse(this.refusal) : this.result(response)),
-        (error: unknown) => {
-          // The status is the news, whatever became of its explanation.
-          if (!this.refusal || asFailure(error).code === "Cancelled") throw error;
-          return this.refuse(this.refusal);
-        },
-      );
+    const receive = (response: Response): Sink | undefined => this.receive(request.method, response);
+    return this.porthole.client.fetch(this.call, request, { checkUrl, reserve, receive }).then(
+      (response) => (this.refusal ? this.refuse(this.refusal) : this.result(response, this.extraction?.result())),
+      (error: unknown) => this.salvage(error),
+    );
   }
 
-  private receive(method: string, { url, head, length }: Response): Sink | undefined {
+  private salvage(error: unknown): object {
+    const { refusal, events } = this;
+    // The status is the news, whatever became of its explanation.
+    if (refusal && asFailure(error).code !== "Cancelled") this.refuse(refusal);
+    if (!events) throw error;
+    return this.result(events, eventsBefore(error, this.extraction?.result().body));
+  }
+
+  private receive(method: string, response: Response): Sink | undefined {
+    const { url, head, length } = response;
     const { accepted, codeRule, mask } = this.options;
     let { extractor, cap, offset } = this.options;
     if (!isAccepted(head.status, accepted)) {
@@ -72,23 +82,23 @@ export class PageFetch {
       offset = 0;
     }
     if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
-    const source = { path: url.path, type: head.needed["content-type"], length };
-    const { reader } = (this.extraction = extractor.start({ lease: this.call.lease, cap, offset, mask }, source));
-    const options = {
-      type: source.type,
-      resolve: resolverFor(url),
-      hints: this.hints,
-      codeRule,
-      reader,
-    };
-    const document = (this.document = new Document(this.porthole, this.call, { ...options, isData: extractor.isData }));
+    const type = head.needed["content-type"];
+    const window = { lease: this.call.lease, cap, offset, mask };
+    const { reader } = (this.extraction = extractor.start(window, { path: url.path, type, length }));
+    if (isEventStream(type)) this.events = response;
+    const isData = extractor.isData || isEventStream(type);
+    const options = { type, isData, resolve: resolverFor(url), hints: this.hints, codeRule, reader };
+    const document = (this.document = new Document(this.porthole, this.call, options));
     return this.refusal ? startOf(document) : document;
   }
 
-  private result({ url, head }: Response): object {
-    const { hint, ...page } = this.extraction?.result() ?? { body: "", truncated: false };
+  private result({ url, head }: Response, { hint, ...page }: PageResult = NO_BODY): object {
     const charset = this.document?.unknownCharset;
-    const content = { ...(charset && { charset }), ...page, ...this.hints.member(hint) };
+    const content = {
+      ...(charset && { charset }),
+      ...page,
+      ...this.hints.member(hint ?? challengeHint(head.needed["www-authenticate"])),
+    };
     this.options.mask?.value(content);
     return { status: head.status, url: withoutQuery(url), ...content };
   }

@@ -1,5 +1,6 @@
 import { Failure } from "../../capability/failure";
 import { invalidInput } from "../../capability/schema";
+import { challengeHint } from "../../http/challenge";
 import { isPassingStatus, type ResponseHead } from "../../http/response-head";
 import { JsonBytes } from "../../json/values";
 
@@ -27,9 +28,10 @@ export function isAccepted(status: number, accepted?: readonly number[]): boolea
   return accepted ? accepted.includes(status) : status < 300;
 }
 
-export function statusRefusal({ status }: ResponseHead): Failure {
+export function statusRefusal({ status, needed }: ResponseHead): Failure {
   const retryable = isPassingStatus(status);
-  const hint = `${retryable ? "Try again later" : "Check the request"}, or list ${status} in response.accept to read the reply.`;
+  const advice = `${retryable ? "Try again later" : "Check the request"}, or list ${status} in response.accept to read the reply.`;
+  const hint = challengeHint(needed["www-authenticate"]) ?? advice;
   return new Failure("StatusNotAccepted", `The server answered with status ${status}.`, hint, retryable);
 }
 

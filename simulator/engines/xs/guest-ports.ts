@@ -98,8 +98,8 @@ function sha256(): ReturnType<NonNullable<Ports["sha256"]>> {
   return { update: (bytes) => call("digest.update", handle, bytes), finish: () => call("digest.finish", handle) };
 }
 
-function inflate(next: Sink): Sink {
-  const handle = call("inflate");
+function inflate(next: Sink, coding: "gzip" | "deflate" = "gzip"): Sink {
+  const handle = call("inflate", coding);
   const forward = (bytes: Uint8Array): boolean => bytes.length === 0 || next.write(bytes);
   return {
     write(bytes) {

@@ -62,7 +62,7 @@ export class PortServer implements Closable {
         this.release(handle);
         return digest;
       },
-      inflate: () => this.hold(() => this.inflate()),
+      inflate: (coding: "gzip" | "deflate") => this.hold(() => this.inflate(coding)),
       "inflate.take": (handle: number) => this.get<Inflater>(handle).take(),
       "inflate.end": (handle: number) => this.get<Inflater>(handle).end?.(),
     };
@@ -131,9 +131,9 @@ export class PortServer implements Closable {
     };
   }
 
-  private inflate(): Inflater {
+  private inflate(coding: "gzip" | "deflate"): Inflater {
     const output: Uint8Array[] = [];
-    const sink = this.ports.inflate?.({ write: (bytes) => output.push(Buffer.from(bytes)) > 0 }) as Sink;
+    const sink = this.ports.inflate?.({ write: (bytes) => output.push(Buffer.from(bytes)) > 0 }, coding) as Sink;
     return {
       write: (bytes) => sink.write(bytes),
       end: () => sink.end?.(),

@@ -91,6 +91,7 @@ test("Wi-Fi settings are stored as strings, and a password from stdin is never s
     "Café #1",
     "--wifi-password",
     "-",
+    "--code-pages",
     "--ntp-server",
     "time.example.",
     "--namespace",
@@ -101,6 +102,7 @@ test("Wi-Fi settings are stored as strings, and a password from stdin is never s
     "bot/wifi_ssid": "Café #1",
     "bot/wifi_password": "@correct, horse",
     "bot/ntp_server": "time.example",
+    "bot/fetch_codepages": "1",
   });
   assert.not.match(stdout + stderr, "horse");
 });

@@ -21,7 +21,7 @@ test("the title stands in for a missing headline", () => {
   assert.is(article(`<title>Rivers</title>${paragraphs(1, "river")}`), `# Rivers\n\n${prose("river")}`);
 });
 
-test("a wrapper named like furniture does not hide the article in it", () => {
+test("a wrapper named like boilerplate does not hide the article in it", () => {
   for (const [start, end] of [
     ['<div class="page has-comments">', "</div>"],
     ['<div class="sidebar-right"><div class="entry-content">', "</div></div>"],
@@ -31,7 +31,43 @@ test("a wrapper named like furniture does not hide the article in it", () => {
   }
 });
 
-test("a section whose id comes from its title is not furniture", () => {
+test("a word in a wrapper's class does not discard the main text", () => {
+  const after = `<div><p>A note about the site, which is long enough to count as a paragraph of prose too.</p></div>`;
+  for (const name of ["builder-widget", "layout-sidebar", "comments-open", "share-enabled", "related-layout"]) {
+    const text = article(`<body><h1>A</h1><div class="${name}"><div>${paragraphs(3, "river")}</div></div>${after}`);
+    assert.ok(text.startsWith(`# A${`\n\n${prose("river")}`.repeat(3)}`), name);
+  }
+  const widget = (i) => `<div class="widget"><div class="inner"><div>${paragraphs(1, `part${i}`)}</div></div></div>`;
+  assert.match(article(`<body><div>${Array.from({ length: 12 }, (_, i) => widget(i)).join("")}</div>`), "part11");
+});
+
+test("an article in two elements is one, and what stands between them is not part of it", () => {
+  const html = `<body><div><article><h1>A</h1>${paragraphs(6, "river")}</article><div>${paragraphs(2, "offer")}</div>
+    <article>${paragraphs(2, "sea")}</article></div><div>${paragraphs(9, "site")}</div>`;
+  assert.is(article(html), `# A${`\n\n${prose("river")}`.repeat(6)}${`\n\n${prose("sea")}`.repeat(2)}`);
+});
+
+test("bylines, captions, teasers and distant notes are struck out", () => {
+  const teaser = `<div><h3><a href="/other">Another story</a></h3>${paragraphs(2, "teaser").replace("</p><p>", "")}</div>`;
+  const html = `<body><div><div><div><h1>A</h1><div class="postmeta"><div class="post-date">May 1</div></div>
+    ${paragraphs(9, "river")}<figure><img src=a><div>A photo</div></figure><h2>Read on</h2></div>
+    <div>${teaser.repeat(3)}</div></div><p>${"Menu ".repeat(9)}</p></div><div>${paragraphs(1, "site")}</div>`;
+  assert.is(article(html), `# A${`\n\n${prose("river")}`.repeat(9)}`);
+});
+
+test("a notice before the headline gives way to the article, but not to a few words", () => {
+  const notice = `<body><div>${paragraphs(2, "notice")}</div>`;
+  assert.is(article(`${notice}<h1>A</h1>${paragraphs(3, "river")}`), `# A${`\n\n${prose("river")}`.repeat(3)}`);
+  assert.match(article(`${notice}<h1>A</h1>${paragraphs(1, "river")}`), /notice[^]*river/);
+});
+
+test("class names in code and in tables are not taken for boilerplate", () => {
+  const html = `<body><div>${paragraphs(6, "river")}<pre><div class="comment">// Why</div></pre>
+    <table><tr><td class="date">May<td class="author">Ann</table><h2><a href="#b">B</a></h2><p>Short.</div>`;
+  assert.ok(article(html).endsWith("```\n// Why\n```\n\n| May | Ann |\n| --- | --- |\n\n## B\n\nShort."));
+});
+
+test("a section whose id comes from its title is not boilerplate", () => {
   assert.match(article(`${paragraphs(1, "river")}<section id="cookies">${paragraphs(1, "jar")}</section>`), "jar");
 });
 

@@ -47,6 +47,50 @@ test("Atom's text types, link relations and bases are honoured", () => {
   assert.equal(read(MODES.feed, "<a:feed><a:entry><a:title>T</a:title></a:entry></a:feed>"), [item({ title: "T" })]);
 });
 
+test("a namespace is known by its URI, whatever its prefix", () => {
+  const xml = `<rss xmlns:d="http://purl.org/dc/elements/1.1/" xmlns:dc="urn:other"><channel><d:title>T</d:title>
+    <item><title xmlns="urn:other">No</title><dc:title>No</dc:title><d:title>A</d:title><d:creator>Ann</d:creator>
+      <d:description>Text</d:description><d:identifier>https://example.org/a</d:identifier>
+      <issued xmlns="http://purl.org/dc/terms/">2024</issued></item>
+    <item><x:encoded xmlns:x="http://purl.org/rss/1.0/modules/content/">B</x:encoded><x:title>No</x:title></item>
+    </channel></rss>`;
+  assert.equal(read(MODES.feed, xml), [
+    "T",
+    { title: "A", link: "https://example.org/a", published: "2024", summary: "Text", author: "Ann" },
+    item({ summary: "B" }),
+  ]);
+  const sitemap =
+    '<urlset xmlns:s="http://www.sitemaps.org/schemas/sitemap/0.9"><s:url><s:loc>a</s:loc></s:url></urlset>';
+  assert.equal(read(MODES.sitemap, sitemap), [{ loc: "a" }]);
+});
+
+test("an enclosure and an author are given where the item has them", () => {
+  const expected = [item({ author: "Ann", enclosure: "https://example.com/1.mp3" })];
+  for (const feed of [
+    rss('<item><author>Ann</author><enclosure url="/1.mp3"/><enclosure url="/2.mp3"/></item>'),
+    rss(
+      '<item><dc:creator>Ann</dc:creator><media:content url="/a.jpg"/><media:content url="/1.mp3" medium="audio"/></item>',
+    ),
+    '<feed><entry><author><uri>/no</uri><name>Ann</name></author><link rel="enclosure" href="/1.mp3"/></entry></feed>',
+    '{"items":[{"authors":[{"name":"Ann","url":"/no"}],"attachments":[{"title":"No","url":"/1.mp3"},{"url":"/2"}]}]}',
+  ]) {
+    assert.equal(read(MODES.feed, feed), expected);
+  }
+});
+
+test("Atom text in base64 is decoded, and a picture is not", () => {
+  const xml = `<feed><entry><title mode="base64">Q2Fm\nw6k=</title>
+    <content type="text/html" mode="base64">PGI+QTwvYj4gJmFtcDsgQg==</content></entry>
+    <entry><content type="application/octet-stream">SGk=</content></entry>
+    <entry><content type="image/png">iVBORw0K</content></entry></feed>`;
+  assert.equal(read(MODES.feed, xml), [item({ title: "Café", summary: "A & B" }), item({ summary: "Hi" }), item({})]);
+});
+
+test("a feed's text keeps its meaning", () => {
+  const xml = rss("<item><title>It\x92s &Ouml;l &rarr; 10&lt;sup&gt;5&lt;/sup&gt; &lt;s&gt;9&lt;/s&gt;</title></item>");
+  assert.equal(read(MODES.feed, xml), [item({ title: "It’s Öl → 10^5 ~~9~~" })]);
+});
+
 test("a summary is cut after its markup is stripped, and a link is never cut", () => {
   const description = `<![CDATA[<img src="${"A".repeat(5000)}">${"😀]".repeat(2000)}]]>`;
   const xml = rss(`<item><description>${description}</description><link>/${"a".repeat(2100)}</link></item>`);

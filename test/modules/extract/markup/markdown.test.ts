@@ -52,6 +52,29 @@ const CASES = {
     ["<table><tr><td>Alone</table>", "Alone"],
     ["<div><table><tr><td>a</div><td>b</table></div>", "| a | b |\n| --- | --- |"],
   ],
+  "a cell that spans rows keeps later cells in their columns": [
+    [
+      "<table><tr><td rowspan=2>a<td>b<td rowspan=3>c<tr><td>d<tr><td>e<td>f<tr><td>g<td>h<td>i</table>",
+      "| a | b | c |\n| --- | --- | --- |\n|  | d |  |\n| e | f |  |\n| g | h | i |",
+    ],
+    [
+      "<table><tr><td rowspan=0 colspan=2>a<td>b<tr><td>c<tbody><tr><td>d<td>e<td>f</table>",
+      "| a |  | b |\n| --- | --- | --- |\n|  |  | c |\n| d | e | f |",
+    ],
+  ],
+  "raised, lowered and struck text keeps its meaning": [
+    ["10<sup>5</sup> m<sup>−2</sup>, 2<sup><i>n</i> + 1</sup>.", "10^5 m^−2, 2^(n + 1)."],
+    ['Acme<sup>®</sup> said<sup><a href="#n">[1]</a></sup> so<sup><a href="#n">2</a></sup>', "Acme® said[1] so^2"],
+    ["<sup>14</sup>C H<sub>2</sub>O 101<sub>2</sub>", "^14C H2O 101_2"],
+    ["$<sup>4</sup> <pre>x<sup>2</sup></pre>", "$^4\n\n```\nx^2\n```"],
+    ['<s>$9</s><del> $8 </del><span style="text-decoration: line-through">$7</span> $5', "~~$9~~ ~~$8~~ ~~$7~~ $5"],
+    ["<del><p>a<p>b</del><p>c", "~~a~~\n\n~~b~~\n\nc"],
+  ],
+  "an end tag is read as a browser reads it": [
+    ["<script>x</script\n<!--a--><p>b", "b"],
+    ['<style>x</style/>a<script>x</script a=">">b<title>x</title\t>c', "abc"],
+    ['<div hidden>a</div class="x > y">b</ div>c</>d', "bcd"],
+  ],
   "scripts, styles, comments and hidden parts are dropped": [
     ['a<script>if (a<b) x = "</div></scripts>"</SCRIPT >b<style>p>a{}</style>c', "abc"],
     ["a<script><!-- write('<script>x</script>'); y --></script>b", "ab"],
@@ -65,6 +88,7 @@ const CASES = {
   "entities are decoded once": [
     ["&lt;p&gt; &amp;amp; &eacute;&Omega;&hellip; a&nbsp;b", "<p> &amp; éΩ… a b"],
     ["&#65;&#x1F600;&#X42;&#146;&#010;x &#0;&#xD800;&#x110000;&#27;", "A😀B’ x \ufffd\ufffd\ufffd\ufffd"],
+    ["&rightarrow;&Zscr;&fjlig;&CounterClockwiseContourIntegral;&lt b It\x92s", "→𝒵fj∳< b It’s"],
     ["&copy 2020 &#169 AT&T &nope; &; &#; &#x; &euro &", "© 2020 © AT&T &nope; &; &#; &#x; &euro &"],
   ],
   "a bracket that starts no tag is text": [["1 < 2 <3 <> a > b <", "1 < 2 <3 <> a > b <"]],
