@@ -1,4 +1,5 @@
 // The desktop's side of a console line. `JSON.parse` rounds long numbers, so what is passed on is the text itself.
+import { toNumber } from "../modules/capability/heap";
 import { JsonReader } from "../modules/json/reader";
 import { JsonBytes } from "../modules/json/values";
 import { JsonWriter } from "../modules/json/writer";
@@ -68,6 +69,19 @@ export function stringify(value: unknown, indent = 0): string {
     else text += token === "string" ? JSON.stringify(reader.wholeText()) : reader.wholeText();
   }
   return text;
+}
+
+/** As `JSON.parse`, but an integer that a double cannot hold is a string of its digits, as from `registry.call`. */
+export function parseExactly(json: string): unknown {
+  let text = "";
+  const reader = readerOf(Buffer.from(json));
+  const writer = new JsonWriter({ writeText: (piece) => !!(text += piece) });
+  for (let token; (token = reader.next()) !== "done";) {
+    if (token === "number") writer.scalar(toNumber(reader.wholeText()));
+    else writer.copy(reader, token);
+  }
+  writer.flush();
+  return JSON.parse(text);
 }
 
 /** Well-formed JSON as a value that `Session.request` sends with its digits as they are. */

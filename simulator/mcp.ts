@@ -1,11 +1,11 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { mcp } from "../modules/providers/shapes";
-import { memberText, stringify, verbatim } from "./json-text";
+import { memberText, parseExactly, stringify, verbatim } from "./json-text";
 import type { DeviceEvent, Session } from "./session";
 
 export interface McpOptions {
@@ -68,8 +68,12 @@ export async function serveMcp(session: Session, options: McpOptions): Promise<v
       setImmediate(() => input.destroy());
       throw error;
     });
-    if (result.code === "UnknownTool") throw new McpError(ErrorCode.InvalidParams, `${result.error} ${result.hint}`);
-    return mcp.shape.reply({ result, text: stringify(result) }, params);
+    if (result.code === "UnknownTool") {
+      // Not an `McpError`, whose message has the prefix that the client adds too.
+      throw Object.assign(new Error(`${result.error} ${result.hint}`), { code: ErrorCode.InvalidParams });
+    }
+    const json = stringify(result);
+    return mcp.shape.reply({ result, text: json, structured: parseExactly(json) as Record<string, unknown> }, params);
   });
 
   const written = watchArguments(input);

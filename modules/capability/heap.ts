@@ -42,7 +42,7 @@ class NoRoom extends Failure {
   }
 }
 
-function toNumber(digits: string): number | string {
+export function toNumber(digits: string): number | string {
   const number = Number(digits);
   if (INTEGER.test(digits) && !Number.isSafeInteger(number)) return digits;
   // JSON has no infinity.

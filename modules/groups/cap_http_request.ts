@@ -99,6 +99,7 @@ const HTTP_REQUEST: Tool<Porthole, Input> = {
   description:
     "Send an HTTP request to a host that the device's owner allows. Returns the status and body, or saves the body to a file. If truncated, call again with offset = next_offset.",
   permission: "notify",
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
   input: {
     type: "object",
     properties: {

@@ -71,6 +71,8 @@ const WEB_FETCH: Tool<Host, Input> = {
   description:
     "Read a web page, JSON document or feed of any size from a host that the device's owner allows, and get only the part you need. For unknown JSON use mode outline, then jq. If truncated, call again with offset = next_offset.",
   permission: "notify",
+  // It can send a form, or any method.
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
   input: {
     type: "object",
     properties: {

@@ -1,13 +1,17 @@
+import { toValue } from "../app/values";
 import type { CallContext } from "../capability/call";
 import { Failure, toResult } from "../capability/failure";
 import { buildJsonText, withinHeap } from "../capability/heap";
 import type { ToolResult } from "../capability/registry";
+import { ByteBuffer } from "../memory/buffer";
 import type { Porthole } from "../porthole";
 
 /** A call's result, and the same as JSON. A shape gets the one that it asks for, and `result.error` either way. */
 export interface Outcome {
   readonly result: ToolResult;
   readonly text: string;
+  /** For a shape that takes both: the text's value, if the heap has room for it too. */
+  readonly structured?: Record<string, unknown>;
 }
 
 function tooLarge(status?: number): Outcome {
@@ -17,14 +21,26 @@ function tooLarge(status?: number): Outcome {
   return { result, text: JSON.stringify(result) };
 }
 
+function valueOf({ ports, budget }: Porthole, text: string): Record<string, unknown> | undefined {
+  const buffer = new ByteBuffer(budget.lease());
+  try {
+    return buffer.writeText(text) ? (toValue(ports, buffer, "The result") as Record<string, unknown>) : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    buffer.lease.close();
+  }
+}
+
 /** Runs a model's call, for a result that joins a conversation in the script heap. Always resolves. */
 export function callFor(
-  form: "text" | "objects",
-  { ports, registry }: Porthole,
+  form: "text" | "objects" | "both",
+  porthole: Porthole,
   name: unknown,
   input: unknown,
   context?: CallContext,
 ): Promise<Outcome> {
+  const { ports, registry } = porthole;
   const tool = typeof name === "string" ? name : "";
   const capped = withinHeap(ports, context);
   if (form === "objects") return registry.call(tool, input, capped).then((result) => ({ result, text: "" }));
@@ -33,7 +49,8 @@ export function callFor(
     const { error, status } = value as ToolResult;
     try {
       const text = buildJsonText(ports, value);
-      return text === undefined ? tooLarge(status) : { result: { error }, text };
+      const outcome = text === undefined ? tooLarge(status) : { result: { error }, text };
+      return form === "both" ? { ...outcome, structured: valueOf(porthole, outcome.text) } : outcome;
     } finally {
       json.close();
     }

@@ -14,8 +14,8 @@ interface CallParts {
 
 /** How one API spells a list of tools, a call and its result. */
 export interface Shape<Tools, ToolCall, Reply> {
-  /** The API takes a result as an object, not as text. */
-  readonly takesObjects?: boolean;
+  /** How the API takes a result: as text unless given. */
+  readonly takes?: "objects" | "both";
   list(tools: readonly ToolDescription[]): Tools;
   read(call: ToolCall): CallParts;
   reply(outcome: Outcome, call: ToolCall): Reply;
@@ -37,10 +37,7 @@ export class Provider<Tools, ToolCall, Reply> {
   async answer(porthole: Porthole, call: ToolCall, context?: CallContext): Promise<Reply> {
     call ??= {} as ToolCall;
     const { name, input } = this.shape.read(call);
-    return this.shape.reply(
-      await callFor(this.shape.takesObjects ? "objects" : "text", porthole, name, input, context),
-      call,
-    );
+    return this.shape.reply(await callFor(this.shape.takes ?? "text", porthole, name, input, context), call);
   }
 }
 

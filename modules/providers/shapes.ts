@@ -70,7 +70,7 @@ export const anthropic = new ModelProvider(
 /** `generateContent`. A call is a part's `functionCall`; its answer is a part of the next user turn. */
 export const gemini = new ModelProvider(
   {
-    takesObjects: true,
+    takes: "objects",
     list(tools: Tools) {
       // Not `parameters`: that is a subset of OpenAPI, which cannot describe a map such as `headers`.
       const functionDeclarations = tools.map(({ name, description, inputSchema }) => ({
@@ -96,7 +96,12 @@ export const gemini = new ModelProvider(
 
 /** The Model Context Protocol. A call is the `params` of `tools/call`; its answer is that request's result. */
 export const mcp = new Provider({
+  takes: "both",
   list: (tools: Tools) => [...tools],
   read: (call: FunctionCall) => ({ name: call.name, input: call.arguments }),
-  reply: ({ result, text }: Outcome) => ({ content: [{ type: "text" as const, text }], isError: !!result.error }),
+  reply: ({ result, text, structured }: Outcome) => ({
+    content: [{ type: "text" as const, text }],
+    ...(structured && { structuredContent: structured }),
+    isError: !!result.error,
+  }),
 });

@@ -20,7 +20,9 @@ let onHang;
 let stderr = "";
 
 test.before(async () => {
-  server = await loopbackServer(({ target }, socket) => (target === "/hang" ? onHang(socket) : reply("hello")));
+  server = await loopbackServer(({ target }, socket) =>
+    target === "/hang" ? onHang(socket) : reply(target === "/json" ? '{"id":1873456789012345671,"n":1.5}' : "hello"),
+  );
   const folder = scratchFolder();
   const policy = join(folder, "policy.json");
   writeFileSync(policy, JSON.stringify({ layers: [{ blocked: ["secret.a.test"] }] }));
@@ -57,9 +59,23 @@ test("a call gives its result, and a refusal or bad input is a tool error that t
   assert.match(stderr, /ms {2}GET http:\/\/127\.0\.0\.1/);
 });
 
+test("every tool says whether it only reads, and a result comes as structured content too", async () => {
+  const { tools } = await client.listTools();
+  const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint]));
+  assertHas(hints, { http_request: false, web_fetch: false, download: false, dns_lookup: true, port_check: true });
+  assert.equal(
+    tools.filter(({ name }) => hints[name] === undefined),
+    [],
+  );
+  const call = { name: "web_fetch", arguments: { url: server.url("/json"), jq: "." } };
+  const { content, structuredContent } = await client.callTool(call);
+  assert.match(content[0].text, '"id":1873456789012345671');
+  assert.equal(structuredContent, { ...JSON.parse(content[0].text), body: { id: "1873456789012345671", n: 1.5 } });
+});
+
 test("the owner's commands are not tools", async () => {
   const error = await client.callTool({ name: "allowlist", arguments: { set: "*" } }).catch((error) => error);
-  assertHas(error, { code: -32602, message: /no tool "allowlist"/ });
+  assertHas(error, { code: -32602, message: /^MCP error -32602: There is no tool "allowlist"/ });
 });
 
 test("a client that asks is told of progress, and its cancelling closes the connection", async () => {

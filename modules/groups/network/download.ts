@@ -63,6 +63,7 @@ export const DOWNLOAD: Tool<Porthole, Input> = {
   description:
     "Download a whole file from a host that the device's owner allows, resuming if the connection drops. Returns its size and SHA-256. A failure leaves the old file as it was.",
   permission: "notify",
+  annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
   input: {
     type: "object",
     properties: {

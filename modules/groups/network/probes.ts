@@ -61,6 +61,7 @@ export const DNS_LOOKUP: Tool<Porthole, { hostname: string }> = {
   name: "dns_lookup",
   description: "Get the IP addresses of a host name that the device's owner allows.",
   permission: "autonomous",
+  annotations: { readOnlyHint: true, openWorldHint: true },
   input: {
     type: "object",
     properties: { hostname: { type: "string", description: "A name such as example.com." } },
@@ -74,6 +75,7 @@ export const PORT_CHECK: Tool<Porthole, PortInput> = {
   name: "port_check",
   description: "Test whether a TCP port is open on a host that the device's owner allows. Sends no data.",
   permission: "autonomous",
+  annotations: { readOnlyHint: true, openWorldHint: true },
   input: {
     type: "object",
     properties: {

@@ -90,6 +90,15 @@ test("a call that names no tool of ours, or is no call at all, is still answered
   }
 });
 
+test("an MCP result has the text's value as structured content, unless the heap has no room for both", async () => {
+  const call = { name: "http_request", arguments: { url: URL } };
+  const answerOn = (device) => device.clock.run(mcp.answer(device.porthole, call));
+  const { content, structuredContent } = await answerOn(serving("hello"));
+  assert.equal(structuredContent, JSON.parse(content[0].text));
+  const heap = { spareSlots: () => 0, affordsName: () => true };
+  assert.equal(Object.keys(await answerOn(serving("hello", { ports: { heap } }))), ["content", "isError"]);
+});
+
 test("a hidden group is in no list", () => {
   const { porthole } = serving("");
   porthole.registry.setVisible("cap_http_request", false);
