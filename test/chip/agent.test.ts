@@ -20,7 +20,7 @@ const SLACK_BYTES = 256;
 const SETTLING_MS = 7000;
 const TITLE = `the example agent holds ${TURNS} turns with tool calls and 16 KB results over https, on a flat heap`;
 
-const pageOf = (turn) => `Page ${turn} says "hello".\n`.repeat(1000).slice(0, RESULT_BYTES);
+const pageOf = (turn) => `Page ${turn} says "hello", ${"and again ".repeat(9)}\n`.repeat(200).slice(0, RESULT_BYTES);
 const answerOf = (turn) => `Page ${turn} is a greeting, and nothing has changed.`;
 
 /** Gives the numbers of the turns in a request, having checked that each is whole. */
