@@ -7,10 +7,9 @@ export type { FetchResponse, ResponseHeaders } from "./app/response";
 export type { CallSignal } from "./app/signal";
 export { defineTool, type ToolContext, type ToolDefinition } from "./app/tool";
 export type { ToolFiles } from "./app/tool-files";
-export type { AuditEntry } from "./capability/audit";
+export type { Audit, AuditEntry } from "./capability/audit";
 export type { CallContext } from "./capability/call";
 export { Failure, type FailureCode, type FailureResult } from "./capability/failure";
-export type { JsonResult } from "./capability/result";
 export type {
   EventListener,
   GroupState,
@@ -22,11 +21,13 @@ export type {
   ToolDescription,
   ToolResult,
 } from "./capability/registry";
+export type { JsonResult } from "./capability/result";
 export type { JsonSchema } from "./capability/schema";
 export { registerHttpRequestGroup } from "./groups/cap_http_request";
 export type { ApprovalRequest, Approver } from "./http/client";
 export type { Layer, LayerSpec } from "./policy/layer";
 export type { Phase, PhaseSpec } from "./policy/phases";
+export type { Policy } from "./policy/policy";
 export { Porthole, type PortholeOptions } from "./porthole";
 export type {
   Closable,
@@ -42,4 +43,15 @@ export type {
   Socket,
   SocketOptions,
 } from "./ports";
+export type {
+  DnsLookupResult,
+  DownloadResult,
+  HttpRequestResult,
+  JsonValue,
+  PageResult,
+  PortCheckResult,
+  ResultOf,
+  ToolResults,
+  WebFetchResult,
+} from "./results";
 export { clearTemporaryFiles } from "./sinks/temporary";

@@ -1,9 +1,14 @@
 // The package's entry point on Node. A chip gets the same names from `porthole/…`.
 export * from "../../modules/index";
 export * from "../../modules/providers/index";
-export { type CredentialContext, type CredentialSpec, useCredentials } from "../../modules/credentials/credentials";
+export {
+  type CredentialContext,
+  type CredentialSpec,
+  type CredentialStore,
+  useCredentials,
+} from "../../modules/credentials/credentials";
 export { registerNetworkGroup } from "../../modules/groups/cap_network";
-export { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
+export { registerWebFetchGroup, type WebFetchOptions } from "../../modules/groups/cap_web_fetch";
 export { policyNotice, withNotice } from "../../modules/notice/notice";
 export { createNodePorts, type NodeHostOptions } from "./host";
 export { memorySettings, nvsSettings } from "./settings";

@@ -1,5 +1,6 @@
 import type { Budget } from "../memory/budget";
 import type { Ports } from "../ports";
+import type { ResultOf, ToolResults } from "../results";
 import type { AuditEntry } from "./audit";
 import { type Call, type CallContext, notify } from "./call";
 import { cancelled, Failure, type FailureCode, type FailureResult, quote, toResult } from "./failure";
@@ -122,6 +123,8 @@ export class Registry {
   }
 
   /** `input` is JSON text or an object. Always resolves. A body is cut to what the script heap can take. */
+  call<Name extends keyof ToolResults>(name: Name, input: unknown, context?: CallContext): Promise<ResultOf<Name>>;
+  call(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
   call(name: string, input: unknown, context?: CallContext): Promise<ToolResult> {
     return new Promise((resolve) => this.start(name, input, context ?? {}, true, resolve));
   }

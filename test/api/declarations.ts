@@ -3,6 +3,7 @@ import ts from "typescript";
 import { sourcePath } from "../../simulator/engines/sources";
 
 const printer = ts.createPrinter({ removeComments: true });
+const commentingPrinter = ts.createPrinter();
 const declarationPath = (path) => path.replace(/(?<!\.d)\.ts$/, ".d.ts");
 const isOurs = (path) => !path.includes("/node_modules/");
 
@@ -30,7 +31,16 @@ function print(declaration) {
   return keyword + text.replace(/^(export )?(declare )?/, "").replace(/^ +private .*\n|import\("[^"]*"\)\./gm, "");
 }
 
-/** `exports` has each file's exported names. `declarations` has those and every type that they lead to, by name. */
+/** The whole statement, with its doc comments. */
+function printDocumented(statement) {
+  const text = commentingPrinter.printNode(ts.EmitHint.Unspecified, statement, statement.getSourceFile());
+  return text
+    .replace(/^(export )?(declare )?/gm, "")
+    .replace(/^( +\/\*\*((?!\*\/)[^])*\*\/\n)? +private .*\n|import\("[^"]*"\)\./gm, "");
+}
+
+/** `documented` has the text of each exported name.
+ * `exports` has each file's exported names. `declarations` has those and every type that they lead to, by name. */
 export function describeModules(files) {
   const program = declarationProgram(files);
   const checker = program.getTypeChecker();
@@ -53,13 +63,21 @@ export function describeModules(files) {
     ts.forEachChild(node, includeMentioned);
   }
 
+  const documented = new Map();
+  function document(symbol) {
+    const target = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+    const statements = target.declarations.map((it) => (ts.isVariableDeclaration(it) ? it.parent.parent : it));
+    documented.set(symbol.name, statements.map(printDocumented).join("\n"));
+  }
+
   const exports = files.map((file) => {
     const symbols = checker.getExportsOfModule(
       checker.getSymbolAtLocation(program.getSourceFile(declarationPath(file))),
     );
     symbols.forEach(include);
+    symbols.forEach(document);
     return symbols.map(({ name }) => name).sort();
   });
   const declarations = [...found.values()].map(({ name, text }) => `${name} ${text}`).sort();
-  return { exports, declarations: declarations.map((line) => line.slice(line.indexOf(" ") + 1)) };
+  return { exports, documented, declarations: declarations.map((line) => line.slice(line.indexOf(" ") + 1)) };
 }

@@ -1,4 +1,4 @@
-// `npm run api` writes test/api/report.md: all that a release promises to keep.
+// `npm run api` writes test/api/report.md, which is all that a release promises to keep, and the API reference.
 import { readFileSync, writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
 import { createProgram } from "../../cli/cli";
@@ -10,8 +10,9 @@ import { runCli } from "../support/cli";
 import { scratchFolder } from "../support/loopback";
 import { resolveManifest } from "../support/manifests";
 import { describeModules } from "./declarations";
+import { REFERENCE_PATH, referencePage } from "./reference";
 
-export const REPORT_PATH = sourcePath("test/api/report.md");
+const REPORT_PATH = sourcePath("test/api/report.md");
 
 /** Each manifest that a user may name, and the public modules that it must bring. */
 const MANIFESTS = {
@@ -35,11 +36,11 @@ function publicModules() {
     const { modules } = resolveManifest(sourcePath(manifest), "esp32");
     return specifiers.map((specifier) => {
       if (!modules.has(specifier)) throw new Error(`${manifest} no longer gives ${specifier}.`);
-      return { title: `${specifier} (${manifest})`, file: modules.get(specifier) };
+      return { title: `${specifier} (${manifest})`, specifier, manifest, file: modules.get(specifier) };
     });
   });
   const entry = PACKAGE.exports["."].default.replace(/^\.\/dist\/(.*)\.js$/, "$1.ts");
-  return [{ title: `${PACKAGE.name} (Node)`, file: sourcePath(entry) }, ...onChip];
+  return [{ title: `${PACKAGE.name} (Node)`, specifier: PACKAGE.name, file: sourcePath(entry) }, ...onChip];
 }
 
 function fieldLines({ properties = {}, required = [] }) {
@@ -70,9 +71,10 @@ async function askConsole(command) {
   return JSON.parse(stdout).result;
 }
 
-export async function apiReport() {
+/** The text of each page, by its path. */
+export async function apiPages() {
   const modules = publicModules();
-  const { exports, declarations } = describeModules(modules.map(({ file }) => file));
+  const { exports, declarations, documented } = describeModules(modules.map(({ file }) => file));
   const [{ tools }, { commands }] = [await askConsole("tools"), await askConsole("help")];
   const page = [
     "# API report",
@@ -95,7 +97,14 @@ export async function apiReport() {
       "`FailureCode` has the failure codes.",
     block([declarations.join("\n\n")], "ts"),
   ];
-  return format(page.join("\n\n"), { ...(await resolveConfig(REPORT_PATH)), parser: "markdown" });
+  const style = { ...(await resolveConfig(REPORT_PATH)), parser: "markdown" };
+  const reference = referencePage(
+    modules.map((module, at) => ({ ...module, names: exports[at] })),
+    documented,
+  );
+  return { [REPORT_PATH]: await format(page.join("\n\n"), style), [REFERENCE_PATH]: await format(reference, style) };
 }
 
-if (require.main === module) void apiReport().then((page) => writeFileSync(REPORT_PATH, page));
+if (require.main === module) {
+  void apiPages().then((pages) => Object.entries(pages).forEach(([path, text]) => writeFileSync(path, text)));
+}

@@ -58,6 +58,7 @@ test("the tarball of npm pack installs", async () => {
   project = await install(await pack(checkout), undefined, env);
   assert.match(await run(project, [PORTHOLE, "--version"], env), /^\d+\.\d+\.\d+\n$/);
   assert.not.ok(fs.existsSync(installed("test")));
+  assert.is(await run(checkout, ["git", "status", "--porcelain"], env), "");
 });
 test.after(() => server.close());
 
@@ -109,6 +110,15 @@ test("the programs of the pages for apps type-check, and do what they say", asyn
     assert.is(await run(project, ["node", `${page}.mjs`], env), output);
 });
 
+test("with tsconfig.app.json, an app's imports resolve, and inputs and results have their types", async () => {
+  const app = join(project, "app");
+  fs.mkdirSync(app);
+  fs.writeFileSync(join(app, "tsconfig.json"), examples("getting-started.md", "jsonc")[0]);
+  fs.copyFileSync(installed("examples/agent/agent.ts"), join(app, "agent.ts"));
+  fs.copyFileSync(sourcePath("test/support/typed-app.ts"), join(app, "main.ts"));
+  assert.is(await run(app, [...TSC, "--project", "."], env), "");
+});
+
 test("the README's demo, command and program do what it says", async () => {
   const demo = await run(sourcePath("."), ["npm", "start"], env);
   assert.match(
@@ -152,10 +162,15 @@ test("every file that a manifest or an engine builds from is in the package", ()
   const sources = ["manifest.json", "modules", "hosts", "simulator", "examples/agent"].flatMap((path) =>
     path.endsWith(".json") ? path : filesUnder(join(checkout, path)).map((name) => join(path, name)),
   );
-  const missing = sources.filter(
-    (path) => !/tsconfig\.json$|agent.node\.ts$/.test(path) && !fs.existsSync(installed(path)),
-  );
+  const isDeviceCode = (path) => /^(modules|hosts.(moddable|firmware))\b.*(?<!\.d)\.ts$/.test(path);
+  const missing = sources
+    .flatMap((path) => (isDeviceCode(path) ? [".js", ".d.ts"].map((ending) => path.slice(0, -3) + ending) : path))
+    .filter((path) => !/tsconfig\.json$|agent.node\.ts$/.test(path) && !fs.existsSync(installed(path)));
   assert.equal(missing, []);
+  assert.equal(
+    sources.filter(isDeviceCode).filter((path) => fs.existsSync(installed(path))),
+    [],
+  );
   for (const manifest of sources.filter((path) => path.endsWith("manifest.json"))) {
     for (const [, path] of fs.readFileSync(installed(manifest), "utf8").matchAll(/"(\.\.?\/[^"]*)"/g)) {
       const target = join(dirname(installed(manifest)), path);

@@ -11,7 +11,6 @@ import { runMcsim } from "../../simulator/engines/moddable/mcsim";
 import { findSdk } from "../../simulator/engines/moddable/sdk";
 import { sourcePath } from "../../simulator/engines/sources";
 import { reply } from "../support/bytes";
-import { skipped } from "../support/engine";
 import { loopbackServer, scratchFolder } from "../support/loopback";
 import { examples, install, pack, repository, run, userEnv } from "../support/package";
 import { link } from "./support/link";
@@ -81,16 +80,13 @@ test("the installed command runs a call with --engine moddable", async () => {
   assert.is(JSON.parse(output).body, GREETING);
 });
 
-const BY_HAND = "the manual's app runs when mcconfig -m builds it, with one tsc a file";
-if (!process.env.PORTHOLE_SLOW) skipped(BY_HAND, "it takes minutes: set PORTHOLE_SLOW=1 and pass --timeout 1800");
-else {
-  test(BY_HAND, async () => {
-    const out = scratchFolder();
-    const PATH = [findSdk().tools, sourcePath("node_modules/.bin"), process.env.PATH].join(delimiter);
-    const env = userEnv({ PATH, MAKEFLAGS: `-j${availableParallelism()}` });
-    await run(project, ["mcconfig", "-d", "-m", "-p", "lin", "-t", "build", "-o", out], env);
-    await assertGreets(join(out, "bin/lin/mc/debug/hello/mc.so"));
-  });
-}
+test("the manual's app runs when mcconfig -m builds it, and no tsc is run", async () => {
+  const [out, first] = [scratchFolder(), scratchFolder()];
+  fs.writeFileSync(join(first, "tsc"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  const PATH = [first, findSdk().tools, process.env.PATH].join(delimiter);
+  const env = userEnv({ PATH, MAKEFLAGS: `-j${availableParallelism()}` });
+  await run(project, ["mcconfig", "-d", "-m", "-p", "lin", "-t", "build", "-o", out], env);
+  await assertGreets(join(out, "bin/lin/mc/debug/hello/mc.so"));
+});
 
 test.run();
