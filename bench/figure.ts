@@ -1,4 +1,4 @@
-export type Unit = "bytes" | "×" | "ms" | "slots" | "handshakes" | "steps" | "instructions" | "a byte";
+export type Unit = "bytes" | "×" | "ms" | "steps" | "instructions" | "a byte";
 
 export interface Figure {
   readonly label: string;
@@ -38,7 +38,7 @@ export function formatFigure({ label, value, unit, target, note = "" }: Figure):
 }
 
 /** One CPU time against another, with both in the note. */
-export function ratio(label: string, ms: number, peerMs: number, target?: number): Figure {
+export function ratio(label: string, ms: number, peerMs: number): Figure {
   const note = `${formatValue(ms, "ms")} against ${formatValue(peerMs, "ms")}`;
-  return { label, value: ms / peerMs, unit: "×", target, note };
+  return { label, value: ms / peerMs, unit: "×", note };
 }

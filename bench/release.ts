@@ -5,13 +5,23 @@ import { basename, delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { ModuleKind, ScriptTarget, transpileModule } from "typescript";
+import { messageOf } from "../modules/capability/failure";
 import { cacheFolder, digest, withLock } from "../simulator/engines/cache";
 import { mcsim } from "../simulator/engines/moddable/mcsim";
 import { findSdk } from "../simulator/engines/moddable/sdk";
+import { Skipped } from "./figure";
 
 const TYPESCRIPT_RULE = /^\$\(TMP_DIR\)(\/tsc\/\S+\.js) : (\S+\.ts) /gm;
 const COMPILER_OPTIONS = { target: ScriptTarget.ESNext, module: ModuleKind.ESNext };
 const RUN_TIMEOUT_MS = 90_000;
+
+export function requireSdk(): void {
+  try {
+    findSdk();
+  } catch (error) {
+    throw new Skipped(messageOf(error).split(". ")[0]);
+  }
+}
 
 export function runTool(command: string, args: string[]): Promise<unknown> {
   const env = { ...process.env, PATH: findSdk().tools + delimiter + process.env.PATH };

@@ -4,25 +4,14 @@ import { messageOf } from "../modules/capability/failure";
 import { formatFigure, type Options, type Row, Skipped } from "./figure";
 import { bytecode } from "./rows/bytecode";
 import { CHIP_ROWS } from "./rows/chip";
-import { readerCpu, saveCpu, smallCall } from "./rows/cpu";
 import { download } from "./rows/download";
-import { bodyHeap, idle, readerHeap, saveHeap, stack } from "./rows/memory";
-import { handshake, reuse } from "./rows/tls";
+import { smallCall } from "./rows/small-call";
 import { work } from "./rows/work";
 
 const ROWS: Record<string, Row> = {
   ...CHIP_ROWS,
-  idle,
-  "save-heap": saveHeap,
-  "body-heap": bodyHeap,
-  "reader-heap": readerHeap,
-  stack,
   bytecode,
-  "save-cpu": saveCpu,
   "small-call": smallCall,
-  "reader-cpu": readerCpu,
-  handshake,
-  reuse,
   download,
   work,
 };
@@ -43,7 +32,7 @@ async function runRows(names: string[], options: Options): Promise<void> {
 
 program
   .name("npm run bench --")
-  .description("Measures RAM, flash and CPU. The first run compiles XS.")
+  .description("Measures RAM, flash and CPU.")
   .addArgument(new Argument("[rows...]", "default: all").choices(["chip", ...Object.keys(ROWS)]))
   .option("--chip-build <folder>", "for the chip rows: an ESP32-C3 build of hosts/firmware")
   .option("--profile", "for the chip rows: say where each call's instructions went")

@@ -1,23 +1,34 @@
-// Runs one job in the Moddable desktop simulator, and reports its figures. bench/rows says what each job is for.
-import * as cpu from "jobs/cpu";
-import * as memory from "jobs/memory";
-import * as tls from "jobs/tls";
+// Times small calls in the Moddable desktop simulator, on a socket in memory. bench/rows/small-call.ts starts it.
+import { Porthole, registerHttpRequestGroup } from "porthole/index";
+import { createPorts } from "porthole/moddable/host";
 import Probe from "probe";
 import Timer from "timer";
 import Wire from "wire";
 
-const JOBS = Object.freeze({ ...cpu, ...memory, ...tls });
+/** The least CPU time that `calls` calls took in a round. */
+async function run({ allowlist, addresses, reply, input, bodyChars, calls, rounds }) {
+  Wire.serve(Probe.load(reply));
+  // In memory, since the simulator's files say nothing of what NVS costs.
+  const settings = { get: (_namespace, key) => (key === "http_allowlist" ? allowlist : undefined) };
+  const porthole = new Porthole({ ports: createPorts({ settings, addresses }) });
+  registerHttpRequestGroup(porthole);
 
-async function run(startBytes) {
-  const job = JSON.parse(Probe.job());
-  if (job.reply) Wire.serve(Probe.load(job.reply));
-  return { startBytes, ...(await JOBS[job.name](job)) };
+  let ms = Infinity;
+  while (rounds--) {
+    const start = Probe.cpuMs();
+    for (let made = 0; made < calls; made++) {
+      const { error, body } = await porthole.registry.call("http_request", input);
+      // A call that went wrong would be cheap.
+      if (body?.length !== bodyChars) throw new Error(error ?? "The body is not whole.");
+    }
+    ms = Math.min(ms, Probe.cpuMs() - start);
+  }
+  return { ms };
 }
 
 export default function main() {
-  const startBytes = Probe.liveBytes();
   Timer.set(() =>
-    run(startBytes)
+    run(JSON.parse(Probe.job()))
       .catch((error) => ({ error: String(error) }))
       .then((report) => Probe.report(JSON.stringify(report))),
   );

@@ -5,7 +5,8 @@ import { type Figure, formatValue, KB, type Options } from "../figure";
 import { hubList, jsonJob, pageJob, readerJob, repeated, saveJob, skipJob } from "./jobs";
 import { type Job, Session } from "./session";
 
-const USUAL_BYTES = 30 * KB;
+/** More than a gzip window, which grows with the body until it is full. */
+const USUAL_BYTES = 40 * KB;
 const FACTOR = 10;
 /** Linear time gives ten or less, since part of a call is fixed. */
 const MOST_TIME = 11;

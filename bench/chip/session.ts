@@ -1,8 +1,10 @@
 // One device on the emulated core, and the calls that a row makes on it.
+import type { Board } from "../../test/chip/rig/boards";
 import { boot, type Device, provision } from "../../test/chip/rig/device";
 import type { Meters } from "../../test/chip/rig/messages";
 import { http, serve, trusting } from "../../test/chip/rig/servers";
 import { concat } from "../../test/support/bytes";
+import type { Issued } from "../../test/support/certificates";
 import { assertHas } from "../../test/support/fake-device";
 import { ALLOWLIST, replyHead } from "../exchanges";
 import type { Options } from "../figure";
@@ -17,6 +19,13 @@ export interface Job {
   readonly expected: object;
 }
 
+interface Setting {
+  readonly board?: Board;
+  /** The server's options. */
+  readonly tls?: object;
+  readonly roots?: Issued[];
+}
+
 export class Session {
   private reply: Uint8Array = new Uint8Array();
 
@@ -25,12 +34,8 @@ export class Session {
     private readonly options: Options,
   ) {}
 
-  /** `tls` is the server's options, and `roots` what the device trusts. */
-  static async open(
-    options: Options,
-    { tls, roots }: { tls?: object; roots?: Parameters<typeof trusting>[0] } = {},
-  ): Promise<Session> {
-    const device = await boot({ flash: await provision("--allow", ALLOWLIST, ...trusting(roots)) });
+  static async open(options: Options, { board, tls, roots }: Setting = {}): Promise<Session> {
+    const device = await boot({ board, flash: await provision("--allow", ALLOWLIST, ...trusting(roots)) });
     const session = new Session(device, options);
     serve(device, () => session.reply, tls);
     return session;

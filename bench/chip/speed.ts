@@ -4,11 +4,11 @@ import { join } from "node:path";
 import type { Meters } from "../../test/chip/rig/messages";
 import { concat } from "../../test/support/bytes";
 import { type Figure, formatValue, KB, MB, type Options } from "../figure";
-import { PAGES } from "../workloads";
 import { bodyJob, hubList, jsonJob, pageJob, saveJob, shared } from "./jobs";
 import { type Job, Session } from "./session";
 
 const LONGEST_TURN = 8e6;
+const PAGES = ["bbc-1", "gmw", "google-sre-book-1", "nytimes-3", "v8-blog", "wikipedia"];
 const FORECAST = "json/nws-gridpoint-forecast.json";
 
 export const count = (value: number): string => formatValue(value, "instructions");

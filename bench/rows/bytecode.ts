@@ -3,13 +3,12 @@ import { basename, dirname, join, relative } from "node:path";
 import { sourcePath } from "../../simulator/engines/sources";
 import { scratchFolder } from "../../test/support/loopback";
 import { atomsOf } from "../../test/support/xsb";
-import { type Figure, formatValue, KB } from "../figure";
-import { configure, runTool } from "../release";
-import { requireSdk } from "../simulator";
+import { type Figure, formatValue } from "../figure";
+import { configure, requireSdk, runTool } from "../release";
 
 const ROOT = sourcePath("manifest.json");
 
-async function size(label: string, scripts: string[], target?: number): Promise<Figure> {
+async function size(label: string, scripts: string[]): Promise<Figure> {
   const folder = scratchFolder();
   const names = new Set<string>();
   let value = 0;
@@ -20,7 +19,7 @@ async function size(label: string, scripts: string[], target?: number): Promise<
     for (const name of (parts.get("SYMB") as Buffer).toString("latin1", 2).split("\0")) names.add(name);
   }
   const note = `${scripts.length} modules, and ${formatValue([...names].join("\0").length, "bytes")} of names`;
-  return { label, value, unit: "bytes", target, note };
+  return { label, value, unit: "bytes", note };
 }
 
 /** The manifests that an app may include beside the root one. */
@@ -43,13 +42,9 @@ export async function* bytecode(): AsyncGenerator<Figure> {
   requireSdk();
   const core = await ourScripts(ROOT);
   const under = (pattern: RegExp): string[] => core.filter(([source]) => pattern.test(source)).map((it) => it[1]);
-  yield size("Bytecode of the root manifest", under(/^/), 40 * KB);
-  yield size("  modules/, with cap_http_request", under(/^modules/), 40 * KB);
-  for (const folder of ["capability", "http", "policy", "sinks", "text", "url"]) {
-    yield size(`    ${folder}/`, under(new RegExp(`^modules/${folder}/`)));
-  }
-  yield size("  the Moddable host", under(/^hosts\/moddable\/(?!tls\/)/));
-  yield size("  its TLS client", under(/^hosts\/moddable\/tls\//));
+  yield size("Bytecode of the root manifest", under(/^/));
+  yield size("  modules/, with cap_http_request", under(/^modules/));
+  yield size("  the Moddable host", under(/^hosts/));
   for (const manifest of optionalManifests()) {
     const added = (await ourScripts(ROOT, manifest)).filter(([source]) => !core.some((it) => it[0] === source));
     const name =

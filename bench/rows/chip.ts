@@ -5,14 +5,15 @@ import { useBuild } from "../../test/chip/rig/build";
 import { firmware, switchOffAll } from "../../test/chip/rig/device";
 import { requireQemu } from "../../test/chip/rig/emulator";
 import { secure } from "../chip/https";
+import { memory } from "../chip/memory";
 import { scaling } from "../chip/scaling";
 import { article, jq, outline, save, smallCall } from "../chip/speed";
 import { type Figure, formatValue, KB, type Row, Skipped } from "../figure";
 
 const PARTITION_ROW_BYTES = 32;
 const APP_TYPE = 0;
-/** An estimate of what the rig does not link: 183 KB of Wi-Fi libraries, and FreeRTOS, the drivers and the rest of ESP-IDF. */
-const UNLINKED_BYTES = 440 * KB;
+/** What the rig does not link: Wi-Fi's libraries (183 KB), the rest of ESP-IDF (83 KB), and padding (up to 64 KB). */
+const UNLINKED_BYTES = 330 * KB;
 
 async function* image(): AsyncGenerator<Figure> {
   const { toolPrefix, elf, partitionTable } = firmware();
@@ -53,5 +54,6 @@ export const CHIP_ROWS: Record<string, Row> = {
   "chip-outline": onChip(outline),
   "chip-article": onChip(article),
   "chip-scaling": onChip(scaling),
+  "chip-memory": onChip(memory),
   "chip-image": onChip(image),
 };

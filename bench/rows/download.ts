@@ -82,8 +82,8 @@ export async function* download({ downloadPeer }: Options): AsyncGenerator<Figur
     server.close();
   }
   const least = (costs: Cost[], key: keyof Cost): number => Math.min(...costs.map((cost) => cost[key]));
-  yield ratio("1 GiB save_path against the peer, CPU time", least(ours, "cpuMs"), least(theirs, "cpuMs"), 1.5);
-  yield ratio("  wall time", least(ours, "wallMs"), least(theirs, "wallMs"), 1.5);
+  yield ratio("1 GiB save_path against the peer, CPU time", least(ours, "cpuMs"), least(theirs, "cpuMs"));
+  yield ratio("  wall time", least(ours, "wallMs"), least(theirs, "wallMs"));
   const note = `${formatValue(least(small, "peakBytes"), "bytes")} for 64 MB`;
   yield { label: "  peak resident memory", value: least(ours, "peakBytes"), unit: "bytes", note };
 }

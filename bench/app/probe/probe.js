@@ -11,7 +11,7 @@ export default class Probe {
     return native("xs_probe_report").call(this, text);
   }
 
-  /** A file's bytes, in memory that `liveBytes` does not count. */
+  /** A file's bytes, outside the XS heap. */
   static load(path) {
     return native("xs_probe_load").call(this, path);
   }
@@ -19,15 +19,5 @@ export default class Probe {
   /** The CPU time of the machine's thread. */
   static cpuMs() {
     return native("xs_probe_cpu_ms").call(this);
-  }
-
-  /** Collects garbage, then adds up slots and aliases at a chip's sizes, chunks, and buffers outside the XS heap. */
-  static liveBytes() {
-    return native("xs_probe_live_bytes").call(this);
-  }
-
-  /** The most slots of stack that were in use since the last call. Needs a debug build. */
-  static deepestStack() {
-    return native("xs_probe_deepest_stack").call(this);
   }
 }
