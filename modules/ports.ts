@@ -63,6 +63,8 @@ export interface ScriptHeap {
 export interface HostLimits {
   /** Calls that use the network at once; later ones wait. */
   readonly activeCalls: number;
+  /** Those that read a document, as `web_fetch` does, if that is fewer. */
+  readonly documentCalls?: number;
   readonly tlsConnections: number;
   /** The size of the buffer that an exchange reads its socket into. */
   readonly readBytes: number;

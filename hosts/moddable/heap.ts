@@ -1,9 +1,13 @@
-import type { Ports } from "porthole/ports";
+import type { HostLimits, Ports } from "porthole/ports";
 import { affordsName } from "./workarounds/names";
 
 /** Heap that a result leaves free, for the app to take it and go on. */
 const WORKING_BYTES = 4608;
 const WORKING_SLOTS = 256;
+/** Measured: the slots for one call that reads a document, with all that Porthole keeps; and those for each further call. */
+const FIRST_CALL_SLOTS = 2300;
+const FURTHER_CALL_SLOTS = 850;
+const MOST_CALLS = 4;
 /** A crowded heap still gives a page of up to this much, so that `next_offset` moves on. */
 const SHORT_PAGE_BYTES = 512;
 /** As much scratch as may lie about unused. Only a collection frees it, and scratch does not bring one about. */
@@ -25,6 +29,12 @@ export class Heap {
   static freeSystemBytes(): number | undefined {
     return native("xs_porthole_free_system_bytes").call(this);
   }
+}
+
+/** The budget decides which calls run together, but each also has a bounded state in the XS heap. */
+export function callsThatFit(): Pick<HostLimits, "activeCalls" | "documentCalls"> {
+  const further = Math.floor((Heap.freeSlots() - FIRST_CALL_SLOTS) / FURTHER_CALL_SLOTS);
+  return { activeCalls: Math.min(1 + Math.max(0, further), MOST_CALLS), documentCalls: 1 };
 }
 
 type HeapPorts = Pick<Ports, "bodyCeiling" | "heapRoom" | "heap" | "allocate">;

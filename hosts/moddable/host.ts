@@ -4,7 +4,7 @@ import { DEFAULT_NAMESPACE } from "porthole/policy/stored";
 import type { Files, HostLimits, Ports, Settings } from "porthole/ports";
 import { readTrust } from "porthole/tls/trust";
 import { createFiles } from "./files";
-import { createHeapPorts } from "./heap";
+import { callsThatFit, createHeapPorts } from "./heap";
 import { createMemory, tlsConnectionsThatFit } from "./memory";
 import { createResolver } from "./resolver";
 import { createSecureConnector } from "./secure";
@@ -36,8 +36,6 @@ export interface HostOptions {
 }
 
 const LIMITS = Object.freeze({
-  // The budget decides how many run. Each also has a bounded state in the XS heap, which is made for this many.
-  activeCalls: 2,
   readBytes: 1536,
   // The strings of an input, such as its URL, are in the XS heap.
   inputBytes: 6144,
@@ -67,7 +65,13 @@ export function createPorts(options: HostOptions = {}): Ports {
     now: Date.now,
     memory: createMemory(options.memoryBytes),
     ...createHeapPorts(bodyCeiling),
-    limits: { ...LIMITS, tlsConnections: tlsConnectionsThatFit(), bodyBytes: bodyCeiling, ...options.limits },
+    limits: {
+      ...LIMITS,
+      ...callsThatFit(),
+      tlsConnections: tlsConnectionsThatFit(),
+      bodyBytes: bodyCeiling,
+      ...options.limits,
+    },
     charsets: optionalPort("charsets/east-asian"),
     sha256: options.sha256 ?? optionalPort("moddable/sha256"),
     inflate: options.inflate ?? optionalPort("moddable/inflate"),

@@ -4,10 +4,10 @@ import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/connection";
 
 /** The inflate port's window and code tables, with the allocator's headers. */
 const INFLATE_BYTES = 35840;
-/** System heap that no block is taken from, whatever the budget says. */
-const FLOOR_BYTES = 16384;
+/** System heap that no block is taken from, whatever the budget says: 16 KB to stay free, and packets on their way. */
+const FLOOR_BYTES = 18432;
 /** What is left out of the budget: that floor, and what lwIP, the file system and a console take later. */
-const SYSTEM_BYTES = FLOOR_BYTES + 22528;
+const SYSTEM_BYTES = FLOOR_BYTES + 16384;
 /** What Wi-Fi takes when it starts. */
 const WIFI_BYTES = 40960;
 /** A default budget has to hold one https call with the default cap. */

@@ -59,8 +59,8 @@ export class Call {
   timeoutHint?: () => string | undefined;
   /** Bytes of the body that earlier exchanges brought. Progress counts on from them. */
   resumedAt = 0;
-  /** The most that it may hold of a line of a response, where the app has crowded the script heap. */
-  maxLineBytes = Infinity;
+  /** How many of `wanted` bytes of text it may hold now. It is less only where the script heap is crowded. */
+  workableBytes?: (wanted: number) => number;
   aborted?: Failure;
 
   private readonly startedAt: number;

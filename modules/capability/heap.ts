@@ -20,9 +20,11 @@ const TEXT_SHARE = 1 / 3;
 /** A body of this share fits in that even if every character needs a backslash. */
 const BODY_SHARE = 1 / 8;
 const FAILURE_BYTES = 1024;
-/** What any call needs of the heap, and how many times over text is there while it is cut up, parsed and sent on. */
+/** What any call needs of the heap. */
 const CALL_BYTES = 8192;
-const COPIES = 8;
+/** How many times over text is in the heap while it is cut up and parsed: a URL, and a line that may redirect to one. */
+const INPUT_COPIES = 5;
+const LINE_COPIES = 8;
 const JOINED_BYTES = 1024;
 const INTEGER = /^-?\d+$/;
 
@@ -203,13 +205,13 @@ export function buildResult(ports: Ports, result: Holder, holder = result, depth
 
 /** An app that keeps results may leave less heap than Porthole needs. Throws `Busy` rather than let the machine abort. */
 export function requireHeap(ports: Ports, textBytes = 0): void {
-  const needed = CALL_BYTES + COPIES * textBytes;
+  const needed = Math.max(CALL_BYTES, CALL_BYTES / 2 + INPUT_COPIES * textBytes);
   if ((ports.heapRoom?.(needed) ?? needed) < needed) throw noMemory("this call");
 }
 
 /** How many of `wanted` bytes of text such a heap can work on. */
 export function workableBytes(ports: Ports, wanted: number): number {
-  return Math.floor((ports.heapRoom?.(wanted * COPIES) ?? wanted * COPIES) / COPIES);
+  return Math.floor((ports.heapRoom?.(wanted * LINE_COPIES) ?? wanted * LINE_COPIES) / LINE_COPIES);
 }
 
 /** `context`, with bodies held to their share of the heap that is free now. */

@@ -6,7 +6,7 @@ import { type Lease, noMemory } from "../memory/budget";
 import { ByteBuffer } from "../memory/buffer";
 import type { HostLimits, Ports } from "../ports";
 import { Failure, messageOf, quote } from "./failure";
-import { HeapGuard } from "./heap";
+import { HeapGuard, requireHeap } from "./heap";
 import { invalidInput, isWithin, type Schema } from "./schema";
 
 type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
@@ -102,6 +102,7 @@ class InputReader {
     private readonly bytes: InputBytes,
     private readonly lease: Lease,
     private readonly ports: Ports,
+    private readonly asksHeap: boolean,
   ) {
     this.json = readerOver(bytes.buffer, bytes.from, bytes.to);
   }
@@ -114,7 +115,7 @@ class InputReader {
     if (token === "object" && schema.type === "object") return this.readObject(schema, name && `${name}.`);
     if (token === "array" && schema.type === "array") return this.readArray(schema, name);
     if (token === "object" || token === "array" || token === "null") throw mismatch(schema, name);
-    const text = this.json.wholeText();
+    const text = this.text();
     const isWrapped = token === "string" && (schema.type === "object" || schema.type === "array");
     const value = isWrapped ? this.readWrapped(schema, name, text.trim()) : coerce(schema, text, token);
     if (value === undefined || !isWithin(schema, value as string)) throw mismatch(schema, name, text);
@@ -127,13 +128,22 @@ class InputReader {
     return new InputBytes(this.readBytes("string").buffer);
   }
 
+  private text(): string {
+    const { json } = this;
+    for (let text = ""; ; json.next()) {
+      if (this.asksHeap) requireHeap(this.ports, json.position - json.tokenAt);
+      text += json.text();
+      if (!json.isPartial) return text;
+    }
+  }
+
   private readObject(schema: Schema, path: string): object {
     const { properties = {}, additionalProperties, required } = schema;
     const fields = Object.keys(properties);
     const result: Record<string, unknown> = Object.create(null);
     const pairs: Pair[] = [];
     while (this.json.next() === "name") {
-      const key = this.json.wholeText();
+      const key = this.text();
       const isField = fields.includes(key);
       const field = isField ? properties[key] : additionalProperties;
       if (!field) throw invalidInput(`Unknown field ${quote(path + key)}.`, `The fields are ${fields.join(", ")}.`);
@@ -169,7 +179,7 @@ class InputReader {
     const given = isJson ? text : text.split(",", NESTED.inputValues).map((item) => item.trim());
     const bytes = toBytes(given, this.lease, NESTED, quote(name));
     checkSyntax(bytes, NESTED, quote(name));
-    const value = new InputReader(bytes, this.lease, this.ports).read(schema, name);
+    const value = new InputReader(bytes, this.lease, this.ports, this.asksHeap).read(schema, name);
     bytes.buffer.close();
     return value;
   }
@@ -197,19 +207,19 @@ function setPair(pairs: Pair[], name: string, value: string): void {
   pairs[at < 0 ? pairs.length : at] = [name, value];
 }
 
-/** Throws `InvalidInput`, or the schema's own code. */
-export function readInput(schema: Schema, given: InputBytes, lease: Lease, ports: Ports): unknown {
+/** Throws `InvalidInput`, or the schema's own code. With `asksHeap`, a string that the heap cannot work on is `Busy`. */
+export function readInput(schema: Schema, given: InputBytes, lease: Lease, ports: Ports, asksHeap: boolean): unknown {
   checkSyntax(given, ports.limits, "The input");
   // Some models encode their arguments twice, and a console line may give them as text besides.
   let bytes = given;
   for (let unwrapped = 0; unwrapped < 2; unwrapped++) {
-    const inner = new InputReader(bytes, lease, ports).unwrap();
+    const inner = new InputReader(bytes, lease, ports, asksHeap).unwrap();
     if (!inner) break;
     if (bytes !== given) bytes.buffer.close();
     bytes = inner;
     checkSyntax(bytes, ports.limits, "The input");
   }
-  const input = new InputReader(bytes, lease, ports).read(schema, "");
+  const input = new InputReader(bytes, lease, ports, asksHeap).read(schema, "");
   if (bytes !== given) bytes.buffer.close();
   return input;
 }

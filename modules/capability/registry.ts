@@ -1,3 +1,4 @@
+import { Slots } from "../http/slots";
 import type { Budget } from "../memory/budget";
 import type { Ports } from "../ports";
 import type { ResultOf, ToolResults } from "../results";
@@ -28,6 +29,8 @@ export interface Tool<Host = never, Input = never> {
   readonly input: Schema;
   /** Each call changes something, and is approved as a whole. */
   readonly writes?: boolean;
+  /** Its calls keep a parser in the script heap, so a host may allow fewer of them at once. */
+  readonly readsDocuments?: boolean;
   readonly annotations?: ToolAnnotations;
   /** The call's deadline, where that is not the input's `timeout_ms`. */
   timeoutMs?(input: Input): number;
@@ -71,6 +74,7 @@ interface Registration {
 }
 
 export class Registry {
+  private readonly readers: Slots;
   private readonly runs: Run[] = [];
   private readonly registrations: Registration[] = [];
 
@@ -78,7 +82,9 @@ export class Registry {
     private readonly ports: Ports,
     private readonly budget: Budget,
     private readonly onEvent?: EventListener,
-  ) {}
+  ) {
+    this.readers = new Slots(ports.limits.documentCalls ?? Infinity);
+  }
 
   /** The calls that have not finished. */
   get calls(): Call[] {
@@ -166,11 +172,10 @@ export class Registry {
     resolve: (result: ToolResult) => void,
     unlisted?: Tool,
   ): Call | undefined {
-    const { ports, budget, runs } = this;
+    const { ports, budget, runs, readers } = this;
     const isNamed = (tool: Tool): boolean => tool.name === name;
     const owner = this.registrations.find((it) => it.enabled && it.group.tools.some(isNamed));
     const tool = unlisted ?? owner?.group.tools.find(isNamed);
-    const otherInputs = (): number => runs.reduce((sum, it) => sum + it.inputBytes, 0);
     const onEnd = (result: ToolResult): void => {
       runs.splice(runs.indexOf(run), 1);
       if (asObjects) run.call.lease.close();
@@ -183,7 +188,7 @@ export class Registry {
     try {
       if (!tool) throw this.unknownTool(name);
       if (context.signal?.aborted) throw cancelled();
-      run = new Run({ ports, budget, tool, host: owner?.host, context, asObjects, otherInputs, onEnd }, input);
+      run = new Run({ ports, budget, tool, host: owner?.host, context, asObjects, runs, readers, onEnd }, input);
     } catch (error) {
       return void resolve({ ...toResult(error) });
     }

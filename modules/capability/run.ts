@@ -1,4 +1,4 @@
-import { MAX_LINE_BYTES } from "../http/response-parser";
+import type { Slots } from "../http/slots";
 import { retryAfterMs } from "../http/retry-after";
 import type { Budget } from "../memory/budget";
 import { bufferBytes } from "../memory/buffer";
@@ -16,7 +16,6 @@ const INPUT_WAIT_MS = 15000;
 
 interface CommonInput {
   timeout_ms?: unknown;
-  url?: unknown;
   max_body_bytes?: number;
 }
 
@@ -28,8 +27,10 @@ export interface RunOptions {
   readonly context: CallContext;
   /** The result is wanted as strings and objects, not as JSON. */
   readonly asObjects: boolean;
-  /** The bytes of input that the other running calls hold. */
-  otherInputs(): number;
+  /** All that have not ended. */
+  readonly runs: readonly Run[];
+  /** The places for calls of tools that read documents. */
+  readonly readers: Slots;
   onEnd(result: ToolResult): void;
 }
 
@@ -93,7 +94,7 @@ export class Run {
     return waiting.then(() => (deadline.close(), this.check()));
   }
 
-  private check(): CommonInput {
+  private check(): CommonInput | Promise<CommonInput> {
     const { call, options } = this;
     const { ports, tool, context } = options;
     requireHeap(ports);
@@ -101,29 +102,29 @@ export class Run {
     this.input = undefined;
     const bytes = given instanceof InputBytes ? given : toBytes(given, call.lease, ports.limits, "The input");
     // A call keeps the strings of its input, so the limit holds for all calls together.
-    if (options.otherInputs() + bytes.to - bytes.from > ports.limits.inputBytes) {
+    if (options.runs.reduce((sum, it) => sum + it.inputBytes, bytes.to - bytes.from) > ports.limits.inputBytes) {
       throw new Failure("Busy", "Other calls' inputs fill the device's memory.", "Try again when they end.", true);
     }
     this.inputBytes = bytes.to - bytes.from;
-    const input = readInput(tool.input, bytes, call.lease, ports) as CommonInput;
+    const input = readInput(tool.input, bytes, call.lease, ports, this.sharesHeap) as CommonInput;
     if (bytes !== given) bytes.buffer.close();
     call.lease.rest();
 
     const mostBytes = Math.min(context.maxBodyBytes || Infinity, ports.limits.bodyBytes ?? Infinity);
     if (input.max_body_bytes) input.max_body_bytes = Math.min(input.max_body_bytes, mostBytes);
-    if (options.asObjects) this.fitToHeap(input);
+    if (input.max_body_bytes && options.asObjects) {
+      input.max_body_bytes = Math.min(input.max_body_bytes, ports.bodyCeiling(input.max_body_bytes) || 1);
+    }
+    call.workableBytes = (wanted) => (this.sharesHeap ? workableBytes(ports, wanted) : wanted);
     const timeoutMs = tool.timeoutMs?.(input as never) ?? input.timeout_ms;
     if (typeof timeoutMs === "number") call.setDeadline(timeoutMs, call.elapsedMs);
-    return input;
+    const queued = tool.readsDocuments && options.readers.take(call);
+    return queued ? queued.then(() => input) : input;
   }
 
-  /** The app keeps such results in the script heap, so what is left of that limits the call. */
-  private fitToHeap(input: CommonInput): void {
-    const { ports } = this.options;
-    if (typeof input.url === "string") requireHeap(ports, input.url.length);
-    this.call.maxLineBytes = workableBytes(ports, MAX_LINE_BYTES);
-    if (input.max_body_bytes)
-      input.max_body_bytes = Math.min(input.max_body_bytes, ports.bodyCeiling(input.max_body_bytes) || 1);
+  /** The documented heap holds any one call, but not beside results that the app keeps, or another call's long text. */
+  private get sharesHeap(): boolean {
+    return this.options.asObjects || this.options.runs.length > 1;
   }
 
   private end(result: ToolResult): void {

@@ -73,6 +73,7 @@ const WEB_FETCH: Tool<Host, Input> = {
   permission: "notify",
   // It can send a form, or any method.
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
+  readsDocuments: true,
   input: {
     type: "object",
     properties: {

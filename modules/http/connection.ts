@@ -2,7 +2,7 @@ import { asFailure, Failure, messageOf } from "../capability/failure";
 import { type Lease, noMemory } from "../memory/budget";
 import type { Target } from "../policy/match";
 import type { Closable, Ports, Socket, SocketOptions } from "../ports";
-import { type Address, formatAddress, isSameAddress } from "../url/address";
+import { type Address, formatAddress } from "../url/address";
 
 export interface ConnectionListener {
   onReadable(count: number): void;
@@ -28,12 +28,13 @@ export class Connection implements Closable {
   private bytes = 0;
   private lease?: Lease;
 
-  /** Only a route makes one. */
+  /** Only a route makes one. After the handshake, the lease needs no more than `laterBytes` set aside. */
   constructor(
     ports: Ports,
     { scheme, name, port }: Target,
     readonly address: Address,
     lease: Lease,
+    laterBytes: number,
   ) {
     const { handshakeBytes, tlsBytes } = lease.budget.memory;
     const isSecure = scheme === "https";
@@ -54,6 +55,7 @@ export class Connection implements Closable {
       onWritable: (count) => {
         if (isSecure && !this.established) {
           this.lease?.refund(this.bytes - tlsBytes);
+          this.lease?.reduce(laterBytes);
           this.bytes = tlsBytes;
         }
         this.established = true;
@@ -70,10 +72,9 @@ export class Connection implements Closable {
     }
   }
 
-  leadsTo({ scheme, name, port }: Target, address: Address): boolean {
+  serves({ scheme, name, port }: Target): boolean {
     const { target } = this;
-    const isSameOrigin = target.scheme === scheme && target.name === name && target.port === port;
-    return this.isOpen && isSameOrigin && isSameAddress(address, this.address);
+    return this.isOpen && target.scheme === scheme && target.name === name && target.port === port;
   }
 
   /** Charges its memory to `lease`, if that has room. */

@@ -56,11 +56,10 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
 
   /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
   run(limits: HostLimits, choice?: HeaderChoice, followsRedirects?: boolean): Promise<ResponseHead> {
-    const { lease } = this.call;
-    const lineBytes = Math.min(MAX_LINE_BYTES, this.call.maxLineBytes);
+    const { lease, workableBytes } = this.call;
     this.buffer = lease.allocate(limits.readBytes);
-    this.line = lease.allocate(lineBytes + 1);
-    const options = { choice, followsRedirects, lineBytes, line: this.line };
+    this.line = lease.allocate(MAX_LINE_BYTES + 1);
+    const options = { choice, followsRedirects, lineBytes: MAX_LINE_BYTES, line: this.line, workableBytes };
     this.parser = new ResponseParser(this.request.method, options, this);
     this.requestHead = new ByteBuffer(lease);
     if (!writeHead(this.request, this.requestHead)) throw noMemory("the request");

@@ -7,7 +7,7 @@ import type { EventListener } from "../capability/registry";
 import type { Budget } from "../memory/budget";
 import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
-import { type Decision, judge, type Rules } from "../policy/rules";
+import { type Decision, judge } from "../policy/rules";
 import type { Ports } from "../ports";
 import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../url/address";
 import { Connection, connectionFailed } from "./connection";
@@ -67,7 +67,7 @@ export class Gate {
     call.audit = this.audit.add({ time, tool: call.tool, method, host, port, path, decision: "allowed", bytes: 0 });
     this.enforce(call, judge(rules, target));
     // A copy, so that what was judged cannot be changed afterwards.
-    return (call.admission = new Admitted(this, call, Object.freeze({ ...target }), rules));
+    return (call.admission = new Admitted(this, call, Object.freeze({ ...target })));
   }
 
   /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */
@@ -91,26 +91,29 @@ export class Gate {
 class Admitted implements Admission {
   route?: Route;
   private address?: Address;
+  private bytes = 0;
 
-  /** `rules` are those that the name passed. They are dropped once there is an address, as they take heap. */
   constructor(
     private readonly gate: Gate,
     private readonly call: Call,
     readonly target: Target,
-    private rules?: Rules,
   ) {}
 
   async resolve(bytes = 0): Promise<Route> {
     const { gate, call, target } = this;
     const isSecure = target.scheme === "https";
-    const { handshakeBytes, tlsBytes } = call.lease.budget.memory;
+    this.bytes = bytes;
     // Each `await` costs a turn of the host's event loop, so a call that has no need to wait makes none here.
     const queued = gate.calls.take(call);
     if (queued) await queued;
     const queuedForTls = isSecure && gate.tlsCalls.take(call);
     if (queuedForTls) await queuedForTls;
-    const queuedForMemory = call.reserve(isSecure ? Math.max(handshakeBytes, tlsBytes + bytes) : bytes);
-    if (queuedForMemory) await queuedForMemory;
+    let queuedForMemory = false;
+    // The idle connection may be gone after a wait, and then a handshake needs more.
+    for (let waiting; (waiting = call.reserve(this.bytesWithConnection(bytes))); queuedForMemory = true) {
+      await waiting;
+      if (queuedForMemory) break;
+    }
     // While it waited, NVS may have changed.
     if (queued || queuedForTls || queuedForMemory) this.review();
     this.requireCurrent();
@@ -121,13 +124,17 @@ class Admitted implements Admission {
     const { gate, call } = this;
     if (call.aborted) return;
     try {
-      const rules = gate.policy.rules(call.context.layer);
-      this.rules &&= rules;
-      const decision = judge(rules, this.target, this.address);
+      const decision = judge(gate.policy.rules(call.context.layer), this.target, this.address);
       if (!decision.allowed) gate.enforce(call, decision);
     } catch (error) {
       call.abort(asFailure(error));
     }
+  }
+
+  private bytesWithConnection(bytes: number): number {
+    const { handshakeBytes, tlsBytes } = this.call.lease.budget.memory;
+    if (this.target.scheme !== "https") return bytes;
+    return Math.max(tlsBytes + bytes, this.gate.pool.connection?.serves(this.target) ? 0 : handshakeBytes);
   }
 
   private approve(found: Address[]): Route {
@@ -138,8 +145,8 @@ class Admitted implements Admission {
       const message = `${target.name} needs IPv6, which this device does not have.`;
       throw new Failure("ConnectionFailed", message, "Use a host with an IPv4 address.");
     }
-    const rules = this.rules ?? gate.policy.rules(call.context.layer);
-    this.rules = undefined;
+    // Read again, not kept: long lists take more of a chip's heap than all the rest of a call that waits.
+    const rules = target.address ? [] : gate.policy.rules(call.context.layer);
     const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];
@@ -151,12 +158,12 @@ class Admitted implements Admission {
     const address = this.address as Address;
     this.requireCurrent();
     const idle = gate.pool.take();
-    const reuse = mayReuse && idle?.leadsTo(target, address) && idle.adopt(call.lease);
+    const reuse = mayReuse && idle?.serves(target) && isSameAddress(address, idle.address) && idle.adopt(call.lease);
     if (call.context.onStep) call.step(`${reuse ? "reusing" : "connecting to"} ${formatAddress(address)}`);
     if (idle && reuse) return idle;
     idle?.close();
     try {
-      return new Connection(gate.ports, target, address, call.lease);
+      return new Connection(gate.ports, target, address, call.lease, this.bytes);
     } catch (error) {
       throw connectionFailed(target, error);
     }

@@ -10,10 +10,20 @@ export interface HeadOptions {
   readonly choice?: HeaderChoice;
   /** The most that is held of one line, and of the chosen headers together. */
   readonly lineBytes: number;
+  /** Lowers that, as things are when a long line comes. */
+  readonly workableBytes?: (wanted: number) => number;
   /** A redirect will be followed, so its headers are of no use. */
   readonly followsRedirects?: boolean;
   /** `lineBytes + 1` to hold a line of the head in. Without it, they come from the script heap. */
   readonly line?: Uint8Array;
+}
+
+/** Any heap that a call could start on has room for this much text. */
+const SHORT_BYTES = 768;
+
+/** The most that may be held now, of text that has `bytes`. */
+export function textLimit({ lineBytes, workableBytes }: HeadOptions, bytes: number): number {
+  return bytes > SHORT_BYTES && workableBytes ? Math.max(SHORT_BYTES, workableBytes(lineBytes)) : lineBytes;
 }
 
 export const MAX_CHOSEN_HEADERS = 32;
@@ -150,7 +160,7 @@ export class ResponseHead {
     const limit = name === "location" ? MAX_LOCATION_CHARS : MAX_NEEDED_CHARS;
     if (name === "content-type" || name === "retry-after") value = value.slice(0, limit);
     else if (wasCut || value.length > limit) {
-      throw badResponse(`a ${name} header of over ${Math.min(limit, this.options.lineBytes)} bytes`);
+      throw badResponse(`a ${name} header of over ${Math.min(limit, textLimit(this.options, Infinity))} bytes`);
     }
     this.needed[name] = value;
   }
@@ -174,7 +184,7 @@ export class ResponseHead {
       ? Infinity
       : this.chosenBytes + encodeUtf8(known ? joint : name).length + encodeUtf8(value).length;
     const hasPlace = known || this.headers.length < MAX_CHOSEN_HEADERS;
-    if (bytes > this.options.lineBytes || !hasPlace) {
+    if (bytes > textLimit(this.options, bytes) || !hasPlace) {
       this.chosenTruncated = true;
       return;
     }

@@ -1,6 +1,6 @@
 import { decodeText, lengthWithin } from "../text/charset";
 import { characterBoundary, decodeUtf8 } from "../text/utf8";
-import { badResponse, type HeadOptions, ResponseHead } from "./response-head";
+import { badResponse, type HeadOptions, ResponseHead, textLimit } from "./response-head";
 
 export interface ResponseListener {
   /** The final head. Interim (1xx) ones are passed over. Returns false to stop. */
@@ -145,9 +145,10 @@ export class ResponseParser {
 
   /** Bad UTF-8 grows as it is repaired, and the limit is on what that gives. */
   private readBytes(line: Uint8Array): boolean {
-    const text = decodeUtf8(line);
-    if (text !== undefined) return this.readLine(text, line.length > this.lineBytes);
-    const read = lengthWithin(line, this.lineBytes);
+    const limit = Math.min(this.lineBytes, textLimit(this.options, line.length));
+    const text = line.length <= limit ? decodeUtf8(line) : undefined;
+    if (text !== undefined) return this.readLine(text, false);
+    const read = lengthWithin(line, limit);
     return this.readLine(decodeText(line.subarray(0, read)), read < line.length);
   }
 

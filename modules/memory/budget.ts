@@ -126,6 +126,12 @@ export class Lease implements Closable {
     request?.onGranted();
   }
 
+  /** Lowers what is set aside to `bytes` more than is in use. */
+  reduce(bytes: number): void {
+    this.update(this.used, Math.min(this.reserved, this.used + bytes));
+    this.budget.serve();
+  }
+
   /** Gives back what is reserved and not in use, while its owner waits for something else. */
   rest(): void {
     this.unreserve(false);

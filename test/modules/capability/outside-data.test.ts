@@ -103,6 +103,20 @@ test("a body that the budget can never hold comes in pages that join", async () 
   }
 });
 
+test("a long poll over https keeps only what an open connection needs, and one document is read at a time", async () => {
+  const serve = ({ target }, peer) => void (target === "/poll" || slowly(10, reply("ok"))(target, peer));
+  const memory = { bytes: 160_000, handshakeBytes: 150_000, tlsBytes: 20_000 };
+  const device = fakeDevice({ serve, memory, limits: { activeCalls: 3, documentCalls: 1 } });
+  registerWebFetchGroup(device.porthole);
+  const read = () =>
+    device.porthole.registry.call("web_fetch", { url: URL, max_body_bytes: 100 }).then(() => device.clock.time);
+  const [poll, ...times] = await device.clock.run(
+    Promise.all([device.start({ url: "https://a.test/poll" }), read(), read()]),
+  );
+  assert.equal([poll.code, times], ["Timeout", [10, 20]]);
+  device.assertReleased();
+});
+
 test("TLS and gzip are counted, and refused by name where the budget is too small for them", async () => {
   const costs = { handshakeBytes: 40_000, tlsBytes: 24_000, inflateBytes: 45_000 };
   const serve = () => reply("ok", { "Content-Encoding": "gzip" });

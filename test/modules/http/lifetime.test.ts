@@ -100,7 +100,7 @@ test("one TLS connection is open at a time, while plain calls go on", async () =
 test("a call that the app has left no heap for is Busy, but a body needs none", async () => {
   let free = 20000;
   const device = fakeDevice({ serve: () => reply("ok"), ports: { heapRoom: (wanted) => Math.min(wanted, free) } });
-  assertHas(await device.request({ url: `http://a.test/${"x".repeat(3000)}` }), { code: "Busy", retryable: true });
+  assertHas(await device.request({ url: `http://a.test/${"x".repeat(4000)}` }), { code: "Busy", retryable: true });
   assertHas(await device.request({ method: "POST", body: "x".repeat(5000) }), { body: "ok" });
   free = 4000;
   assertHas(await device.request(), { code: "Busy", retryable: true });
