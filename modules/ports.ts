@@ -35,7 +35,7 @@ export interface Ports {
   readonly charsets?: Charsets;
   sha256?(): Digest;
   /** Decodes the stream written to the returned sink, and writes the result to `next`. */
-  inflate?(next: Sink, coding?: "gzip" | "deflate"): Sink;
+  inflate?(next: InflateSink, coding?: "gzip" | "deflate"): Sink;
 }
 
 /** Memory outside the script heap, where that is small. `modules/memory` counts it. */
@@ -108,10 +108,17 @@ export interface Socket extends Closable {
 export interface Sink {
   /** `bytes` are valid during the call only. Returns false when no more are wanted. */
   write(bytes: Uint8Array): boolean;
+  /** It will want no more than this many bytes, and does not mind when they come. */
+  readonly mostBytes?: number;
   /** The stream is complete. Not called once `write` has returned false. */
   end?(): void;
   /** Releases what the sink holds, however the stream ended. */
   close?(): void;
+}
+
+export interface InflateSink extends Sink {
+  /** The decoder now needs this much of its 32 KB window. Throws if that is more than there is room for. */
+  onWindow?(bytes: number): void;
 }
 
 /** Paths are relative to the files root, use `/`, and are already checked. A full disk throws `NoSpace`. */

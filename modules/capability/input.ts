@@ -17,12 +17,13 @@ const NESTED: Limits = Object.freeze({ inputBytes: 4096, inputValues: 64 });
 const ANY_VALUE: Schema = Object.freeze({ type: "string", read: (value: unknown) => value });
 const NUMBER = /^-?\d+?(\.\d+?)?$/;
 
-/** An input that is bytes already. They have to stay until the call ends. */
+/** An input that is bytes already. They have to stay until `onRead` is called, or the call ends. */
 export class InputBytes {
   constructor(
     readonly buffer: ByteBuffer,
     readonly from = 0,
     readonly to = buffer.length,
+    readonly onRead?: () => void,
   ) {}
 }
 

@@ -108,6 +108,7 @@ export class Run {
     this.inputBytes = bytes.to - bytes.from;
     const input = readInput(tool.input, bytes, call.lease, ports, this.sharesHeap) as CommonInput;
     if (bytes !== given) bytes.buffer.close();
+    bytes.onRead?.();
     call.lease.rest();
 
     const mostBytes = Math.min(context.maxBodyBytes || Infinity, ports.limits.bodyBytes ?? Infinity);

@@ -95,6 +95,6 @@ export class ConsoleRequest implements Closable {
 
   private inputAt(from: number, to: number): InputBytes | undefined {
     const isBlank = to - from <= MAX_BLANK_BYTES && BLANK_INPUT.test(this.line.text(from, to));
-    return isBlank ? undefined : new InputBytes(this.line, from, to);
+    return isBlank ? undefined : new InputBytes(this.line, from, to, () => this.close());
   }
 }

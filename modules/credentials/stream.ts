@@ -30,6 +30,10 @@ export class MaskedStream implements Sink {
     this.window = new Uint8Array(reach + PIECE_BYTES);
   }
 
+  get mostBytes(): number | undefined {
+    return this.next.mostBytes && this.next.mostBytes + this.reach;
+  }
+
   write(bytes: Uint8Array): boolean {
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       this.advance(bytes.subarray(at, at + PIECE_BYTES), this.reach);

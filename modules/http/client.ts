@@ -1,7 +1,7 @@
 import type { Call, CallContext } from "../capability/call";
 import { Failure, quote } from "../capability/failure";
 import { noMemory } from "../memory/budget";
-import type { Ports, Sink } from "../ports";
+import type { InflateSink, Ports, Sink } from "../ports";
 import { formatUrl, originOf, type Url } from "../url/url";
 import { CookieJar } from "./cookies";
 import { Exchange, exchangeBytes, type Flow, type Receiver } from "./exchange";
@@ -11,6 +11,7 @@ import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
 
 const MAX_REDIRECTS = 10;
+const INFLATE_WINDOW_BYTES = 32768;
 const INFLATED = /^(gzip|x-gzip|deflate)$/;
 
 export interface ApprovalRequest {
@@ -134,31 +135,33 @@ export class Client {
   /** Decodes the stream that is written to the returned sink, on the call's lease. */
   inflate(call: Call, next: Sink, coding: "gzip" | "deflate" = "gzip"): Sink {
     const { lease } = call;
-    let { inflateBytes } = lease.budget.memory;
+    const { inflateBytes } = lease.budget.memory;
+    let charged = 0;
+    const charge = (bytes: number): void => {
+      if (bytes < charged) lease.refund(charged - bytes);
+      else if (!lease.charge(bytes - charged)) throw noMemory("gzip");
+      charged = bytes;
+    };
     if (!this.ports.inflate) throw cannotDecode(coding);
-    if (!lease.charge(inflateBytes)) throw noMemory("gzip");
-    const refund = (): void => {
-      lease.refund(inflateBytes);
-      inflateBytes = 0;
+    charge(inflateBytes);
+    const decoded: InflateSink = {
+      mostBytes: next.mostBytes,
+      onWindow: (bytes) => charge(Math.max(0, inflateBytes - INFLATE_WINDOW_BYTES + bytes)),
+      write(bytes) {
+        // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
+        call.check();
+        return next.write(bytes);
+      },
+      end: () => next.end?.(),
+      close() {
+        charge(0);
+        next.close?.();
+      },
     };
     try {
-      return this.ports.inflate(
-        {
-          write(bytes) {
-            // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
-            call.check();
-            return next.write(bytes);
-          },
-          end: () => next.end?.(),
-          close() {
-            refund();
-            next.close?.();
-          },
-        },
-        coding,
-      );
+      return this.ports.inflate(decoded, coding);
     } catch (error) {
-      refund();
+      charge(0);
       throw error;
     }
   }

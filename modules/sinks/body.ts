@@ -10,6 +10,7 @@ import type { Sink } from "../ports";
 import { base64InPlace, base64Length } from "../text/base64";
 import { decodeUtf8, utf8Decoder } from "../text/utf8";
 import { BodyKind } from "./body-kind";
+import { isEventStream } from "./events";
 
 export interface BodyResult {
   body: JsonText | "";
@@ -56,6 +57,12 @@ export class BodySink implements Sink {
     this.passedOpening = options.offset ? new ByteBuffer(lease, SNIFFED_BYTES) : undefined;
     this.kind = new BodyKind(options.type, this.passedOpening ?? this.received);
     this.toSkip = options.offset;
+  }
+
+  /** One byte past the page shows that the body goes on. Events matter as they come. */
+  get mostBytes(): number | undefined {
+    const { offset, cap, type } = this.options;
+    return isEventStream(type) ? undefined : offset + cap + MAX_MARK_BYTES + 1;
   }
 
   write(bytes: Uint8Array): boolean {

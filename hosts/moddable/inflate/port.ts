@@ -1,6 +1,6 @@
 import { badGzip } from "porthole/http/response-head";
-import type { Sink } from "porthole/ports";
-import { DeflateReader } from "./deflate";
+import type { InflateSink, Sink } from "porthole/ports";
+import { DeflateReader, STEP_BYTES, WINDOW_BYTES } from "./deflate";
 import { GzipHeader } from "./header";
 
 /** `deflate` should be zlib's framing, but some servers send none. */
@@ -15,7 +15,10 @@ function isZlibHeader(first: number, second: number): boolean {
   return (first & 0x8f) === 8 && !hasDictionary && ((first << 8) | second) % 31 === 0;
 }
 
-/** Decodes a body. A gzip one may have several members, and zeros after them. */
+/**
+ * Decodes a body. A gzip one may have several members, and zeros after them. For a sink that says how much it wants,
+ * bytes stay in the window for as long as they can, and in the end take its place: a chip has no room for both.
+ */
 class Inflation implements Sink {
   private stage: "sniff" | "header" | "data" | "trailer" | "ended";
   private framing: Framing = "gzip";
@@ -24,11 +27,14 @@ class Inflation implements Sink {
   /** The bytes so far of the trailer, or of the two that tell the framing. */
   private readonly held = new Uint8Array(TRAILER_BYTES.gzip);
   private heldBytes = 0;
+  /** What the sink wants that has yet to be decoded. */
+  private wanted: number;
 
   constructor(
-    private readonly next: Sink,
+    private readonly next: InflateSink,
     coding: string,
   ) {
+    this.wanted = next.mostBytes ?? Infinity;
     this.stage = coding === "deflate" ? "sniff" : "header";
   }
 
@@ -36,12 +42,20 @@ class Inflation implements Sink {
   write(bytes: Uint8Array): boolean {
     for (let at = 0; ;) {
       if (this.stage === "data") {
-        const reader = (this.reader ??= new DeflateReader());
-        const decoded = reader.step(bytes.subarray(at));
-        at += reader.read;
-        if (decoded.length && !this.next.write(decoded)) return false;
+        const reader = this.reader ?? this.openReader();
+        const { pending } = reader;
+        const mostPending = this.wanted === Infinity ? STEP_BYTES : Math.min(WINDOW_BYTES, pending + this.wanted);
+        at += reader.decode(bytes.subarray(at), mostPending);
+        const isStarved = reader.pending === pending && !reader.isDone;
+        this.wanted -= reader.pending - pending;
+        const isLast = reader.isDone || !this.wanted;
+        while (reader.pending > (isLast || this.wanted === Infinity ? 0 : WINDOW_BYTES - STEP_BYTES)) {
+          if (isLast) this.next.onWindow?.(reader.shrink());
+          if (!this.next.write(reader.take())) return false;
+        }
+        if (!this.wanted) return false;
+        if (isStarved) return true;
         if (reader.isDone) this.stage = this.framing === "none" ? "ended" : "trailer";
-        else if (!decoded.length) return true;
       } else if (at === bytes.length) return true;
       else if (this.stage !== "sniff") this.take(bytes[at++]);
       else if (!this.sniff(bytes[at++])) return false;
@@ -56,6 +70,11 @@ class Inflation implements Sink {
   close(): void {
     this.reader?.close();
     this.next.close?.();
+  }
+
+  private openReader(): DeflateReader {
+    this.next.onWindow?.(WINDOW_BYTES);
+    return (this.reader = new DeflateReader());
   }
 
   private sniff(byte: number): boolean {
@@ -89,7 +108,7 @@ class Inflation implements Sink {
     const isRight =
       this.framing === "zlib"
         ? trailer.getInt32(0) === reader.adler
-        : trailer.getInt32(0, true) === reader.crc && trailer.getInt32(4, true) === reader.size;
+        : trailer.getInt32(0, true) === reader.crc && trailer.getUint32(4, true) === reader.size % 2 ** 32;
     if (!isRight) throw badGzip("is corrupt");
     reader.close();
     this.reader = undefined;
@@ -98,6 +117,6 @@ class Inflation implements Sink {
   }
 }
 
-export default function inflate(next: Sink, coding = "gzip"): Sink {
+export default function inflate(next: InflateSink, coding = "gzip"): Sink {
   return new Inflation(next, coding);
 }

@@ -30,7 +30,6 @@ typedef struct {
 
 typedef struct {
 	const uint8_t *input, *inputEnd;
-	uint8_t *output;
 	uint64_t bits;
 	uint8_t bitsHeld, bitsRead;
 	bool isStarved, isLastBlock;
@@ -42,6 +41,7 @@ typedef struct {
 
 	uint16_t left, distance;		// of a stored block or a copy
 	uint16_t history, position;		// in the window
+	uint16_t pending;				// the bytes before `position` that have yet to be taken
 	uint8_t *pieces[kWindowBytes / kPieceBytes];
 	uint32_t crc, adlerLow, adlerHigh;
 } Inflater;
@@ -119,14 +119,15 @@ static Stage endBlock(Inflater *it)
 	return it->isLastBlock ? kDone : kBlockHead;
 }
 
-/* Gives out one byte, and `next` unless the window cannot grow. */
+/* Adds one byte to the window, and gives `next` unless the window cannot grow. */
 static Stage put(Inflater *it, uint8_t byte, Stage next)
 {
 	uint8_t **piece = &it->pieces[it->position / kPieceBytes];
 
 	if (!*piece && !(*piece = c_malloc(kPieceBytes)))
 		return kNoMemory;
-	(*piece)[it->position % kPieceBytes] = *it->output++ = byte;
+	(*piece)[it->position % kPieceBytes] = byte;
+	it->pending++;
 	it->position = (it->position + 1) % kWindowBytes;
 	if (it->history < kWindowBytes)
 		it->history++;
@@ -252,9 +253,9 @@ static Stage (*const gSteps[])(Inflater *) = {
 	[kLengthCode] = readLengthCode, [kLengths] = readLengths, [kSymbols] = readSymbols, [kCopy] = copy,
 };
 
-static void run(Inflater *it, const uint8_t *outputEnd)
+static void run(Inflater *it, uint32_t mostPending)
 {
-	for (it->isStarved = false; it->stage < kDone && it->output < outputEnd; it->bitsRead = 0) {
+	for (it->isStarved = false; it->stage < kDone && it->pending < mostPending; it->bitsRead = 0) {
 		Stage next = gSteps[it->stage](it);
 
 		if (it->isStarved)
@@ -298,21 +299,59 @@ void xs_porthole_inflate_close(xsMachine *the)
 	xsmcSetHostData(xsThis, NULL);
 }
 
-/* (input, output, state), where state gets the bytes read and written, the stage, the CRC-32 and the Adler-32. */
-void xs_porthole_inflate_step(xsMachine *the)
+/* (input, most pending, state), where state gets the bytes read, those pending, the stage, the CRC-32 and the Adler-32. */
+void xs_porthole_inflate_decode(xsMachine *the)
 {
 	Inflater *it = inflaterOf(the);
-	uint8_t *input, *output, *state;
-	xsUnsignedValue inputBytes, outputBytes, stateBytes;
+	uint32_t mostPending = xsmcToInteger(xsArg(1));
+	uint8_t *input, *state;
+	xsUnsignedValue inputBytes, stateBytes;
 
 	xsmcGetBufferReadable(xsArg(0), (void **)&input, &inputBytes);
-	xsmcGetBufferWritable(xsArg(1), (void **)&output, &outputBytes);
 	xsmcGetBufferWritable(xsArg(2), (void **)&state, &stateBytes);
 	it->input = input;
 	it->inputEnd = input + inputBytes;
-	it->output = output;
-	run(it, output + outputBytes);
+	run(it, mostPending < kWindowBytes ? mostPending : kWindowBytes);
 
-	uint32_t figures[] = {it->input - input, it->output - output, it->stage, ~it->crc, it->adlerHigh << 16 | it->adlerLow};
+	uint32_t figures[] = {it->input - input, it->pending, it->stage, ~it->crc, it->adlerHigh << 16 | it->adlerLow};
 	c_memcpy(state, figures, stateBytes < sizeof(figures) ? stateBytes : sizeof(figures));
+}
+
+static uint32_t firstPending(const Inflater *it)
+{
+	return (it->position + kWindowBytes - it->pending) % kWindowBytes;
+}
+
+/* Moves the oldest pending bytes to a buffer, and gives their count. */
+void xs_porthole_inflate_take(xsMachine *the)
+{
+	Inflater *it = inflaterOf(the);
+	uint8_t *output;
+	xsUnsignedValue room, count;
+
+	xsmcGetBufferWritable(xsArg(0), (void **)&output, &room);
+	for (count = 0; count < room && it->pending; count++, it->pending--)
+		output[count] = it->pieces[firstPending(it) / kPieceBytes][firstPending(it) % kPieceBytes];
+	xsmcSetInteger(xsResult, count);
+}
+
+/* Ends the decoding, frees the pieces that hold nothing pending, and gives the bytes of those that are left. */
+void xs_porthole_inflate_shrink(xsMachine *the)
+{
+	Inflater *it = inflaterOf(the);
+	uint32_t first = firstPending(it), left = 0;
+
+	if (it->stage < kDone)
+		it->stage = kCorrupt;
+	for (uint32_t index = 0; index < kWindowBytes / kPieceBytes; index++) {
+		uint32_t ahead = (index * kPieceBytes + kWindowBytes - first) % kWindowBytes;
+
+		if (it->pending && (ahead < it->pending || index == first / kPieceBytes))
+			left += kPieceBytes;
+		else {
+			c_free(it->pieces[index]);
+			it->pieces[index] = NULL;
+		}
+	}
+	xsmcSetInteger(xsResult, left);
 }

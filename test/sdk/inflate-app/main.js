@@ -1,7 +1,7 @@
 // Decodes each case that the test has stored, and traces the length and a sum of what came, or the failure.
 import { createPorts } from "porthole/moddable/host";
 
-function decode({ inflate, files }, { path, coding, step }) {
+function decode({ inflate, files }, { path, coding, step, mostBytes }) {
   let length = 0;
   let sum = 0;
   function write(bytes) {
@@ -9,9 +9,9 @@ function decode({ inflate, files }, { path, coding, step }) {
     length += bytes.length;
     return true;
   }
-  const [sink, file, block] = [inflate({ write }, coding), files.open(path), new Uint8Array(step)];
+  const [sink, file, block] = [inflate({ write, mostBytes }, coding), files.open(path), new Uint8Array(step)];
   try {
-    for (let count; (count = file.read(block));) sink.write(block.subarray(0, count));
+    for (let count; (count = file.read(block));) if (!sink.write(block.subarray(0, count))) return `${length} ${sum}`;
     sink.end();
     return `${length} ${sum}`;
   } catch (error) {
@@ -25,8 +25,8 @@ function decode({ inflate, files }, { path, coding, step }) {
 export default function main() {
   const ports = createPorts();
   for (const path of ports.files.list("")) {
-    const [, coding, step] = path.split("-");
-    trace(`${path}: ${decode(ports, { path, coding, step: Number(step) })}\n`);
+    const [, coding, step, most] = path.split("-");
+    trace(`${path}: ${decode(ports, { path, coding, step: Number(step), mostBytes: Number(most) || undefined })}\n`);
   }
   trace("=\n");
 }
