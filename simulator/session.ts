@@ -1,7 +1,8 @@
+import { randomInt } from "node:crypto";
 import { writeValue } from "../modules/json/stream";
 import type { AppConfig } from "./app";
 import { VirtualDevice } from "./device";
-import type { Engine, EngineOptions, StartEngine } from "./engines/engine";
+import type { Engine, EngineListener, EngineOptions, StartEngine } from "./engines/engine";
 import { POWER_CUT } from "./faults/faults";
 import { parseLine } from "./json-text";
 
@@ -54,7 +55,7 @@ export interface Operator {
   onStop(error: Error): void;
 }
 
-/** A virtual device running on an engine, spoken to through its console. */
+/** A virtual device running on an engine, or a board, spoken to through its console. */
 export class Session {
   private engine!: Engine;
   private readonly pending = new Map<number, Pending>();
@@ -63,7 +64,7 @@ export class Session {
   private crash?: Error;
   private operator?: Operator;
 
-  private constructor(readonly device: VirtualDevice) {}
+  private constructor(readonly device?: VirtualDevice) {}
 
   static async start(options: SessionOptions): Promise<Session> {
     const { namespace, allow, policy, faults, addresses = {}, onNotice = () => {} } = options;
@@ -75,14 +76,24 @@ export class Session {
         app: { namespace, allow, policy, faults, instance: device.instance },
         addresses,
         roots: options.roots,
-        onOutput: (text) => session.read(text),
-        onCrash: (error) => session.fail(error),
-        onNotice,
+        ...session.listener(onNotice),
       });
     } catch (error) {
       device.close();
       throw error;
     }
+    return session;
+  }
+
+  /** With a device that is running already. */
+  static async join(
+    connect: (listener: EngineListener) => Promise<Engine>,
+    onNotice: EngineListener["onNotice"],
+  ): Promise<Session> {
+    const session = new Session();
+    // It may still be answering an earlier session.
+    session.nextId = randomInt(1e6, 1e9);
+    session.engine = await connect(session.listener(onNotice));
     return session;
   }
 
@@ -112,8 +123,12 @@ export class Session {
       await this.engine.stop();
     } finally {
       this.fail(new Error("The device has stopped."));
-      this.device.close();
+      this.device?.close();
     }
+  }
+
+  private listener(onNotice: EngineListener["onNotice"]): EngineListener {
+    return { onOutput: (text) => this.read(text), onCrash: (error) => this.fail(error), onNotice };
   }
 
   private read(text: string): void {

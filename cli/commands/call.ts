@@ -29,7 +29,7 @@ async function call(tool: string, source: string, options: DeviceOptions & { ver
 
 export function addCallCommand(program: Command, io: Io): void {
   addDeviceOptions(program.command("call"))
-    .description("make one tool call on the virtual device, and print its result as JSON")
+    .description("make one tool call on the virtual device or a board, and print its result as JSON")
     .argument("<tool>", "such as http_request")
     .argument("<input>", "JSON, @file, or - for stdin")
     .option("--verbose", "show each step on stderr")

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { createInterface } from "node:readline";
-import { isObject } from "../../modules/capability/schema";
 import type { Session } from "../../simulator/session";
 import { type Io, printJson } from "../io";
+import { objectIn } from "../port/lines";
 import { Reporter } from "../reporter";
 import { warnOfStoredProblems } from "./call";
 import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-options";
@@ -10,15 +10,6 @@ import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-
 /** The device queues no more calls than this, so a longer script waits here for replies. */
 const MAX_UNANSWERED = 8;
 const GREETING = "Type help, TOOL URL, TOOL {json}, COMMAND KEY VALUE or a JSON line. Ctrl-C cancels; Ctrl-D leaves.";
-
-function asObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The JSON line that a short form stands for. Any other line is left as it is, for the device to judge. */
 function expand(line: string, tools: string[]): string {
@@ -29,7 +20,7 @@ function expand(line: string, tools: string[]): string {
   const [, key, value] = /^(\S*)\s*(.*)/s.exec(rest) as string[];
   // A key with no value is left for the device to refuse: `allowlist set` must not clear the list.
   const given = key === "call" && /^\d+$/.test(value) ? Number(value) : value || null;
-  return JSON.stringify({ command: name, ...(asObject(rest) ?? (key && { [key]: given })) });
+  return JSON.stringify({ command: name, ...(objectIn(rest) ?? (key && { [key]: given })) });
 }
 
 async function converse(session: Session, verbose: boolean, io: Io): Promise<void> {
@@ -72,7 +63,7 @@ async function converse(session: Session, verbose: boolean, io: Io): Promise<voi
   if (prompting) lines.prompt();
   for await (const text of lines) {
     const line = expand(text.trim(), tools);
-    const request = asObject(line);
+    const request = objectIn(line);
     await untilUnanswered(request?.command === "cancel" ? 2 * MAX_UNANSWERED : MAX_UNANSWERED - 1);
     if (line) send(verbose && request?.tool ? `${line.slice(0, -1)},"steps":true}` : line);
     else if (prompting) lines.prompt();
@@ -82,7 +73,7 @@ async function converse(session: Session, verbose: boolean, io: Io): Promise<voi
 
 export function addConsoleCommand(program: Command, io: Io): void {
   addDeviceOptions(program.command("console"))
-    .description("run the virtual device, and talk to it as to the firmware's serial port")
+    .description("talk to the console of the virtual device or a board")
     .option("--verbose", "show each step of each call on stderr")
     .action((options: DeviceOptions & { verbose?: true }) =>
       withDevice(options, io, (session) => converse(session, !!options.verbose, io)),

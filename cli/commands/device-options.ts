@@ -9,6 +9,7 @@ import { DEFAULT_FLASH_BYTES } from "../../simulator/device";
 import type { Faults } from "../../simulator/faults/faults";
 import { ENGINE_NAMES, type EngineName, Session } from "../../simulator/session";
 import { type Io, printable, readText, UsageError } from "../io";
+import { Board, DEFAULT_SILENCE_MS } from "../port/board";
 import { checked, namespaceOption, parseBytes } from "./nvs-options";
 
 export interface DeviceOptions {
@@ -21,6 +22,8 @@ export interface DeviceOptions {
   readonly ca?: string[];
   readonly flashSize: number;
   readonly fault?: Faults;
+  readonly port?: string;
+  readonly portTimeout?: number;
 }
 
 function addAnswer(text: string, answers: Record<string, string[]> = Object.create(null)): Record<string, string[]> {
@@ -51,8 +54,21 @@ function addFault(text: string, faults?: Faults): Faults {
   return { ...faults, [kind]: value };
 }
 
-/** The options of every command that runs the virtual device. */
+function parseSeconds(text: string): number {
+  const seconds = Number(text);
+  if (seconds >= 0.1 && seconds <= 3600) return seconds;
+  throw new InvalidArgumentError("Give seconds, from 0.1 to 3600.");
+}
+
+/** The options of every command that runs the virtual device or talks to a board. */
 export function addDeviceOptions(command: Command): Command {
+  const virtualOnly = addVirtualOptions(command).options.map((option) => option.attributeName());
+  const port = new Option("--port <path>", "a board's serial port or tcp://127.0.0.1:PORT, not a virtual device");
+  const patience = `how long the board may be silent (default: ${DEFAULT_SILENCE_MS / 1000})`;
+  return command.addOption(port.conflicts(virtualOnly)).option("--port-timeout <seconds>", patience, parseSeconds);
+}
+
+function addVirtualOptions(command: Command): Command {
   return command
     .option("--device <dir>", "the virtual device: nvs.bin and flash/", ".porthole")
     .addOption(namespaceOption())
@@ -84,27 +100,38 @@ async function readRoots(path: string, io: Io): Promise<string> {
   }
 }
 
-/** Runs `use` on the device that `options` describe, and stops it afterwards. */
-export async function withDevice<T>(options: DeviceOptions, io: Io, use: (session: Session) => Promise<T>): Promise<T> {
-  const { device: folder, namespace, allow, engine, resolve: addresses, flashSize: flashBytes } = options;
+async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: string) => void): Promise<Session> {
+  const {
+    device: folder,
+    namespace,
+    allow,
+    engine,
+    resolve: addresses,
+    flashSize: flashBytes,
+    fault: faults,
+  } = options;
+  if (options.portTimeout) throw new UsageError("--port-timeout goes with --port.");
   if (existsSync(folder) && !statSync(folder).isDirectory()) {
     throw new UsageError(`${folder} is a file. --device takes the folder that holds nvs.bin and flash/.`);
   }
   const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
   const roots = (await Promise.all((options.ca ?? []).map((path) => readRoots(path, io)))).join("");
+  return Session.start({ folder, namespace, allow, policy, engine, addresses, roots, flashBytes, faults, onNotice });
+}
+
+function joinBoard(port: string, seconds: number | undefined, onNotice: (text: string) => void): Promise<Session> {
+  if (!port.trim()) throw new UsageError("--port is empty. Give a serial port, such as /dev/ttyUSB0 or COM3.");
+  const silenceMs = seconds ? seconds * 1000 : DEFAULT_SILENCE_MS;
+  return Session.join((listener) => Board.connect(port, silenceMs, listener), onNotice);
+}
+
+/** Runs `use` on the device that `options` describe. Afterwards a virtual device is stopped, and a board let go. */
+export async function withDevice<T>(options: DeviceOptions, io: Io, use: (session: Session) => Promise<T>): Promise<T> {
+  const { port, portTimeout } = options;
   const onNotice = (text: string): void => void io.stderr.write(`${printable(text)}\n`);
-  const session = await Session.start({
-    folder,
-    namespace,
-    allow,
-    policy,
-    engine,
-    addresses,
-    roots,
-    flashBytes,
-    faults: options.fault,
-    onNotice,
-  });
+  const session = await (port === undefined
+    ? startVirtual(options, io, onNotice)
+    : joinBoard(port, portTimeout, onNotice));
   try {
     return await use(session);
   } finally {

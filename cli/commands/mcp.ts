@@ -26,7 +26,7 @@ async function serve(version: string, options: DeviceOptions & { verbose?: true 
 
 export function addMcpCommand(program: Command, io: Io): void {
   addDeviceOptions(program.command("mcp"))
-    .description("serve the virtual device's tools over MCP on stdio")
+    .description("serve the tools of the virtual device or a board over MCP on stdio")
     .option("--verbose", "show each step of each call on stderr")
     .action((options) => serve(program.version() as string, options, io));
 }

@@ -1,13 +1,16 @@
 import type { AppConfig } from "../app";
 import type { VirtualDevice } from "../device";
 
-export interface EngineOptions {
+export interface EngineOptions extends EngineListener {
   readonly device: VirtualDevice;
   readonly app: AppConfig;
   /** Fixed DNS answers by lower-case name. */
   readonly addresses: Readonly<Record<string, readonly string[]>>;
   /** PEM certificates to trust beside the usual roots: the device's own and those given for this run. */
   readonly roots?: string;
+}
+
+export interface EngineListener {
   /** What the device's console writes, in pieces of any size. */
   onOutput(text: string): void;
   /** The engine stopped by itself, as when XS aborts. */
@@ -16,7 +19,7 @@ export interface EngineOptions {
   onNotice(text: string): void;
 }
 
-/** `simulator/app.ts`, running. */
+/** `simulator/app.ts` or a board, running. */
 export interface Engine {
   /** Sends text to the device's console. */
   send(text: string): void;

@@ -11,7 +11,7 @@ import { scratchFolder } from "./loopback";
 
 const NGINX = "/usr/sbin/nginx";
 /** Another Python on the PATH would not see Debian's packages. */
-const PYTHON = "/usr/bin/python3";
+export const PYTHON = "/usr/bin/python3";
 const START_MS = 60_000;
 
 /** Whether the tests that need a package can run. CI must never pass without them. */
@@ -23,6 +23,7 @@ export function isInstalled(name, found) {
 }
 
 export const hasNginx = () => isInstalled("nginx-light", existsSync(NGINX));
+export const hasPython = () => isInstalled("python3", existsSync(PYTHON));
 export const hasHttpbin = () =>
   isInstalled("python3-httpbin", spawnSync(PYTHON, ["-Ic", "import httpbin"]).status === 0);
 

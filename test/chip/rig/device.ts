@@ -68,6 +68,8 @@ export class Device {
   readonly network: Network;
   /** The console's lines that answer no request. */
   readonly events: object[] = [];
+  /** Gets all that the UART sends. */
+  onOutput?: (bytes: Buffer) => void;
   private readonly chip: Emulator;
   private unfinishedLine = Buffer.alloc(0);
   private readonly replies = new Map<number | undefined, string>();
@@ -108,13 +110,16 @@ export class Device {
 
   /** Sends any line, and gives the next one that has `id`. */
   async sendLine(line: string, id?: number) {
-    const bytes = Buffer.from(`${line}\n`);
-    for (let at = 0; at < bytes.length; at += MAX_MESSAGE_BYTES)
-      this.chip.send(ToChip.Console, bytes.subarray(at, at + MAX_MESSAGE_BYTES));
+    this.write(Buffer.from(`${line}\n`));
     await this.until(`reply to ${line.slice(0, 120)}`, () => this.replies.has(id));
     const reply = this.replies.get(id)!;
     this.replies.delete(id);
     return reply;
+  }
+
+  write(bytes: Buffer) {
+    for (let at = 0; at < bytes.length; at += MAX_MESSAGE_BYTES)
+      this.chip.send(ToChip.Console, bytes.subarray(at, at + MAX_MESSAGE_BYTES));
   }
 
   /** What `work` gives, and what it cost the chip. */
@@ -191,6 +196,7 @@ export class Device {
   }
 
   private onConsole(bytes: Buffer) {
+    this.onOutput?.(bytes);
     this.unfinishedLine = Buffer.concat([this.unfinishedLine, bytes]);
     for (let end; (end = this.unfinishedLine.indexOf("\n")) >= 0;) {
       const line = this.unfinishedLine.toString("utf8", 0, end).trim();
