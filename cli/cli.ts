@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { readFileSync } from "node:fs";
 import { Failure, messageOf } from "../modules/capability/failure";
 import { sourcePath } from "../simulator/engines/sources";
+import { addAuditCommand } from "./commands/audit";
 import { addCallCommand } from "./commands/call";
 import { addConsoleCommand } from "./commands/console";
 import { addMcpCommand } from "./commands/mcp";
@@ -15,6 +16,7 @@ const COMMANDS = [
   addCallCommand,
   addToolsCommand,
   addPolicyCommand,
+  addAuditCommand,
   addConsoleCommand,
   addMcpCommand,
   addNvsCommand,

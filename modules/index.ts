@@ -26,6 +26,7 @@ export type { JsonSchema } from "./capability/schema";
 export { registerHttpRequestGroup } from "./groups/cap_http_request";
 export type { ApprovalRequest, Approver } from "./http/client";
 export type { Layer, LayerSpec } from "./policy/layer";
+export type { LimitsSpec, Usage } from "./policy/limits";
 export type { Phase, PhaseSpec } from "./policy/phases";
 export type { Policy } from "./policy/policy";
 export { Porthole, type PortholeOptions } from "./porthole";

@@ -1,6 +1,8 @@
 import { fetchForApp, type FetchInit } from "./app/fetch";
 import type { FetchResponse } from "./app/response";
 import { Audit } from "./capability/audit";
+import type { Call } from "./capability/call";
+import type { FailureCode } from "./capability/failure";
 import { type EventListener, Registry, type Tool } from "./capability/registry";
 import { invalidInput } from "./capability/schema";
 import { StepwiseGate } from "./deprecated";
@@ -9,7 +11,7 @@ import { Gate } from "./http/gate";
 import { Budget } from "./memory/budget";
 import { Policy } from "./policy/policy";
 import { DEFAULT_NAMESPACE } from "./policy/stored";
-import type { Ports } from "./ports";
+import type { Closable, Ports } from "./ports";
 
 export interface PortholeOptions {
   readonly ports: Ports;
@@ -32,12 +34,14 @@ export class Porthole {
   readonly budget: Budget;
   /** For tool groups. */
   readonly client: Client;
+  private readonly parts: Closable[] = [];
+  private isClosing = false;
 
   constructor({ ports, namespace = DEFAULT_NAMESPACE, onEvent, approve }: PortholeOptions) {
     this.ports = ports;
     this.namespace = namespace;
     this.budget = new Budget(ports.memory);
-    this.registry = new Registry(ports, this.budget, onEvent);
+    this.registry = new Registry(ports, this.budget, onEvent, (call, code) => this.record(call, code));
     this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());
     this.client = new Client(ports, new Gate(ports, this.policy, this.budget, this.audit, onEvent), approve);
   }
@@ -70,10 +74,26 @@ export class Porthole {
     this.policy.setAllowlist(text);
   }
 
-  /** Cancels every call and closes the idle connection. Later calls work as before. */
+  /** Cancels every call, closes the idle connection, and stores the audit and the counts of limits. Later calls work as before. */
   close(): void {
     this.registry.cancel();
     this.client.gate.pool.close();
+    // Cancelled calls end in a later job, and have to be stored too.
+    this.isClosing = this.registry.calls.length > 0;
+    for (const part of this.parts) part.close();
+  }
+
+  /** @internal For an optional part that has something to store. */
+  closeWith<Part extends Closable>(part: Part): Part {
+    this.parts.push(part);
+    return part;
+  }
+
+  private record(call: Call, code?: FailureCode): void {
+    const { audit } = this;
+    const decision = code ? "refused" : "allowed";
+    audit.complete(call, call.audit ?? { time: this.ports.now(), tool: call.tool, host: "", decision, bytes: 0, code });
+    if (this.isClosing && !this.registry.calls.length) this.close();
   }
 
   private reviewCalls(): void {

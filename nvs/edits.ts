@@ -4,6 +4,7 @@ import { isIP } from "node:net";
 import { messageOf, quote } from "../modules/capability/failure";
 import { parseCredential } from "../modules/credentials/credential";
 import { CredentialStore } from "../modules/credentials/store";
+import { formatLimits, parseLimits } from "../modules/policy/limits";
 import { checkList, splitList } from "../modules/policy/list";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
@@ -22,7 +23,7 @@ export type Change = (target: Target) => void;
 export interface Edit {
   readonly option: string;
   /** A `list` may be `@FILE` or `-`, a `secret` may be `-`, and `fields` may end in `secret=-`. */
-  readonly argument?: "list" | "secret" | "fields" | "key" | "name" | "file";
+  readonly argument?: "list" | "secret" | "fields" | "limits" | "key" | "name" | "file";
   readonly description: string;
   /** The key that this edit replaces. */
   readonly key?: string;
@@ -43,6 +44,14 @@ export const EDITS: readonly Edit[] = [
   { option: "from-claw", description: "make the allowlist from ESP-Claw's", prepare: () => importClawList },
   ...listEdits("allow", KEY.allowlist),
   ...listEdits("block", KEY.blocklist),
+  {
+    option: "limits",
+    argument: "limits",
+    key: KEY.limits,
+    description:
+      '"calls=100 writes=10 sent_bytes=64K received_bytes=10M per_seconds=3600", or any of those; "" for none',
+    prepare: (text) => store(KEY.limits, formatLimits(parseLimits(text))),
+  },
   { option: "wifi-ssid", argument: "name", key: KEY.wifiSsid, description: "the Wi-Fi network", prepare: setSsid },
   {
     option: "wifi-password",

@@ -1,6 +1,7 @@
 import { quote } from "../modules/capability/failure";
 import { parseCredential } from "../modules/credentials/credential";
 import { CREDENTIAL_KEYS } from "../modules/credentials/store";
+import { LIMITS_KEY, parseLimits } from "../modules/policy/limits";
 import { checkList, MAX_LIST_CHARS } from "../modules/policy/list";
 import { ALLOWLIST_KEY, BLOCKLIST_KEY, CODE_PAGES_KEY } from "../modules/policy/stored";
 import { KEYS } from "../modules/settings/keys";
@@ -11,6 +12,7 @@ import { textOf } from "./value";
 export const KEY = {
   allowlist: ALLOWLIST_KEY,
   blocklist: BLOCKLIST_KEY,
+  limits: LIMITS_KEY,
   wifiSsid: KEYS.ssid,
   wifiPassword: KEYS.password,
   ca: "tls_ca",
@@ -36,6 +38,7 @@ export function checkUsable({ key, value }: Pick<Item, "key" | "value">, ipv6 = 
   const text = textOf(value);
   if (text === undefined) throw new Error(`The device reads ${quote(key)} only as a string.`);
   if (text && CREDENTIAL_KEYS.includes(key)) parseCredential(text);
+  if (key === KEY.limits) parseLimits(text);
   if (!isList(key)) return;
   checkList(text, ipv6 || key === KEY.blocklist);
   if (text.length > MAX_LIST_CHARS) {

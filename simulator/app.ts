@@ -1,17 +1,19 @@
 // The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
+import { auditCommand, useAuditLog } from "../modules/audit/log";
 import { Console, type ConsoleOptions } from "../modules/console/console";
 import { credentialsCommand } from "../modules/credentials/command";
 import { useCredentials } from "../modules/credentials/credentials";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
 import { registerNetworkGroup } from "../modules/groups/cap_network";
 import { registerWebFetchGroup } from "../modules/groups/cap_web_fetch";
+import { limitsCommand, useLimits } from "../modules/limits/limits";
 import type { Layer, LayerSpec } from "../modules/policy/layer";
 import type { Phase, PhaseSpec } from "../modules/policy/phases";
 import type { Policy } from "../modules/policy/policy";
 import { readEntries, readObject } from "../modules/policy/spec";
 import { ALLOWLIST_KEY } from "../modules/policy/stored";
 import { Porthole } from "../modules/porthole";
-import type { Ports, Settings } from "../modules/ports";
+import type { Files, Ports, Settings } from "../modules/ports";
 import { type Faults, POWER_CUT, withFaults } from "./faults/faults";
 
 export interface PolicyFile extends PhaseSpec {
@@ -35,6 +37,9 @@ export interface App {
   readonly porthole: Porthole;
   readonly console: Console;
 }
+
+/** A folder does not wear out, and `porthole audit` may be run beside a device that is running. */
+const AUDIT_DELAY_MS = 1000;
 
 function withAllowlistInMemory(stored: Settings): Settings {
   let list: string | undefined;
@@ -61,17 +66,23 @@ function applyPolicyFile(policy: Policy, file: unknown): Layer {
 export function createApp(
   ports: Ports,
   config: AppConfig,
-  options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
+  options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce"> & { readonly auditFiles?: Files },
 ): App {
   const { namespace, allow, faults, instance } = config;
   if (faults) ports = withFaults(ports, faults, () => void options.write(POWER_CUT));
   const settings = allow === undefined ? ports.settings : withAllowlistInMemory(ports.settings);
   const porthole = new Porthole({ ports: { ...ports, settings, instance }, namespace });
   if (allow !== undefined) porthole.setAllowlist(allow);
+  const limits = useLimits(porthole);
   const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
   registerHttpRequestGroup(porthole);
   registerNetworkGroup(porthole);
   registerWebFetchGroup(porthole);
-  const commands = { credentials: credentialsCommand(useCredentials(porthole)), ...options.commands };
+  const commands = {
+    credentials: credentialsCommand(useCredentials(porthole)),
+    limits: limitsCommand(limits, layer),
+    audit: auditCommand(porthole, useAuditLog(porthole, { delayMs: AUDIT_DELAY_MS, files: options.auditFiles })),
+    ...options.commands,
+  };
   return { porthole, console: new Console({ ...options, commands, porthole, layer }) };
 }

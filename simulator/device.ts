@@ -11,10 +11,12 @@ export const DEFAULT_FLASH_BYTES = 2 * 1024 * 1024;
 
 const MARKER = /^\.running-(\d+)-/;
 
-/** A device in a folder: `nvs.bin`, a real NVS image, and `flash/`, its files root. Made on first use. */
+/** A device in a folder: `nvs.bin`, a real NVS image, `flash/`, its files root, and `audit/`. Made on first use. */
 export class VirtualDevice {
   readonly nvsPath: string;
   readonly flashPath: string;
+  /** Apart from the flash, which then holds only what tools saved. */
+  readonly auditPath: string;
   readonly settings: Settings;
   /** Tells this run from others on the same folder. */
   readonly instance = randomBytes(4).toString("hex");
@@ -26,8 +28,10 @@ export class VirtualDevice {
   ) {
     this.nvsPath = resolve(folder, "nvs.bin");
     this.flashPath = resolve(folder, "flash");
+    this.auditPath = resolve(folder, "audit");
     this.settings = new NvsFileSettings(this.nvsPath);
     mkdirSync(this.flashPath, { recursive: true });
+    mkdirSync(this.auditPath, { recursive: true });
     createImageIfMissing(this.nvsPath);
 
     // A boot clears temporary files, but another command may be running on this device and writing one.
@@ -37,7 +41,8 @@ export class VirtualDevice {
     const markers = readdirSync(folder).filter((name) => MARKER.test(name));
     const stale = markers.filter((name) => !isRunning(Number(MARKER.exec(name)?.[1])));
     for (const name of stale) rmSync(join(folder, name), { force: true });
-    if (markers.length - stale.length === 1) clearTemporaryFiles(new NodeFiles(this.flashPath));
+    if (markers.length - stale.length > 1) return;
+    for (const root of [this.flashPath, this.auditPath]) clearTemporaryFiles(new NodeFiles(root));
   }
 
   close(): void {

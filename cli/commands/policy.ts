@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { Failure } from "../../modules/capability/failure";
 import type { PolicyDescription } from "../../modules/notice/describe";
+import { formatLimits } from "../../modules/policy/limits";
 import type { Decision } from "../../modules/policy/rules";
 import { parseTarget } from "../../modules/policy/target";
 import type { Session } from "../../simulator/session";
@@ -12,12 +13,13 @@ interface PolicyOptions extends DeviceOptions {
   readonly json?: true;
 }
 
-function listing({ phase, allowed, blocked, dropped, notice }: PolicyDescription): string {
+function listing({ phase, allowed, blocked, dropped, limits = [], notice }: PolicyDescription): string {
   return [
     `Phase:   ${phase}`,
     `Allowed: ${allowed.join(", ") || "nothing"}`,
     `Blocked: ${blocked.join(", ") || "nothing"}`,
     ...dropped.map(({ entry, layer }) => `Dropped: ${entry} (${layer}; the level above does not cover it)`),
+    ...limits.map((it) => `Limits:  ${formatLimits(it.limits)} (${it.name}; used: ${formatLimits(it.used)})`),
     `Notice:  ${notice ?? "none"}`,
   ].join("\n");
 }

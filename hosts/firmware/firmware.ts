@@ -1,3 +1,4 @@
+import { auditCommand, useAuditLog } from "porthole/audit/log";
 import { messageOf } from "porthole/capability/failure";
 import { Console } from "porthole/console/console";
 import { credentialsCommand } from "porthole/credentials/command";
@@ -6,6 +7,7 @@ import { board } from "porthole/firmware/board";
 import { registerHttpRequestGroup } from "porthole/groups/cap_http_request";
 import { registerWebFetchGroup } from "porthole/groups/cap_web_fetch";
 import { registerNetworkGroup } from "porthole/groups/cap_network";
+import { limitsCommand, useLimits } from "porthole/limits/limits";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 import { Porthole } from "porthole/porthole";
@@ -55,7 +57,13 @@ export function start(): void {
     callsAtOnce: ports.limits.activeCalls,
     ordersCallsWithoutId: true,
     write: (text) => line.write(text),
-    commands: { status, wifi: wifiCommand(station), credentials: credentialsCommand(useCredentials(porthole)) },
+    commands: {
+      status,
+      wifi: wifiCommand(station),
+      credentials: credentialsCommand(useCredentials(porthole)),
+      limits: limitsCommand(useLimits(porthole)),
+      audit: auditCommand(porthole, useAuditLog(porthole)),
+    },
   });
   console.announce({ type: "ready" });
 }

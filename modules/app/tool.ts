@@ -56,8 +56,9 @@ function definitionFault(definition: ToolDefinition): string | undefined {
 }
 
 /** Before the tool runs, so that nothing has changed if the owner says no. */
-async function askApproval({ client }: Porthole, input: object, call: Call): Promise<void> {
-  if (await client.isApproved(call, { tool: call.tool, method: "CALL", url: "", bodyBytes: 0, input })) return;
+export async function askApproval({ client }: Porthole, input: object, call: Call): Promise<void> {
+  const asked = { tool: call.tool, method: "CALL", url: "", bodyBytes: 0, input };
+  if (await client.isApproved(call, asked)) return client.gate.spend(call, "writes", 1);
   const hint = "Only the device's owner can approve it. Retrying will not help.";
   throw client.gate.refuse(call, new Failure("NotApproved", `The call of ${call.tool} was not approved.`, hint));
 }
@@ -85,8 +86,7 @@ function asResult(value: unknown): object {
 
 function runDefined(definition: ToolDefinition, porthole: Porthole, input: object, call: Call): Promise<object> {
   const context = contextOf(porthole, call);
-  const time = porthole.ports.now();
-  call.audit = porthole.audit.add({ time, tool: call.tool, host: "", decision: "allowed", bytes: 0 });
+  porthole.client.gate.admitLocal(call, !!definition.writes);
   const start = (resolve: (value: unknown) => void, reject: (error: unknown) => void): void => {
     call.mayHaveWritten ||= !!definition.writes;
     new Promise((done) => done(definition.run(input as never, context))).then(resolve, reject);

@@ -1,3 +1,4 @@
+import type { Call } from "./call";
 import type { FailureCode } from "./failure";
 
 /** One target that a call reached for; a redirect adds another. It never holds a query, header or body. */
@@ -16,11 +17,18 @@ export interface AuditEntry {
   code?: FailureCode;
 }
 
+/** Takes each entry once it is complete. It never throws. */
+export interface AuditSink {
+  add(entry: AuditEntry, caller: "app" | "model"): void;
+}
+
 const MAX_ENTRIES = 16;
 const MAX_TEXT_CHARS = 64;
 
 /** The latest entries, in fixed space. */
 export class Audit {
+  /** @internal */
+  sink?: AuditSink;
   private readonly ring: AuditEntry[] = [];
 
   /** Returns the stored entry, for the call to complete. */
@@ -34,6 +42,11 @@ export class Audit {
     };
     if (this.ring.push(stored) > MAX_ENTRIES) this.ring.shift();
     return stored;
+  }
+
+  /** @internal The call has ended or goes on to another target, so its entry is complete. */
+  complete({ context, audit }: Call, entry = audit): void {
+    if (entry) this.sink?.add(entry, context.caller ?? "model");
   }
 
   /** Oldest first. */

@@ -2,6 +2,7 @@ import type { CookieJar } from "../http/cookies";
 import type { Admission } from "../http/gate";
 import type { Lease } from "../memory/budget";
 import type { Layer } from "../policy/layer";
+import type { Meter } from "../policy/limits";
 import type { Target } from "../policy/match";
 import type { Closable, Ports } from "../ports";
 import type { Address } from "../url/address";
@@ -47,6 +48,8 @@ export class Call {
   audit?: AuditEntry;
   /** @internal What its redirects have set. */
   cookies?: CookieJar;
+  /** @internal Set by the gate where limits hold. */
+  declare meter?: Meter;
   /** The last status received. */
   status?: number;
   /** The `Retry-After` that came with it. */

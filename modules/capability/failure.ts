@@ -25,6 +25,7 @@ export type FailureCode =
   | "ExtractionFailed"
   | "CodeRefused"
   | "RobotsDisallowed"
+  | "RateLimited"
   | "Busy"
   | "Cancelled"
   | "InternalError";

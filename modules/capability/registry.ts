@@ -82,6 +82,7 @@ export class Registry {
     private readonly ports: Ports,
     private readonly budget: Budget,
     private readonly onEvent?: EventListener,
+    private readonly onEnd?: (call: Call, code?: FailureCode) => void,
   ) {
     this.readers = new Slots(ports.limits.documentCalls ?? Infinity);
   }
@@ -179,6 +180,7 @@ export class Registry {
     const onEnd = (result: ToolResult): void => {
       runs.splice(runs.indexOf(run), 1);
       if (asObjects) run.call.lease.close();
+      notify(this.onEnd, run.call, result?.code);
       if (tool?.permission === "notify") {
         notify(this.onEvent, { type: "call", ...run.call.audit, tool: name, code: result?.code }, context);
       }

@@ -89,6 +89,7 @@ export class Client {
     for (let hops = 0; ; hops++) {
       const admission = await this.admit(call, request, options);
       if (this.approve && isWriting(request.method)) await this.askApproval(call, request);
+      if (call.meter) this.spendOn(call, request);
 
       const sent = call.cookies?.sendWith(request) ?? request;
       const signed = this.signer?.sign(sent, call.context, options.verbatim);
@@ -178,6 +179,11 @@ export class Client {
       }
       return admission;
     });
+  }
+
+  private spendOn(call: Call, { method, body }: Request): void {
+    this.gate.spend(call, "sent_bytes", body?.length ?? 0, true);
+    if (isWriting(method)) this.gate.spend(call, "writes", 1);
   }
 
   private checkRedirect(call: Call, from: Url, { method, url }: Request, hops: number): void {

@@ -63,6 +63,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     this.parser = new ResponseParser(this.request.method, options, this);
     this.requestHead = new ByteBuffer(lease);
     if (!writeHead(this.request, this.requestHead)) throw noMemory("the request");
+    this.call.meter?.require("sent_bytes", this.requestHead.length + (this.request.body?.length ?? 0));
     this.source = this.requestHead.open();
     return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
       this.resolve = resolve;
@@ -112,6 +113,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     while (this.source && connection.writable > 0) {
       const count = this.fill(buffer.subarray(0, connection.writable));
       if (!count) break;
+      call.meter?.spend("sent_bytes", count);
       connection.write(buffer.subarray(0, count));
     }
   }
@@ -125,6 +127,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
       if (count !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, count)).length;
       const block = this.block as Uint8Array;
       connection.read(block);
+      call.meter?.spend("received_bytes", this.blockBytes);
       count -= this.blockBytes;
       going = this.parser.push(block);
     }

@@ -1,10 +1,11 @@
 // The one way to the network: judge the name, resolve it, judge the address, dial that address.
 // Each step gives a value that the next one needs, and nothing else can make one.
-import type { Audit } from "../capability/audit";
+import type { Audit, AuditEntry } from "../capability/audit";
 import { type Call, notify } from "../capability/call";
 import { asFailure, Failure, messageOf } from "../capability/failure";
 import type { EventListener } from "../capability/registry";
 import type { Budget } from "../memory/budget";
+import type { Measure } from "../policy/limits";
 import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
 import { type Decision, judge } from "../policy/rules";
@@ -12,6 +13,7 @@ import type { Ports } from "../ports";
 import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../url/address";
 import { Connection, connectionFailed } from "./connection";
 import { Pool } from "./pool";
+import { isWriting } from "./request";
 import { Slots } from "./slots";
 
 /** Below the five seconds after which Apache and Node close an idle connection. */
@@ -61,13 +63,29 @@ export class Gate {
   /** Throws if policy refuses the name. Nothing is sent. */
   admit(call: Call, target: Target, method?: string): Admission {
     const { name: host, port, path } = target;
-    const time = this.ports.now();
     call.admission = undefined;
     const rules = this.policy.rules(call.context.layer);
-    call.audit = this.audit.add({ time, tool: call.tool, method, host, port, path, decision: "allowed", bytes: 0 });
+    this.record(call, { method, host, port, path });
     this.enforce(call, judge(rules, target));
+    this.count(call, isWriting(method ?? ""), true);
     // A copy, so that what was judged cannot be changed afterwards.
     return (call.admission = new Admitted(this, call, Object.freeze({ ...target })));
+  }
+
+  /** @internal The same for a call that stays on the device: it is audited, and held to the limits. */
+  admitLocal(call: Call, writes: boolean, path?: string): void {
+    this.record(call, { host: "", ...(path !== undefined && { path }) });
+    this.count(call, writes, false);
+  }
+
+  /** @internal Throws if a limit has no room for it. With `isPlanned`, nothing is spent yet. */
+  spend(call: Call, measure: Measure, amount: number, isPlanned = false): void {
+    try {
+      if (isPlanned) call.meter?.require(measure, amount);
+      else call.meter?.spend(measure, amount);
+    } catch (error) {
+      throw this.refuse(call, asFailure(error));
+    }
   }
 
   /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */
@@ -85,6 +103,26 @@ export class Gate {
   enforce(call: Call, { code, reason }: Decision): void {
     call.step(reason);
     if (code) throw this.refuse(call, new Failure(code, reason, OWNER_ONLY));
+  }
+
+  private record(call: Call, target: Pick<AuditEntry, "method" | "host" | "port" | "path">): void {
+    this.audit.complete(call);
+    call.audit = this.audit.add({ time: this.ports.now(), tool: call.tool, ...target, decision: "allowed", bytes: 0 });
+  }
+
+  /** A write is spent once it is approved, but the owner is not asked about one that has no room. */
+  private count(call: Call, writes: boolean, usesNetwork: boolean): void {
+    if (call.context.caller === "app") return;
+    try {
+      const meter = (call.meter = this.policy.limiter?.meterFor(call));
+      if (!meter) return;
+      if (writes) meter.require("writes", 1);
+      if (usesNetwork) meter.require("sent_bytes", 1);
+      if (usesNetwork) meter.require("received_bytes", 1);
+      meter.spend("calls", 1);
+    } catch (error) {
+      throw this.refuse(call, asFailure(error));
+    }
   }
 }
 

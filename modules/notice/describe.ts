@@ -1,4 +1,6 @@
+import { messageOf } from "../capability/failure";
 import type { Layer } from "../policy/layer";
+import type { Usage } from "../policy/limits";
 import type { Phase } from "../policy/phases";
 import type { Policy } from "../policy/policy";
 import { effectivePatterns, formatPattern } from "./effective";
@@ -11,20 +13,30 @@ export interface PolicyDescription {
   readonly blocked: string[];
   /** Entries of layers that count for nothing, since the level above does not cover them. */
   readonly dropped: { readonly layer: string; readonly entry: string }[];
-  /** What is wrong with the stored lists. */
+  /** What is wrong with the stored lists and limits. */
   readonly problems: string[];
+  /** The limits that hold, if any do, and their use. */
+  readonly limits?: Usage[];
   readonly notice?: string;
 }
 
 export function describePolicy(policy: Policy, layer?: Layer): PolicyDescription {
   const rules = policy.rules(layer);
   const effective = effectivePatterns(rules);
+  const problems = rules.flatMap((level) => level.problems ?? []);
+  let limits: Usage[] = [];
+  try {
+    limits = policy.limiter?.usage(layer) ?? [];
+  } catch (error) {
+    problems.push(messageOf(error));
+  }
   return {
     phase: policy.phases.current,
     allowed: effective.allowed.map(formatPattern),
     blocked: effective.blocked.map(formatPattern),
     dropped: rules.flatMap(({ name, dropped = [] }) => dropped.map(({ entry }) => ({ layer: name, entry }))),
-    problems: rules.flatMap(({ problems = [] }) => problems),
+    problems,
+    ...(limits.length > 0 && { limits }),
     notice: noticeText(effective, policy.signedIn?.()),
   };
 }

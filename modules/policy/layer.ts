@@ -1,3 +1,4 @@
+import { type Limiter, type Limits, type LimitsSpec, parseLimits } from "./limits";
 import { checkReachable } from "./list";
 import { covers } from "./match";
 import { type Pattern, parsePattern } from "./pattern";
@@ -8,16 +9,20 @@ export interface LayerSpec {
   /** Missing or empty inherits. A bare name is exact; `*.name` takes its subdomains too. */
   readonly allowed?: readonly string[];
   readonly blocked?: readonly string[];
+  /** For all calls under the layer together. It needs `useLimits`. */
+  readonly limits?: LimitsSpec | string;
 }
 
 /** What layers and phases need of the policy that they belong to. */
 export interface PolicyOwner {
   readonly ipv6: boolean;
+  /** @internal */
+  readonly limiter?: Limiter;
   changed(): void;
 }
 
 const MAX_DEPTH = 32;
-const KEYS = Object.freeze(["allowed", "blocked"]);
+const KEYS = Object.freeze(["allowed", "blocked", "limits"]);
 
 function parseEntries(value: unknown, what: string): Pattern[] {
   return readEntries(value ?? [], what).map((entry) => parsePattern(readEntry(entry, what), "exact"));
@@ -25,6 +30,8 @@ function parseEntries(value: unknown, what: string): Pattern[] {
 
 /** A restriction under the allowlist. A call is held to the layer in its context and to all of that layer's parents. */
 export class Layer {
+  /** @internal */
+  declare limits?: Limits;
   private allowed?: Pattern[];
   private blocked?: Pattern[];
   private readonly depth: number;
@@ -44,21 +51,28 @@ export class Layer {
     return layer;
   }
 
-  /** Replaces this layer's lists; `{}` clears them. A bad `spec` throws and changes nothing. */
+  /** Replaces this layer's lists and limits; `{}` clears them. A bad `spec` throws and changes nothing. */
   set(spec: LayerSpec): void {
-    const { allowed, blocked } = readObject(spec, "A layer", KEYS);
+    const { allowed, blocked, limits: given } = readObject(spec, "A layer", KEYS);
+    const limits = parseLimits(given);
+    if (limits && !this.owner.limiter) throw badPolicy("Nothing counts a layer's limits.", "Call useLimits first.");
     const patterns = parseEntries(allowed, "allowed").map((it) => checkReachable(it, this.owner.ipv6));
     this.blocked = parseEntries(blocked, "blocked");
     this.allowed = patterns.length ? patterns : undefined;
+    this.limits = limits;
     this.owner.changed();
+  }
+
+  /** @internal The root layer, down to this one. */
+  lineage(): Layer[] {
+    const layers: Layer[] = [this];
+    while (layers[0].parent) layers.unshift(layers[0].parent);
+    return layers;
   }
 
   /** The levels of `innermost` and its parents, outermost first, each cut down to what the one above covers. */
   static levels(innermost: Layer, ceiling: readonly Pattern[]): Level[] {
-    const chain: Layer[] = [];
-    for (let layer: Layer | undefined = innermost; layer; layer = layer.parent) {
-      if (layer.blocked) chain.unshift(layer);
-    }
+    const chain = innermost.lineage().filter((layer) => layer.blocked);
     return chain.map(({ name, allowed, blocked }) => {
       const kept = allowed?.filter((it) => ceiling.some((parent) => covers(parent, it)));
       ceiling = kept ?? ceiling;

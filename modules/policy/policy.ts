@@ -2,6 +2,7 @@ import { Failure, messageOf } from "../capability/failure";
 import type { Settings } from "../ports";
 import { parseAddress } from "../url/address";
 import { Layer, type PolicyOwner } from "./layer";
+import type { Limiter } from "./limits";
 import { checkList } from "./list";
 import type { Pattern } from "./pattern";
 import { Phases } from "./phases";
@@ -17,6 +18,8 @@ export class Policy implements PolicyOwner {
   readonly phases: Phases = new Phases(this);
   /** The hosts whose requests get a credential, for the notice. */
   signedIn?: () => Pattern[];
+  /** @internal Set by `useLimits`. */
+  limiter?: Limiter;
 
   constructor(
     private readonly settings: Settings,

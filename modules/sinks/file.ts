@@ -1,5 +1,6 @@
 import { Failure, messageOf, quote } from "../capability/failure";
 import type { Closable, Files, FileWriter, Ports } from "../ports";
+import { restoreSpare } from "./spare";
 import { removeTree, temporaryName } from "./temporary";
 
 export function storageFailure(error: unknown): Failure {
@@ -47,10 +48,11 @@ export class PendingFile implements Closable {
     }
   }
 
-  /** Starts the content, or starts it over. Fails early if `length` bytes cannot fit. */
-  open(length = 0): void {
+  /** Starts the content, or starts it over. Fails early if `length` bytes cannot fit. `isOwn` lets it use the spare space. */
+  open(length = 0, isOwn = false): void {
     this.close();
     try {
+      if (!isOwn) restoreSpare(this.storage.files);
       const needed = Math.min(length, this.limit);
       const free = needed ? (this.storage.files.freeBytes() ?? Infinity) : 0;
       if (needed > free) {

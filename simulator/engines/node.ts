@@ -1,3 +1,4 @@
+import { NodeFiles } from "../../hosts/node/files";
 import { createNodePorts } from "../../hosts/node/host";
 import type { Ports } from "../../modules/ports";
 import { createApp } from "../app";
@@ -12,7 +13,11 @@ export function devicePorts({ device, app, addresses, roots }: EngineOptions): P
 export async function startNodeEngine(options: EngineOptions): Promise<Engine> {
   const ports = devicePorts(options);
   // The registry's own queue decides who waits, so that waiting counts against a call's deadline.
-  const { porthole, console } = createApp(ports, options.app, { write: options.onOutput, callsAtOnce: Infinity });
+  const { porthole, console } = createApp(ports, options.app, {
+    write: options.onOutput,
+    callsAtOnce: Infinity,
+    auditFiles: new NodeFiles(options.device.auditPath),
+  });
   return {
     send: (text) => console.receive(Buffer.from(text)),
     async stop() {

@@ -19,6 +19,8 @@ const MANIFESTS = {
   "manifest.json": ["porthole/index", "porthole/moddable/host", "porthole/text/utf8"],
   "hosts/firmware/manifest.json": [],
   "hosts/moddable/inflate/manifest.json": [],
+  "modules/audit/manifest.json": ["porthole/audit/log"],
+  "modules/limits/manifest.json": ["porthole/limits/limits"],
   "modules/credentials/manifest.json": ["porthole/credentials/credentials", "porthole/credentials/command"],
   "modules/groups/cap_network.manifest.json": ["porthole/groups/cap_network"],
   "modules/groups/cap_web_fetch.manifest.json": ["porthole/groups/cap_web_fetch"],

@@ -54,7 +54,10 @@ export async function startModdableEngine(options: ModdableOptions): Promise<Eng
 
   let input: Duplex;
   const launch = mcsim(binary, {
-    furnish: (home) => symlinkSync(device.flashPath, join(home, "flash")),
+    furnish: (home) => {
+      symlinkSync(device.flashPath, join(home, "flash"));
+      symlinkSync(device.auditPath, join(home, "audit"));
+    },
     onSockets(calls, console) {
       readNetstrings(calls, (request) => calls.write(netstring(answer(request))));
       input = console.setEncoding("utf8").on("data", options.onOutput);

@@ -1,4 +1,4 @@
-import type { Ports } from "../../../modules/ports";
+import type { Files, Ports } from "../../../modules/ports";
 import type { Launch } from "../../xsbug/watch";
 import { answerer, type Methods } from "../bridge/calls";
 import { PortServer, type Send } from "./port-server";
@@ -10,10 +10,11 @@ export function bridge(
   script: string,
   ports: Ports,
   methods: Methods = {},
+  auditFiles?: Files,
 ): { launch: Launch; send: Send } {
   let worker: Worker;
   const send: Send = (message, done) => worker.send(message, done);
-  const server = new PortServer(ports, send);
+  const server = new PortServer(ports, send, auditFiles);
   const launch: Launch = async (xsbugPort, onFault) => {
     worker = new Worker({ program, xsbugPort, answer: answerer({ ...server.methods(), ...methods }), onFault });
     worker.evaluate(script);

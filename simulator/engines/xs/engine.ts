@@ -1,3 +1,4 @@
+import { NodeFiles } from "../../../hosts/node/files";
 import { Lifetime } from "../bridge/lifetime";
 import { encode } from "../bridge/message";
 import { bundleScript } from "../bundle";
@@ -13,7 +14,13 @@ export async function startXsEngine(options: EngineOptions): Promise<Engine> {
   const script = await bundleScript('import "./simulator/engines/xs/guest";');
   const lifetime = new Lifetime(options);
   const methods: AppMethods = { ...lifetime.methods, config: () => options.app, output: options.onOutput };
-  const { launch, send } = bridge(program, script, devicePorts(options), methods);
+  const { launch, send } = bridge(
+    program,
+    script,
+    devicePorts(options),
+    methods,
+    new NodeFiles(options.device.auditPath),
+  );
   await lifetime.start(launch);
   return {
     send: (text) => send(encode([0, "input", Buffer.from(text)])),

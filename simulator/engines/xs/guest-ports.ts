@@ -3,7 +3,7 @@ import charsets from "../../../modules/charsets/east-asian/port";
 import type { Closable, Files, Ports, Sink, Socket, SocketOptions } from "../../../modules/ports";
 import { type Call, caller, remoteSettings } from "../bridge/calls";
 import { decode, type PackedError, unpackError } from "../bridge/message";
-import type { PortMethods } from "./port-server";
+import type { PortMethods, Root } from "./port-server";
 
 declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
 
@@ -65,10 +65,10 @@ function resolve(name: string): Promise<string[]> {
   });
 }
 
-const files: Files = {
-  stat: (path) => call("files.stat", path),
+export const bridgedFiles = (root: Root): Files => ({
+  stat: (path) => call("files.stat", root, path),
   create(path) {
-    const handle = call("files.create", path);
+    const handle = call("files.create", root, path);
     return {
       write: (bytes) => void call("write", handle, bytes),
       flush: () => call("flush", handle),
@@ -76,7 +76,7 @@ const files: Files = {
     };
   },
   open(path) {
-    const handle = call("files.open", path);
+    const handle = call("files.open", root, path);
     return {
       read(into) {
         const bytes = call("read", handle, into.length);
@@ -86,12 +86,12 @@ const files: Files = {
       close: () => call("close", handle),
     };
   },
-  makeFolder: (path) => call("files.makeFolder", path),
-  rename: (from, to) => call("files.rename", from, to),
-  remove: (path) => call("files.remove", path),
-  list: (path) => call("files.list", path),
-  freeBytes: () => call("files.freeBytes"),
-};
+  makeFolder: (path) => call("files.makeFolder", root, path),
+  rename: (from, to) => call("files.rename", root, from, to),
+  remove: (path) => call("files.remove", root, path),
+  list: (path) => call("files.list", root, path),
+  freeBytes: () => call("files.freeBytes", root),
+});
 
 function sha256(): ReturnType<NonNullable<Ports["sha256"]>> {
   const handle = call("sha256");
@@ -125,7 +125,7 @@ export function bridgedPorts(): Ports {
   return {
     connect,
     resolve,
-    files,
+    files: bridgedFiles("flash"),
     settings: remoteSettings(call),
     startTimer: (delayMs, callback) => once(call("startTimer", delayMs), () => callback()),
     ticks: () => call("ticks"),

@@ -3,7 +3,7 @@ import { type AppConfig, createApp } from "../../app";
 import { caller } from "../bridge/calls";
 import type { LifetimeMethods } from "../bridge/lifetime";
 import { packError } from "../bridge/message";
-import { bridgedPorts, subscribe } from "./guest-ports";
+import { bridgedFiles, bridgedPorts, subscribe } from "./guest-ports";
 
 declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
 
@@ -13,7 +13,11 @@ const call = caller<AppMethods>(issueCommand);
 
 try {
   const write = (text: string): void => call("output", text);
-  const { porthole, console } = createApp(bridgedPorts(), call("config"), { write, callsAtOnce: Infinity });
+  const { porthole, console } = createApp(bridgedPorts(), call("config"), {
+    write,
+    callsAtOnce: Infinity,
+    auditFiles: bridgedFiles("audit"),
+  });
   // Handle 0 is no port's: it is the engine's own.
   subscribe(0, (event, bytes) => {
     if (event === "input") return console.receive(bytes);

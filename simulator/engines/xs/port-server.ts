@@ -9,6 +9,9 @@ const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
 /** Delivers an event to XS, and calls `done` once XS has handled it. */
 export type Send = (message: Uint8Array, done?: () => void) => void;
 
+/** Which of a virtual device's folders. */
+export type Root = "flash" | "audit";
+
 type Inflater = Sink & { take(): Uint8Array };
 
 export type PortMethods = ReturnType<PortServer["methods"]>;
@@ -21,11 +24,12 @@ export class PortServer implements Closable {
   constructor(
     private readonly ports: Ports,
     private readonly send: Send,
+    private readonly auditFiles = ports.files,
   ) {}
 
   methods() {
     const { ports } = this;
-    const { files } = ports;
+    const roots = { flash: ports.files, audit: this.auditFiles };
     return {
       ...settingsMethods(ports.settings),
       describe: () => ({ limits: ports.limits, hasSha256: !!ports.sha256, hasInflate: !!ports.inflate }),
@@ -38,14 +42,14 @@ export class PortServer implements Closable {
       connect: (address: string, port: number, tlsHost?: string) =>
         this.hold((handle) => this.connect(handle, address, port, tlsHost)),
 
-      "files.stat": (path: string) => files.stat(path),
-      "files.create": (path: string) => this.hold(() => files.create(path)),
-      "files.open": (path: string) => this.hold(() => files.open(path)),
-      "files.makeFolder": (path: string) => files.makeFolder(path),
-      "files.rename": (from: string, to: string) => files.rename(from, to),
-      "files.remove": (path: string) => files.remove(path),
-      "files.list": (path: string) => [...files.list(path)],
-      "files.freeBytes": () => files.freeBytes(),
+      "files.stat": (root: Root, path: string) => roots[root].stat(path),
+      "files.create": (root: Root, path: string) => this.hold(() => roots[root].create(path)),
+      "files.open": (root: Root, path: string) => this.hold(() => roots[root].open(path)),
+      "files.makeFolder": (root: Root, path: string) => roots[root].makeFolder(path),
+      "files.rename": (root: Root, from: string, to: string) => roots[root].rename(from, to),
+      "files.remove": (root: Root, path: string) => roots[root].remove(path),
+      "files.list": (root: Root, path: string) => [...roots[root].list(path)],
+      "files.freeBytes": (root: Root) => roots[root].freeBytes(),
 
       write: (handle: number, bytes: Uint8Array) => void this.get<FileWriter>(handle).write(bytes),
       flush: (handle: number) => this.get<FileWriter>(handle).flush(),

@@ -121,7 +121,7 @@ test("a start clears temporary files, unless another command is running on the d
   assert.ok(existsSync(flash(".porthole-x")));
   other.close();
   await call();
-  assert.equal([readdirSync(flash()), readdirSync(device)], [[], ["flash", "nvs.bin"]]);
+  assert.equal([readdirSync(flash()), readdirSync(device)], [[], ["audit", "flash", "nvs.bin"]]);
 });
 
 test("an endless body is closed at the cap, and a silent server at the deadline", async () => {

@@ -1,0 +1,49 @@
+// An entry as one line of fields with tabs between them.
+import type { AuditEntry } from "../capability/audit";
+import { replaceEach } from "../text/replace";
+
+export interface LoggedEntry extends AuditEntry {
+  /** Counts up from 0 for as long as the log exists. */
+  readonly serial: number;
+  readonly caller: "app" | "model";
+  /** How many refusals the entry stands for, if more than one. */
+  readonly count?: number;
+}
+
+/** The stored order: add only at the end. */
+export const FIELDS = Object.freeze([
+  "time",
+  "caller",
+  "tool",
+  "method",
+  "host",
+  "port",
+  "path",
+  "decision",
+  "status",
+  "bytes",
+  "code",
+  "count",
+] as const);
+const NUMBER_FIELD = /^(time|port|status|bytes|count)$/;
+const CONTROL = /[\0-\x1f\x7f]/;
+/** An audit entry's host and path are shorter. With this, a line is well under a batch. */
+const MAX_FIELD_CHARS = 72;
+
+export function formatLine(entry: Omit<LoggedEntry, "serial">): string {
+  let line = "";
+  for (const name of FIELDS) {
+    const text = String(entry[name] ?? "").slice(0, MAX_FIELD_CHARS);
+    line += `${CONTROL.test(text) ? replaceEach(text, CONTROL, () => "?") : text}\t`;
+  }
+  return `${line.slice(0, -1)}\n`;
+}
+
+export function parseLine(line: string, serial: number): LoggedEntry {
+  const entry: Record<string, unknown> = { serial };
+  const texts = line.split("\t");
+  FIELDS.forEach((name, at) => {
+    if (texts[at] || name === "host") entry[name] = NUMBER_FIELD.test(name) ? Number(texts[at]) : (texts[at] ?? "");
+  });
+  return entry as unknown as LoggedEntry;
+}

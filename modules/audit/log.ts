@@ -1,0 +1,150 @@
+import type { AuditEntry, AuditSink } from "../capability/audit";
+import { Failure, messageOf } from "../capability/failure";
+import { invalidInput } from "../capability/schema";
+import type { Porthole } from "../porthole";
+import type { Closable, Files, Ports } from "../ports";
+import { keepSpare, releaseSpare } from "../sinks/spare";
+import { OWN_FOLDER } from "../sinks/temporary";
+import { encodeUtf8 } from "../text/utf8";
+import { formatLine, type LoggedEntry, parseLine } from "./line";
+import { Segments } from "./segments";
+
+export type { LoggedEntry };
+
+export interface AuditLogOptions {
+  /** At least so many of the latest are kept: 1,000 unless given. */
+  readonly entries?: number;
+  /** The longest that an entry waits for flash, and so what a power cut can lose: 30 seconds unless given. */
+  readonly delayMs?: number;
+  /** @internal A root of the log's own, as a virtual device has. */
+  readonly files?: Files;
+}
+
+export interface AuditPage {
+  /** Oldest first. */
+  readonly entries: LoggedEntry[];
+  /** The serial number that the next entry will get. */
+  readonly end: number;
+  /** Why entries could not be stored, and how many have been lost for that since boot. */
+  readonly problem?: string;
+  readonly lost?: number;
+}
+
+const BATCH_BYTES = 1536;
+/** A batch with less room than this is written in a turn of its own, before the next line can find it full. */
+const USUAL_LINE_BYTES = 200;
+const PAGE_ENTRIES = 12;
+
+type Entry = Omit<LoggedEntry, "serial">;
+
+/** A model in a loop should push out neither the history nor the flash's life. */
+function isRepeat(a: Entry, b: Entry): boolean {
+  if (a.caller !== b.caller || a.code !== b.code || a.tool !== b.tool) return false;
+  return (
+    a.code === "RateLimited" || (a.host === b.host && a.path === b.path && a.port === b.port && a.method === b.method)
+  );
+}
+
+/** The audit in flash. Entries wait in a batch, because each write costs an erase. */
+export class AuditLog implements AuditSink {
+  private readonly segments: Segments;
+  private readonly batch = new Uint8Array(BATCH_BYTES);
+  private size = 0;
+  /** The latest entry, while more of the same refusal may be added to it. */
+  private refusal?: Entry;
+  private timer?: Closable;
+  private problem?: string;
+  private lost = 0;
+
+  /** @internal */
+  constructor(
+    private readonly ports: Ports,
+    private readonly options: AuditLogOptions,
+  ) {
+    const { files = ports.files } = options;
+    this.segments = new Segments({ files, instance: ports.instance }, options.files ? "log" : `${OWN_FOLDER}/audit`);
+  }
+
+  /** @internal */
+  add(given: AuditEntry, caller: "app" | "model"): void {
+    const entry = { ...given, caller };
+    const { refusal } = this;
+    const isRefusal = entry.decision === "refused" && !entry.status;
+    if (refusal && isRefusal && isRepeat(refusal, entry)) {
+      this.refusal = { ...refusal, count: (refusal.count ?? 1) + 1 };
+    } else {
+      this.endRefusal();
+      if (isRefusal) this.refusal = entry;
+      else this.queue(entry);
+    }
+    const isFull = !this.problem && this.size > BATCH_BYTES - USUAL_LINE_BYTES;
+    if (this.timer && !isFull) return;
+    this.timer?.close();
+    this.timer = this.ports.startTimer(isFull ? 0 : (this.options.delayMs ?? 30_000), () => this.close());
+  }
+
+  /** A page of entries from the serial number `from` on, or from the oldest that is kept. */
+  read(from = 0): AuditPage {
+    this.close();
+    const entries: LoggedEntry[] = [];
+    this.segments.read(from, (line, serial) => entries.push(parseLine(line, serial)) < PAGE_ENTRIES);
+    const { problem, lost } = this;
+    return { entries, end: this.segments.end(), ...(problem && { problem }), ...(lost > 0 && { lost }) };
+  }
+
+  /** Writes what is waiting, as before a deep sleep. The log stays in use. `porthole.close()` does it too. */
+  close(): void {
+    this.timer?.close();
+    this.timer = undefined;
+    this.endRefusal();
+    this.store();
+  }
+
+  private endRefusal(): void {
+    if (this.refusal) this.queue(this.refusal);
+    this.refusal = undefined;
+  }
+
+  private queue(entry: Entry): void {
+    const line = encodeUtf8(formatLine(entry));
+    // After a failure only the timer tries again, so that a broken flash does not slow every call.
+    if (this.size + line.length > BATCH_BYTES && !this.problem) this.store();
+    if (this.size + line.length > BATCH_BYTES) return void this.lost++;
+    this.batch.set(line, this.size);
+    this.size += line.length;
+  }
+
+  private store(): void {
+    const { files = this.ports.files } = this.options;
+    try {
+      while (this.size) {
+        try {
+          this.segments.append(this.batch.subarray(0, this.size), this.options.entries ?? 1000);
+          this.size = 0;
+          this.problem = undefined;
+          if (!this.options.files) keepSpare(files);
+        } catch (error) {
+          const isFull = error instanceof Failure && error.code === "NoSpace";
+          if (!isFull || !(releaseSpare(files) || this.segments.dropOldest())) throw error;
+        }
+      }
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
+  }
+}
+
+/** From now on, the audit is kept in flash as well. Calling it again gives the same log. */
+export function useAuditLog(porthole: Porthole, options: AuditLogOptions = {}): AuditLog {
+  return (porthole.audit.sink ??= porthole.closeWith(new AuditLog(porthole.ports, options))) as AuditLog;
+}
+
+/** The owner's console command: with `from`, a page of the log, and without it the latest entries in RAM. */
+export function auditCommand(porthole: Porthole, log: AuditLog): (request: Record<string, unknown>) => object {
+  return ({ from, ...others }) => {
+    if (Object.keys(others).length || !(from === undefined || (Number.isSafeInteger(from) && Number(from) >= 0))) {
+      throw invalidInput('This command takes only "from", as a whole number.', "Send help.");
+    }
+    return from === undefined ? { entries: porthole.audit.entries() } : log.read(Number(from));
+  };
+}
