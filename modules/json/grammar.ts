@@ -1,4 +1,4 @@
-// JSON's grammar (RFC 8259) as a state machine over UTF-8 bytes: `state = NEXT[state + COLUMN[byte]]`.
+// JSON's grammar (RFC 8259) as a state machine over UTF-8 bytes: `state = NEXT[(state << ROW_BITS) + COLUMN[byte]]`.
 // Plain arrays are the fastest tables on XS, and the only ones that can be frozen.
 // The tables are filled when the module is preloaded, so they lie in flash. `| 0` makes XS store
 // integers: it gives lengths as doubles, and indexing by those is slow.
@@ -6,7 +6,7 @@
 /** Bytes that the grammar tells apart. Column 0 is every other character, and the last is the control characters. */
 const GROUPS = Object.freeze(["", " ", "\t\n\r", "123456789", "cdABCDF", ...'"\\/[]{},:-+.0abeEflnrstu']);
 const CONTROL = GROUPS.length | 0;
-const WIDTH = CONTROL + 1;
+export const ROW_BITS = 5;
 
 export const COLUMN: readonly number[] = Object.freeze(
   Array.from({ length: 256 }, (_, byte) => {
@@ -25,23 +25,23 @@ export const CLOSE_OBJECT = -6;
 
 // The states between tokens. Every state above `AFTER` is inside a token.
 export const VALUE = 0;
-export const FIRST_VALUE = WIDTH;
-export const NAME = (2 * WIDTH) | 0;
-export const FIRST_NAME = (3 * WIDTH) | 0;
-const COLON = (4 * WIDTH) | 0;
-export const AFTER = (5 * WIDTH) | 0;
-export const IN_STRING = (6 * WIDTH) | 0;
-export const IN_NAME = (7 * WIDTH) | 0;
+export const FIRST_VALUE = 1;
+export const NAME = 2;
+export const FIRST_NAME = 3;
+const COLON = 4;
+export const AFTER = 5;
+export const IN_STRING = 6;
+export const IN_NAME = 7;
 
 function buildTable(): number[] {
   const table: number[] = [];
   const space = " \t\n\r";
   const digits = "0123456789";
   const on = (state: number, chars: string, next: number): number => {
-    for (const char of chars) table[state + COLUMN[char.charCodeAt(0)]] = next;
+    for (const char of chars) table[(state << ROW_BITS) + COLUMN[char.charCodeAt(0)]] = next;
     return state;
   };
-  const newState = (): number => table.push(...new Array(WIDTH).fill(ERROR)) - WIDTH;
+  const newState = (): number => (table.push(...new Array(1 << ROW_BITS).fill(ERROR)) >> ROW_BITS) - 1;
   const endsValue = (state: number): number => {
     on(state, space, AFTER);
     on(state, ",", COMMA);
@@ -49,7 +49,7 @@ function buildTable(): number[] {
     return on(state, "}", CLOSE_OBJECT);
   };
   const string = (state: number, after: number): void => {
-    table.fill(state, state, state + CONTROL);
+    table.fill(state, state << ROW_BITS, (state << ROW_BITS) + CONTROL);
     on(state, "\t", ERROR);
     on(state, '"', after);
     let hex = state;
@@ -57,8 +57,8 @@ function buildTable(): number[] {
     on(state, "\\", on(on(newState(), '"\\/bfnrt', state), "u", hex));
   };
 
-  while (table.length <= IN_NAME) newState();
-  for (let state = VALUE; state < AFTER; state += WIDTH) on(state, space, state);
+  while (newState() < IN_NAME);
+  for (let state = VALUE; state < AFTER; state++) on(state, space, state);
   endsValue(AFTER);
   on(FIRST_VALUE, "]", CLOSE_ARRAY);
   on(FIRST_NAME, "}", CLOSE_OBJECT);
@@ -88,8 +88,11 @@ function buildTable(): number[] {
       rest.reduceRight((next, char) => on(newState(), char, next), literalEnd),
     );
   }
-  for (const char of '-01"[{tfn') on(FIRST_VALUE, char, table[VALUE + COLUMN[char.charCodeAt(0)]]);
+  for (const char of '-01"[{tfn') on(FIRST_VALUE, char, table[(VALUE << ROW_BITS) + COLUMN[char.charCodeAt(0)]]);
   return table;
 }
 
 export const NEXT: readonly number[] = Object.freeze(buildTable().map((state) => state | 0));
+
+/** Both tables as ASCII, which C can read where it lies. */
+export const GRAMMAR_TEXT = [...COLUMN, ...NEXT].map((entry) => String.fromCharCode(0x28 + entry)).join("");

@@ -3,8 +3,9 @@ import type { FileReader } from "../ports";
 import { decodeText } from "../text/charset";
 import { decodeUtf8, encodeUtf8, utf8Decoder } from "../text/utf8";
 import { unescape, wholeLength } from "./escapes";
-import { AFTER, CLOSE_ARRAY, CLOSE_OBJECT, COLUMN, COMMA, ERROR, FIRST_NAME, FIRST_VALUE } from "./grammar";
-import { IN_NAME, IN_STRING, NAME, NEXT, OPEN_ARRAY, OPEN_OBJECT, VALUE } from "./grammar";
+import { AFTER, COLUMN, NEXT, ROW_BITS, VALUE } from "./grammar";
+import { AFTER_DOCUMENT, AT, COUNT, DEPTH, END, FILLED, FOUND_ERROR, FOUND_NAME, FOUND_NOTHING } from "./scanner";
+import { JsonScanner, KIND, NEEDS_DECODING, SKIPPED, START, STATE, TOKEN_START } from "./scanner";
 
 /** `end` closes an object or array. `more` asks for `feed` or `finish`, and `done` is the end of the input. */
 export type Token =
@@ -37,9 +38,8 @@ export class JsonError extends Error {
 
 const SPACE = 0x20;
 
-function wordAt(initial: number): Token {
-  return initial === 0x74 ? "true" : initial === 0x66 ? "false" : initial === 0x6e ? "null" : "number";
-}
+/** By what a scan finds. */
+const TOKENS = Object.freeze(["object", "array", "end", "name", "string", "number", "true", "false", "null"] as const);
 
 /** Checks JSON as it streams past, and gives it a token at a time. Nothing recurses, and its memory is constant. */
 export class JsonReader {
@@ -47,10 +47,6 @@ export class JsonReader {
   depth = 0;
   /** The last token is a piece of a long name, string or number, and the next token goes on with it. */
   isPartial = false;
-  /** After `end`: how many items or members the container had. */
-  count = 0;
-  /** Where in the input the last token began; for a piece, where the first one did. */
-  tokenAt = 0;
 
   /** The last name, string or number lies here as it was written, without quotes, until `text` or `bytes` is called. */
   readonly window: Uint8Array;
@@ -58,30 +54,40 @@ export class JsonReader {
   end = 0;
 
   private readonly decoder = utf8Decoder();
-  /** The input before the window, the bytes in it, and how many of those have been read. */
+  private readonly scanner: JsonScanner;
+  private readonly cells: Int32Array;
+  /** The input before the window. */
   private before = 0;
-  private filled = 0;
-  private at = 0;
-  /** The name, string or word that is being read. */
-  private token: Token = "more";
   private decoded: string | undefined = undefined;
-  private state = VALUE;
-  /** By depth: the state that follows a comma, and the commas so far. */
-  private readonly afterComma = [ERROR];
-  private readonly commas = [0];
-  /** The depth of the container that is being skipped, or 0. */
-  private skipped = 0;
   private fed: Uint8Array | undefined = undefined;
   private isFinished: boolean;
 
   constructor(private readonly options: ReaderOptions = {}) {
     this.window = options.window ?? new Uint8Array(WINDOW_BYTES);
+    this.scanner = new JsonScanner(this.window, options.maxDepth ?? MAX_DEPTH);
+    this.cells = this.scanner.cells;
+    this.cells[AFTER_DOCUMENT] = options.many ? VALUE : AFTER;
     this.isFinished = !!options.source;
+  }
+
+  /** Where in the input the last token began; for a piece, where the first one did. */
+  get tokenAt(): number {
+    return this.before + this.cells[TOKEN_START];
   }
 
   /** Where in the input the last whole token ended. */
   get position(): number {
-    return this.before + this.at;
+    return this.before + this.cells[AT];
+  }
+
+  /** After `end`: how many items or members the container had. */
+  get count(): number {
+    return this.cells[COUNT];
+  }
+
+  /** The last name or string is ASCII without escapes, so the window has its bytes. */
+  get isPlain(): boolean {
+    return !this.cells[NEEDS_DECODING];
   }
 
   /** The next bytes, split anywhere. They have to stay as they are until `next` gives `more`. */
@@ -96,21 +102,24 @@ export class JsonReader {
 
   /** Throws a `JsonError`. */
   next(): Token {
-    if (this.isPartial) this.start = this.end;
+    const { cells } = this;
+    if (this.isPartial) cells[START] = this.end;
     this.isPartial = false;
     this.decoded = undefined;
     for (;;) {
-      let token: Token | undefined;
-      if (this.at === this.filled) token = this.refill();
-      else if (this.skipped) token = this.pass();
-      else token = this.state > AFTER ? this.readToken() : this.findToken();
+      const found = this.scanner.scan();
+      this.depth = cells[DEPTH];
+      if (found < FOUND_NAME) return TOKENS[found];
+      if (found < FOUND_NOTHING) return this.tokenTo(cells[END]);
+      if (found > FOUND_NOTHING) throw found === FOUND_ERROR ? this.unexpected() : this.tooDeep();
+      const token = this.refill();
       if (token) return token;
     }
   }
 
   /** Passes quickly over the rest of the innermost container, still checking it. The next token is its `end`. */
   skip(): void {
-    this.skipped = this.depth;
+    this.cells[SKIPPED] = this.depth;
   }
 
   /** The last name or string, decoded, or a number's own digits. Bad UTF-8 and lone surrogates become U+FFFD. */
@@ -137,117 +146,31 @@ export class JsonReader {
   /** With a `source`: passes over what is left of the value that `token` began. */
   finishValue(token: Token): void {
     if (token === "object" || token === "array") this.skip();
-    while (this.skipped || this.isPartial) this.next();
+    while (this.cells[SKIPPED] || this.isPartial) this.next();
   }
 
-  private findToken(): Token | undefined {
-    const { window, filled } = this;
-    let { state, at } = this;
-    let previous;
-    do {
-      state = NEXT[(previous = state) + COLUMN[window[at++]]];
-      if (state === COMMA && this.depth) {
-        this.commas[this.depth]++;
-        state = this.afterComma[this.depth];
-      }
-    } while (state >= 0 && state <= AFTER && at < filled);
-    this.at = at;
-    this.state = state;
-    if (state >= 0 && state <= AFTER) return undefined;
-    this.tokenAt = this.before + at - 1;
-    if (state < 0) return this.bracket(previous === FIRST_VALUE || previous === FIRST_NAME);
-    const isQuoted = state === IN_NAME || state === IN_STRING;
-    this.start = isQuoted ? at : at - 1;
-    this.token = state === IN_NAME ? "name" : isQuoted ? "string" : wordAt(window[at - 1]);
-    return undefined;
-  }
-
-  private readToken(): Token | undefined {
-    const { window, filled, token } = this;
-    const next = NEXT;
-    const column = COLUMN;
-    let { state, at } = this;
-    while ((state = next[state + column[window[at++]]]) > AFTER && at < filled);
-    this.at = at;
-    this.state = state;
-    if (state > AFTER) return undefined;
-    if (state === ERROR) throw this.unexpected();
-    this.end = at - 1;
-    if (token === "name") return token;
-    // Only the byte after a number or literal ends it, and that byte is read again.
-    if (token !== "string") this.at--;
-    this.endValue();
-    return token;
-  }
-
-  /** All that is skipped goes through this loop. */
-  private pass(): Token | undefined {
-    const { window, filled, afterComma, skipped } = this;
-    const next = NEXT;
-    const column = COLUMN;
-    let { state, at, depth } = this;
-    // Only white space can lie between the brackets of an empty container.
-    const mayBeEmpty = depth === skipped && (state === FIRST_VALUE || state === FIRST_NAME);
-    if (mayBeEmpty && window[at] <= SPACE && next[state + column[window[at]]] === state) return void this.at++;
-    const first = at;
-    while (at < filled) {
-      while ((state = next[state + column[window[at++]]]) >= 0 && at < filled);
-      if (state >= 0) break;
-      if (state === COMMA) {
-        if (depth === skipped) this.commas[depth]++;
-        state = afterComma[depth];
-        continue;
-      }
-      this.at = at;
-      this.state = state;
-      const token = this.bracket(mayBeEmpty && at === first + 1);
-      depth = this.depth;
-      state = this.state;
-      if (depth >= skipped) continue;
-      this.skipped = 0;
-      return token;
-    }
-    this.at = at;
-    this.state = state;
-    return undefined;
-  }
-
-  private bracket(isEmpty: boolean): Token {
-    const { state, afterComma, depth } = this;
-    if (state === OPEN_ARRAY || state === OPEN_OBJECT) {
-      const { maxDepth = MAX_DEPTH } = this.options;
-      if (depth === maxDepth) throw new JsonError(`it has over ${maxDepth} levels of nesting`, true);
-      this.commas[++this.depth] = 0;
-      afterComma[this.depth] = state === OPEN_ARRAY ? VALUE : NAME;
-      this.state = state === OPEN_ARRAY ? FIRST_VALUE : FIRST_NAME;
-      return state === OPEN_ARRAY ? "array" : "object";
-    }
-    if (!depth || state !== (afterComma[depth] === VALUE ? CLOSE_ARRAY : CLOSE_OBJECT)) throw this.unexpected();
-    this.count = isEmpty ? 0 : this.commas[depth] + 1;
-    this.depth--;
-    this.endValue();
-    return "end";
-  }
-
-  private endValue(): void {
-    this.state = this.depth || !this.options.many ? AFTER : VALUE;
+  private tokenTo(end: number): Token {
+    this.start = this.cells[START];
+    this.end = end;
+    return TOKENS[this.cells[KIND]];
   }
 
   /** Moves an unfinished token to the start of the window, or gives a piece of it, and adds input. */
   private refill(): Token | undefined {
-    const { window, filled } = this;
-    const kept = this.state > AFTER && !this.skipped ? this.start : filled;
+    const { window, cells } = this;
+    const filled = cells[FILLED];
+    const kept = cells[STATE] > AFTER && !cells[SKIPPED] ? cells[START] : filled;
     if (filled - kept > WHOLE_BYTES) {
-      this.end = kept + wholeLength(window.subarray(kept, filled));
       this.isPartial = true;
-      return this.token;
+      return this.tokenTo(kept + wholeLength(window.subarray(kept, filled)));
     }
-    if (kept) window.copyWithin(0, kept, filled);
+    if (kept && kept < filled) window.copyWithin(0, kept, filled);
     this.before += kept;
-    this.start = 0;
-    this.at = filled - kept;
-    this.filled = (this.at + this.take(window.subarray(this.at))) | 0;
-    if (this.filled > this.at) return undefined;
+    cells[TOKEN_START] -= kept;
+    cells[START] = 0;
+    const at = (cells[AT] = filled - kept);
+    cells[FILLED] = at + this.take(at ? window.subarray(at) : window);
+    if (cells[FILLED] > at) return undefined;
     return this.isFinished ? this.endInput() : "more";
   }
 
@@ -261,17 +184,21 @@ export class JsonReader {
   }
 
   private endInput(): Token {
-    const { state, depth } = this;
-    if (!depth && state === (this.options.many ? VALUE : AFTER)) return "done";
+    const { cells, depth } = this;
+    const state = cells[STATE];
+    if (!depth && state === cells[AFTER_DOCUMENT]) return "done";
     if (!depth && state === VALUE) throw new JsonError("it is empty");
-    if (depth || NEXT[state + COLUMN[SPACE]] !== AFTER) throw new JsonError("it ends too early");
-    this.end = this.at;
-    this.endValue();
-    return this.token;
+    if (depth || NEXT[(state << ROW_BITS) + COLUMN[SPACE]] !== AFTER) throw new JsonError("it ends too early");
+    cells[STATE] = cells[AFTER_DOCUMENT];
+    return this.tokenTo(cells[AT]);
+  }
+
+  private tooDeep(): JsonError {
+    return new JsonError(`it has over ${this.depth} levels of nesting`, true);
   }
 
   private unexpected(): JsonError {
-    const byte = this.window[this.at - 1];
+    const byte = this.window[this.cells[AT] - 1];
     const what = byte < 0x7f ? JSON.stringify(String.fromCharCode(byte)) : "character";
     return new JsonError(`unexpected ${what} at byte ${this.position - 1}`);
   }

@@ -16,6 +16,7 @@ import type { JsonOutput } from "./values/json";
 const USUAL_HEAP_BYTES = 16 * 1024;
 /** Where memory is short or in pieces, a filter makes do with this much beside itself. */
 const LEAST_HEAP_BYTES = 2048;
+const MAX_FILTER_BYTES = 10 * 1024;
 const MOST_HEAP_BYTES = 1024 * 1024;
 
 /** What a call reserves for a filter, beside its answer. */
@@ -59,6 +60,7 @@ export function compileFilter(text: string, call: Workplace, now?: number): Filt
     // Parsing leaves more garbage than nodes.
     collectGarbage(heap);
     const plan = makePlan(heap, heap.pop());
+    if (heap.top << 2 > MAX_FILTER_BYTES) throw HEAP_FULL;
     const image = call.lease.allocate(heap.top << 2);
     image.set(heap.bytes.subarray(0, image.length));
     return { image, plan };

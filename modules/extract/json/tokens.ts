@@ -1,8 +1,6 @@
 import { Failure } from "../../capability/failure";
 import { type JsonError, JsonReader, MAX_DEPTH, type Token } from "../../json/reader";
 
-const BACKSLASH = 0x5c;
-
 export function notJson({ message, isTooDeep }: Pick<JsonError, "message" | "isTooDeep">): Failure {
   const what = isTooDeep
     ? `The JSON is nested more than ${MAX_DEPTH} levels deep.`
@@ -77,25 +75,13 @@ export class Tokens {
     return (this.decoded ??= this.reader.bytes());
   }
 
-  /** Whether the last name or string is ASCII without escapes, and so lies in the reader's window as it is. */
-  isPlain(): boolean {
-    const { window, end } = this.reader;
-    let at = this.reader.start;
-    while (at < end && window[at] < 0x80 && window[at] !== BACKSLASH) at++;
-    return at === end && !this.decoded;
-  }
-
-  /** Whether the last name is the one between two positions of `bytes`. Most are told apart without being decoded. */
+  /** Whether the last name is the one between two positions of `bytes`. */
   isNamed(bytes: Uint8Array, start: number, end: number): boolean {
-    const { reader, decoded } = this;
-    const name = decoded ?? reader.window;
-    const nameEnd = decoded ? decoded.length : reader.end;
-    let at = decoded ? 0 : reader.start;
-    if (nameEnd - at < end - start || reader.isPartial) return false;
-    let own = start;
-    for (; own < end && name[at] === bytes[own] && (decoded || name[at] !== BACKSLASH); own++) at++;
-    if (decoded || at === nameEnd || name[at] !== BACKSLASH) return own === end && at === nameEnd;
-    this.bytes();
-    return this.isNamed(bytes, start, end);
+    const { reader } = this;
+    const name = reader.isPlain ? reader.window : this.bytes();
+    let at = name === reader.window ? reader.end : name.length;
+    if (at - (name === reader.window ? reader.start : 0) !== end - start || reader.isPartial) return false;
+    while (end > start) if (name[--at] !== bytes[--end]) return false;
+    return true;
   }
 }

@@ -2,7 +2,7 @@ import { FilterError, unsupported } from "../errors";
 import { SUMMARY_LENGTH } from "../machine/gathering";
 import { ARRAY, FALSE, fromSmall, type Heap, NONE, NULL, NUMBER, OBJECT, type Ref, small } from "../values/heap";
 import { STRING, SUMMARY, TRUE } from "../values/heap";
-import { negate, numberOf } from "../values/numbers";
+import { isNegative, negate, numberOf } from "../values/numbers";
 import { isEqual } from "../values/order";
 import { appendString, asciiString, beginString, countChars, findPart, lengthInChars } from "../values/strings";
 import { arrayOf, countChildren, describeType, doesNotApply, isContainer, isTrue, memberOf } from "../values/values";
@@ -16,7 +16,7 @@ function lengthOf(heap: Heap, input: Ref): Ref {
   if (heap.tagOf(input) === SUMMARY) return heap.field(input, SUMMARY_LENGTH);
   const value = plain(heap, input);
   if (value === TRUE || value === FALSE) throw doesNotApply(heap, "length", value);
-  if (heap.tagOf(value) === NUMBER) return 1 / numberOf(heap, value) < 0 ? negate(heap, value) : value;
+  if (heap.tagOf(value) === NUMBER) return isNegative(heap, value) ? negate(heap, value) : value;
   return small(heap.tagOf(value) === STRING ? lengthInChars(heap, value) : countChildren(heap, value));
 }
 

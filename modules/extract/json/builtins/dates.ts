@@ -89,7 +89,6 @@ function formatDirective(letter: string, time: readonly number[], seconds: numbe
   if (letter === "u" || letter === "w") return String(time[6] || (letter === "u" ? 7 : 0));
   if (letter === "s") return String(Math.trunc(seconds));
   if (letter === "z" || letter === "%") return letter === "z" ? "+0000" : "%";
-  if (letter === "Z") return "UTC";
   throw unsupported(`%${letter} in a date's format`);
 }
 
@@ -107,6 +106,7 @@ function formatTime(heap: Heap, input: Ref, format: Ref): Ref {
 /** Reads a date from the start of `rest`, a directive at a time. Each method says whether the text fitted. */
 class DateReader {
   readonly time = [NaN, NaN, NaN, 0, 0, 0];
+  weekday: number | undefined = undefined;
 
   constructor(public rest: string) {}
 
@@ -119,7 +119,7 @@ class DateReader {
     if (NUMERIC.includes(letter)) return this.number(NUMERIC.indexOf(letter));
     if (letter === "e") return this.number(2);
     if (letter === "b" || letter === "B") return (this.time[1] = this.name(MONTHS) + 1) > 0;
-    if (letter === "a" || letter === "A") return this.name(DAYS) >= 0;
+    if (letter === "a" || letter === "A") return (this.weekday = this.name(DAYS)) >= 0;
     // As in jq, an offset is read and then has no effect.
     const zone = letter === "z" && ZONE_OFFSET.exec(this.rest);
     if (zone) return this.advance(zone[0].length);
@@ -171,7 +171,7 @@ function parseTime(heap: Heap, input: Ref, format: Ref): Ref {
   if (reader.rest || Number.isNaN(day)) throw unsupported("a date with text after it, or without year, month and day");
   const calendar = breakDown(day);
   if (calendar[0] !== time[0] || calendar[2] !== time[2]) throw unsupported("a day that the calendar lacks");
-  return timeToArray(heap, [...time, calendar[6], calendar[7]]);
+  return timeToArray(heap, [...time, reader.weekday ?? calendar[6], calendar[7]]);
 }
 
 export const DATE_METHODS: Natives = Object.freeze({

@@ -1,8 +1,8 @@
 // The rules that bring in names: `as` with its patterns, `reduce`, `foreach` and `def`.
 import { invalidFilter } from "../errors";
-import { type Heap, NONE, type Ref, small } from "../values/heap";
+import { NONE, type Ref, small } from "../values/heap";
 import { newString } from "../values/strings";
-import { BINDING_POWER, type Parsing } from "./parsing";
+import { addParts, BINDING_POWER, type Parsing } from "./parsing";
 import { isLetter } from "./scanner";
 
 /** A pattern names the whole value `id`. `parts` has, in turn, the id of each part and the node that gets it. */
@@ -15,7 +15,7 @@ function isVariable(token: string): boolean {
   return token[0] === "$" && token.length > 1;
 }
 
-function takeKey({ scanner }: Parsing, heap: Heap): Ref {
+function takeKey({ scanner, heap }: Parsing): Ref {
   if (isLetter(scanner.token[0]) || isVariable(scanner.token)) return newString(heap, scanner.take().replace("$", ""));
   if (scanner.token !== '"') throw scanner.unexpected();
   const key = scanner.readText(heap);
@@ -34,13 +34,13 @@ function parsePattern(parsing: Parsing): Pattern {
     if (heap.stack < mark) {
       const isInObject = words[heap.stack] === NONE;
       if (isInObject && isVariable(scanner.token)) name = scanner.token;
-      const key = isInObject ? takeKey(parsing, heap) : words[heap.stack]++;
+      const key = isInObject ? takeKey(parsing) : words[heap.stack]++;
       source = build.pipe(build.variable(words[heap.stack + 1]), build.child(key));
       if (isInObject && !name) scanner.expect(":");
     }
     if (!name && isVariable(scanner.token)) name = scanner.take();
     const id = name ? parsing.declare(name).id : parsing.newId();
-    parts.push(id, source);
+    addParts(parts, id, source);
     if (!name) {
       if (scanner.token !== "[" && scanner.token !== "{") throw scanner.unexpected();
       heap.push(id);

@@ -6,7 +6,7 @@ import { ARRAY, NONE, type Ref, small, STRING, TRUE } from "../values/heap";
 import { newNumber } from "../values/numbers";
 import { findDefinition } from "./library";
 import * as Node from "./nodes";
-import type { Parsing } from "./parsing";
+import { addParts, type Parsing } from "./parsing";
 import { Scanner } from "./scanner";
 
 /** By the negative of each kind. */
@@ -108,7 +108,7 @@ export function parseCall(parsing: Parsing, word: string): void {
   const args: Ref[] = [];
   if (!scanner.accept("(")) return resolve(parsing, `${word}/0`, args);
   const add = (arg: Ref): void => {
-    args.push(arg);
+    addParts(args, arg);
     if (scanner.accept(";")) return parsing.want(add);
     scanner.expect(")");
     return resolve(parsing, `${word}/${args.length}`, args);

@@ -5,6 +5,9 @@ import { Scanner } from "./scanner";
 
 /** Each construct that is open is a closure on the script heap. Those of the library's definitions count too. */
 const MAX_OPEN = 32;
+/** These are on the script heap too: the names in scope, and the nodes that one construct gathers. */
+const MAX_NAMES = 32;
+const MAX_PARTS = 128;
 
 // How tightly each operator binds. An expression that is wanted above one of these ends before that operator.
 export const LOOSEST = 0;
@@ -20,12 +23,19 @@ export type Then = (node: Ref) => void;
 export interface Name {
   readonly name: string;
   readonly outer: Name | undefined;
+  /** How many are in scope with it. */
+  readonly count: number;
   /** The id that it has at run time. */
   readonly id: Ref;
   /** If there is one, it is put wherever the name is used. */
   node?: Ref;
   unevenness?: number;
   isCalled?: boolean;
+}
+
+/** Adds to the members of an object, the arguments of a call or the parts of a pattern. */
+export function addParts(parts: Ref[], ...nodes: Ref[]): void {
+  if (parts.push(...nodes) > MAX_PARTS) throw invalidFilter(`has more than ${MAX_PARTS / 2} members in one place`);
 }
 
 interface Wanted {
@@ -77,7 +87,9 @@ export class Parsing {
   }
 
   declare(name: string, node?: Ref): Name {
-    return (this.names = { name, outer: this.names, id: this.newId(), node });
+    const count = (this.names?.count ?? 0) + 1;
+    if (count > MAX_NAMES) throw invalidFilter(`has more than ${MAX_NAMES} names in scope`);
+    return (this.names = { name, outer: this.names, count, id: this.newId(), node });
   }
 
   find(name: string): Name | undefined {

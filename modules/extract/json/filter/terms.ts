@@ -7,7 +7,7 @@ import { parseNumber } from "../values/numbers";
 import { newString } from "../values/strings";
 import { parseDefinition, parseReduce } from "./bindings";
 import { expand, parseCall, variableNamed } from "./calls";
-import { LOOSEST, type Parsing, type Then, TIGHTEST } from "./parsing";
+import { addParts, LOOSEST, type Parsing, type Then, TIGHTEST } from "./parsing";
 import { isDigit, isLetter } from "./scanner";
 
 const CLOSING_WORDS = Object.freeze("then elif else end as catch and or".split(" "));
@@ -56,7 +56,7 @@ function parseObject(parsing: Parsing): void {
   const { build, heap, scanner } = parsing;
   const parts: Ref[] = [];
   const addMember = (key: Ref, value: Ref): void => {
-    parts.push(key, value);
+    addParts(parts, key, value);
     if (scanner.token !== "}") scanner.expect(",");
     parsing.nextRule = nextMember;
   };

@@ -71,7 +71,7 @@ export class Loader {
   private append(tag: number): void {
     const { heap, tokens } = this;
     const { window, start, end } = tokens.reader;
-    const bytes = tag === NUMBER || tokens.isPlain() ? undefined : tokens.bytes();
+    const bytes = tag === NUMBER || tokens.reader.isPlain ? undefined : tokens.bytes();
     makeRoom(heap, ((bytes ? bytes.length : end - start) >> 2) + SPARE_WORDS);
     if (!tokens.isContinued) heap.push(heap.allocate(tag, 0));
     if (bytes) appendBytes(heap, this.words[heap.stack], bytes, 0, bytes.length);

@@ -137,12 +137,18 @@ export function parseNumber(heap: Heap, text: string): Ref {
   return smallFromDigits(heap.bytes, heap.startOf(number), heap.endOf(number)) || number;
 }
 
+/** Minus zero is too. */
+export function isNegative(heap: Heap, number: Ref): boolean {
+  const value = numberOf(heap, number);
+  return value < 0 || Object.is(value, -0);
+}
+
 /** Keeps the digits. As in jq, a zero that was written out comes back without a sign. */
 export function negate(heap: Heap, number: Ref): Ref {
   const value = numberOf(heap, number);
   if (!hasDigits(heap, number)) return newNumber(heap, number < 0 ? 0 - value : -value);
-  const digits = digitsOf(heap, number);
-  return parseNumber(heap, digits[0] === "-" ? digits.slice(1) : value ? `-${digits}` : digits);
+  const decimal = parseDecimal(digitsOf(heap, number)) as Decimal;
+  return parseNumber(heap, spellDecimal({ ...decimal, sign: decimal.sign || decimal.digits === "0" ? "" : "-" }));
 }
 
 function compareDecimals(a: Decimal, b: Decimal): number {
