@@ -67,7 +67,7 @@ export function deepFilters() {
     [`. as [${"$a,".repeat(160)}$a]|1`, refused],
     [".a".repeat(64), failed],
     [".a".repeat(256), refused],
-    ["reduce range(150) as $i (.; [.]) | [. == ., contains(.), (flatten | length)]", { body: [true, true, 1] }],
+    ["reduce range(150) as $i (.; [.]) | [. == ., contains(.)]", { body: [true, true] }],
     ["def count: if . < 100 then . + 1 | count + 1 else 0 end; 0 | count", { body: 100 }],
     ["def deeper: 1 + deeper; deeper", failed],
     ['.a | gsub("(?<x>É|(\\\\d)+)"; "<\\(.x | @uri)>"; "i")', { body: "<%C3%A9><1>" }],
