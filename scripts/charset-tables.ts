@@ -1,6 +1,8 @@
 // Writes the tables of modules/charsets: `npm run tables`. They come from Node's TextDecoder. Python's codecs fill in
 // what the Encoding Standard has and Node lacks: ISO-8859-16, the Hangul of windows-949, and Big5's Hong Kong characters.
-import { ROW_LENGTH } from "../modules/charsets/east-asian/table";
+import { writeFileSync } from "node:fs";
+import { REPLACEMENT } from "../modules/charsets/charset";
+import { NARROW_GAP, PLANE_2, ROW_CELLS } from "../modules/charsets/east-asian/tables";
 import { literal, python, writeModule } from "./generated";
 
 const GAP = "\ufffd";
@@ -46,27 +48,50 @@ function upperHalf(name: string): string {
   return literal((name === "iso-8859-16" ? fromPython(name, bytes) : fromNode(name, bytes)).join(""));
 }
 
-function table(name: string, characters: string[]): string {
-  const rows = range(0, Math.floor((characters.length - 1) / ROW_LENGTH)).map((row) => {
-    const cells = range(0, ROW_LENGTH - 1).map((column) => characters[row * ROW_LENGTH + column] ?? GAP);
-    return cells.every((cell) => cell === GAP) ? '""' : literal(cells.join(""));
-  });
-  return `export const ${name}: readonly string[] = Object.freeze([${rows.join(",")}]);`;
+function chunks<Item>(items: Item[], size: number): Item[][] {
+  return range(0, Math.ceil(items.length / size) - 1).map((index) => items.slice(index * size, (index + 1) * size));
+}
+
+/** The words of a row, in the shortest form that holds it. */
+function row(characters: string[]): number[] {
+  const codes = range(0, ROW_CELLS - 1).map((cell) => (characters[cell] ?? GAP).codePointAt(0) as number);
+  const used = codes.filter((code) => code !== REPLACEMENT);
+  if (used.length === 0) return [];
+  const [first, last] = [Math.min(...used), Math.max(...used)];
+  if (last - first < NARROW_GAP && last <= 0xffff) {
+    const distances = codes.map((code) => (code === REPLACEMENT ? NARROW_GAP : code - first));
+    return [first, ...chunks(distances, 2).map(([low, high]) => low | (high << 8))];
+  }
+  const words = codes.map((code) => (code === REPLACEMENT ? 0 : code & 0xffff));
+  if (last <= 0xffff) return words;
+  if (used.some((code) => code > 0xffff && code >> 16 !== PLANE_2 >> 16))
+    throw new Error("A character is in another plane.");
+  const masks = chunks(codes, 16).map((half) =>
+    half.reduce((mask, code, bit) => mask | (Number(code > 0xffff) << bit), 0),
+  );
+  return [...words, ...masks];
+}
+
+function writeRows(path: string, rows: number[][]): void {
+  let end = 0;
+  const words = [...rows.map(({ length }) => (end += length)), ...rows.flat()];
+  const file = Buffer.alloc(2 * words.length);
+  words.forEach((word, at) => file.writeUInt16LE(word, 2 * at));
+  writeFileSync(path, file);
 }
 
 /** GB18030's four-byte sequences below U+10000 run in step with Unicode, but for some jumps. */
-function gb18030Jumps(): string {
+function gb18030Jumps(): number[] {
   const halves = pairs(range(0x81, 0xfe), range(0x30, 0x39));
   const decoder = new TextDecoder("gb18030");
   const jumps: number[] = [];
-  for (let pointer = 0, shift = 0; pointer <= 39419; pointer++) {
+  for (let pointer = 0, shift = NaN; pointer <= 39419; pointer++) {
     const bytes = [...halves[Math.floor(pointer / halves.length)], ...halves[pointer % halves.length]];
     const code = decoder.decode(Uint8Array.from(bytes)).charCodeAt(0);
     if (code - pointer !== shift) jumps.push(pointer, code);
     shift = code - pointer;
   }
-  return `/** Pairs of a pointer and its code point. */
-    export const GB18030_JUMPS: readonly number[] = Object.freeze([${jumps.join(",")}]);`;
+  return jumps;
 }
 
 const leads = range(0x81, 0xfe);
@@ -79,11 +104,15 @@ writeModule("modules/charsets/single-byte-tables.ts", [
   export const UPPER_HALVES: ReadonlyMap<string, string> = Object.freeze(
     new Map([${SINGLE_BYTE.map((name) => `["${name}", ${upperHalf(name)}]`).join(",")}]));`,
 ]);
-writeModule("modules/charsets/east-asian/tables.ts", [
-  table("JIS0208", fromNode("shift_jis", shiftJis)),
-  table("JIS0212", fromNode("euc-jp", jis0212)),
-  table("GBK", fromNode("gb18030", pairs(leads, [...range(0x40, 0x7e), ...range(0x80, 0xfe)]))),
+// In the order of modules/charsets/east-asian/tables.ts.
+const tables = [
+  fromNode("shift_jis", shiftJis),
+  fromNode("euc-jp", jis0212),
+  fromNode("gb18030", pairs(leads, [...range(0x40, 0x7e), ...range(0x80, 0xfe)])),
+  fromBoth("big5", "big5hkscs", pairs(leads, [...range(0x40, 0x7e), ...euc])),
+  fromBoth("euc-kr", "cp949", pairs(leads, range(0x41, 0xfe))),
+];
+writeRows("modules/charsets/east-asian/data/east-asian-charsets.bin", [
+  ...tables.flatMap((table) => chunks(table, ROW_CELLS).map(row)),
   gb18030Jumps(),
-  table("BIG5", fromBoth("big5", "big5hkscs", pairs(leads, [...range(0x40, 0x7e), ...euc]))),
-  table("EUC_KR", fromBoth("euc-kr", "cp949", pairs(leads, range(0x41, 0xfe)))),
 ]);

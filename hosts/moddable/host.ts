@@ -72,7 +72,7 @@ export function createPorts(options: HostOptions = {}): Ports {
       bodyBytes: bodyCeiling,
       ...options.limits,
     },
-    charsets: optionalPort("charsets/east-asian"),
+    charsets: optionalPort("moddable/charsets"),
     sha256: options.sha256 ?? optionalPort("moddable/sha256"),
     inflate: options.inflate ?? optionalPort("moddable/inflate"),
   };

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { lookup } from "node:dns/promises";
-import charsets from "../../modules/charsets/east-asian/port";
 import { PLAIN_MEMORY } from "../../modules/memory/budget";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
 import type { Digest, HostLimits, Ports, Settings } from "../../modules/ports";
 import { readTrust } from "../../modules/tls/trust";
+import { charsets } from "./charsets";
 import { NodeFiles } from "./files";
 import { inflate } from "./inflate";
 import { connectTcp } from "./socket";

@@ -37,6 +37,8 @@ export interface FailureResult {
   retryable: boolean;
   hint: string;
   status?: number;
+  /** With `StatusNotAccepted`: the start of what the server said. */
+  explanation?: string;
   /** The wait that the server or a limit asks for. */
   retry_after_ms?: number;
 }

@@ -44,6 +44,8 @@ export class Decoding implements Sink {
   /** The label of a charset that has no decoder here. */
   unknownCharset: string | undefined = undefined;
   private readonly window: Uint8Array;
+  /** The window holds bytes from `start` up to `size`. */
+  private start = 0;
   private size = 0;
   private next: Sink | undefined = undefined;
   private content: Content = "text";
@@ -64,19 +66,18 @@ export class Decoding implements Sink {
     return unknownCharset ? `The charset ${unknownCharset} is not decoded, so only ASCII is readable.` : this.doubt;
   }
 
+  /** Calls the next sink itself, which keeps this to one frame of a chip's small stack. */
   write(bytes: Uint8Array): boolean {
     for (let at = 0; at < bytes.length;) {
-      const piece = bytes.subarray(at, at + WINDOW_BYTES - this.size);
-      this.window.set(piece, this.size);
-      this.size += piece.length;
-      at += piece.length;
-      if (!this.drain(false)) return false;
+      at += this.fill(bytes.subarray(at));
+      for (let piece; (piece = this.nextPiece(false));) if (!(this.next as Sink).write(piece)) return false;
     }
     return true;
   }
 
   end(): void {
-    if (this.drain(true)) this.next?.end?.();
+    for (let piece; (piece = this.nextPiece(true));) if (!(this.next as Sink).write(piece)) return;
+    this.next?.end?.();
   }
 
   /** Lets go of the next sink, so that what it holds of the heap is free for the result. */
@@ -85,21 +86,35 @@ export class Decoding implements Sink {
   }
 
   private get held(): Uint8Array {
-    return this.window.subarray(0, this.size);
+    return this.window.subarray(this.start, this.size);
   }
 
-  private drain(isLast: boolean): boolean {
+  /** Adds as many bytes as fit, and gives their count. */
+  private fill(bytes: Uint8Array): number {
+    const { window, start } = this;
+    if (start < this.size) window.copyWithin(0, start, this.size);
+    this.size -= start;
+    this.start = 0;
+    const count = Math.min(bytes.length, WINDOW_BYTES - this.size);
+    window.set(count < bytes.length ? bytes.subarray(0, count) : bytes, this.size);
+    this.size += count;
+    return count;
+  }
+
+  /** What can be passed on of the held bytes, or undefined if that has to wait for more. */
+  private nextPiece(isLast: boolean): Uint8Array | undefined {
     if (!this.next) {
-      if (this.size < (this.options.isData ? MARK_BYTES : WINDOW_BYTES) && !isLast) return true;
+      if (this.size < (this.options.isData ? MARK_BYTES : WINDOW_BYTES) && !isLast) return undefined;
       this.open();
     }
-    if (this.content === "binary") return this.pass(this.size);
+    const length = this.size - this.start;
+    if (length === 0) return undefined;
+    if (this.content === "binary") return this.take(length);
     if (!this.charset) {
-      const length = asciiLength(this.held);
-      if (this.search) this.findDeclaration(decodeUtf8(this.window.subarray(0, length)) as string);
-      if (!this.pass(length)) return false;
+      const ascii = this.take(asciiLength(this.held));
+      if (ascii && this.search) this.findDeclaration(decodeUtf8(ascii) as string);
+      if (ascii || (length < WINDOW_BYTES && !isLast)) return ascii;
     }
-    if (!this.charset && (this.size === 0 || (this.size < WINDOW_BYTES && !isLast))) return true;
     if (this.search) this.findDeclaration(this.preview());
     this.charset ??= this.choose(isLast);
     return this.convert(this.charset, isLast);
@@ -112,7 +127,7 @@ export class Decoding implements Sink {
     const label = mark?.name ?? unmarkedUtf16(this.held) ?? charsetLabel(type);
     if (kind === "binary" || (!isWide(label) && looksBinary(this.held, kind === "text"))) this.content = "binary";
     else {
-      this.discard(mark?.length ?? 0);
+      this.start = mark?.length ?? 0;
       this.declare(label ?? (isData ? "utf-8" : undefined));
       const opening = this.preview(this.charset);
       const isHtml = kind === "text" ? HTML_TYPE.test(type as string) : OPENS_AS_HTML.test(opening);
@@ -164,8 +179,8 @@ export class Decoding implements Sink {
 
   /** Chooses the charset from a window that starts with the first byte outside ASCII. */
   private choose(isLast: boolean): Charset {
-    const { label } = this;
-    const sample = this.held.subarray(0, isLast ? this.size : characterBoundary(this.held, this.size));
+    const { label, held } = this;
+    const sample = isLast ? held : held.subarray(0, characterBoundary(held, held.length));
     const { valid, invalid } = countUtf8(sample);
     if (label === undefined) {
       if (valid > invalid) {
@@ -184,22 +199,23 @@ export class Decoding implements Sink {
     return UTF_8;
   }
 
-  private convert(charset: Charset, isLast: boolean): boolean {
+  private convert(charset: Charset, isLast: boolean): Uint8Array | undefined {
+    const { held } = this;
     if (charset.extendsAscii) {
       // The engine checks UTF-8, and so ASCII, far faster than a script can.
-      const length = charset === UTF_8 && !isLast ? characterBoundary(this.window, this.size) : this.size;
-      const text = decodeUtf8(this.window.subarray(0, length));
-      if (text !== undefined && charset === UTF_8) this.checkEncodedTwice(text);
-      if (text !== undefined && (charset === UTF_8 || text.length === length)) return this.pass(length);
+      const length = charset === UTF_8 && !isLast ? characterBoundary(held, held.length) : held.length;
+      const text = decodeUtf8(held.subarray(0, length));
+      if (text?.length === length) return this.take(length);
+      if (text !== undefined && charset === UTF_8) {
+        this.checkEncodedTwice(text);
+        return this.take(length);
+      }
     }
     const converted = this.options.buffer.subarray(WINDOW_BYTES);
-    for (;;) {
-      const { read, written, replaced } = toUtf8(this.held, charset, converted, isLast);
-      if (read === 0) return true;
-      if (replaced) this.doubt ??= `Some bytes are not valid ${this.label ?? "utf-8"}, and are shown as U+FFFD.`;
-      this.discard(read);
-      if (!(this.next as Sink).write(converted.subarray(0, written))) return false;
-    }
+    const { read, written, replaced } = toUtf8(held, charset, converted, isLast);
+    if (replaced) this.doubt ??= `Some bytes are not valid ${this.label ?? "utf-8"}, and are shown as U+FFFD.`;
+    this.start += read;
+    return read ? converted.subarray(0, written) : undefined;
   }
 
   private checkEncodedTwice(text: string): void {
@@ -207,15 +223,8 @@ export class Decoding implements Sink {
     if (ENCODED_TWICE.test(text)) this.doubt = "Some text looks garbled: the server seems to have encoded it twice.";
   }
 
-  private pass(length: number): boolean {
-    const isWanted = length === 0 || (this.next as Sink).write(this.window.subarray(0, length));
-    this.discard(length);
-    return isWanted;
-  }
-
-  private discard(length: number): void {
-    this.window.copyWithin(0, length, this.size);
-    this.size -= length;
+  private take(length: number): Uint8Array | undefined {
+    return length ? this.window.subarray(this.start, (this.start += length)) : undefined;
   }
 }
 

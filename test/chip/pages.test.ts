@@ -6,7 +6,7 @@ import { reply } from "../support/bytes";
 import { readShared, skipped } from "../support/engine";
 import { assertHas } from "../support/fake-device";
 import { assertRightReply, REPLY_CASES } from "../support/reply-checks";
-import { BOARDS } from "./rig/boards";
+import { BOARDS, C3 } from "./rig/boards";
 import { boot, provision, switchOffAll } from "./rig/device";
 import { measured } from "./rig/figures";
 import { http, https, serve, trusting } from "./rig/servers";
@@ -33,6 +33,7 @@ const EXTREME_PAGES = {
   ),
   "a wide table": `<table>${times(4, () => `<tr>${times(60, () => '<td rowspan=2><a href="/a|b">日|本</a>')}`)}</table>`,
   "brackets and breaks": `<a href=/a>${"[\n]".repeat(900)}</a>${"<".repeat(1500)}${">".repeat(1500)}<pre>${"\r\n&amp;".repeat(600)}`,
+  "a row that outgrows its room": `<div hidden>${SENTENCE}</div><table><tr><td>x<td><b>${SENTENCE.repeat(2)}</b><td><s>${"日".repeat(1020)}10<sup>5</sup>${SENTENCE.repeat(70)}</s></table>`,
   "hidden text": `<div hidden>${times(40, () => `<p><b><a href="/a">${SENTENCE}</a></b>${SENTENCE}`)}`,
   metadata: times(
     15,
@@ -49,8 +50,12 @@ const EXTREME_FEED = `<feed ${times(40, (at) => `xmlns:a-long-prefix${at}="http:
 test.after.each(switchOffAll);
 
 for (const board of BOARDS) {
+  /** With a secret stored, every body passes two masks, which is the deepest that the stack gets. */
   async function start(answer) {
-    const device = await boot({ board, flash: await provision(...trusting()) });
+    const device = await boot({
+      board,
+      flash: await provision(...trusting(), "--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv"),
+    });
     serve(device, answer);
     return device;
   }
@@ -63,11 +68,12 @@ for (const board of BOARDS) {
     }
   });
 
-  test(`on ${board.name}, documents at the readers' bounds are read in every mode, gzipped over https`, async () => {
+  test(`on ${board.name}, documents at the readers' bounds are read in every mode, over https`, async () => {
+    // A C3 has no room for the largest readers beside both TLS and gzip.
+    const send = (text) =>
+      board === C3 ? reply(text, HTML) : reply(gzipSync(text), { ...HTML, "Content-Encoding": "gzip" });
     let body;
-    const device = await start(({ target }) =>
-      target === "/robots.txt" ? reply("", {}, 404) : reply(gzipSync(body), { ...HTML, "Content-Encoding": "gzip" }),
-    );
+    const device = await start(({ target }) => (target === "/robots.txt" ? reply("", {}, 404) : send(body)));
     const modes = ["markdown", "article", "links", "metadata"].map((mode) => ({ mode }));
     const inputs = [...modes, { selector: "a" }, { traverse: { max_pages: 2 } }];
     const { meters } = await device.measure(async () => {

@@ -52,7 +52,7 @@ export function declareReplyChecks(test, rig) {
     assertHas(await rig.fetch(reply(cut, { "Content-Encoding": "deflate" })), { code: "RequestFailed" });
   });
 
-  test("a gzip file is read as what it holds, under any type, but not a gzip file in it", async () => {
+  test("a gzipped sitemap is read under any type, but not a gzip file in it", async () => {
     const packed = gzipSync("<urlset><url><loc>https://a.test/é</loc></url></urlset>");
     const sitemapOf = (body, type) => {
       rig.answer = () => reply(body, { "Content-Type": type });

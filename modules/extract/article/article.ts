@@ -3,7 +3,6 @@ import { encodeUtf8 } from "../../text/utf8";
 import { BLOCK, BOILERPLATE, CELL, HEADING, ROOT } from "../markup/elements";
 import { NONE } from "../markup/tree";
 import type { Reading, TextOutput } from "../reading";
-import type { Blocks } from "../text/layout";
 import { type Content, Page, PAGE_BYTES } from "../text/page";
 import { CERTAIN, CONTENT, LIKELY, NEUTRAL, verdictOn } from "./boilerplate";
 import { Draft, DRAFT_BYTES } from "./draft";
@@ -26,7 +25,6 @@ export function articleReader(output: TextOutput, reading: Reading): Sink {
 
 /** Follows the regions of a page: it keeps boilerplate from the selection, and stops reading when the article ends. */
 class Article implements Content {
-  readonly blocks: Blocks;
   private readonly draft: Draft;
   private readonly position: Position;
   private readonly selection: Selection;
@@ -51,12 +49,6 @@ class Article implements Content {
     this.draft = new Draft(output, reading.space.take(DRAFT_BYTES), () => this.startOutput());
     this.position = new Position(reading.space);
     this.selection = new Selection(this.draft, this.position);
-    this.blocks = {
-      wantsLinks: () => this.selection.hasOpening,
-      begin: (gap, kind) => this.beginBlock(gap, kind),
-      write: (text, role) => this.write(text, role),
-      end: () => this.endBlock(),
-    };
   }
 
   get done(): boolean {
@@ -144,12 +136,16 @@ class Article implements Content {
     this.proseBeforeMain = selection.prose;
   }
 
-  private beginBlock(gap: string, kind: number): void {
-    if (this.wantsFallback) this.page.whole.begin(gap);
+  wantsLinks(): boolean {
+    return this.selection.hasOpening;
+  }
+
+  beginBlock(gap: string, kind: number): void {
+    if (this.wantsFallback) this.page.whole.beginBlock(gap);
     if (this.excludedDepth === NONE) this.selection.begin(gap, kind);
   }
 
-  private write(text: string, role: number): void {
+  write(text: string, role: number): void {
     if (this.wantsFallback) {
       this.fallbackBytes += encodeUtf8(text).length;
       this.page.whole.write(text, role);
@@ -157,7 +153,7 @@ class Article implements Content {
     if (this.excludedDepth === NONE) this.selection.write(text, role);
   }
 
-  private endBlock(): void {
+  endBlock(): void {
     if (this.excludedDepth < NONE) return;
     const isHeadline = this.selection.end(this.page.layout.headingLevel === 1);
     if (!isHeadline || this.articleDepth === NONE) return;

@@ -26,20 +26,19 @@ export function resolveWithin(reading: Reading, reference: string, base?: string
 
 /** Resolves a page's references, minding its `<base>`. */
 export class References {
-  private readonly base: TextBuffer;
-  private hasBase = false;
+  /** Few pages have one, so it takes its memory only when it comes. */
+  private base: TextBuffer | undefined = undefined;
   private hasRefresh = false;
 
-  constructor(private readonly reading: Reading) {
-    this.base = new TextBuffer(reading.space.take(REFERENCES_BYTES));
-  }
+  constructor(private readonly reading: Reading) {}
 
   /** Takes the source of a `<base>` tag. Only the first counts. */
   rebase(source: string): void {
-    const reference = this.hasBase ? undefined : attribute(source, "href");
+    const reference = this.base ? undefined : attribute(source, "href");
     if (reference === undefined) return;
-    this.base.set(this.absolute(reference) ?? "");
-    this.hasBase = true;
+    const url = this.absolute(reference) ?? "";
+    this.base = new TextBuffer(this.reading.space.take(url.length || 1));
+    this.base.add(url);
   }
 
   /** Takes the source of a `<meta>` tag. If it is the first to send a browser elsewhere, hints at that URL and gives it. */
@@ -61,7 +60,7 @@ export class References {
     if (reference.startsWith("javascript:") || reference.startsWith("mailto:") || reference.startsWith("data:")) {
       return undefined;
     }
-    return resolveWithin(this.reading, reference, this.base.text() || undefined);
+    return resolveWithin(this.reading, reference, this.base?.text() || undefined);
   }
 
   /** Where an image comes from. Pages that load images late keep a placeholder in `src`. */

@@ -45,6 +45,7 @@ const IN_SCRIPT_COMMENT = 1;
 const IN_INNER_SCRIPT = 2;
 
 const SECTION_ENDS = Object.freeze([undefined, undefined, /--!?>/, /\]\]>/, />/]);
+const NO_SEGMENTS = Object.freeze([""]);
 const CDATA_START = "![CDATA[";
 const TAG_START = /^\/?[a-z]/i;
 const DECLARATION_START = /^[!?/]/;
@@ -62,6 +63,13 @@ export class Tokenizer implements Sink {
   private state = TEXT;
   private rawName = "";
   private scriptState = IN_SCRIPT;
+  /** How much of the window the segments cover. */
+  private splitBytes = 0;
+  /** The tag that has been read and is still to be passed on, if `source` is not empty. */
+  private source = "";
+  private name = "";
+  private kind = 0;
+  private isEndTag = false;
 
   /** What `buffer` has beyond WINDOW_BYTES is the room for one tag. */
   constructor(
@@ -89,38 +97,60 @@ export class Tokenizer implements Sink {
     if (!this.tokens.done) this.tokens.end();
   }
 
-  /** Returns true if more can be read without further input. */
+  /**
+   * Returns true if more can be read without further input. All that a reader does happens on top of this frame, so it
+   * passes tags and text on itself, and leaves the rest to functions that have returned by then.
+   */
   private step(isLast: boolean): boolean {
-    if (this.size === 0 || this.tokens.done) return false;
-    if (this.state === HARD_TAG) return this.readHardTag();
-    const whole = this.window.subarray(0, characterBoundary(this.window, this.size));
-    const segments = (decodeUtf8(whole) as string).split("<", MAX_SEGMENTS);
-    const mayWait = !isLast && this.size < WINDOW_BYTES;
-    const last = segments.length - 1;
-
+    const { tokens } = this;
+    if (this.size === 0 || tokens.done) return false;
+    const segments = this.state === HARD_TAG ? this.readHardTag() : this.split();
+    const end = segments.length - (this.lastMustWait(segments, isLast) ? 1 : 0);
     // The content since the last markup. It is passed on when the next `<` shows that it is complete.
     let content = this.afterSection(segments[0]);
     let next = 1;
-    for (; next <= last && !this.tokens.done; next++) {
-      if (content) this.pass(content);
+    for (; !tokens.done; next++) {
+      if (this.source) {
+        if (this.isEndTag) tokens.close(this.name, this.kind);
+        else tokens.open(this.name, this.kind, this.source);
+        this.source = "";
+      }
+      if (next === segments.length) break;
+      if (content && this.isPassedOn(content)) tokens.text(content, this.state === CDATA);
       content = "";
-      // The last segment waits for its `>`, unless it has the whole window to itself.
-      if (next === last && !segments[next].includes(">") && (mayWait || (!isLast && (last > 1 || segments[0])))) break;
-      const rest = this.state === TEXT ? this.readMarkup(segments[next]) : this.readInside(segments[next]);
-      if (rest === undefined) break;
-      content = rest;
+      if (next === end || tokens.done) break;
+      content = this.state === TEXT ? this.readMarkup(segments[next]) : this.readInside(segments[next]);
+      if (this.state === HARD_TAG) break;
     }
+    if (segments === NO_SEGMENTS) return true;
+    content = this.keepUnfinished(segments, next, content, isLast);
+    if (content && this.isPassedOn(content)) tokens.text(content, this.state === CDATA);
+    return isLast || this.state === HARD_TAG || segments.length === MAX_SEGMENTS;
+  }
 
-    const isAllRead = next > last && segments.length < MAX_SEGMENTS;
-    let used = isAllRead ? whole.length : encodeUtf8(segments.slice(0, next).join("<")).length;
-    if (this.state === HARD_TAG) used += "<".length;
-    else if (content && isAllRead && isLast) this.pass(content);
-    else if (content) {
-      const waiting = encodeUtf8(content).length;
-      used -= waiting < whole.length || mayWait ? waiting : encodeUtf8(this.passMost(content)).length;
-    }
-    this.discard(used);
-    return used > 0 && (isLast || this.state === HARD_TAG || segments.length === MAX_SEGMENTS);
+  private split(): string[] {
+    this.splitBytes = characterBoundary(this.window, this.size);
+    return (decodeUtf8(this.window.subarray(0, this.splitBytes)) as string).split("<", MAX_SEGMENTS);
+  }
+
+  /** The last segment waits for its `>`, unless it has the whole window to itself. */
+  private lastMustWait(segments: readonly string[], isLast: boolean): boolean {
+    const last = segments.length - 1;
+    if (isLast || last === 0 || segments[last].includes(">")) return false;
+    return this.size < WINDOW_BYTES || last > 1 || segments[0] !== "";
+  }
+
+  /** Drops the segments before `next` from the window, but for `content`. Returns what of that cannot wait. */
+  private keepUnfinished(segments: readonly string[], next: number, content: string, isLast: boolean): string {
+    const isAllRead = next === segments.length && next < MAX_SEGMENTS;
+    const read = isAllRead ? this.splitBytes : encodeUtf8(segments.slice(0, next).join("<")).length;
+    let waiting = isAllRead && isLast ? "" : content;
+    if (this.size === WINDOW_BYTES && content === segments[0] && segments.length === 1)
+      waiting &&= this.tailOf(content);
+    // Half a character at the very end will never be whole.
+    const used = isAllRead && isLast ? this.size : read + (this.state === HARD_TAG ? "<".length : 0);
+    this.discard(waiting ? used - encodeUtf8(waiting).length : used);
+    return content.slice(0, content.length - waiting.length);
   }
 
   private discard(length: number): void {
@@ -128,8 +158,8 @@ export class Tokenizer implements Sink {
     this.size -= length;
   }
 
-  /** Reads a segment whose `<` stands in text. Returns the content after the markup, or nothing for a hard tag. */
-  private readMarkup(segment: string): string | undefined {
+  /** Reads a segment whose `<` stands in text. Returns the content after the markup. */
+  private readMarkup(segment: string): string {
     if (TAG_START.test(segment)) return this.readTag(segment);
     if (segment.startsWith("!--")) this.state = COMMENT;
     else if (this.language === "xml" && segment.startsWith(CDATA_START)) {
@@ -141,7 +171,7 @@ export class Tokenizer implements Sink {
   }
 
   /** Reads a segment whose `<` stands in raw text, a comment or the like. */
-  private readInside(segment: string): string | undefined {
+  private readInside(segment: string): string {
     if (this.state === RAW_TEXT && this.endsRawText(segment)) return this.readTag(segment);
     this.pass("<");
     return this.afterSection(segment);
@@ -156,22 +186,23 @@ export class Tokenizer implements Sink {
     return content.slice(end.index + end[0].length);
   }
 
-  private pass(content: string): void {
-    const { state } = this;
-    if (state === COMMENT || state === DECLARATION || this.tokens.done) return;
+  private isPassedOn(content: string): boolean {
     if (this.scriptState !== IN_SCRIPT && content.includes("-->")) this.scriptState = IN_SCRIPT;
-    this.tokens.text(content, state === CDATA);
+    return this.state !== COMMENT && this.state !== DECLARATION && !this.tokens.done;
   }
 
-  /** Passes on content that fills the window, but for a tail that may be half of something, which it returns. */
-  private passMost(content: string): string {
+  private pass(content: string): void {
+    if (this.isPassedOn(content)) this.tokens.text(content, this.state === CDATA);
+  }
+
+  /** The end of content that fills the window, where that may be half of something. */
+  private tailOf(content: string): string {
     // In a style sheet that is a declaration; in text, an entity; anywhere, a line break or the end of a section.
     const at = content.lastIndexOf(this.state === RAW_TEXT ? ";" : "&");
     let tail = at > 0 && !exceeds(content.slice(at), 2 * MAX_ENTITY) ? content.slice(at) : "";
     while (tail.length < "--!".length && "-!]\r".includes(content[content.length - tail.length - 1])) {
       tail = content.slice(-tail.length - 1);
     }
-    this.pass(content.slice(0, content.length - tail.length));
     return tail;
   }
 
@@ -189,24 +220,24 @@ export class Tokenizer implements Sink {
   }
 
   /** Nearly every tag ends at its first `>`. The others are left to the TagReader. */
-  private readTag(segment: string): string | undefined {
+  private readTag(segment: string): string {
     const parts = segment.split(">", 3);
     const source = parts[0];
     if (parts.length === 1 || (source.includes("=") && (mayBeOpen(source, '"') || mayBeOpen(source, "'")))) {
       this.state = HARD_TAG;
-      return undefined;
+      return "";
     }
-    this.passTag(source);
+    this.takeTag(source);
     return parts.length === 2 ? parts[1] : segment.slice(source.length + 1);
   }
 
-  private readHardTag(): boolean {
+  private readHardTag(): readonly string[] {
     this.discard(this.tagReader.read(this.window.subarray(0, this.size)));
-    if (this.tagReader.isComplete) this.passTag(this.tagReader.take());
-    return true;
+    if (this.tagReader.isComplete) this.takeTag(this.tagReader.take());
+    return NO_SEGMENTS;
   }
 
-  private passTag(source: string): void {
+  private takeTag(source: string): void {
     const isEndTag = source.startsWith("/");
     let name = isEndTag ? source.slice(1) : source.split(" ", 1)[0];
     let kind = ELEMENTS.get(name);
@@ -216,14 +247,15 @@ export class Tokenizer implements Sink {
     }
     if (this.language === "xml") kind = 0;
     this.state = TEXT;
-    if (this.tokens.done) return;
-    if (isEndTag) return this.tokens.close(name, kind);
-    if (source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
-    if (kind & RAW) {
+    if (!isEndTag && source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
+    if (kind & RAW && !isEndTag) {
       this.state = RAW_TEXT;
       this.rawName = name;
     }
-    this.tokens.open(name, kind, source);
+    this.source = source;
+    this.name = name;
+    this.kind = kind;
+    this.isEndTag = isEndTag;
   }
 }
 

@@ -15,8 +15,8 @@ export interface Blocks extends LineOutput {
   /** Resolving a URL is costly, so links are their words alone unless this is set. */
   wantsLinks(): boolean;
   /** `gap` is what goes between this block and the one before. `kind` is HEADING, PRE, ROW or 0. */
-  begin(gap: string, kind: number): void;
-  end(): void;
+  beginBlock(gap: string, kind: number): void;
+  endBlock(): void;
 }
 
 /** Plain text; Markdown without emphasis or images; all of it. */
@@ -85,6 +85,7 @@ export class Layout implements Visitor, LineOutput {
     if (kind & BLOCK) this.openBlock(name, kind, source, depth);
     else if (name === "br" && this.headingLevel) this.line.space = true;
     else if (name === "br") this.endBlock(!this.line.isEmpty || this.breaks === 0 ? 1 : 2);
+    else if (kind & ANCHOR) this.openAnchor(source, depth);
     else if (kind) this.openInline(name, kind, source, depth);
     this.line.openMeaning(kind, source, depth);
     return true;
@@ -131,7 +132,7 @@ export class Layout implements Visitor, LineOutput {
   }
 
   private beginBlock(kind: number): void {
-    this.blocks.begin(this.breaks > 1 ? `\n${this.sharedIndent && trimEnd(this.sharedIndent)}\n` : "\n", kind);
+    this.blocks.beginBlock(this.breaks > 1 ? `\n${this.sharedIndent && trimEnd(this.sharedIndent)}\n` : "\n", kind);
     const hashes = kind === HEADING && this.isMarked ? `${"#".repeat(this.headingLevel)} ` : "";
     // Code is never indented: that could make a block many times longer, and it is copied more easily as it is.
     const prefix = kind === PRE ? "" : (this.bullet || this.indent) + hashes;
@@ -143,15 +144,14 @@ export class Layout implements Visitor, LineOutput {
   }
 
   private finishBlock(breaks: number): void {
-    if (this.isInBlock) this.blocks.end();
+    if (this.isInBlock) this.blocks.endBlock();
     this.isInBlock = false;
     if (breaks > this.breaks) this.breaks = breaks;
   }
 
   private openInline(name: string, kind: number, source: string, depth: number): void {
     const line = this.line;
-    if (kind & ANCHOR) this.openAnchor(source, depth);
-    else if (kind & CODE && this.isMarked) line.open(depth, "`", "`");
+    if (kind & CODE && this.isMarked) line.open(depth, "`", "`");
     else if (this.style !== "markdown") return;
     else if (kind & STRONG) line.open(depth, "**", "**");
     else if (kind & EMPHASIS) line.open(depth, "*", "*");
@@ -225,11 +225,8 @@ export class Layout implements Visitor, LineOutput {
   }
 
   /** A row that holds headings, tables or long text is a page's layout, and its cells are written as paragraphs. */
-  private abandonRow(): void {
-    if (this.row.isOpen) this.writeRowAsBlocks();
-  }
-
-  private writeRowAsBlocks(): void {
+  private abandonRow(isHeld = this.row.isOpen): void {
+    if (!isHeld) return;
     if (this.row.hasText) {
       this.breaks = 2;
       this.isInDataTable = false;
@@ -242,7 +239,7 @@ export class Layout implements Visitor, LineOutput {
     const wasHeld = row.isOpen;
     row.close();
     if (!wasHeld) return;
-    if (!row.hasCells || (row.columns < 2 && !this.isInDataTable)) return this.writeRowAsBlocks();
+    if (!row.hasCells || (row.columns < 2 && !this.isInDataTable)) return this.abandonRow(wasHeld);
     this.breaks = this.isInDataTable ? 1 : 2;
     this.beginBlock(ROW);
     row.writeAsRow(this.blocks, this.isMarked);

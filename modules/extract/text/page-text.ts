@@ -7,7 +7,7 @@ import { WORDS } from "./line";
 
 /** A page with less text outside links is all but empty. */
 const ENOUGH_CHARS = 200;
-export const PAGE_TEXT_BYTES = 2048;
+export const PAGE_TEXT_BYTES = 1024;
 /** Hidden text of fewer words is a label, or a plea to turn scripts on. */
 const ENOUGH_HIDDEN_WORDS = 8;
 const IDEOGRAPHS = /[\u2e80-\ud7a3]{8}/;
@@ -21,6 +21,8 @@ export class PageText implements Blocks {
   isFull = false;
   /** Little has been visible so far. */
   isSparse = true;
+  /** That little has all been copied, so hidden text can be taken back. */
+  takesHidden = true;
   /** The visible text says that it waits for a script. */
   isPlaceholder = false;
   private visibleChars = 0;
@@ -48,14 +50,14 @@ export class PageText implements Blocks {
     let gap = "";
     return {
       wantsLinks: () => this.hasLinks,
-      begin: (given) => void (gap = given),
+      beginBlock: (given) => void (gap = given),
       write: (text, role) => {
         this.hiddenChars += countChars(text);
         if (role === WORDS) this.countHidden(text);
         this.output.writeBytes(encodeUtf8(this.gapBefore("hidden", gap) + text));
         gap = "";
       },
-      end() {},
+      endBlock() {},
     };
   }
 
@@ -63,7 +65,7 @@ export class PageText implements Blocks {
     return this.hasLinks;
   }
 
-  begin(gap: string): void {
+  beginBlock(gap: string): void {
     this.gap = gap;
   }
 
@@ -72,7 +74,9 @@ export class PageText implements Blocks {
     if (this.isSparse) {
       if (role === WORDS) this.visibleChars += countChars(text);
       this.isPlaceholder ||= WAITS_FOR_SCRIPT.test(text);
-      if (this.visibleChars >= ENOUGH_CHARS || !this.visible.addBytes(bytes)) this.dropHidden();
+      this.isSparse = this.visibleChars < ENOUGH_CHARS;
+      this.takesHidden &&= this.isSparse && this.visible.addBytes(bytes);
+      if (!this.takesHidden && this.hiddenChars > 0) this.restart();
     }
     // What follows hidden text may yet be taken back, so it cannot be what fills the output.
     if (this.hiddenChars > 0) this.output.writeBytes(encodeUtf8(this.gapBefore("visible", this.gap) + text));
@@ -82,7 +86,7 @@ export class PageText implements Blocks {
     this.gap = "";
   }
 
-  end(): void {}
+  endBlock(): void {}
 
   /** Settles what the answer is, and returns true if it has hidden text. */
   finish(): boolean {
@@ -102,11 +106,6 @@ export class PageText implements Blocks {
     const last = this.lastWritten;
     this.lastWritten = part;
     return last === part ? gap : last === "nothing" ? "" : "\n\n";
-  }
-
-  private dropHidden(): void {
-    this.isSparse = false;
-    if (this.hiddenChars > 0) this.restart();
   }
 
   private restart(): void {

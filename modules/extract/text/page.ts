@@ -38,8 +38,7 @@ export function textReader(output: TextOutput, reading: Reading): Sink {
 }
 
 /** Takes the visible part of a page in the place of its layout. */
-export interface Content extends Visitor {
-  readonly blocks: Blocks;
+export interface Content extends Visitor, Blocks {
   /** It has written the answer, so the page's own text is not needed. */
   readonly hasAnswer: boolean;
 }
@@ -81,7 +80,7 @@ export class Page implements Visitor {
 
   /** Lays the visible part out. `content` hears of its elements first, and passes them on to that layout. */
   reader(content?: Content): Sink {
-    this.layout = new Layout(content?.blocks ?? this.whole, this.style, this.references, this.layoutBuffer);
+    this.layout = new Layout(content ?? this.whole, this.style, this.references, this.layoutBuffer);
     this.content = content;
     this.visible = content ?? this.layout;
     return visit(this, this.reading.space);
@@ -155,7 +154,7 @@ export class Page implements Visitor {
 
   private openHidden(depth: number): boolean {
     this.asideDepth = depth;
-    if (this.whole.isSparse && !this.content?.hasAnswer && this.layout.isIdle) {
+    if (this.whole.takesHidden && !this.content?.hasAnswer && this.layout.isIdle) {
       this.aside = new Layout(this.whole.hidden, this.style, this.references, this.layoutBuffer);
     }
     return true;

@@ -17,6 +17,8 @@ export interface DocumentOptions {
   readonly type: string | undefined;
   /** It is expected to be JSON. */
   readonly isData?: boolean;
+  /** A gzip file is read as what it holds. That takes stack, which only a shallow reader has to spare. */
+  readonly unpacks?: boolean;
   readonly resolve: Resolve;
   readonly hints: Hints;
   readonly codeRule?: CodeRule;
@@ -80,7 +82,8 @@ export class Document implements Sink {
       return this.options.reader(reading, content === "html");
     }
     const { client, ports } = this.porthole;
-    if (this.unpacking || !ports.inflate || !isGzip(opening)) throw notText(type, this.unknownCharset);
+    if (!this.options.unpacks || this.unpacking || !ports.inflate || !isGzip(opening))
+      throw notText(type, this.unknownCharset);
     this.text = this.decoding(undefined);
     return (this.unpacking = client.inflate(this.call, client.signer?.mask()?.stream(this.text) ?? this.text));
   }

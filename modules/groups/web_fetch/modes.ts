@@ -42,6 +42,8 @@ export interface Extractor {
   readonly workBytes: number;
   /** It reads JSON. */
   readonly isData?: boolean;
+  /** It reads a gzip file too. */
+  readonly unpacks?: boolean;
   /** Has to be awaited before `start`. It may refuse the input, so it comes before any request. */
   prepare?(call: Call, ports: Ports): Promise<void>;
   start(window: Window, source: Source): Extraction;
@@ -148,7 +150,10 @@ export function chooseExtractor(input: ModeInput): Extractor {
         metadataReader((name, value) => page.add(value, name), reading),
       );
     case "sitemap":
-      return extractor(SITEMAP_BYTES, listPage, (page, reading) => sitemapReader((entry) => page.add(entry), reading));
+      return {
+        ...extractor(SITEMAP_BYTES, listPage, (page, reading) => sitemapReader((entry) => page.add(entry), reading)),
+        unpacks: true,
+      };
     case "feed":
       return { workBytes: FEED_BYTES, start: startFeed };
     case "raw":

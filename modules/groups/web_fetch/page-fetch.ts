@@ -87,7 +87,15 @@ export class PageFetch {
     const { reader } = (this.extraction = extractor.start(window, { path: url.path, type, length }));
     if (isEventStream(type)) this.events = response;
     const isData = extractor.isData || isEventStream(type);
-    const options = { type, isData, resolve: resolverFor(url), hints: this.hints, codeRule, reader };
+    const options = {
+      type,
+      isData,
+      unpacks: extractor.unpacks,
+      resolve: resolverFor(url),
+      hints: this.hints,
+      codeRule,
+      reader,
+    };
     const document = (this.document = new Document(this.porthole, this.call, options));
     return this.refusal ? startOf(document) : document;
   }

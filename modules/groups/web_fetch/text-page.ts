@@ -4,7 +4,6 @@ import { JsonText } from "../../json/values";
 import { type Lease, noMemory } from "../../memory/budget";
 import { ByteBuffer } from "../../memory/buffer";
 import type { Sink } from "../../ports";
-import { skip } from "../../sinks/skip";
 import { encodeUtf8 } from "../../text/utf8";
 
 /** The part of an answer that a call asks for. */
@@ -44,7 +43,15 @@ export class TextPage implements TextOutput {
 
   restart(): void {
     const { offset, mask } = this.window;
-    const page = skip(offset, { write: (bytes) => !(this.isFull ||= !this.buffer.write(bytes)) });
+    let toSkip = offset;
+    const page: Sink = {
+      write: (bytes) => {
+        const skipped = Math.min(toSkip, bytes.length);
+        toSkip -= skipped;
+        this.isFull ||= !this.buffer.write(skipped ? bytes.subarray(skipped) : bytes);
+        return !this.isFull;
+      },
+    };
     this.sink = mask?.stream(page) ?? page;
     this.buffer.truncate(0);
     this.isFull = false;

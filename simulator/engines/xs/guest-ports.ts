@@ -1,5 +1,5 @@
 // The XS end of the bridge: ports whose work is done by port-server.ts in Node.
-import charsets from "../../../modules/charsets/east-asian/port";
+import { eastAsianCharset } from "../../../modules/charsets/east-asian/decoders";
 import type { Closable, Files, Ports, Sink, Socket, SocketOptions } from "../../../modules/ports";
 import { type Call, caller, remoteSettings } from "../bridge/calls";
 import { decode, type PackedError, unpackError } from "../bridge/message";
@@ -135,6 +135,6 @@ export function bridgedPorts(): Ports {
     limits,
     sha256: hasSha256 ? sha256 : undefined,
     inflate: hasInflate ? inflate : undefined,
-    charsets,
+    charsets: (name) => eastAsianCharset(name, () => call("charsetTables")),
   };
 }

@@ -1,4 +1,5 @@
 // The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
+import { readCharsetTables } from "../../../hosts/node/charsets";
 import type { Closable, Digest, FileReader, FileWriter, Ports, Sink } from "../../../modules/ports";
 import { settingsMethods } from "../bridge/calls";
 import { encode, packError } from "../bridge/message";
@@ -33,6 +34,7 @@ export class PortServer implements Closable {
     return {
       ...settingsMethods(ports.settings),
       describe: () => ({ limits: ports.limits, hasSha256: !!ports.sha256, hasInflate: !!ports.inflate }),
+      charsetTables: readCharsetTables,
       ticks: () => ports.ticks(),
       now: () => ports.now(),
       // JSON has no Infinity.

@@ -1,22 +1,15 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import charsets from "../../../modules/charsets/east-asian/port";
 import { nameOf } from "../../../modules/charsets/labels";
 import { concat, patternBytes } from "../../support/bytes";
 import { assertHas } from "../../support/fake-device";
+import { declareSampleChecks, hex, typed } from "./charset-samples";
 import { HTML, serving } from "./support";
 
-const hex = (digits) => Uint8Array.from(digits.match(/../g), (pair) => parseInt(pair, 16));
-const typed = (charset, type = "text/html") => ({ "Content-Type": `${type}; charset=${charset}` });
-const device = (body, headers, size = 4096) => serving(body, headers, { size, ports: { charsets } });
+const device = (body, headers, size = 4096) => serving(body, headers, { size });
 const PADDING = `<script>${"var a = 1;".repeat(300)}</script>`;
 
 const SAMPLES = [
-  ["Shift_JIS", "955c8ea6b1", "表示ｱ"],
-  ["euc-jp", "c6fccbdc8eb18fb0a1", "日本ｱ丂"],
-  ["gb2312", "d6d0cec4808130813095328236", "中文€\x80𠀀"],
-  ["big5", "a4a4a4e58745", "中文𧉧"],
-  ["ks_c_5601-1987", "c7d1b1db8141", "한글갂"],
   ["windows-1251", "cff0e8e2e5f2", "Привет"],
   ["KOI8-R", "f0d2c9d7c5d4", "Привет"],
   ["latin2", "a3f364bc", "Łódź"],
@@ -26,29 +19,7 @@ const SAMPLES = [
   ["UTF-16BE", "00e9d83dde00", "é😀"],
 ];
 
-test("each charset is decoded by both tools, however the reply is split", async () => {
-  for (const [charset, digits, body] of SAMPLES) {
-    for (const size of [1, 4096]) {
-      const served = device(hex(digits), typed(charset, "text/plain"), size);
-      assertHas(await served.fetch(), { body, hint: undefined }, charset);
-      assertHas(await served.request(), { body, hint: undefined }, charset);
-      served.assertReleased();
-    }
-  }
-});
-
-test("http_request's pages join in each charset", async () => {
-  for (const [charset, digits, text] of SAMPLES) {
-    const served = device(hex(digits.repeat(3)), typed(charset, "text/plain"));
-    let joined = "";
-    for (let offset = 0; offset !== undefined;) {
-      const page = await served.request({ offset, max_body_bytes: 5 });
-      joined += page.body;
-      offset = page.next_offset;
-    }
-    assert.is(joined, text.repeat(3), charset);
-  }
-});
+declareSampleChecks(test, SAMPLES);
 
 test("a label is known in the spellings that servers use", () => {
   const names = {
@@ -65,11 +36,6 @@ test("a label is known in the spellings that servers use", () => {
     for (const label of labels.split(" ")) assert.is(nameOf(label), name, label);
   }
   assert.is(nameOf("iso-2022-jp"), undefined);
-});
-
-test("a stray lead byte does not swallow the markup after it", async () => {
-  const result = await device(concat("<p>a", hex("93"), "<p>b"), typed("shift_jis")).fetch();
-  assertHas(result, { body: "a\ufffd\n\nb", hint: /not valid shift_jis/ });
 });
 
 test("UTF-16 is known by its mark, or by its zeros", async () => {

@@ -1,7 +1,6 @@
 // The decoders of the WHATWG Encoding Standard for Chinese, Japanese and Korean.
 import { character, type Charset, INCOMPLETE, REPLACEMENT } from "../charset";
-import { lookUp } from "./table";
-import { BIG5, EUC_KR, GB18030_JUMPS, GBK, JIS0208, JIS0212 } from "./tables";
+import { BIG5, EUC_KR, GBK, JIS0208, JIS0212, type Table, Tables } from "./tables";
 
 const MALFORMED_BYTE = character(REPLACEMENT, 1);
 const NO_POINTER = -1;
@@ -15,47 +14,47 @@ function within(byte: number, low: number, high: number): boolean {
 }
 
 /** A last byte that makes no character is read again if it is ASCII, so that a stray byte cannot swallow a `<`. */
-function sequence(table: readonly string[], pointer: number, lastByte: number | undefined, length = 2): number {
+function sequence(tables: Tables, table: Table, pointer: number, lastByte: number | undefined, length = 2): number {
   if (lastByte === undefined) return INCOMPLETE;
-  const code = lookUp(table, pointer);
+  const code = tables.lookUp(table, pointer);
   return character(code, code === REPLACEMENT && lastByte < 0x80 ? length - 1 : length);
 }
 
-function readShiftJis(bytes: Uint8Array, at: number): number {
+function readShiftJis(tables: Tables, bytes: Uint8Array, at: number): number {
   const lead = bytes[at];
   const trail = bytes[at + 1];
   if (within(lead, 0xa1, 0xdf)) return character(HALF_WIDTH_KATAKANA + lead - 0xa1, 1);
   if (!within(lead, 0x81, 0x9f) && !within(lead, 0xe0, 0xfc)) return MALFORMED_BYTE;
   const pointer = (lead - (lead < 0xa0 ? 0x81 : 0xc1)) * 188 + trail - (trail < 0x7f ? 0x40 : 0x41);
-  return sequence(JIS0208, within(trail, 0x40, 0xfc) && trail !== 0x7f ? pointer : NO_POINTER, trail);
+  return sequence(tables, JIS0208, within(trail, 0x40, 0xfc) && trail !== 0x7f ? pointer : NO_POINTER, trail);
 }
 
 function eucPointer(lead: number, trail: number): number {
   return within(lead, 0xa1, 0xfe) && within(trail, 0xa1, 0xfe) ? (lead - 0xa1) * 94 + trail - 0xa1 : NO_POINTER;
 }
 
-function readEucJp(bytes: Uint8Array, at: number): number {
+function readEucJp(tables: Tables, bytes: Uint8Array, at: number): number {
   const lead = bytes[at];
   const trail = bytes[at + 1];
   if (lead === 0x8e && within(trail, 0xa1, 0xdf)) return character(HALF_WIDTH_KATAKANA + trail - 0xa1, 2);
   if (lead === 0x8f && within(trail, 0xa1, 0xfe)) {
-    return sequence(JIS0212, eucPointer(trail, bytes[at + 2]), bytes[at + 2], 3);
+    return sequence(tables, JIS0212, eucPointer(trail, bytes[at + 2]), bytes[at + 2], 3);
   }
   if (!within(lead, 0x8e, 0x8f) && !within(lead, 0xa1, 0xfe)) return MALFORMED_BYTE;
-  return sequence(JIS0208, eucPointer(lead, trail), trail);
+  return sequence(tables, JIS0208, eucPointer(lead, trail), trail);
 }
 
-function readGbk(bytes: Uint8Array, at: number): number {
+function readGbk(tables: Tables, bytes: Uint8Array, at: number): number {
   const lead = bytes[at];
   const trail = bytes[at + 1];
   if (lead === 0x80) return character(EURO, 1);
   if (lead === 0xff) return MALFORMED_BYTE;
-  if (within(trail, 0x30, 0x39)) return readFourBytes(bytes, at);
+  if (within(trail, 0x30, 0x39)) return readFourBytes(tables, bytes, at);
   const pointer = (lead - 0x81) * 190 + trail - (trail < 0x7f ? 0x40 : 0x41);
-  return sequence(GBK, within(trail, 0x40, 0xfe) && trail !== 0x7f ? pointer : NO_POINTER, trail);
+  return sequence(tables, GBK, within(trail, 0x40, 0xfe) && trail !== 0x7f ? pointer : NO_POINTER, trail);
 }
 
-function readFourBytes(bytes: Uint8Array, at: number): number {
+function readFourBytes(tables: Tables, bytes: Uint8Array, at: number): number {
   if (at + 4 > bytes.length) return INCOMPLETE;
   if (!within(bytes[at + 2], 0x81, 0xfe) || !within(bytes[at + 3], 0x30, 0x39)) return MALFORMED_BYTE;
   const high = (bytes[at] - 0x81) * 10 + bytes[at + 1] - 0x30;
@@ -64,27 +63,25 @@ function readFourBytes(bytes: Uint8Array, at: number): number {
     const code = 0x10000 + pointer - FIRST_ASTRAL_POINTER;
     return character(within(code, 0x10000, 0x10ffff) ? code : REPLACEMENT, 4);
   }
-  let jump = 0;
-  while (GB18030_JUMPS[jump + 2] <= pointer) jump += 2;
-  return character(GB18030_JUMPS[jump + 1] + pointer - GB18030_JUMPS[jump], 4);
+  return character(tables.lookUpRange(pointer), 4);
 }
 
-function readBig5(bytes: Uint8Array, at: number): number {
+function readBig5(tables: Tables, bytes: Uint8Array, at: number): number {
   const lead = bytes[at];
   const trail = bytes[at + 1];
   if (!within(lead, 0x81, 0xfe)) return MALFORMED_BYTE;
   const pointer = (lead - 0x81) * 157 + trail - (trail < 0x7f ? 0x40 : 0x62);
-  return sequence(BIG5, within(trail, 0x40, 0x7e) || within(trail, 0xa1, 0xfe) ? pointer : NO_POINTER, trail);
+  return sequence(tables, BIG5, within(trail, 0x40, 0x7e) || within(trail, 0xa1, 0xfe) ? pointer : NO_POINTER, trail);
 }
 
-function readEucKr(bytes: Uint8Array, at: number): number {
+function readEucKr(tables: Tables, bytes: Uint8Array, at: number): number {
   const lead = bytes[at];
   const trail = bytes[at + 1];
   if (!within(lead, 0x81, 0xfe)) return MALFORMED_BYTE;
-  return sequence(EUC_KR, within(trail, 0x41, 0xfe) ? (lead - 0x81) * 190 + trail - 0x41 : NO_POINTER, trail);
+  return sequence(tables, EUC_KR, within(trail, 0x41, 0xfe) ? (lead - 0x81) * 190 + trail - 0x41 : NO_POINTER, trail);
 }
 
-const READERS: ReadonlyMap<string, Charset["read"]> = Object.freeze(
+const READERS: ReadonlyMap<string, typeof readGbk> = Object.freeze(
   new Map([
     ["shift_jis", readShiftJis],
     ["euc-jp", readEucJp],
@@ -94,7 +91,10 @@ const READERS: ReadonlyMap<string, Charset["read"]> = Object.freeze(
   ]),
 );
 
-export default function eastAsianCharsets(name: string): Charset | undefined {
+/** `loadTables` gives the bytes of data/east-asian-charsets.bin. */
+export function eastAsianCharset(name: string, loadTables: () => Uint8Array): Charset | undefined {
   const read = READERS.get(name);
-  return read && { extendsAscii: true, read };
+  if (!read) return undefined;
+  const tables = new Tables(loadTables());
+  return { extendsAscii: true, read: (bytes, at) => read(tables, bytes, at) };
 }
