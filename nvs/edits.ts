@@ -10,6 +10,7 @@ import { readBytes } from "./file";
 import { NvsImage } from "./image";
 import { KEY } from "./keys";
 import { certificatesIn } from "./pem";
+import { readPinnedHost, readPinOption, readPins, writePins } from "./pins";
 import { stringValue } from "./value";
 
 export interface Target {
@@ -23,7 +24,7 @@ export type Change = (target: Target) => void;
 export interface Edit {
   readonly option: string;
   /** A `list` may be `@FILE` or `-`, a `secret` may be `-`, and `fields` may end in `secret=-`. */
-  readonly argument?: "list" | "secret" | "fields" | "limits" | "key" | "name" | "file";
+  readonly argument?: "list" | "secret" | "fields" | "limits" | "key" | "name" | "file" | "host" | "host=file|sha256";
   readonly description: string;
   /** The key that this edit replaces. */
   readonly key?: string;
@@ -61,6 +62,13 @@ export const EDITS: readonly Edit[] = [
     prepare: setPassword,
   },
   { option: "ca", argument: "file", key: KEY.ca, description: "a root certificate to trust too", prepare: setCa },
+  { option: "remove-pin", argument: "host", description: "remove a host's pin", prepare: removePin },
+  {
+    option: "pin",
+    argument: "host=file|sha256",
+    description: "trust exactly this certificate for the host, and no other",
+    prepare: setPin,
+  },
   { option: "ntp-server", argument: "name", key: KEY.ntpServer, description: "the time server", prepare: setNtpServer },
   {
     option: "code-pages",
@@ -237,6 +245,27 @@ function readCa(name: string, bytes: Buffer): string {
 
 function setCa(path: string): Change {
   return store(KEY.ca, readCa(path, readBytes(path.trim())));
+}
+
+function revisePins(change: (pins: Map<string, string>) => void): Change {
+  return (target) => {
+    const pins = readPins(target.image.getText(target.namespace, KEY.pins));
+    change(pins);
+    if (pins.size > 0) store(KEY.pins, writePins(pins))(target);
+    else target.image.remove(target.namespace, KEY.pins);
+  };
+}
+
+function setPin(text: string): Change {
+  const { host, sha256 } = readPinOption(text);
+  return revisePins((pins) => pins.set(host, sha256));
+}
+
+function removePin(text: string): Change {
+  const host = readPinnedHost(text);
+  return revisePins((pins) => {
+    if (!pins.delete(host)) throw new Error(`${quote(host)} has no pin.`);
+  });
 }
 
 function setNtpServer(text: string): Change {

@@ -5,7 +5,9 @@ import { LIMITS_KEY, parseLimits } from "../modules/policy/limits";
 import { checkList, MAX_LIST_CHARS } from "../modules/policy/list";
 import { ALLOWLIST_KEY, BLOCKLIST_KEY, CODE_PAGES_KEY } from "../modules/policy/stored";
 import { KEYS } from "../modules/settings/keys";
+import { PINS_KEY, ROOTS_KEY } from "../modules/tls/trust";
 import { Item } from "./image";
+import { readPins } from "./pins";
 import { textOf } from "./value";
 
 /** What the firmware reads. Each is an NVS string. */
@@ -15,7 +17,8 @@ export const KEY = {
   limits: LIMITS_KEY,
   wifiSsid: KEYS.ssid,
   wifiPassword: KEYS.password,
-  ca: "tls_ca",
+  ca: ROOTS_KEY,
+  pins: PINS_KEY,
   ntpServer: KEYS.ntpServer,
   codePages: CODE_PAGES_KEY,
 } as const;
@@ -39,6 +42,7 @@ export function checkUsable({ key, value }: Pick<Item, "key" | "value">, ipv6 = 
   if (text === undefined) throw new Error(`The device reads ${quote(key)} only as a string.`);
   if (text && CREDENTIAL_KEYS.includes(key)) parseCredential(text);
   if (key === KEY.limits) parseLimits(text);
+  if (key === KEY.pins) readPins(text);
   if (!isList(key)) return;
   checkList(text, ipv6 || key === KEY.blocklist);
   if (text.length > MAX_LIST_CHARS) {

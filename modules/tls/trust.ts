@@ -17,13 +17,18 @@ export interface Trust {
 const SEPARATORS = ", \t\r\n";
 const SHA256 = /^[0-9a-f]{64}$/;
 
+/** In the spelling that a connection goes by. */
+export function pinnedHost(text: string): string {
+  return parseHost(bracketIpv6(text)).name;
+}
+
 /** Reads `HOST=SHA256`. The digest may be in either case, and have the colons that browsers and OpenSSL show. */
 export function parsePin(entry: string): { host: string; sha256: string } {
   const equals = entry.indexOf("=");
   const digits = entry.slice(equals + 1).split(":", 33);
   const sha256 = digits.join("").toLowerCase();
   if (equals < 0 || !SHA256.test(sha256)) throw new Error(`${quote(entry)} is not HOST=SHA256, with 64 hex digits.`);
-  return { host: parseHost(bracketIpv6(entry.slice(0, equals))).name, sha256 };
+  return { host: pinnedHost(entry.slice(0, equals)), sha256 };
 }
 
 /** One at a time, since the list may be 4 KB long. Throws at an entry that is not a pin. */

@@ -2,6 +2,7 @@ import { test } from "uvu";
 import { Session } from "../../simulator/session";
 import { scratchFolder } from "../support/loopback";
 import { hasModernMbedTls } from "../support/tls/library";
+import { declarePinCases } from "../support/tls/pin-cases";
 import { describeServers, SERVER_OPTIONS } from "../support/tls/other-servers";
 
 let session;
@@ -12,5 +13,7 @@ test.before(async () => {
 test.after(() => session?.close());
 
 describeServers(test, (url) => session.request({ tool: "http_request", input: { url } }), hasModernMbedTls());
+
+declarePinCases(test, "moddable");
 
 test.run();

@@ -169,7 +169,7 @@ export function chainCases(): ChainCase[] {
   add("a name in capitals", named("API.Example.TEST"));
   add("a host with a trailing dot", { host: `${HOST}.` });
   add("a wildcard", named("*.example.test"));
-  add("an address", { ...named("other.test", "127.0.0.1"), host: "127.0.0.1" });
+  add("an address", { ...named("other.test", "192.168.4.9"), host: "192.168.4.9" });
   add("another name", named("other.test"), /is for "other.test", not for "api.example.test"/);
   add("a name that only ends alike", named(`x${HOST}`, "pi.example.test"), /not for/);
   add("a name with a NUL in it", named(`${HOST}\0.evil.test`), /"api.example.test\?.evil.test", not for/);
@@ -177,8 +177,8 @@ export function chainCases(): ChainCase[] {
   add("a wildcard for the bare domain", { ...named("*.example.test"), host: "example.test" }, /not for/);
   add("a wildcard for a top-level domain", { ...named("*.test"), host: "example.test" }, /not for/);
   add("a wildcard that is not the first label", named("api.*.test"), /not for/);
-  add("a wildcard for an address", { ...named("*.0.0.1"), host: "127.0.0.1" }, /not for 127.0.0.1/);
-  add("another address", { ...named("127.0.0.2"), host: "127.0.0.1" }, /is for 127.0.0.2, not for 127.0.0.1/);
+  add("a wildcard for an address", { ...named("*.168.4.9"), host: "192.168.4.9" }, /not for 192.168.4.9/);
+  add("another address", { ...named("192.168.4.10"), host: "192.168.4.9" }, /is for 192.168.4.10, not for 192.168.4.9/);
   add(
     "the name on the intermediate alone",
     three({}, { extensions: [caFlag(), altNames(HOST)] }, {}, ["other.test"]),
@@ -231,8 +231,8 @@ export function chainCases(): ChainCase[] {
     forbidden,
     "the host itself is excluded",
   );
-  const address = (range) => ({ ...three({}, constrained([range]), {}, ["127.0.0.1"]), host: "127.0.0.1" });
-  add("a permitted address", address("127.0.0.0/255.0.0.0"));
+  const address = (range) => ({ ...three({}, constrained([range]), {}, ["192.168.4.9"]), host: "192.168.4.9" });
+  add("a permitted address", address("192.168.0.0/255.255.0.0"));
   add("an address that is not permitted", address("10.0.0.0/255.0.0.0"), forbidden);
   add("a permitted organisation", three({}, constrained(["directory:Ours"]), { name: "Ours/Leaf" }));
   add(
@@ -245,7 +245,7 @@ export function chainCases(): ChainCase[] {
   const pinned = (...chain) => ({ chain, roots: [], pin: sha256Of(chain[0]) });
   add("a self-signed certificate with no name", { chain: [bridge] }, new RegExp(`no host name.* ${sha256Of(bridge)}`));
   add("a pinned certificate with no name, chain or good dates", pinned(bridge));
-  add("a pinned certificate for an address", { ...pinned(bridge), host: "127.0.0.1" });
+  add("a pinned certificate for an address", { ...pinned(bridge), host: "192.168.4.9" });
   add("a pinned leaf with its chain", pinned(leaf, middle));
   add(
     "a pinned certificate with SHA-1 and a 1024-bit key",
