@@ -1,84 +1,15 @@
-// The TLS binding with ESP-IDF's configuration and bundle of roots. The library runs in software: no driver does.
-import { X509Certificate } from "node:crypto";
-import { createServer, rootCertificates } from "node:tls";
+// What TLS costs, and that it gives all of it back. Mbed TLS runs in software: none of ESP-IDF's drivers does.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { reply } from "../support/bytes";
 import { ecKeys, issueCa, issueLeaf, rsaKeys } from "../support/certificates";
 import { assertHas } from "../support/fake-device";
-import { answering } from "../support/loopback";
-import { chainCases, claiming, HOST, leaf, longRsaChain, middle, root } from "../support/tls/chains";
-import { boot, provision, switchOffAll } from "./rig/device";
+import { HOST, leaf, longRsaChain, middle, root } from "../support/tls/chains";
+import { switchOffAll } from "./rig/device";
 import { liveXsBytes, report } from "./rig/figures";
-import { https, trusting } from "./rig/servers";
-
-/** XS's task has 11,264. The rest is for interrupts, and for the larger frames of the Xtensa chips. */
-const MOST_STACK_BYTES = 8192;
-const VERSIONS = ["TLSv1.2", "TLSv1.3"];
-const ADDRESS = "192.168.4.9";
-
-const get = (device, url = https()) => device.call("http_request", { url, timeout_ms: 120_000 });
-
-/** Gives the requests that get through, and says of each handshake whether it was resumed. */
-function present({ network }, chain, options = {}) {
-  const seen = { requests: [], resumed: [] };
-  const accept = answering(() => reply("hello", { Connection: "close" }), seen.requests);
-  const credentials = { cert: chain.map(({ pem }) => pem).join(""), key: chain[0].keyPem, ca: [] };
-  const server = createServer({ ...credentials, ciphers: "DEFAULT@SECLEVEL=0", ...options }, accept);
-  network.serve(
-    443,
-    server.on("secureConnection", (socket) => seen.resumed.push(socket.isSessionReused())),
-  );
-  return seen;
-}
-
-const bootTrusting = async (...roots) => boot({ flash: await provision(...trusting(roots)) });
+import { https } from "./rig/servers";
+import { bootTrusting, get, present, VERSIONS } from "./rig/tls";
 
 test.after.each(switchOffAll);
-
-let deepestStack = 0;
-
-for (const { title, chain, roots, host, pin, refused } of chainCases())
-  test(`${title} is ${refused ? "refused" : "accepted"}, within the native stack`, async () => {
-    const trust = pin ? ["--pin", `${host}=${pin}`] : trusting(roots);
-    const device = await boot({ flash: await provision("--add-allow", `example.test,${ADDRESS}`, ...trust) });
-    for (const maxVersion of VERSIONS) {
-      const { requests } = present(device, chain, { maxVersion });
-      const { result, meters } = await device.measure(() => get(device, `https://${host}/`));
-      assertHas(result, refused ? { code: "TlsFailed", error: refused } : { body: "hello" });
-      assert.is(requests.length, refused ? 0 : 1);
-      assert.ok(meters.nativeStackBytes < MOST_STACK_BYTES, `${meters.nativeStackBytes} bytes of stack`);
-      deepestStack = Math.max(deepestStack, meters.nativeStackBytes);
-    }
-  });
-
-test("the roots of ESP-IDF's bundle are trusted beside the owner's, and no others", async () => {
-  console.log(`figure: the deepest native stack of the certificate cases: ${deepestStack} B`);
-  const device = await bootTrusting(root);
-  const known = rootCertificates.map((pem) => new X509Certificate(pem));
-  for (const name of [
-    "ISRG Root X1",
-    "ISRG Root X2",
-    "Amazon Root CA 1",
-    "Microsoft RSA Root Certificate Authority 2017",
-    "SSL.com Root Certification Authority ECC",
-  ]) {
-    present(device, [claiming(known.find(({ subject }) => subject.endsWith(`CN=${name}`)).raw)]);
-    assertHas(await get(device), { code: "TlsFailed", error: new RegExp(`was not signed by "${name}"`) });
-  }
-  present(device, [issueLeaf(issueCa("Stranger"), [HOST])]);
-  assertHas(await get(device), { error: /"Stranger", which is not a trusted root\. The SHA/ });
-  present(device, [leaf, middle]);
-  assertHas(await get(device), { body: "hello" });
-});
-
-test("with no time server, https is ClockNotSet, and a pinned host answers", async () => {
-  const flash = await provision("--pin", `bridge.example.test=${new X509Certificate(leaf.der).fingerprint256}`);
-  const device = await boot({ flash, prepare: (network) => (network.bootTimeMs = undefined) });
-  present(device, [leaf]);
-  assertHas(await get(device), { code: "ClockNotSet" });
-  assertHas(await get(device, "https://bridge.example.test/"), { body: "hello" });
-});
 
 function chainOf(rootKeys, middleKeys, keys) {
   const top = issueCa("Root", { keys: rootKeys });
@@ -127,7 +58,10 @@ test("a hundred handshakes that are refused, cut off or cancelled leak nothing",
   for (let at = 60; at < 100; at++) await failOnce(at);
   const before = await settled();
   for (let at = 0; at < 100; at++) await failOnce(at);
-  assert.equal(await settled(), before);
+  const after = await settled();
+  assert.is(after.free, before.free);
+  // The audit log's entries vary a little in length. One slot left by each call would be 1,600 bytes.
+  assert.ok(after.xs < before.xs + 400, `${after.xs - before.xs} bytes more of the XS heap`);
   assert.equal([...outcomes].sort(), ["Timeout", "TlsFailed"]);
   present(device, [leaf, middle]);
   assertHas(await get(device), { body: "hello" });

@@ -6,9 +6,9 @@ import type { Session, Sessions } from "porthole/tls/sessions";
 import type { Trust } from "porthole/tls/trust";
 import { type Engine, Phase } from "./engine-shape";
 
-/** The most system heap that a connection takes until its first `onWritable`, and after it. */
-export const TLS_HANDSHAKE_BYTES = 64 * 1024;
-export const TLS_OPEN_BYTES = 28 * 1024;
+/** What a call leases for a connection: until its first `onWritable`, and after that. portholeTlsMemory.c enforces it. */
+export const TLS_HANDSHAKE_BYTES = 45 * 1024;
+export const TLS_OPEN_BYTES = 27 * 1024;
 
 /** With a record's overhead, one TCP segment. */
 const WRITE_BYTES = 1400;

@@ -11,6 +11,7 @@ const MAX_SHOWN_CHARS = 64;
 // Node reads neither extension for us, so they are found by their DER: the identifier, the critical flag, the value.
 const KEY_USAGE = /\x06\x03\x55\x1d\x0f(?:\x01\x01\xff)?\x04[\x04\x05]\x03[\x02\x03].(.)/s;
 const CRITICAL_NAME_CONSTRAINTS = "\x06\x03\x55\x1d\x1e\x01\x01\xff";
+const CURVES = ["prime256v1", "secp384r1", "secp521r1"];
 const DIGITAL_SIGNATURE = 0x80;
 const WEAK_SIGNATURES = ["2a864886f70d010104", "2a864886f70d010105", "2a8648ce3d0401"];
 
@@ -71,7 +72,7 @@ function dateFault(certificate: X509Certificate): Fault | undefined {
 
 function keyFault(certificate: X509Certificate): Fault | undefined {
   const { asymmetricKeyType: type, asymmetricKeyDetails: key = {} } = certificate.publicKey;
-  if (type === "ec") return undefined;
+  if (CURVES.includes(key.namedCurve ?? "")) return undefined;
   if (type !== "rsa") return { cause: "badCertificate" };
   const { modulusLength: bits = 0, publicExponent = 0n } = key;
   if (bits < 2048 || bits > 4096 || publicExponent >> 64n) return about(certificate, "badKey", String(bits));

@@ -70,7 +70,7 @@ function describeMemory(host) {
 
   test("a chain that needs more than the cap is a named failure, where a usual one works", () =>
     assertNoLeak(async () => {
-      const limits = [48 * 1024, 96 * 1024];
+      const limits = [28 * 1024, 96 * 1024];
       const { chain, roots } = longRsaChain();
       const options = { maxVersion: "TLSv1.2" };
       assertRefused(await meeting(run)({ chain, options, job: { roots: roots[0].pem, limits } }), /need more memory/);

@@ -4,7 +4,7 @@ import { scratchFolder } from "../../support/loopback";
 import { hasEngineHost, startEngineHost } from "../../support/tls/engine-host/engine";
 import { hasModernMbedTls } from "../../support/tls/library";
 import { coreDevice } from "../../support/tls/on-core";
-import { describeServers, SERVER_OPTIONS } from "../../support/tls/other-servers";
+import { describeServers, describeTickets, SERVER_OPTIONS } from "../../support/tls/other-servers";
 
 const { allow, addresses, roots } = SERVER_OPTIONS;
 const settings = memorySettings();
@@ -24,7 +24,8 @@ onNode.run();
 if (hasEngineHost("the device's calls to other servers")) {
   const [onCore, host] = [suite("the device's TLS"), startEngineHost()];
   const { connect } = coreDevice(host);
-  describeServers(onCore, getWith({ ...nodePorts, connect: (it) => connect(it, { roots }) }), hasModernMbedTls());
+  const get = getWith({ ...nodePorts, connect: (it) => connect(it, { roots }) });
+  for (const describe of [describeServers, describeTickets]) describe(onCore, get, hasModernMbedTls());
   onCore("none of that leaked", host.stop);
   onCore.run();
 }

@@ -2,11 +2,15 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import * as assert from "uvu/assert";
 import { ecKeys, issueCa, issueLeaf, rsaKeys } from "../certificates";
 import { freePorts, isInstalled, launch } from "../debian-servers";
 import { assertHas } from "../fake-device";
 import { scratchFolder } from "../loopback";
 import { HOST } from "./chains";
+
+/** nginx puts the name in its session tickets. */
+const LONG_HOST = `${"long-name.".repeat(23)}${HOST}`;
 
 const root = issueCa("Root");
 const middle = issueCa("Middle", { issuer: root });
@@ -21,7 +25,7 @@ const SERVERS = {
         .map((it) => `${it}_temp_path ${it};`)
         .join(" ");
       const tls = `ssl_certificate chain.pem; ssl_certificate_key key.pem; ${version ? `ssl_protocols TLSv${version};` : ""}`;
-      const site = `server { listen 127.0.0.1:${port} ssl; ${tls} return 200 hello; }`;
+      const site = `server { listen 127.0.0.1:${port} ssl; ${tls} keepalive_timeout 0; return 200 "hello $ssl_session_reused"; }`;
       const text = `daemon off; master_process off; pid nginx.pid; events {} http { ${paths} access_log off; ${site} }`;
       writeFileSync(join(folder, "nginx.conf"), text);
       return { args: ["-p", folder, "-c", "nginx.conf", "-e", "stderr"] };
@@ -74,7 +78,7 @@ const SERVERS = {
 
 async function start({ program, prepare }, keys, version) {
   const [folder, [port]] = [scratchFolder(), await freePorts(1)];
-  const leaf = issueLeaf(middle, [HOST], { keys });
+  const leaf = issueLeaf(middle, [HOST, LONG_HOST], { keys });
   const files = { "chain.pem": leaf.pem + middle.pem, "middle.pem": middle.pem, "key.pem": leaf.keyPem };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const { args, env = {} } = prepare(folder, port, version);
@@ -82,7 +86,11 @@ async function start({ program, prepare }, keys, version) {
 }
 
 /** What a device needs in order to call these servers. */
-export const SERVER_OPTIONS = { allow: "127.0.0.1," + HOST, addresses: { [HOST]: ["127.0.0.1"] }, roots: root.pem };
+export const SERVER_OPTIONS = {
+  allow: "127.0.0.1," + HOST,
+  addresses: { [HOST]: ["127.0.0.1"], [LONG_HOST]: ["127.0.0.1"] },
+  roots: root.pem,
+};
 
 /** `get(url)` makes a call of `http_request`. */
 export function describeServers(test, get, hasTls13) {
@@ -102,4 +110,17 @@ export function describeServers(test, get, hasTls13) {
         }
       });
   }
+}
+
+/** For the device, which has no room for a long ticket. */
+export function describeTickets(test, get, hasTls13) {
+  if (!existsSync(SERVERS.nginx.program)) return;
+  for (const version of hasTls13 ? ["1.2", "1.3"] : ["1.2"])
+    test(`nginx resumes a session of TLS ${version}; one with a long ticket is let go, and does no harm`, async () => {
+      const { url, stop } = await start(SERVERS.nginx, ecKeys(), version);
+      const bodies = [];
+      for (const host of [HOST, HOST, LONG_HOST, LONG_HOST]) bodies.push((await get(url.replace(HOST, host))).body);
+      stop();
+      assert.equal(bodies, ["hello .", "hello r", "hello .", "hello ."]);
+    });
 }

@@ -9,6 +9,8 @@
 #define kMaxHostBytes 254
 /* A header, a tag, and TLS 1.2's nonce or TLS 1.3's padding. */
 #define kRecordOverheadBytes 40
+/* Most session tickets are under 300 bytes. Some servers' are several KB, and are let go as soon as they are read. */
+#define kMaxKeptTicketBytes 400
 /* The limits are for the output buffer of build/sdkconfig.defaults. A library with a larger one gets the difference. */
 #define kExtraOutputBytes (MBEDTLS_SSL_OUT_CONTENT_LEN - 2048)
 
@@ -239,6 +241,21 @@ static bool isTls12(const PortholeTls *tls)
 	return !strcmp(mbedtls_ssl_get_version(&tls->ssl), "TLSv1.2");
 }
 
+static void noteSession(PortholeTls *tls)
+{
+	mbedtls_ssl_session *session = tls->ssl.MBEDTLS_PRIVATE(session);
+
+	tls->hasSession = true;
+#if defined(MBEDTLS_SSL_SESSION_TICKETS)
+	if (session->MBEDTLS_PRIVATE(ticket_len) > kMaxKeptTicketBytes) {
+		mbedtls_free(session->MBEDTLS_PRIVATE(ticket));
+		session->MBEDTLS_PRIVATE(ticket) = NULL;
+		session->MBEDTLS_PRIVATE(ticket_len) = 0;
+		tls->hasSession = false;
+	}
+#endif
+}
+
 /* A connection opens here alone: after its chain was trusted, or with a session from one that was. */
 static void finishHandshake(PortholeTls *tls)
 {
@@ -251,7 +268,8 @@ static void finishHandshake(PortholeTls *tls)
 	}
 	/* It has served, and a saved session would carry it. */
 	dropCertificates(certificate);
-	tls->hasSession = isTls12(tls);
+	if (isTls12(tls))
+		noteSession(tls);
 	tls->account.limit = tls->openBytes;
 	tls->status.phase = kTlsOpen;
 }
@@ -285,7 +303,7 @@ static void decrypt(PortholeTls *tls)
 		tls->status.phase = kTlsEnded;
 #if defined(MBEDTLS_ERR_SSL_RECEIVED_NEW_SESSION_TICKET)
 	else if (error == MBEDTLS_ERR_SSL_RECEIVED_NEW_SESSION_TICKET)
-		tls->hasSession = true;
+		noteSession(tls);
 #endif
 	else if (error && error != MBEDTLS_ERR_SSL_WANT_READ)
 		fail(tls, error, MBEDTLS_SSL_HANDSHAKE_OVER);

@@ -54,7 +54,7 @@ typedef bool (*PortholeTlsRootSource)(void *context, int index, PortholeTlsRoots
 
 /*
 	`pin` is a certificate's SHA-256 in lower-case hex, or "". `tls12Alone` is for a second try after the fault
-	"needsTls12". The sizes cap the memory taken in the handshake and after it. Gives NULL only for want of memory.
+	"needsTls12". The sizes limit the memory taken in the handshake and after it. Gives NULL only for want of memory.
 */
 PortholeTls *portholeTlsOpen(const char *host, const char *pin, bool tls12Alone, size_t handshakeBytes, size_t openBytes);
 void portholeTlsClose(PortholeTls *tls);

@@ -1,6 +1,6 @@
 /*
 	The checks on names that Mbed TLS leaves out or makes loosely. It ignores name constraints, falls back on the common
-	name, lets a wildcard cover a top-level domain, and before 3.5 knows no addresses.
+	name, lets a wildcard cover a top-level domain, and in 2.28 knows no addresses.
 */
 #if PORTHOLE_MBEDTLS
 #include "portholeTlsPrivate.h"
