@@ -1,4 +1,5 @@
 // The budget on a device: how large it is, and where its blocks come from.
+import Modules from "modules";
 import type { HostMemory } from "porthole/ports";
 import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/connection";
 
@@ -24,9 +25,15 @@ function spareInternalBytes(): number | undefined {
   return free === undefined ? undefined : Math.max(0, free - SYSTEM_BYTES - (isWifiDue ? WIFI_BYTES : 0));
 }
 
+/** A manifest in `desktop/` gives a chosen chip's. */
+function desktopBytes(): number {
+  const config = Modules.has("mc/config") ? (Modules.importNow("mc/config") as Record<string, unknown>) : {};
+  return Number(config.portholeMemoryBytes ?? DESKTOP_BYTES);
+}
+
 /** Mbed TLS works in internal RAM, even where the budget lies in PSRAM. */
 export function tlsConnectionsThatFit(): number {
-  return Math.max(1, Math.floor((spareInternalBytes() ?? DESKTOP_BYTES) / TLS_HANDSHAKE_BYTES));
+  return Math.max(1, Math.floor((spareInternalBytes() ?? desktopBytes()) / TLS_HANDSHAKE_BYTES));
 }
 
 function budgetBytes(asked?: number): number {
@@ -34,7 +41,7 @@ function budgetBytes(asked?: number): number {
     throw new RangeError(`memoryBytes is ${asked}. It has to be a whole number, and at least ${LEAST_BYTES}.`);
   }
   const internal = spareInternalBytes();
-  if (internal === undefined) return asked ?? DESKTOP_BYTES;
+  if (internal === undefined) return asked ?? desktopBytes();
   const psram: number = native("xs_porthole_psram_bytes").call(undefined);
   const needed = asked ?? LEAST_DEFAULT_BYTES;
   if (needed > internal + psram) {

@@ -47,3 +47,6 @@ export async function* serverSentEvents(response: FetchResponse): AsyncGenerator
     lease.close();
   }
 }
+
+// So that the linker leaves it in flash.
+Object.freeze(serverSentEvents.prototype);

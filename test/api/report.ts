@@ -18,6 +18,8 @@ const REPORT_PATH = sourcePath("test/api/report.md");
 const MANIFESTS = {
   "manifest.json": ["porthole/index", "porthole/moddable/host", "porthole/text/utf8"],
   "hosts/firmware/manifest.json": [],
+  "hosts/moddable/desktop/esp32.json": [],
+  "hosts/moddable/desktop/esp32c3.json": [],
   "hosts/moddable/inflate/manifest.json": [],
   "modules/audit/manifest.json": ["porthole/audit/log"],
   "modules/limits/manifest.json": ["porthole/limits/limits"],

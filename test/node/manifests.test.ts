@@ -34,6 +34,11 @@ test("the library's manifest leaves out what is optional", () => {
   );
 });
 
+test("a chip's manifest for the desktop has the XS heap that the library gives a chip, and leaves a chip alone", () => {
+  const read = (path) => JSON.parse(fs.readFileSync(join(root, "hosts/moddable", path), "utf8")).platforms;
+  assert.equal(read("desktop/heap.json"), { esp32: {}, "...": read("creation.json").esp32 });
+});
+
 test("the firmware's partitions fill 4 MB end to end, starting with NVS where provisioning writes it", () => {
   const rows = fs
     .readFileSync(join(root, "hosts/firmware/partitions.csv"), "utf8")

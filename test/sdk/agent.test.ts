@@ -1,11 +1,10 @@
-// The example agent in mcsim, with a stock chip's heap and stack, against a scripted https endpoint.
+// The example agent in mcsim, with an ESP32-C3's memory, against a scripted https endpoint.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { cacheFolder, digest } from "../../simulator/engines/cache";
 import { buildApp } from "../../simulator/engines/moddable/build";
-import { ESP32_C3_CREATION } from "../../simulator/engines/moddable/creation";
 import { runMcsim } from "../../simulator/engines/moddable/mcsim";
 import { sourcePath } from "../../simulator/engines/sources";
 import { issueCa, issueLeaf } from "../support/certificates";
@@ -38,9 +37,14 @@ test.before(async () => {
   llm = await scriptedLlm({ cert: pem, key: keyPem });
   const include = sourcePath("examples/agent/manifest.json");
   const manifest = join(cacheFolder("generated", digest(include), "agent"), "manifest.json");
-  writeFileSync(manifest, JSON.stringify({ include, config: { endpoint: llm.endpoint } }));
-  // The C3 has the smallest heap and stack of the three chips.
-  const build = await buildApp({ manifest, creation: ESP32_C3_CREATION });
+  writeFileSync(
+    manifest,
+    JSON.stringify({
+      include: [include, sourcePath("hosts/moddable/desktop/esp32c3.json")],
+      config: { endpoint: llm.endpoint },
+    }),
+  );
+  const build = await buildApp({ manifest });
   assert.equal(build.warnings, []);
   binary = build.binary;
 });
