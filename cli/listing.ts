@@ -59,7 +59,12 @@ function describe(item: Item): string {
 
 function describeCredential(text: string): string {
   try {
-    return formatCredential({ ...parseCredential(text), secret: "********" });
+    const credential = parseCredential(text);
+    return formatCredential({
+      ...credential,
+      refresh_token: credential.refresh_token && "********",
+      secret: "********",
+    });
   } catch (error) {
     return `******** (never sent: ${messageOf(error)})`;
   }

@@ -48,6 +48,7 @@ export type {
   DnsLookupResult,
   DownloadResult,
   HttpRequestResult,
+  ListFilesResult,
   JsonValue,
   PageResult,
   PortCheckResult,

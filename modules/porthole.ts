@@ -41,7 +41,13 @@ export class Porthole {
     this.ports = ports;
     this.namespace = namespace;
     this.budget = new Budget(ports.memory);
-    this.registry = new Registry(ports, this.budget, onEvent, (call, code) => this.record(call, code));
+    this.registry = new Registry(
+      ports,
+      this.budget,
+      onEvent,
+      (call, code) => this.record(call, code),
+      (call, url) => this.client.signer?.screen?.(call, url),
+    );
     this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());
     this.client = new Client(ports, new Gate(ports, this.policy, this.budget, this.audit, onEvent), approve);
   }

@@ -55,6 +55,14 @@ export interface PortCheckResult {
   latency_ms: number | null;
 }
 
+export interface ListFilesResult {
+  files: { path: string; size: number }[];
+  /** Null where the host cannot tell, as on a chip. */
+  free_bytes: number | null;
+  truncated: boolean;
+  next_offset?: number;
+}
+
 /** By the tool's name. */
 export interface ToolResults {
   http_request: HttpRequestResult;
@@ -62,6 +70,9 @@ export interface ToolResults {
   download: DownloadResult;
   dns_lookup: DnsLookupResult;
   port_check: PortCheckResult;
+  list_files: ListFilesResult;
+  read_file: PageResult<JsonValue>;
+  delete_file: { path: string };
 }
 
 type Absent<Keys extends PropertyKey> = { [Key in Keys]?: undefined };

@@ -85,7 +85,8 @@ export const EDITS: readonly Edit[] = [
   {
     option: "add-credential",
     argument: "fields",
-    description: '"host=HOST [header=NAME | query=NAME] [http=yes] [app=NAME] secret=TEXT"; secret=- reads stdin',
+    description:
+      '"host=HOST [header=NAME | query=NAME | path=NAME | oauth=URL client_id=ID [scope=A,B] [refresh_token=TEXT]] [http=yes] [app=NAME] secret=TEXT"; secret=- reads stdin',
     prepare(fields) {
       parseCredential(fields);
       return (target) => void credentialsOf(target).add(fields);

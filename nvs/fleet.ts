@@ -18,6 +18,8 @@ export interface FleetOptions {
 type Fill = (cell: string, target: Target) => void;
 
 const NAME_COLUMN = "device";
+/** `credential`, and for more of them `credential 2` or `credential telegram`. */
+const CREDENTIAL_COLUMN = /^(add[ _-])?credential([ _-]?\d+|[ _-].+)?$/i;
 const FILE_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M} ._-]{0,59}$/u;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/i;
 const SPREADSHEET_DAMAGE = /^(\d([.,]\d+)?E\+\d+|#(N\/A|[A-Z/0]+[!?]))$/;
@@ -81,10 +83,14 @@ function findColumn(title: string, { base, namespace, folder }: FleetOptions): {
   const pathOf = (field: Field): string => `${field.namespace}/${field.key}`;
   const fields = base.fields.filter((field) => title === field.key || title === pathOf(field));
   if (fields.length > 1) throw new Error(`The column ${quote(title)} could be ${fields.map(pathOf).join(" or ")}.`);
+  if (fields.length === 0 && CREDENTIAL_COLUMN.test(title.trim())) {
+    const adding = EDITS.find(({ option }) => option === "add-credential") as Edit;
+    return { key: columnName(title), fill: (cell, target) => adding.prepare(cell.trim())(target) };
+  }
   if (fields.length === 0) {
     const known = settable.map(({ option }) => option).join(", ");
     throw new Error(
-      `The column ${quote(title)} is not ${known} or a key of --base. Start it with # if it holds notes.`,
+      `The column ${quote(title)} is not ${known}, credential or a key of --base. Start it with # if it holds notes.`,
     );
   }
   const [field] = fields;

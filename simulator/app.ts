@@ -3,6 +3,7 @@ import { auditCommand, useAuditLog } from "../modules/audit/log";
 import { Console, type ConsoleOptions } from "../modules/console/console";
 import { credentialsCommand } from "../modules/credentials/command";
 import { useCredentials } from "../modules/credentials/credentials";
+import { filesCommand, registerFilesGroup } from "../modules/groups/cap_files";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
 import { registerNetworkGroup } from "../modules/groups/cap_network";
 import { registerWebFetchGroup } from "../modules/groups/cap_web_fetch";
@@ -78,8 +79,10 @@ export function createApp(
   registerHttpRequestGroup(porthole);
   registerNetworkGroup(porthole);
   registerWebFetchGroup(porthole);
+  registerFilesGroup(porthole);
   const commands = {
     credentials: credentialsCommand(useCredentials(porthole)),
+    files: filesCommand(porthole),
     limits: limitsCommand(limits, layer),
     audit: auditCommand(porthole, useAuditLog(porthole, { delayMs: AUDIT_DELAY_MS, files: options.auditFiles })),
     ...options.commands,

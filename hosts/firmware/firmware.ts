@@ -4,6 +4,7 @@ import { Console } from "porthole/console/console";
 import { credentialsCommand } from "porthole/credentials/command";
 import { useCredentials } from "porthole/credentials/credentials";
 import { board } from "porthole/firmware/board";
+import { filesCommand, registerFilesGroup } from "porthole/groups/cap_files";
 import { registerHttpRequestGroup } from "porthole/groups/cap_http_request";
 import { registerWebFetchGroup } from "porthole/groups/cap_web_fetch";
 import { registerNetworkGroup } from "porthole/groups/cap_network";
@@ -27,6 +28,7 @@ export function start(): void {
   registerHttpRequestGroup(porthole);
   registerNetworkGroup(porthole);
   registerWebFetchGroup(porthole);
+  registerFilesGroup(porthole);
 
   const storage = prepareStorage(ports.files);
   const clock = new Clock(ports, board.timeSource);
@@ -61,6 +63,7 @@ export function start(): void {
       status,
       wifi: wifiCommand(station),
       credentials: credentialsCommand(useCredentials(porthole)),
+      files: filesCommand(porthole),
       limits: limitsCommand(useLimits(porthole)),
       audit: auditCommand(porthole, useAuditLog(porthole)),
     },

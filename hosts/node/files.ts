@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { Failure, quote } from "../../modules/capability/failure";
 import type { FileReader, Files, FileWriter } from "../../modules/ports";
+import { TEMPORARY_PREFIX } from "../../modules/sinks/temporary";
 
 function noSpace(): Failure {
   return new Failure("NoSpace", "The flash is full.", "Fetch something smaller, or ask the owner to free space.");
@@ -47,7 +48,7 @@ export class NodeFiles implements Files {
     private readonly capacity = Infinity,
   ) {
     fs.mkdirSync(root, { recursive: true });
-    this.root = fs.realpathSync(root);
+    this.root = fs.realpathSync.native(root);
   }
 
   stat(path: string): { size: number; isFolder: boolean } | undefined {
@@ -104,12 +105,14 @@ export class NodeFiles implements Files {
     if (this.capacity < Infinity) this.used = guarded(() => sizeOfTree(this.root));
   }
 
-  /** A desktop folder, unlike flash, can hold links that lead out of it. */
+  /** A desktop folder, unlike flash, can hold links that lead out of it, or to Porthole's own files. */
   private locate(path: string): string {
     const place = join(this.root, path);
     let existing = place;
     while (!fs.existsSync(existing)) existing = dirname(existing);
-    if (relative(this.root, fs.realpathSync(existing)).split(sep)[0] !== "..") return place;
+    const [top] = relative(this.root, fs.realpathSync.native(existing)).split(sep);
+    const leadsToOurs = top.toLowerCase().startsWith(TEMPORARY_PREFIX) && !path.startsWith(TEMPORARY_PREFIX);
+    if (top !== ".." && !leadsToOurs) return place;
     throw new Failure("PathOutOfScope", `The path ${quote(path)} leads out of the files root.`, "Choose another path.");
   }
 }

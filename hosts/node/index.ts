@@ -7,6 +7,7 @@ export {
   type CredentialStore,
   useCredentials,
 } from "../../modules/credentials/credentials";
+export { registerFilesGroup } from "../../modules/groups/cap_files";
 export { registerNetworkGroup } from "../../modules/groups/cap_network";
 export { registerWebFetchGroup, type WebFetchOptions } from "../../modules/groups/cap_web_fetch";
 export {

@@ -88,6 +88,7 @@ class Fetch implements Closable {
     call.check();
     checkTimeout("timeoutMs", timeoutMs);
     checkTimeout("idleTimeoutMs", idleTimeoutMs);
+    client.signer?.screen?.(call, String(this.url));
     const request = this.readRequest();
     if (timeoutMs) call.setDeadline(timeoutMs, call.elapsedMs);
     this.noteProgress();
@@ -100,7 +101,7 @@ class Fetch implements Closable {
       // What the handshake needed is free for others now, however long the body takes.
       if (head.coding === "identity") call.lease.keep(queueBytes(ports.limits));
       this.queue.open(call, flow);
-      this.resolve(new FetchResponse(this.porthole, formatUrl(url), head, this.queue));
+      this.resolve(new FetchResponse(this.porthole, call.shown(formatUrl(url)), head, this.queue));
       return this.queue;
     };
     return client

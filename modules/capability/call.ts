@@ -50,6 +50,8 @@ export class Call {
   cookies?: CookieJar;
   /** @internal Set by the gate where limits hold. */
   declare meter?: Meter;
+  /** @internal Set if its URL holds a stored secret. All that is said about the call goes through it. */
+  declare redact?: (text: string) => string;
   /** The last status received. */
   status?: number;
   /** The `Retry-After` that came with it. */
@@ -167,8 +169,13 @@ export class Call {
     void promise.then(() => (this.held &&= this.held.filter((it) => it !== resource)));
   }
 
+  /** @internal */
+  shown(text: string): string {
+    return this.redact ? this.redact(text) : text;
+  }
+
   step(text: string): void {
-    if (this.context.onStep && this.held) notify(this.context.onStep, text, this.elapsedMs);
+    if (this.context.onStep && this.held) notify(this.context.onStep, this.shown(text), this.elapsedMs);
   }
 
   /** For the registry. Whatever the tool still tries is refused. */

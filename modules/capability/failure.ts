@@ -25,6 +25,7 @@ export type FailureCode =
   | "ExtractionFailed"
   | "CodeRefused"
   | "RobotsDisallowed"
+  | "SignInFailed"
   | "RateLimited"
   | "Busy"
   | "Cancelled"

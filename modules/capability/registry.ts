@@ -83,6 +83,7 @@ export class Registry {
     private readonly budget: Budget,
     private readonly onEvent?: EventListener,
     private readonly onEnd?: (call: Call, code?: FailureCode) => void,
+    private readonly onUrl?: (call: Call, url: string) => void,
   ) {
     this.readers = new Slots(ports.limits.documentCalls ?? Infinity);
   }
@@ -173,7 +174,7 @@ export class Registry {
     resolve: (result: ToolResult) => void,
     unlisted?: Tool,
   ): Call | undefined {
-    const { ports, budget, runs, readers } = this;
+    const { ports, budget, runs, readers, onUrl } = this;
     const isNamed = (tool: Tool): boolean => tool.name === name;
     const owner = this.registrations.find((it) => it.enabled && it.group.tools.some(isNamed));
     const tool = unlisted ?? owner?.group.tools.find(isNamed);
@@ -190,7 +191,7 @@ export class Registry {
     try {
       if (!tool) throw this.unknownTool(name);
       if (context.signal?.aborted) throw cancelled();
-      run = new Run({ ports, budget, tool, host: owner?.host, context, asObjects, runs, readers, onEnd }, input);
+      run = new Run({ ports, budget, tool, host: owner?.host, context, asObjects, runs, readers, onUrl, onEnd }, input);
     } catch (error) {
       return void resolve({ ...toResult(error) });
     }

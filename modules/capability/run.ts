@@ -15,6 +15,7 @@ const GRACE_MS = 100;
 const INPUT_WAIT_MS = 15000;
 
 interface CommonInput {
+  url?: unknown;
   timeout_ms?: unknown;
   max_body_bytes?: number;
 }
@@ -31,6 +32,8 @@ export interface RunOptions {
   readonly runs: readonly Run[];
   /** The places for calls of tools that read documents. */
   readonly readers: Slots;
+  /** Told of the input's `url` before the tool is. */
+  onUrl?(call: Call, url: string): void;
   onEnd(result: ToolResult): void;
 }
 
@@ -110,6 +113,7 @@ export class Run {
     if (bytes !== given) bytes.buffer.close();
     bytes.onRead?.();
     call.lease.rest();
+    if (typeof input.url === "string") options.onUrl?.(call, input.url);
 
     const mostBytes = Math.min(context.maxBodyBytes || Infinity, ports.limits.bodyBytes ?? Infinity);
     if (input.max_body_bytes) input.max_body_bytes = Math.min(input.max_body_bytes, mostBytes);
@@ -134,6 +138,11 @@ export class Run {
     this.hasEnded = true;
     call.close();
     call.lease.finish();
+    if (call.redact && result) {
+      for (const name of ["url", "error", "hint"]) {
+        if (typeof result[name] === "string") result = { ...result, [name]: call.redact(result[name]) };
+      }
+    }
     if (options.asObjects) {
       try {
         if (typeof result === "object" && result) buildResult(options.ports, result);

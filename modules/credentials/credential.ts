@@ -6,13 +6,21 @@ import { isAnyHost } from "../policy/match";
 import { type Pattern, parsePattern } from "../policy/pattern";
 import { isLocalName } from "../policy/rules";
 import { type Address, ADDRESS_BITS, hostMask } from "../url/address";
+import { parseUrl } from "../url/url";
 
-/** Where a secret goes. With neither `header` nor `query`, it is sent as `Authorization: Bearer`. */
+/** Where a secret goes. Without `header`, `query`, `path` or `oauth`, it is sent as `Authorization: Bearer`. */
 export interface Binding {
   /** An allowlist entry, but not `*`. */
   readonly host: string;
   readonly header?: string;
   readonly query?: string;
+  /** `{NAME}` in a URL's path stands for it. */
+  readonly path?: string;
+  /** An OAuth 2 token endpoint. The secret is the client's and goes there alone; the host gets the token. */
+  readonly oauth?: string;
+  readonly client_id?: string;
+  /** With commas between scopes. */
+  readonly scope?: string;
   /** Send it over plain http too. For local hosts only. */
   readonly http?: boolean;
   /** Reserves it for the calls whose context has this name as `credential`. */
@@ -21,6 +29,8 @@ export interface Binding {
 
 export interface CredentialSpec extends Binding {
   readonly secret: string;
+  /** Without it, `oauth` asks for the client's own token. */
+  readonly refresh_token?: string;
 }
 
 export interface Credential extends CredentialSpec {
@@ -29,14 +39,30 @@ export interface Credential extends CredentialSpec {
 
 /** Masking anything shorter would blot out ordinary text. */
 export const MIN_SECRET_CHARS = 8;
-const MAX_SECRET_CHARS = 512;
-export const MAX_STORED_CHARS = 1024;
+const MAX_SECRET_CHARS = 2048;
+/** The longest NVS string. */
+export const MAX_STORED_CHARS = 3999;
 
-const FIELDS = Object.freeze(["host", "header", "query", "http", "app"] as const);
+const FIELDS = Object.freeze([
+  "host",
+  "header",
+  "query",
+  "path",
+  "oauth",
+  "client_id",
+  "scope",
+  "refresh_token",
+  "http",
+  "app",
+] as const);
 const SECRET_MARK = " secret=";
+/** Not every field: a stored cookie may hold ` path=`. */
 const FIELD_IN_SECRET = / (host|header|query|http|app)=/;
 const NOT_PRINTABLE = /[^ -~]/;
 const NOT_IN_HOST = /[^!-~]|[,;]/;
+const NOT_IN_WORD = /[^!-~]|^$/;
+const MAX_WORD_CHARS = 512;
+const REFRESH_TOKEN = /(?:^| )refresh_token=([!-~]+)/;
 const NAME = /^[\w.-]{1,64}$/;
 
 function refuse(cause: string, hint = 'Write "host=api.example.com header=X-Api-Key secret=...".'): Failure {
@@ -47,7 +73,7 @@ function lastAddress(network: Address, bits: number): Address {
   return network.map((group, index) => group | hostMask(bits, index));
 }
 
-function isLocal({ name = "", address, bits = ADDRESS_BITS }: Pattern): boolean {
+function isLocal({ name = "", address, bits = ADDRESS_BITS }: Pick<Pattern, "name" | "address" | "bits">): boolean {
   if (!address) return isLocalName(name);
   const kind = classify(address);
   return kind !== "public" && kind !== "forbidden" && classify(lastAddress(address, bits)) === kind;
@@ -82,19 +108,53 @@ function checkSecret(secret: unknown): void {
   if (FIELD_IN_SECRET.test(secret)) throw refuse("The secret must be the last field.");
 }
 
+/** Printable ASCII without a space. */
+export function isToken(text: unknown, maxChars = MAX_SECRET_CHARS): text is string {
+  return typeof text === "string" && text.length <= maxChars && !NOT_IN_WORD.test(text);
+}
+
+function checkOauth({ oauth, client_id, scope, refresh_token, http }: CredentialSpec): void {
+  const hint = 'Write "host=api.example.com oauth=https://example.com/token client_id=ID secret=...".';
+  if (oauth === undefined) {
+    if ((client_id ?? scope ?? refresh_token) === undefined) return;
+    throw refuse("The fields client_id, scope and refresh_token go with oauth.", hint);
+  }
+  if (![oauth, client_id, scope ?? "-"].every((it) => isToken(it, MAX_WORD_CHARS))) {
+    throw refuse(
+      `With oauth goes a client_id. They and scope have 1 to ${MAX_WORD_CHARS} characters and no space.`,
+      hint,
+    );
+  }
+  if (refresh_token !== undefined && !isToken(refresh_token)) {
+    throw refuse(`A refresh token has 1 to ${MAX_SECRET_CHARS} printable characters and no space.`, "Copy it again.");
+  }
+  let url;
+  try {
+    url = parseUrl(oauth);
+  } catch {
+    throw refuse("The field oauth is the token endpoint's whole URL.", hint);
+  }
+  if (url.scheme !== "https" && !(http && isLocal(url))) {
+    throw refuse("A token endpoint has to be https.", "For a local one, add http=yes.");
+  }
+}
+
 /** Throws `InvalidInput`. */
 export function checkCredential(spec: CredentialSpec): Credential {
   if (Object.keys(spec).some((key) => key !== "secret" && !FIELDS.includes(key as never))) {
     throw refuse(`A credential has only the fields ${FIELDS.join(", ")} and secret.`);
   }
-  const { host, header, query, http = false, app, secret } = spec;
-  if ([header, query, app].some((name) => name !== undefined && !(typeof name === "string" && NAME.test(name)))) {
-    throw refuse("A header, query or app name has 1 to 64 letters, digits, dots, _ or -.");
+  const { host, header, query, path, oauth, http = false, app, secret } = spec;
+  if ([header, query, path, app].some((name) => name !== undefined && !(typeof name === "string" && NAME.test(name)))) {
+    throw refuse("A header, query, path or app name has 1 to 64 letters, digits, dots, _ or -.");
   }
   if (header && query) throw refuse("A credential is a header or a query parameter, not both.");
+  if ([header, query, path, oauth].filter(Boolean).length > 1)
+    throw refuse("A credential has only one of header, query, path and oauth.");
   if (header && !readHeaders([[header, ""]]).length) throw refuse("That header is Porthole's own to set.");
   if (typeof http !== "boolean") throw refuse("The field http is yes or no (true or false in JSON).");
   checkSecret(secret);
+  checkOauth(spec);
   return { ...spec, pattern: readPattern(host, http) };
 }
 
@@ -104,7 +164,12 @@ export function secretIn(text: string): string | undefined {
   return at < 0 ? undefined : text.slice(at + SECRET_MARK.length);
 }
 
-/** Reads `host=ENTRY [header=NAME | query=NAME] [http=yes] [app=NAME] secret=TEXT`. Throws `InvalidInput`. */
+/** What is secret in a stored text, even a damaged one. */
+export function secretsIn(text: string): string[] {
+  return [secretIn(text)?.trim(), REFRESH_TOKEN.exec(text)?.[1]].filter(Boolean) as string[];
+}
+
+/** Reads `host=ENTRY [FIELD=VALUE ...] secret=TEXT`. Throws `InvalidInput`. */
 export function parseCredential(text: string): Credential {
   if (text.length > MAX_STORED_CHARS) throw refuse(`A credential has at most ${MAX_STORED_CHARS} characters.`);
   const secret = secretIn(text);
@@ -121,7 +186,7 @@ export function parseCredential(text: string): Credential {
   return checkCredential({ ...spec, secret } as CredentialSpec);
 }
 
-function formatBinding(binding: Binding): string {
+function formatBinding(binding: CredentialSpec): string {
   const given = FIELDS.filter((name) => binding[name]);
   return given.map((name) => `${name}=${name === "http" ? "yes" : binding[name]}`).join(" ");
 }

@@ -4,10 +4,13 @@ import { JsonBytes, JsonText } from "../json/values";
 import type { ByteBuffer } from "../memory/buffer";
 import type { Sink } from "../ports";
 import { decodeUtf8, encodeUtf8 } from "../text/utf8";
-import { MAX_STORED_CHARS, MIN_SECRET_CHARS } from "./credential";
+import { MIN_SECRET_CHARS } from "./credential";
 import { cover, Spelling, STAR, suspectsIn } from "./spelling";
 import { MaskedStream } from "./stream";
 
+const MAX_MASKED_CHARS = 4096;
+/** No message quotes more of a URL. */
+const MAX_QUOTED_CHARS = 80;
 const BACKSLASH = 0x5c;
 const LETTER_U = 0x75;
 
@@ -15,20 +18,40 @@ type Holder = Record<string, unknown>;
 
 /** Replaces each byte of a secret with `*`. Lengths stay, so pages fetched by offset still join. */
 export class Mask {
-  private readonly spellings: Spelling[] = [];
-  private readonly reach: number = 0;
+  private spellings: Spelling[] = [];
+  private reach = 0;
 
   constructor(secrets: readonly string[]) {
+    this.set(secrets);
+  }
+
+  /** Replaces the secrets. A stream that has begun keeps those that it had. */
+  set(secrets: readonly string[]): this {
+    const old = this.spellings;
+    this.spellings = [];
+    this.reach = 0;
     for (const secret of secrets) {
       // Of `Token abc`, a server may echo the last word alone.
       const word = secret.slice(secret.lastIndexOf(" ") + 1);
       for (const text of word === secret ? [secret] : [secret, word]) {
-        if (text.length < MIN_SECRET_CHARS || text.length > MAX_STORED_CHARS) continue;
-        const spelling = new Spelling(text);
+        if (text.length < MIN_SECRET_CHARS || text.length > MAX_MASKED_CHARS) continue;
+        const known = old.find(({ codes }) => codes.length === text.length && decodeUtf8(codes) === text);
+        const spelling = known ?? new Spelling(text);
         this.spellings.push(spelling);
         this.reach = Math.max(this.reach, spelling.reach);
       }
     }
+    return this;
+  }
+
+  /** If `url` holds a secret: what takes it out of words about that URL, which may have cut it short. */
+  redactorFor(url: string): ((text: string) => string) | undefined {
+    const held = suspectsIn(url, this.spellings)
+      .map(({ codes }) => decodeUtf8(codes) as string)
+      .filter((secret) => new Mask([secret]).text(url) !== url);
+    if (!held.length) return undefined;
+    const mask = new Mask(held);
+    return (text) => held.reduce(coverCut, mask.text(text));
   }
 
   head({ needed, headers }: ResponseHead): void {
@@ -39,7 +62,11 @@ export class Mask {
     if (wasCut) needed["content-type"] = needed["content-type"]?.slice(0, -this.reach);
     if (!headers.length) return;
     // Header names come in lower case.
-    const forNames = new Mask(this.spellings.map(({ codes }) => decodeUtf8(codes)?.toLowerCase() ?? ""));
+    const forNames = new Mask(
+      this.spellings
+        .filter(({ codes }) => headers.some(([name]) => name.length >= codes.length))
+        .map(({ codes }) => decodeUtf8(codes)?.toLowerCase() ?? ""),
+    );
     for (const header of headers) header.splice(0, 2, forNames.text(header[0]), this.text(header[1]));
   }
 
@@ -62,7 +89,7 @@ export class Mask {
     return new MaskedStream(this.spellings, this.reach, next, verbatim);
   }
 
-  private text(text: string): string {
+  text(text: string): string {
     const suspects = suspectsIn(text, this.spellings);
     if (!suspects.length) return text;
     const bytes = encodeUtf8(text);
@@ -92,4 +119,14 @@ function coverBrokenEscapes(json: ByteBuffer): void {
     if (escape.includes(STAR)) json.overwrite(at, escape.fill(STAR).slice());
     at += escape.length - 1;
   }
+}
+
+/** Masks the start of `secret` wherever `...` follows it. */
+function coverCut(text: string, secret: string): string {
+  for (let end = 0; (end = text.indexOf("...", end + 1)) > 0;) {
+    let count = Math.min(secret.length, MAX_QUOTED_CHARS);
+    while (count && !text.endsWith(secret.slice(0, count), end)) count--;
+    text = text.slice(0, end - count) + "*".repeat(count) + text.slice(end);
+  }
+  return text;
 }

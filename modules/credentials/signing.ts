@@ -6,6 +6,7 @@ import type { Url } from "../url/url";
 import type { Binding, Credential } from "./credential";
 
 const ASCII_ESCAPE = /%(25)?[0-7][0-9a-f]/i;
+const PLAIN_IN_PATH = /%(2F|3A|3D|40)/;
 const PUNCTUATION = /[^a-z0-9]/;
 const NEXT_PARAMETER = /[&;]|$/;
 const END_OF_NAME = /[=[]|$/;
@@ -23,8 +24,25 @@ function looseName(text: string): string {
   return replaceEach(decoded.slice(0, decoded.search(END_OF_NAME)).toLowerCase(), PUNCTUATION, () => "");
 }
 
+/** `{NAME}` as it is spelled in `path`. A URL's braces may have been percent-encoded. */
+function placeholderIn(path: string, name: string): string | undefined {
+  return [`%7B${name}%7D`, `%7b${name}%7d`, `{${name}}`].find((spelling) => path.includes(spelling));
+}
+
+/** Telegram's tokens have a colon, and a webhook's secret may be several segments. */
+function inPath(secret: string): string {
+  return replaceEach(encodeURIComponent(secret), PLAIN_IN_PATH, decodeURIComponent);
+}
+
+/** `location` with the credential's name in place of its secret. */
+export function withPlaceholder(location: string, { path, secret }: Credential): string {
+  const spelling = [inPath(secret), encodeURIComponent(secret)].find((it) => location.includes(it));
+  return spelling ? location.replace(spelling, () => `{${path}}`) : location;
+}
+
 /** Equal for two credentials that would fill the same header or parameter. */
-export function placeOf({ header = "Authorization", query }: Binding): string {
+export function placeOf({ header = "Authorization", query, path }: Binding): string {
+  if (path) return `{${path}}`;
   return query ? `?${looseName(query)}` : looseName(header);
 }
 
@@ -38,6 +56,7 @@ export function chooseCredentials(all: readonly Credential[], url: Url, app: str
   for (const credential of all) {
     if (credential.app && credential.app !== app) continue;
     if ((url.scheme !== "https" && !credential.http) || !allows(credential.pattern, url)) continue;
+    if (credential.path && !placeholderIn(url.path, credential.path)) continue;
     const rival = chosen.findIndex((it) => placeOf(it) === placeOf(credential));
     if (rival < 0) chosen.push(credential);
     else if (outranks(credential, chosen[rival])) chosen[rival] = credential;
@@ -58,8 +77,14 @@ function withParameter(query: string, name: string, value: string): string {
 }
 
 /** A copy of `request` in which the credential takes the place of whatever the caller put there. */
-export function withCredential(request: Request, { header, query, secret }: Credential): Request {
+export function withCredential(request: Request, { header, query, path, secret }: Credential): Request {
   const { url } = request;
+  // Only the first, so that a URL cannot grow by more than one secret.
+  if (path)
+    return {
+      ...request,
+      url: { ...url, path: url.path.replace(placeholderIn(url.path, path) as string, () => inPath(secret)) },
+    };
   if (query) return { ...request, url: { ...url, query: withParameter(url.query, query, secret) } };
   const name = header ?? "Authorization";
   const taken = looseName(name);

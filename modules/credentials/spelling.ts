@@ -3,6 +3,8 @@ import { encodeUtf8 } from "../text/utf8";
 
 /** The longest escape of one character: `&#x002F;`. */
 const MAX_ESCAPE_BYTES = 8;
+/** A stream holds back room for so many of the longest escapes in one secret. */
+const MAX_ESCAPES = 512;
 /** More would hardly be rarer, and costs heap. */
 const MAX_ANCHOR_CHARS = 16;
 export const STAR = 0x2a;
@@ -51,6 +53,7 @@ export class Spelling {
       if (run[0].length > this.anchor.length) this.anchor = run[0].slice(-MAX_ANCHOR_CHARS);
       this.reach -= run[0].length * (MAX_ESCAPE_BYTES - 1);
     }
+    this.reach = Math.min(this.reach, this.codes.length + MAX_ESCAPES * (MAX_ESCAPE_BYTES - 1));
   }
 
   /** Where a spelling that starts at `start` ends. 0 if none starts there. */

@@ -2,23 +2,34 @@ import { Failure, messageOf } from "../capability/failure";
 import { covers } from "../policy/match";
 import type { Settings } from "../ports";
 import { type Binding, checkCredential, type Credential, type CredentialSpec } from "./credential";
-import { formatCredential, parseCredential, secretIn } from "./credential";
+import { formatCredential, MAX_STORED_CHARS, parseCredential, secretsIn } from "./credential";
 import { placeOf } from "./signing";
 
 /** One credential to a key, so that a change is one NVS write and damage spoils one credential. */
 export const CREDENTIAL_KEYS = Object.freeze(Array.from({ length: 8 }, (_, slot) => `http_cred_${slot}`));
+
+/** Of all credentials together, because every request has them in the script heap. */
+const MAX_TOTAL_CHARS = 8192;
 
 export interface Stored {
   readonly key: string;
   readonly credential?: Credential;
   /** Why there is no `credential`. */
   readonly problem?: string;
-  /** Even a damaged credential's secret is masked, if it can be found. */
-  readonly secret?: string;
+  /** Even a damaged credential's secrets are masked, if they can be found. */
+  readonly secrets: string[];
 }
 
 /** What an owner is shown. */
-export type Listed = { readonly key: string } & Partial<Binding> & { secret?: "********"; problem?: string };
+export type Listed = { readonly key: string } & Partial<Binding> & {
+    secret?: "********";
+    refresh_token?: "********";
+    problem?: string;
+  };
+
+export function usable(stored: readonly Stored[]): Credential[] {
+  return stored.flatMap((it) => it.credential ?? []);
+}
 
 function isSameUse(a: Credential, b: Credential): boolean {
   return covers(a.pattern, b.pattern) && covers(b.pattern, a.pattern) && placeOf(a) === placeOf(b) && a.app === b.app;
@@ -26,8 +37,8 @@ function isSameUse(a: Credential, b: Credential): boolean {
 
 function shown({ key, credential, problem }: Stored): Listed {
   if (!credential) return { key, problem };
-  const { pattern, secret, ...binding } = credential;
-  return { key, ...binding, secret: "********" };
+  const { pattern, secret, refresh_token, ...binding } = credential;
+  return { key, ...binding, ...(refresh_token && { refresh_token: "********" as const }), secret: "********" };
 }
 
 /** Read for every request, so that a change needs no restart and an idle device holds no secret in its heap. */
@@ -39,10 +50,10 @@ export function readStored(settings: Settings, namespace: string): Stored[] {
       text = settings.get(namespace, key);
       if (!text) continue;
       const credential = parseCredential(text);
-      found.push({ key, credential, secret: credential.secret });
+      found.push({ key, credential, secrets: [credential.secret, credential.refresh_token ?? ""] });
     } catch (error) {
       const problem = text ? messageOf(error) : "It cannot be read as an NVS string.";
-      found.push({ key, problem, secret: text && secretIn(text)?.trim() });
+      found.push({ key, problem, secrets: secretsIn(text ?? "") });
     }
   }
   return found;
@@ -68,6 +79,12 @@ export class CredentialStore {
       CREDENTIAL_KEYS.find((key) => !stored.some((it) => it.key === key));
     if (!key) throw new Failure("NoSpace", `There are ${stored.length} credentials already.`, "Remove one.");
     const text = formatCredential(credential);
+    const others = usable(stored.filter((it) => it.key !== key));
+    const total = others.reduce((sum, it) => sum + formatCredential(it).length, text.length);
+    if (text.length > MAX_STORED_CHARS || total > MAX_TOTAL_CHARS) {
+      const message = `A credential has at most ${MAX_STORED_CHARS} characters, and all together ${MAX_TOTAL_CHARS}.`;
+      throw new Failure("NoSpace", message, "Remove one, or use a shorter secret.");
+    }
     this.change(key, () => this.settings.set(this.namespace, key, text));
     return key;
   }

@@ -1,3 +1,4 @@
+import { fileBody } from "../app/body";
 import type { Call, CallContext } from "../capability/call";
 import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
@@ -5,11 +6,12 @@ import { invalidInput } from "../capability/schema";
 import { challengeHint } from "../http/challenge";
 import type { Response } from "../http/client";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
+import { typeOfFile } from "../http/file-type";
 import { findHeader, readBody, readHeaders, type RequestBody } from "../http/request";
 import { MAX_CHOSEN_HEADERS } from "../http/response-head";
 import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../json/values";
 import type { Porthole } from "../porthole";
-import type { Sink } from "../ports";
+import type { Files, Sink } from "../ports";
 import { bodyBytes, BodySink } from "../sinks/body";
 import { eventsBefore, isEventStream } from "../sinks/events";
 import { PendingFile } from "../sinks/file";
@@ -27,6 +29,7 @@ interface Input {
   method: string;
   headers?: Pair[];
   body?: JsonText | JsonBytes;
+  body_path?: string;
   save_path?: string;
   timeout_ms: number;
   max_body_bytes: number;
@@ -42,12 +45,21 @@ function checkCombination({ method, offset, save_path, max_file_bytes }: Input):
   if (method === "HEAD" && save_path !== undefined) throw invalidInput("HEAD has no body for save_path to save.");
 }
 
+function bodyOf({ method, body, body_path }: Input, files: Files): RequestBody | undefined {
+  if (!body_path) return readBody(body, method);
+  if (body?.buffer.length) throw invalidInput('Only one of "body" and "body_path" can be given.');
+  if (method === "GET" || method === "HEAD")
+    throw invalidInput(`A ${method} request cannot have a body.`, "Use POST or PUT.");
+  const file = fileBody(files, body_path);
+  return { ...file, type: typeOfFile(body_path.trim()) ?? file.type };
+}
+
 function run({ ports, client }: Porthole, input: Input, call: Call): Promise<object> {
   checkCombination(input);
   // The functions below keep only what they name, so the input and the first URL do not stay in the heap.
   const { method, save_path, offset = 0, max_body_bytes: cap } = input;
   const url = parseUrl(input.url.trim());
-  const sent = (call.context as HttpRequestContext).body ?? readBody(input.body, method);
+  const sent = (call.context as HttpRequestContext).body ?? bodyOf(input, ports.files);
   const request = { url, method, headers: readHeaders(input.headers), body: sent };
   const file =
     save_path === undefined ? undefined : call.hold(new PendingFile(ports, scopePath(save_path), input.max_file_bytes));
@@ -104,6 +116,7 @@ const HTTP_REQUEST: Tool<Porthole, Input> = {
     type: "object",
     properties: {
       ...HTTP_FIELDS,
+      body_path: { type: "string", description: "Send this stored file as the body." },
       save_path: { type: "string", description: "Save the body to this relative path instead of returning it." },
       max_file_bytes: { type: "integer", minimum: 1, maximum: MAX_FILE_BYTES, description: "Cut the saved file here." },
       follow_redirects: { type: "boolean", default: true },

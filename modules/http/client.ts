@@ -30,8 +30,10 @@ export type Approver = (request: ApprovalRequest, context: CallContext) => boole
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Signer {
-  /** Undefined while no secret is stored. */
-  sign(request: Request, context: CallContext, verbatim?: boolean): SignedRequest | undefined;
+  /** Undefined while no secret is stored. After a promise, which fetches a token, it has to be asked again. */
+  sign(request: Request, context: CallContext, verbatim?: boolean): SignedRequest | Promise<void> | undefined;
+  /** Sets the call's `redact` if the URL that it was given holds a secret. */
+  screen?(call: Call, url: string): void;
   /** For a tool that decodes a body, and so may bring a secret to light. */
   mask(): OutputMask | undefined;
 }
@@ -45,6 +47,8 @@ export interface SignedRequest {
   readonly request: Request;
   maskHead(head: ResponseHead): void;
   maskBody(next: Sink): Sink;
+  /** Told of the status. True if the request might pass with a new token. */
+  review?(status: number): boolean;
 }
 
 export interface Response {
@@ -62,6 +66,8 @@ export interface FetchOptions {
   readonly headers?: HeaderChoice;
   /** The sink must get the server's very bytes, so a secret among them is a failure instead of being masked. */
   readonly verbatim?: boolean;
+  /** @internal The owner's own request for a token: `approve` is not asked, and nothing is signed or masked. */
+  readonly isSignIn?: boolean;
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
   /** Chooses where the final response's body goes. The sink is closed before `fetch` settles. */
@@ -86,16 +92,29 @@ export class Client {
   /** The only function that waits out an exchange: each suspended one holds a kilobyte of a chip's heap. */
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
     call.status = call.retryAfter = undefined;
-    for (let hops = 0; ; hops++) {
+    const signer = options.isSignIn ? undefined : this.signer;
+    // The one request that was sent again, after a 401.
+    let repeated: Request | undefined;
+    for (let hops = 0; ;) {
       const admission = await this.admit(call, request, options);
-      if (this.approve && isWriting(request.method)) await this.askApproval(call, request);
+      const isNew = request !== repeated && !options.isSignIn;
+      if (this.approve && isNew && isWriting(request.method)) await this.askApproval(call, request);
       if (call.meter) this.spendOn(call, request);
 
       const sent = call.cookies?.sendWith(request) ?? request;
-      const signed = this.signer?.sign(sent, call.context, options.verbatim);
+      let signing = signer?.sign(sent, call.context, options.verbatim);
+      while (signing instanceof Promise) {
+        await this.awaitToken(call, signing);
+        signing = signer?.sign(sent, call.context, options.verbatim);
+      }
+      const signed = signing;
       let next: Request | undefined;
       const receive: Receiver = (head, flow) => {
         signed?.maskHead(head);
+        // A body of unknown length is a stream, which can be read only once.
+        if (signed?.review?.(head.status) && !repeated && (!request.body || request.body.length !== undefined)) {
+          return void (next = repeated = request);
+        }
         next = options.followRedirects === false ? undefined : redirected(request, head);
         if (next) delete head.needed.location;
         return next ? undefined : this.openSink(call, { url: request.url, head }, flow, options, signed);
@@ -117,7 +136,12 @@ export class Client {
         }
       }
       if (!next) return { url: request.url, head };
-      this.checkRedirect(call, request.url, next, hops);
+      if (next === request) {
+        // The server has said that it did not act.
+        call.mayHaveWritten &&= hops > 0;
+        continue;
+      }
+      this.checkRedirect(call, request.url, next, hops++);
       for (const cookie of head.cookies ?? []) (call.cookies ??= new CookieJar()).add(request.url, cookie);
       request = next;
     }
@@ -181,6 +205,14 @@ export class Client {
     });
   }
 
+  private awaitToken(call: Call, token: Promise<void>): Promise<void> {
+    this.gate.standAside(call);
+    call.step("fetching a token");
+    // If this call has ended meanwhile, the token's failure is nobody's.
+    token.catch(() => {});
+    return call.wait("a token", (resolve, reject) => void token.then(resolve, reject));
+  }
+
   private spendOn(call: Call, { method, body }: Request): void {
     this.gate.spend(call, "sent_bytes", body?.length ?? 0, true);
     if (isWriting(method)) this.gate.spend(call, "writes", 1);
@@ -198,7 +230,12 @@ export class Client {
   }
 
   private async askApproval(call: Call, { method, url, body }: Request): Promise<void> {
-    const asked = { tool: call.tool, method, url: formatUrl(url), bodyBytes: body ? (body.length ?? Infinity) : 0 };
+    const asked = {
+      tool: call.tool,
+      method,
+      url: call.shown(formatUrl(url)),
+      bodyBytes: body ? (body.length ?? Infinity) : 0,
+    };
     if (await this.isApproved(call, asked)) return call.admission?.review();
     const hint = "Only the device's owner can approve it. Retrying will not help.";
     throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));

@@ -65,7 +65,7 @@ export class Gate {
     const { name: host, port, path } = target;
     call.admission = undefined;
     const rules = this.policy.rules(call.context.layer);
-    this.record(call, { method, host, port, path });
+    this.record(call, { method, host: call.shown(host), port, path: path && call.shown(path) });
     this.enforce(call, judge(rules, target));
     this.count(call, isWriting(method ?? ""), true);
     // A copy, so that what was judged cannot be changed afterwards.
@@ -88,6 +88,13 @@ export class Gate {
     }
   }
 
+  /** @internal Gives up the call's turn and memory until its next `resolve`, for a request that it has to wait for. */
+  standAside(call: Call): void {
+    this.calls.leave(call);
+    this.tlsCalls.leave(call);
+    call.lease.rest();
+  }
+
   /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */
   refuse(call: Call, failure: Failure): Failure {
     const entry = call.audit;
@@ -95,7 +102,7 @@ export class Gate {
     if (!entry) return failure;
     entry.decision = "refused";
     entry.code = failure.code;
-    notify(this.onEvent, { type: "refusal", ...entry, reason: failure.message }, call.context);
+    notify(this.onEvent, { type: "refusal", ...entry, reason: call.shown(failure.message) }, call.context);
     return failure;
   }
 

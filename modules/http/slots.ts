@@ -19,14 +19,17 @@ export class Slots {
     }
     const place: (typeof line)[number] = { call };
     line.push(place);
-    call.hold({
-      close: () => {
-        line.splice(line.indexOf(place), 1);
-        line[size - 1]?.admit?.();
-      },
-    });
+    call.hold({ close: () => this.leave(call) });
     if (line.length <= size) return undefined;
     call.lease.rest();
     return call.wait("a free connection", (resolve) => (place.admit = resolve));
+  }
+
+  leave(call: Call): void {
+    const { line, size } = this;
+    const at = line.findIndex((it) => it.call === call);
+    if (at < 0) return;
+    line.splice(at, 1);
+    line[size - 1]?.admit?.();
   }
 }

@@ -11,13 +11,16 @@ import { badPolicy } from "./spec";
 import { ALLOWLIST_KEY, BLOCKLIST_KEY, readStoredList } from "./stored";
 import { parseTarget } from "./target";
 
+/** A host that has a credential. With `placeholder`, the secret goes where a URL's path has that name in braces. */
+export type SignedHost = Pattern & { readonly placeholder?: string };
+
 /** The stored lists, the layers under them and the phase. */
 export class Policy implements PolicyOwner {
   /** The root layer, which holds for every call. Others descend from it by `child`. */
   readonly device: Layer = new Layer(this, "device");
   readonly phases: Phases = new Phases(this);
   /** The hosts whose requests get a credential, for the notice. */
-  signedIn?: () => Pattern[];
+  signedIn?: () => SignedHost[];
   /** @internal Set by `useLimits`. */
   limiter?: Limiter;
 

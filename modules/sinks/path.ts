@@ -6,10 +6,10 @@ export const MAX_PATH_BYTES = 200;
 export const MAX_PATH_DEPTH = 8;
 
 // Backslashes and colons lead elsewhere on Windows, where the simulator runs too.
-const FORBIDDEN = /^[/~]|[\0-\x1f\x7f-\x9f\\:]/;
+const FORBIDDEN = /^~|[\0-\x1f\x7f-\x9f\\:]/;
 const CLIMBS = /^\.\.[. ]*$/;
 
-/** The plain form of a model's path, which is inside the files root. Throws `PathOutOfScope`. */
+/** The plain form of a model's path, which is inside the files root. A leading `/` means that root. Throws `PathOutOfScope`. */
 export function scopePath(text: string): string {
   const refuse = (why: string): Failure =>
     new Failure(
@@ -27,4 +27,11 @@ export function scopePath(text: string): string {
   if (names.length > MAX_PATH_DEPTH) throw refuse(`is over ${MAX_PATH_DEPTH} levels deep`);
   if (names[0].toLowerCase().startsWith(TEMPORARY_PREFIX)) throw refuse("is reserved for temporary files");
   return names.join("/");
+}
+
+/** The same for what may be a folder. The root is `""`. */
+export function scopeFolder(text: string): string {
+  const names = text.trim().split("/", MAX_PATH_BYTES);
+  const path = names.filter((name) => name && name !== ".").join("/");
+  return path && scopePath(path);
 }

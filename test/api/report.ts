@@ -24,6 +24,7 @@ const MANIFESTS = {
   "modules/audit/manifest.json": ["porthole/audit/log"],
   "modules/limits/manifest.json": ["porthole/limits/limits"],
   "modules/credentials/manifest.json": ["porthole/credentials/credentials", "porthole/credentials/command"],
+  "modules/groups/cap_files.manifest.json": ["porthole/groups/cap_files"],
   "modules/groups/cap_network.manifest.json": ["porthole/groups/cap_network"],
   "modules/groups/cap_web_fetch.manifest.json": ["porthole/groups/cap_web_fetch"],
   "modules/notice/manifest.json": ["porthole/notice/notice"],

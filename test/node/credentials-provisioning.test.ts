@@ -1,7 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { runCli } from "../support/cli";
+import { scratchFolder } from "../support/loopback";
 import { imageOf, keysOf, scratch } from "./nvs/support";
 
 const SECRET = "made-up/Secret+123";
@@ -54,6 +56,22 @@ test("a damaged credential is reported without its text", async () => {
   const image = scratch("nvs.bin", imageOf({ http_cred_3: `a.test ${SECRET}` }));
   assert.match((await nvs(["dump", image])).output, "never sent: A credential ends with secret=");
   assert.match((await nvs(["set", image, "--allow", "a.test"])).output, "warning: app/http_cred_3: A credential ends");
+});
+
+test("a fleet table gives each device its own credentials, and a dump shows no refresh token", async () => {
+  const folder = scratchFolder();
+  const row = (name) =>
+    `${name},host=a.test path=T secret=made-up-bot-${name},host=b.test oauth=https://b.test/t client_id=${name} refresh_token=made-up-${name} secret=made-up-client`;
+  writeFileSync(
+    join(folder, "fleet.csv"),
+    ["device,credential bot,Credential 2", row("one"), row("two"), "bare,,"].join("\n"),
+  );
+  const built = await runCli(["nvs", "build", join(folder, "fleet.csv"), join(folder, "out")]);
+  assert.is(built.status, 0, built.stderr);
+  const dump = async (...options) => (await runCli(["nvs", "dump", join(folder, "out/two.bin"), ...options])).stdout;
+  assert.match(await dump("--json"), /refresh_token=made-up-two .*made-up-bot-two/s);
+  assert.match(await dump(), "client_id=two refresh_token=********");
+  assert.not.match(await dump(), "made-up");
 });
 
 test.run();

@@ -22,6 +22,8 @@ export interface DocumentOptions {
   readonly resolve: Resolve;
   readonly hints: Hints;
   readonly codeRule?: CodeRule;
+  /** What to throw for a binary document, where it is not a reply. */
+  notText?(): Failure;
   /** Gives the reader of the document's UTF-8. */
   reader(reading: Reading, isHtml: boolean): Sink;
 }
@@ -83,7 +85,7 @@ export class Document implements Sink {
     }
     const { client, ports } = this.porthole;
     if (!this.options.unpacks || this.unpacking || !ports.inflate || !isGzip(opening))
-      throw notText(type, this.unknownCharset);
+      throw this.options.notText?.() ?? notText(type, this.unknownCharset);
     this.text = this.decoding(undefined);
     return (this.unpacking = client.inflate(this.call, client.signer?.mask()?.stream(this.text) ?? this.text));
   }

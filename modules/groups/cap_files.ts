@@ -1,0 +1,106 @@
+import { askApproval } from "../app/tool";
+import type { Call } from "../capability/call";
+import { deepFreeze } from "../capability/freeze";
+import type { Tool } from "../capability/registry";
+import { invalidInput } from "../capability/schema";
+import { HTTP_FIELDS } from "../http/fields";
+import type { Porthole } from "../porthole";
+import { scopePath } from "../sinks/path";
+import { listFiles, type ListInput, type StoredFile, visitFiles } from "./files/list";
+import { readFile, type ReadInput } from "./files/read";
+import { removeFile, requireFile } from "./files/remove";
+import { MODES } from "./web_fetch/modes";
+
+const TIMEOUT_MS = 60_000;
+const OWNERS_PAGE = 16;
+const PATH = deepFreeze({ type: "string", description: "Such as downloads/data.json." } as const);
+const OFFSET = deepFreeze({ ...HTTP_FIELDS.offset, description: "The next_offset of the last call." });
+const READS = deepFreeze({ readOnlyHint: true, openWorldHint: false });
+
+async function deleteFile(porthole: Porthole, input: { path: string }, call: Call): Promise<object> {
+  const { files } = porthole.ports;
+  const path = scopePath(input.path);
+  porthole.client.gate.admitLocal(call, true, `/${path}`);
+  requireFile(files, path);
+  await askApproval(porthole, { path }, call);
+  call.check();
+  removeFile(files, path);
+  return { path };
+}
+
+const LIST_FILES: Tool<Porthole, ListInput> = {
+  name: "list_files",
+  description: "List the files stored on the device, with their sizes.",
+  permission: "autonomous",
+  annotations: READS,
+  input: {
+    type: "object",
+    properties: { path: { type: "string", description: "A folder; default all." }, offset: OFFSET },
+  },
+  timeoutMs: () => TIMEOUT_MS,
+  run: listFiles,
+};
+
+const READ_FILE: Tool<Porthole, ReadInput> = {
+  name: "read_file",
+  description:
+    "Read a stored text, HTML or JSON file of any size, with web_fetch's modes. If truncated, call again with offset = next_offset.",
+  permission: "autonomous",
+  annotations: READS,
+  readsDocuments: true,
+  input: {
+    type: "object",
+    properties: {
+      path: PATH,
+      mode: { type: "string", enum: MODES, description: "Default markdown. raw: the text as it is." },
+      selector: { type: "string", description: "A CSS selector." },
+      jq: { type: "string", description: "A jq filter." },
+      offset: OFFSET,
+      max_body_bytes: HTTP_FIELDS.max_body_bytes,
+    },
+    required: ["path"],
+  },
+  timeoutMs: () => TIMEOUT_MS,
+  run: readFile,
+};
+
+const DELETE_FILE: Tool<Porthole, { path: string }> = {
+  name: "delete_file",
+  description: "Delete one stored file, for good.",
+  permission: "notify",
+  writes: true,
+  annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
+  input: { type: "object", properties: { path: PATH }, required: ["path"] },
+  timeoutMs: () => TIMEOUT_MS,
+  run: deleteFile,
+};
+
+const GROUP = deepFreeze({ name: "cap_files", tools: [LIST_FILES, READ_FILE, DELETE_FILE] });
+
+export function registerFilesGroup(porthole: Porthole): void {
+  porthole.registry.register(GROUP, porthole);
+}
+
+/** The owner's console command. It removes one file, or lists a page of them. Neither limits nor `approve` apply. */
+export function filesCommand({ ports }: Porthole): (request: Record<string, unknown>) => object {
+  return (request) => {
+    const { remove, offset = 0 } = request;
+    const names = Object.keys(request).join();
+    if (names === "remove" && typeof remove === "string") {
+      const path = scopePath(remove);
+      removeFile(ports.files, path);
+      return { removed: path };
+    }
+    const first = Number(offset ?? NaN);
+    if ((names && names !== "offset") || !Number.isSafeInteger(first) || first < 0) {
+      throw invalidInput(
+        'This command takes "remove", with a path, or "offset", with a number.',
+        "Send neither to list.",
+      );
+    }
+    const files: StoredFile[] = [];
+    const isWhole = visitFiles(ports.files, "", first, (file) => files.length < OWNERS_PAGE && !!files.push(file));
+    const more = !isWhole && { next_offset: first + files.length };
+    return { files, free_bytes: ports.files.freeBytes() ?? null, truncated: !isWhole, ...more };
+  };
+}

@@ -1,0 +1,90 @@
+import type { Call } from "../../capability/call";
+import { Failure, quote } from "../../capability/failure";
+import { typeOfFile } from "../../http/file-type";
+import { bufferBytes } from "../../memory/buffer";
+import type { Porthole } from "../../porthole";
+import type { FileReader, Ports, Sink } from "../../ports";
+import { scopePath } from "../../sinks/path";
+import { formatUrl, parseUrl } from "../../url/url";
+import { Document, DOCUMENT_BYTES } from "../web_fetch/document";
+import { Hints } from "../web_fetch/hints";
+import { chooseExtractor, type ModeInput } from "../web_fetch/modes";
+import { requireFile } from "./remove";
+
+export interface ReadInput extends ModeInput {
+  path: string;
+  offset?: number;
+  max_body_bytes: number;
+}
+
+const PLAIN_REFERENCE = /^[\w.~%/?=&#+-]{1,256}$/;
+/** Other calls, and the console, get a turn this often. */
+const TURN_MS = 20;
+
+/** A file does not say where it came from, so a relative reference stays as it is. */
+function resolve(reference: string, base?: string): string | undefined {
+  try {
+    return formatUrl(parseUrl(reference, base ? parseUrl(base) : undefined));
+  } catch {
+    return PLAIN_REFERENCE.test(reference) ? reference : undefined;
+  }
+}
+
+function pour(ports: Ports, call: Call, file: FileReader, sink: Sink): Promise<void> {
+  const block = call.lease.allocate(ports.limits.readBytes);
+  return call.wait("the file to be read", (done, fail) => {
+    function turn(): void {
+      try {
+        for (const until = ports.ticks() + TURN_MS; ports.ticks() < until;) {
+          call.check();
+          const count = file.read(block);
+          if (!count) sink.end?.();
+          if (!count || !sink.write(block.subarray(0, count))) return done();
+        }
+        timer = ports.startTimer(0, turn);
+      } catch (error) {
+        fail(error);
+      }
+    }
+    let timer = ports.startTimer(0, turn);
+    call.hold({ close: () => timer.close() });
+  });
+}
+
+export async function readFile(porthole: Porthole, input: ReadInput, call: Call): Promise<object> {
+  const { ports, client } = porthole;
+  const { max_body_bytes: cap, offset = 0 } = input;
+  const path = scopePath(input.path);
+  const extractor = chooseExtractor(input);
+  client.gate.admitLocal(call, false, `/${path}`);
+  await extractor.prepare?.(call, ports);
+  await call.reserve(ports.limits.readBytes + DOCUMENT_BYTES + extractor.workBytes + bufferBytes(cap + 1));
+
+  const source = { path, type: typeOfFile(path), length: requireFile(ports.files, path) };
+  // The file may be older than a secret that it holds.
+  const mask = client.signer?.mask();
+  const hints = new Hints();
+  const extraction = extractor.start({ lease: call.lease, cap, offset, mask }, source);
+  const notText = (): Failure =>
+    new Failure("ExtractionFailed", `${quote(path)} is not text.`, "It can be sent with http_request's body_path.");
+  const options = {
+    type: source.type,
+    isData: extractor.isData,
+    unpacks: true,
+    resolve,
+    hints,
+    reader: extraction.reader,
+    notText,
+  };
+  const document = new Document(porthole, call, options);
+  try {
+    await pour(ports, call, call.hold(ports.files.open(path)), mask?.stream(document) ?? document);
+  } finally {
+    document.close();
+  }
+  const { hint, ...page } = extraction.result();
+  const charset = document.unknownCharset;
+  const content = { ...(charset && { charset }), ...page, ...hints.member(hint) };
+  mask?.value(content);
+  return content;
+}

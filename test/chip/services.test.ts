@@ -1,0 +1,90 @@
+// Secrets and files as real services take them, within the chip's heap and stack.
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { reply, sameBytes } from "../support/bytes";
+import { assertHas } from "../support/fake-device";
+import { PHOTO, SECRETS, tokenServer } from "../support/services";
+import { BOARDS } from "./rig/boards";
+import { boot, HOST, provision, switchOffAll } from "./rig/device";
+import { measured } from "./rig/figures";
+import { http, https, serve, trusting } from "./rig/servers";
+
+test.after.each(switchOffAll);
+
+function signedIn(secret = SECRETS.CLIENT_SECRET) {
+  const { CLIENT_ID, REFRESH_TOKEN } = SECRETS;
+  const fields = `oauth=https://login.example.test/token client_id=${CLIENT_ID} refresh_token=${REFRESH_TOKEN}`;
+  return provision(...trusting(), "--add-credential", `host=${HOST} ${fields} secret=${secret}`);
+}
+
+/** Its API echoes the request's token. */
+function serveWith(device, tokens) {
+  const api = (request) =>
+    reply(`<!doctype html><p>${request.headers.authorization}`, {}, tokens.accepts(request) ? 200 : 401);
+  return serve(device, (request) => (request.target === "/token" ? tokens.answer(request) : api(request)));
+}
+
+for (const board of BOARDS) {
+  test(`on ${board.name}, a secret and an access token of 2,048 characters work, and are renewed after a 401`, async () => {
+    const secret = "Secret-0".repeat(256);
+    const tokens = tokenServer({ rotates: true, secret, padding: "Padding_".repeat(253) });
+    const device = await boot({ board, flash: await signedIn(secret) });
+    serveWith(device, tokens);
+    for (const tool of ["http_request", "web_fetch"]) {
+      const result = await measured(`${tool} with a new token, on ${board.name}`, device, tool, {
+        url: https(),
+        timeout_ms: 60_000,
+      });
+      assertHas(result, { status: 200, body: /Bearer [*\\]+\s*$/ });
+      tokens.accessToken = undefined;
+    }
+    assert.is(tokens.issued, 2);
+  });
+
+  test(`on ${board.name}, files are saved, listed, read, sent to a bot and deleted`, async () => {
+    const bot = `host=${HOST} path=TOKEN secret=${SECRETS.BOT_TOKEN}`;
+    const device = await boot({ board, flash: await provision(...trusting(), "--add-credential", bot) });
+    const items = JSON.stringify(Array.from({ length: 2000 }, (_, id) => ({ id, name: `item ${id}` })));
+    const requests = serve(device, ({ target }) =>
+      reply(target === "/photo" ? PHOTO : target === "/items" ? items : "ok"),
+    );
+    await device.call("http_request", { url: http("/photo"), save_path: "/a/b/photo.jpg" });
+    await device.call("http_request", { url: http("/items"), save_path: "/a/items.json" });
+    const files = [
+      { path: "a/b/photo.jpg", size: PHOTO.length },
+      { path: "a/items.json", size: items.length },
+    ];
+    assertHas(await device.call("list_files", {}), { files });
+    const input = { path: "a/items.json", jq: ".[1999].name" };
+    assertHas(await measured(`jq on a stored file, on ${board.name}`, device, "read_file", input), {
+      body: "item 1999",
+    });
+    assertHas(
+      await device.call("http_request", { url: https("/bot{TOKEN}/x"), method: "PUT", body_path: "a/b/photo.jpg" }),
+      { status: 200 },
+    );
+    assert.ok(sameBytes(requests[2].body, PHOTO) && requests[2].target === `/bot${SECRETS.BOT_TOKEN}/x`);
+    assertHas(await device.call("delete_file", { path: "a/b/photo.jpg" }), { path: "a/b/photo.jpg" });
+    assertHas(await device.send({ command: "files" }), { files: [files[1]] });
+  });
+}
+
+test("a power cut while a refresh token is replaced leaves the old one or the new, and the new once it is in use", async () => {
+  const tokens = tokenServer({ rotates: true });
+  const device = await boot({ flash: await signedIn() });
+  serveWith(device, tokens);
+  const cuts = await device.flash.powerCutsIn(() => device.call("http_request", { url: https() }));
+  device.switchOff();
+  const sent = [];
+  for (const { flash } of [...cuts, { flash: device.flash }]) {
+    const next = await boot({ flash });
+    const server = Object.assign(tokenServer(), { refreshToken: tokens.refreshToken });
+    serveWith(next, server);
+    await next.call("http_request", { url: https() });
+    sent.push(server.forms[0]?.refresh_token.slice(-1) ?? "none");
+    next.switchOff();
+  }
+  assert.match(sent.join(""), /^0+1+$/);
+});
+
+test.run();

@@ -1,0 +1,153 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { useLimits } from "../../../modules/limits/limits";
+import { redirect, reply } from "../../support/bytes";
+import { assertHas } from "../../support/fake-device";
+import { json, SECRETS, tokenServer } from "../../support/services";
+import { signedDevice } from "./support";
+
+const CLIENT = { oauth: "https://b.test/token", client_id: SECRETS.CLIENT_ID, secret: SECRETS.CLIENT_SECRET };
+const USER = { ...CLIENT, refresh_token: SECRETS.REFRESH_TOKEN };
+
+/** Its API echoes the request's token. */
+function oauthDevice(credential = USER, tokens = tokenServer(), options = {}) {
+  const api = (request) => reply(request.headers.authorization, {}, tokens.accepts(request) ? 200 : 401);
+  const serve = (request) => (request.target === "/token" ? tokens.answer(request) : api(request));
+  return Object.assign(signedDevice([credential], { serve, ...options }), { tokens });
+}
+
+test("a token is fetched once for calls that start together, is masked, and is renewed before it expires", async () => {
+  const device = oauthDevice({ ...CLIENT, scope: "read,a/b" });
+  const results = await device.clock.run(Promise.all([1, 2, 3].map(() => device.start({ url: "https://a.test/" }))));
+  for (const result of results) assertHas(result, { status: 200, body: /^Bearer \*+$/ });
+  assert.equal(device.tokens.forms, [{ grant_type: "client_credentials", scope: "read a/b" }]);
+  await device.clock.advance(3_500_000);
+  await device.get();
+  assert.is(device.tokens.issued, 1);
+  await device.clock.advance(40_000);
+  assertHas(await device.get(), { status: 200 });
+  assert.equal([device.tokens.issued, device.requests.length], [2, 7]);
+  device.assertReleased();
+});
+
+test("after a 401 the token is renewed and a POST sent again, with one approval and on one TLS connection", async () => {
+  let approvals = 0;
+  const device = oauthDevice(USER, tokenServer(), { approve: () => ++approvals > 0, limits: { activeCalls: 1 } });
+  await device.get();
+  device.tokens.accessToken = undefined;
+  assertHas(await device.get({ method: "POST", body: "hello" }), { status: 200 });
+  assert.equal([approvals, device.tokens.issued, device.requests.at(-1).body.length], [1, 2, 5]);
+  device.assertReleased();
+});
+
+test("a host that always answers 401 gets one new token a minute", async () => {
+  const device = oauthDevice(USER, Object.assign(tokenServer(), { accepts: () => false }));
+  for (let count = 0; count < 5; count++) assertHas(await device.get(), { status: 401, body: /^Bearer \*+$/ });
+  assert.is(device.tokens.issued, 2);
+  await device.clock.advance(60_000);
+  await device.get();
+  assert.is(device.tokens.issued, 3);
+});
+
+test("a server that wants the secret in the form gets it there, on the API's own host too", async () => {
+  const device = oauthDevice({ ...USER, oauth: "https://a.test/token" }, tokenServer({ takesBasic: false }));
+  assertHas(await device.get(), { status: 200 });
+  assert.is(device.requests[1].headers.authorization, undefined);
+});
+
+test("the token's request passes the gate, but not the model's layer or limits, and follows no redirect", async () => {
+  const device = oauthDevice();
+  const { porthole } = device;
+  porthole.setAllowlist("a.test");
+  assertHas(await device.get(), { code: "SignInFailed", retryable: false, error: /b\.test/ });
+  assert.is(device.requests.length, 0);
+  porthole.setAllowlist("a.test, b.test");
+  useLimits(porthole).set("calls=1 writes=0");
+  assertHas(await device.get({}, { layer: porthole.policy.device.child("narrow", { allowed: ["a.test"] }) }), {
+    status: 200,
+  });
+
+  const moved = oauthDevice(USER, tokenServer(), { serve: () => redirect(307, "https://a.test/elsewhere") });
+  assertHas(await moved.get(), { code: "SignInFailed", error: /307/ });
+  assert.is(moved.requests.length, 1);
+});
+
+test("a refusal or a reply with no usable token says so, and shows no secret", async () => {
+  for (const [answer, error, retryable = false] of [
+    [json({ error: "invalid_grant", error_description: SECRETS.REFRESH_TOKEN }, 400), /400 \(invalid_grant\)\.$/],
+    [json({ error: SECRETS.CLIENT_SECRET }, 403), /403\.$/],
+    [reply("<html>", {}, 503), /503/, true],
+    [reply("<html>"), /no bearer token/],
+    [json({ access_token: "made-up\r\nX: 1" }), /no bearer token/],
+    [json({ access_token: "made-up-mac", token_type: "mac" }), /no bearer token/],
+    [json({ access_token: "x".repeat(20_000) }), /no bearer token/],
+  ]) {
+    const device = oauthDevice(USER, tokenServer(), { serve: () => answer });
+    const result = await device.get();
+    assertHas(result, { code: "SignInFailed", error, retryable });
+    assert.not.match(
+      JSON.stringify([result, device.events, device.porthole.audit.entries(), device.store.list()]),
+      /made-up-(client|refresh)/,
+    );
+    device.assertReleased();
+  }
+});
+
+test("a rotated refresh token is in NVS before the access token is used, and works after a power cut", async () => {
+  const tokens = tokenServer({ rotates: true, padding: "x".repeat(2000) });
+  let atFirstUse;
+  const serve = (request) =>
+    request.target === "/token"
+      ? tokens.answer(request)
+      : ((atFirstUse = new Map(device.nvs.items)), reply(tokens.refreshToken));
+  const device = oauthDevice(USER, tokens, { serve });
+  assertHas(await device.get(), { body: /^\*+$/ });
+  await device.get();
+  assert.is(tokens.issued, 1);
+  const next = oauthDevice(USER, tokens);
+  next.nvs.items = atFirstUse;
+  assertHas(await next.get(), { status: 200 });
+});
+
+test("a rotated refresh token outlives the model's timeout, and an NVS that fails for a while", async () => {
+  const tokens = tokenServer({ rotates: true });
+  const serve = (request, peer) => {
+    if (request.target !== "/token") return reply("ok");
+    const answer = tokens.answer(request);
+    peer.after(500, () => peer.send(answer));
+  };
+  const device = oauthDevice(USER, tokens, { serve });
+  const stored = () => device.nvs.get("app", "http_cred_0");
+  assertHas(await device.get({ timeout_ms: 100 }), { code: "Timeout", error: /a token/ });
+  await device.clock.advance(3_600_000);
+  assert.match(stored(), "refresh-1 ");
+  device.nvs.failWrites = true;
+  assertHas(await device.get(), { code: "SignInFailed", error: /not stored/, retryable: true });
+  device.nvs.failWrites = false;
+  assertHas(await device.get(), { status: 200 });
+  assert.match(stored(), ` refresh_token=${tokens.refreshToken} `);
+});
+
+test("a token is not used for the credential that replaces its own", async () => {
+  const device = oauthDevice();
+  await device.get();
+  device.store.add({ host: "a.test", ...USER, refresh_token: "someone-elses" });
+  assertHas(await device.get(), { code: "SignInFailed" });
+});
+
+test("OAuth's fields are checked when they are stored", () => {
+  const { store } = signedDevice([]);
+  for (const [fields, message] of [
+    [{ oauth: "http://b.test/token" }, /https/],
+    [{ oauth: "b.test\\" }, /whole URL/],
+    [{ client_id: undefined }, /client_id/],
+    [{ scope: "a b" }, /no space/],
+    [{ oauth: undefined }, /go with oauth/],
+    [{ header: "X-Key" }, /only one of/],
+    [{ refresh_token: "r".repeat(2048), secret: "s".repeat(2048) }, /3999/],
+  ]) {
+    assert.throws(() => store.add({ host: "a.test", ...USER, ...fields }), message);
+  }
+});
+
+test.run();
