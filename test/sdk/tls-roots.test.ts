@@ -64,17 +64,32 @@ test("without Mbed TLS an app builds and uses TCP, and https says what to instal
   }).finally(() => (process.env.MBEDTLS_PREFIX = MBEDTLS_PREFIX));
 });
 
-/** The name and source of each data file in an app that includes these manifests. */
-function dataOf(...include) {
+/** The file that `mcconfig` writes under `name`, for an app with this manifest. */
+function generated(name, platform, { include, ...rest }) {
   const folder = scratchFolder();
-  const base = "$(MODDABLE)/examples/manifest_base.json";
-  writeFileSync(join(folder, "manifest.json"), JSON.stringify({ include: [base, ...include] }));
-  execFileSync(join(findSdk().tools, "mcconfig"), ["-p", "esp32", "-o", folder, join(folder, "manifest.json")]);
-  const makefile = readdirSync(folder, { recursive: true, encoding: "utf8" }).find((it) => it.endsWith("makefile"));
-  return readFileSync(join(folder, makefile), "utf8")
+  const manifest = join(folder, "manifest.json");
+  writeFileSync(
+    manifest,
+    JSON.stringify({ include: ["$(MODDABLE)/examples/manifest_base.json", ...include], ...rest }),
+  );
+  execFileSync(join(findSdk().tools, "mcconfig"), ["-p", platform, "-o", folder, manifest], { stdio: "pipe" });
+  const path = readdirSync(folder, { recursive: true, encoding: "utf8" }).find((it) => it.endsWith(name));
+  return readFileSync(join(folder, path), "utf8");
+}
+
+/** The name and source of each resource. */
+const dataOf = (...include) =>
+  generated("makefile", "esp32", { include })
     .match(/^\$\((DATA|RESOURCES)_DIR\)\/\S+: .*/gm)
     .sort();
-}
+
+test("a board's and an app's own ESP-IDF settings stay", () => {
+  const [include, SDKCONFIGPATH] = [[sourcePath("manifest.json")], scratchFolder()];
+  const board = (include) => generated("sdkconfig.mc", "esp32/xiao_esp32s3", { include });
+  assert.is(board(include), board([]));
+  writeFileSync(join(SDKCONFIGPATH, "sdkconfig.defaults"), "CONFIG_OURS=y\n");
+  assert.match(generated("sdkconfig.mc", "esp32/nodemcu", { include, build: { SDKCONFIGPATH } }), "CONFIG_OURS=y");
+});
 
 test("beside the SDK's chatAudioIO, in either order, that module has the certificates that it has alone", () => {
   const [ours, theirs] = [sourcePath("manifest.json"), "$(MODULES)/network/services/chatAudioIO/manifest.json"];

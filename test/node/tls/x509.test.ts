@@ -1,10 +1,16 @@
+import { spawnSync } from "node:child_process";
 import { constants, createHash, createPublicKey, privateEncrypt, X509Certificate } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { rootCertificates } from "node:tls";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Failure } from "../../../modules/capability/failure";
+import { findMbedTls } from "../../../simulator/engines/moddable/mbedtls";
+import { sourcePath } from "../../../simulator/engines/sources";
 import { altNames, caFlag, issueCa, issueLeaf, nameConstraints, notCa, rsaKeys } from "../../support/certificates";
+import { scratchFolder } from "../../support/loopback";
 import { claiming, HOST, subjectOf } from "../../support/tls/chains";
 import { hasEngineHost, startEngineHost } from "../../support/tls/engine-host/engine";
 import { firstFlight, replay } from "../../support/tls/replay";
@@ -134,6 +140,23 @@ function describeCertificates(host) {
 if (hasEngineHost("the device's reading of certificates")) {
   const host = startEngineHost();
   describeCertificates(host);
+  test("with a Mbed TLS that has date checks off, the binding does not compile", () => {
+    const config = join(scratchFolder(), "config.h");
+    const source = sourcePath("hosts/moddable/tls/core/portholeTlsChain.c");
+    const flags = ["MBEDTLS", "TF_PSA_CRYPTO"].map((part) => `-D${part}_USER_CONFIG_FILE="${config}"`);
+    function compileWith(text) {
+      writeFileSync(config, text);
+      return spawnSync("cc", [
+        "-fsyntax-only",
+        "-DPORTHOLE_MBEDTLS",
+        `-I${findMbedTls().prefix}/include`,
+        ...flags,
+        source,
+      ]);
+    }
+    assert.is(compileWith("").status, 0);
+    assert.match(String(compileWith("#undef MBEDTLS_HAVE_TIME_DATE\n").stderr), /error.*would accept an expired/);
+  });
   test("none of that leaked", host.stop);
 }
 

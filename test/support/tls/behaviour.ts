@@ -1,5 +1,5 @@
 // What TLS must do wherever it runs. `run(job)` makes one visit and gives its outcome.
-import { constants, createHash, randomBytes, sign } from "node:crypto";
+import { constants, createHash, createPrivateKey, randomBytes, sign } from "node:crypto";
 import * as net from "node:net";
 import * as assert from "uvu/assert";
 import { issueLeaf, rsaKeys } from "../certificates";
@@ -275,6 +275,18 @@ export function describeConnection(test, run) {
 
   test("one connection carries several long requests, with pauses between", async () => {
     assertReceived(await meet({ job: { send: 9000, expect: 9000, rounds: 3, pauseMs: 30 } }), "a".repeat(27000));
+  });
+
+  test("a server that shows a good or a pinned certificate without holding its key is refused", async () => {
+    const { d } = middle.keys.privateKey.export({ format: "jwk" });
+    const key = createPrivateKey({ key: { ...leaf.keys.publicKey.export({ format: "jwk" }), d }, format: "jwk" });
+    const chain = [{ ...leaf, keyPem: key.export({ type: "pkcs8", format: "pem" }) as string }, middle];
+    for (const options of [TLS_1_2, {}])
+      for (const job of [{}, { pin: sha256Of(leaf) }]) {
+        const outcome = await meet({ chain, options, job });
+        assertRefused(outcome, /did not prove/);
+        assert.equal([outcome.connected, outcome.heard], [false, 0]);
+      }
   });
 
   test("roots with bare carriage returns are read, and a damaged one spoils no other", async () => {

@@ -135,8 +135,8 @@ static bool considerKey(Lookup *lookup, const uint8_t *key, size_t size)
 
 /*
 	ESP-IDF's bundle is a table of 32-bit offsets, the first of which is the table's size, and then for each root the
-	16-bit sizes of its name and key, and those two; all little-endian. Its own callbacks are no use here: they would
-	take the place of the owner's roots, the one for cross-signed chains leaks, and its roots expire in the year 0.
+	16-bit sizes of its name and key, and those two; all little-endian. Its own callbacks are no use here: they
+	take the place of the owner's roots, and the one for cross-signed chains gives roots with no dates.
 */
 static bool searchBundle(Lookup *lookup, const uint8_t *bundle, size_t size)
 {
