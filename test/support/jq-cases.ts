@@ -43,6 +43,18 @@ export const LONG_LIST_CASES = [
     "reduce .[] as $it ({}; .[$it.state] += 1)",
     (list) => Object.fromEntries(["on", "idle", "off"].map((state) => [state, inState(list, state).length])),
   ],
+  [
+    "sort_by(-.attributes.level) | map(.id) | .[:2]",
+    (list) =>
+      byLevel(list)
+        .slice(0, 2)
+        .map((it) => it.id),
+  ],
+  [
+    '"on" as $on | length, (.[] | select(.state == $on).power)',
+    (list) => [list.length, ...inState(list, "on").map((it) => it.power)],
+  ],
+  ['[.. | objects | select(.name == "Room 300 é").level]', (list) => [list[300].attributes.level]],
   ['[.[].id | split(".")[0]] | unique', () => ["light", "sensor", "switch"]],
 ];
 

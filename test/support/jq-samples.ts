@@ -17,6 +17,7 @@ const LASTING = lines(String.raw`
   if F then F else F end ¦ ((F) // (F)) ¦ ((F) and (F)) ¦ ((F) or (F)) ¦ not ¦ ((F) as $v | F)
   (V + V) ¦ (V - V) ¦ ((F) + (F)) ¦ ((F | tojson | fromjson) == (F)) ¦ ((F) < (F)) ¦ ((F) >= V) ¦ "<\(F)>" ¦ "\(V)\(F)"
   length ¦ length ¦ keys ¦ keys_unsorted ¦ has("a") ¦ has(1) ¦ type ¦ add ¦ min ¦ max ¦ sort ¦ unique ¦ any ¦ all ¦ flatten
+  sort_by(V) | map(V) | F ¦ sort_by(F) | reverse | map(F) | .[:2] ¦ .. | F ¦ [.. | objects | V] ¦ (V as $v | F) ¦ (F, (.[] | F))
   sort_by(F) | F ¦ sort_by(V) | .[:2] ¦ sort_by(V) | reverse | F ¦ sort_by(V) | .[-1], .[0] ¦ unique_by(V) | F ¦ min_by(V) | F
   max_by(F) | F ¦ group_by(V) | F ¦ group_by(V) | map(F) ¦ group_by(V) | map([length, (.[0] | F), (map(V) | max)]) ¦ [.[]?] | reverse | F
   to_entries | F ¦ to_entries[] | .key, (.value | F) ¦ tostring ¦ tojson | fromjson ¦ [paths] ¦ [..] | length ¦ .. | scalars
@@ -32,7 +33,7 @@ const CURRENT = lines(String.raw`
   ((P) |= (F)) ¦ ((P) += V) ¦ ((P) //= V) ¦ ((P) = (F)) ¦ del(P) ¦ del((P), (P)) ¦ pick(P) ¦ [paths(F)] ¦ map_values(F) ¦ path(P | select(F))
   with_entries(.value |= (F)) ¦ with_entries(select(.value | F)) ¦ from_entries ¦ walk(F) ¦ setpath([V]; V) ¦ delpaths([[V], [V, V]]) ¦ getpath([V])
   join(V) ¦ index(V) ¦ rindex(V) ¦ indices(V) ¦ ltrimstr(V) ¦ rtrimstr(V) ¦ trim ¦ tonumber ¦ toboolean ¦ @sh ¦ @uri ¦ @base64 | @base64d
-  [limit(4; range(V))] ¦ [limit(4; range(V; V; V))] ¦ flatten(V) ¦ [limit(5; combinations)] ¦ IN(F) ¦ INDEX(F) ¦ [limit(3; repeat(V))]
+  [limit(4; range(V))] ¦ [limit(4; range(V; V; V))] ¦ flatten(V) ¦ [limit(5; combinations)] ¦ IN(F) ¦ INDEX(F) ¦ [limit(3; repeat(V, 1))]
   [limit(4; recurse(.c?; . != null))] ¦ utf8bytelength ¦ limit(V; F) ¦ reverse ¦ [splits("x")] ¦ (F) as [$v] | F ¦ todate`);
 
 /** `$v` is used only inside a template that binds it. */

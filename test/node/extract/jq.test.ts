@@ -4,6 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { jq } from "../../modules/extract/json/support";
 import { readShared, skipped } from "../../support/engine";
+import { DOCUMENT, EXAMPLES } from "../../support/jq-examples";
 import { documents, filters, regexCases } from "../../support/jq-samples";
 
 const JQ = process.env.JQ ?? "jq";
@@ -73,6 +74,20 @@ else {
     }
     assertTelling(tally);
   });
+
+  if (isCurrent) {
+    test("the examples' answers are jq's", () => {
+      const [batch, expected] = [0, 1].map((half) =>
+        Object.values(EXAMPLES)
+          .flat()
+          .map((it) => it[half]),
+      );
+      assert.equal(
+        realJq(batch, [DOCUMENT])[0],
+        expected.map((it) => JSON.parse(it)),
+      );
+    });
+  }
 
   test("every pair of slice bounds agrees, on arrays and strings of every short length", () => {
     const bounds = [-5, -3, -2, -1, 0, 1, 2, 3, 5];

@@ -1,11 +1,11 @@
 import { FilterError, unsupported } from "../errors";
-import { ARRAY, fromSmall, type Heap, NULL, NUMBER, OBJECT, type Ref, small, STRING } from "../values/heap";
+import { ARRAY, fromSmall, type Heap, NULL, NUMBER, OBJECT, type Ref, small, STRING, TUPLE } from "../values/heap";
 import { negate, newNumber, numberOf } from "../values/numbers";
 import { compare, isEqual } from "../values/order";
 import { appendBytes, appendString, beginString } from "../values/strings";
 import { concatenate, doesNotApply, expectNumber, expectTag, memberOf, newBoolean } from "../values/values";
 import { pushFields, pushMember, withMember } from "../values/values";
-import type { Native, Natives } from "./builtin";
+import type { Natives } from "./builtin";
 import { split } from "./text";
 
 function areBoth(heap: Heap, tag: number, a: Ref, b: Ref): boolean {
@@ -124,46 +124,45 @@ export const OPERATORS: Natives = Object.freeze({
   "*": multiply,
   "/": divide,
   "%": remainder,
+  _pair: (heap, first, second) => heap.pair(TUPLE, first, second),
   _negate: (heap, value) => negate(heap, expectTag(heap, "-", value, NUMBER)),
 } satisfies Natives);
 
-function ofOne(name: string, compute: (x: number) => number): [string, Native] {
-  return [`${name}/0`, (heap, x) => newNumber(heap, compute(expectNumber(heap, name, x)))];
+/** For a function of one number or two. */
+function calculate(heap: Heap, compute: (x: number, y: number) => number, x: Ref, y = small(0)): Ref {
+  return newNumber(heap, compute(expectNumber(heap, "arithmetic", x), expectNumber(heap, "arithmetic", y)));
 }
 
-function ofTwo(name: string, compute: (x: number, y: number) => number): [string, Native] {
-  return [
-    `${name}/2`,
-    (heap, x, y) => newNumber(heap, compute(expectNumber(heap, name, x), expectNumber(heap, name, y))),
-  ];
+/** Halves go away from zero. */
+function round(x: number): number {
+  return x < 0 ? -Math.round(-x) : Math.round(x);
 }
 
 export const MATH_FUNCTIONS: Natives = Object.freeze({
-  ...Object.fromEntries([ofTwo("pow", Math.pow), ofTwo("atan2", Math.atan2)]),
+  "pow/2": (heap, x, y) => calculate(heap, Math.pow, x, y),
+  "atan2/2": (heap, y, x) => calculate(heap, Math.atan2, y, x),
   "infinite/0": (heap) => newNumber(heap, Infinity),
   "nan/0": (heap) => newNumber(heap, NaN),
   "_number/1": (heap, value) => expectTag(heap, "range", value, NUMBER),
 } satisfies Natives);
 
 export const MATH_METHODS: Natives = Object.freeze({
-  ...Object.fromEntries([
-    ofOne("floor", Math.floor),
-    ofOne("ceil", Math.ceil),
-    ofOne("trunc", Math.trunc),
-    ofOne("round", (x) => (x < 0 ? -Math.round(-x) : Math.round(x))),
-    ofOne("fabs", Math.abs),
-    ofOne("sqrt", Math.sqrt),
-    ofOne("exp", Math.exp),
-    ofOne("log", Math.log),
-    ofOne("log2", Math.log2),
-    ofOne("log10", Math.log10),
-    ofOne("sin", Math.sin),
-    ofOne("cos", Math.cos),
-    ofOne("tan", Math.tan),
-    ofOne("asin", Math.asin),
-    ofOne("acos", Math.acos),
-    ofOne("atan", Math.atan),
-  ]),
+  "floor/0": (heap, x) => calculate(heap, Math.floor, x),
+  "ceil/0": (heap, x) => calculate(heap, Math.ceil, x),
+  "trunc/0": (heap, x) => calculate(heap, Math.trunc, x),
+  "round/0": (heap, x) => calculate(heap, round, x),
+  "fabs/0": (heap, x) => calculate(heap, Math.abs, x),
+  "sqrt/0": (heap, x) => calculate(heap, Math.sqrt, x),
+  "exp/0": (heap, x) => calculate(heap, Math.exp, x),
+  "log/0": (heap, x) => calculate(heap, Math.log, x),
+  "log2/0": (heap, x) => calculate(heap, Math.log2, x),
+  "log10/0": (heap, x) => calculate(heap, Math.log10, x),
+  "sin/0": (heap, x) => calculate(heap, Math.sin, x),
+  "cos/0": (heap, x) => calculate(heap, Math.cos, x),
+  "tan/0": (heap, x) => calculate(heap, Math.tan, x),
+  "asin/0": (heap, x) => calculate(heap, Math.asin, x),
+  "acos/0": (heap, x) => calculate(heap, Math.acos, x),
+  "atan/0": (heap, x) => calculate(heap, Math.atan, x),
   "abs/0": (heap, value) =>
     compare(heap, value, small(0)) < 0 ? negate(heap, expectTag(heap, "abs", value, NUMBER)) : value,
   "isnan/0": (heap, value) => newBoolean(heap.tagOf(value) === NUMBER && Number.isNaN(numberOf(heap, value))),

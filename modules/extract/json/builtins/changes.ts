@@ -61,8 +61,10 @@ function pushDeletions(heap: Heap, value: Ref, path: Ref): void {
   const length = heap.lengthOf(expectTag(heap, "delpaths", path, ARRAY));
   for (let at = 0; at < length; at++) {
     const key = heap.field(path, at);
+    const child = childAt(heap, value, key, true);
+    // Whether jq fails here depends on what else is deleted.
+    if (!child) throw unsupported(`deleting where ${wrongKey(heap, value, key).reason}`);
     if (value === NULL) return;
-    const child = childAt(heap, value, key, false);
     if (heap.tagOf(value) === OBJECT && findName(heap, value, key) < 0) return;
     if (heap.tagOf(key) === NUMBER) {
       const index = indexIn(heap, key, heap.lengthOf(value));
@@ -77,7 +79,7 @@ function pushDeletions(heap: Heap, value: Ref, path: Ref): void {
 
 function pushSliceDeletions(heap: Heap, array: Ref, path: Ref, at: number): void {
   const key = heap.field(path, at);
-  if (heap.tagOf(array) !== ARRAY || heap.tagOf(key) !== OBJECT) throw wrongKey(heap, array, key);
+  if (heap.tagOf(array) !== ARRAY || heap.tagOf(key) !== OBJECT) throw unsupported("deleting by such a key");
   if (at < heap.lengthOf(path) - 1) throw unsupported("deleting inside a slice");
   const range = rangeIn(heap, sliceBound(heap, key, 0), sliceBound(heap, key, 1), heap.lengthOf(array));
   for (let index = range?.from ?? 0; index < (range?.to ?? 0); index++) {

@@ -6,24 +6,32 @@ import { toJsonString } from "../values/json";
 import { numberOf, spellNumber } from "../values/numbers";
 import { appendAscii, appendByte, appendBytes, appendString, beginString, BYTES_PER_STEP } from "../values/strings";
 import { previousChar } from "../values/strings";
-import { doesNotApply, expectTag } from "../values/values";
-import type { Native, Natives } from "./builtin";
+import { arrayOf, doesNotApply, expectTag } from "../values/values";
+import type { Natives } from "./builtin";
 
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const CHECKED_BYTES = 256;
+const HTML_ESCAPES = Object.freeze(["&lt;", "&gt;", "&amp;", "&apos;", "&quot;", "\\0"]);
+const TSV_ESCAPES = Object.freeze(["\\t", "\\r", "\\n", "\\\\", "\\0"]);
 
 /** What stands for a character, or undefined if it stands for itself. */
 type Escape = (char: string) => string | undefined;
 
-function replacing(chars: string, replacements: readonly string[]): Escape {
-  Object.freeze(replacements);
-  return (char) => (char === "\0" ? "\\0" : replacements[chars.indexOf(char)]);
+function escapeHtml(char: string): string | undefined {
+  return HTML_ESCAPES[`<>&'"\0`.indexOf(char)];
 }
 
-const escapeHtml = replacing(`<>&'"`, ["&lt;", "&gt;", "&amp;", "&apos;", "&quot;"]);
-const escapeCsv = replacing('"', ['""']);
-const escapeTsv = replacing("\t\r\n\\", ["\\t", "\\r", "\\n", "\\\\"]);
-const escapeShell = replacing("'", ["'\\''"]);
+function escapeTsv(char: string): string | undefined {
+  return TSV_ESCAPES["\t\r\n\\\0".indexOf(char)];
+}
+
+function escapeCsv(char: string): string | undefined {
+  return char === '"' ? '""' : char === "\0" ? "\\0" : undefined;
+}
+
+function escapeShell(char: string): string | undefined {
+  return char === "'" ? "'\\''" : char === "\0" ? "\\0" : undefined;
+}
 
 function escapeUri(char: string): string | undefined {
   if (char === "-" || char === "_" || char === "." || char === "~" || BASE64.lastIndexOf(char, 61) >= 0)
@@ -65,31 +73,23 @@ function appendEscaped(heap: Heap, string: Ref, text: Ref, escape: Escape, quote
   return string;
 }
 
-function escaping(escape: Escape): Native {
-  return (heap, input) => {
-    const text = toText(heap, input);
-    return appendEscaped(heap, beginString(heap), text, escape);
-  };
+function escaped(heap: Heap, input: Ref, escape: Escape): Ref {
+  const text = toText(heap, input);
+  return appendEscaped(heap, beginString(heap), text, escape);
 }
 
 /** In a table's row, null and NaN are empty cells. */
-function row(name: string, separator: string, escape: Escape, quote: string): Native {
-  const isTable = name !== "@sh";
-  return (heap, input) => {
-    const items =
-      isTable || heap.tagOf(input) === ARRAY
-        ? expectTag(heap, name, input, ARRAY)
-        : heap.withField(heap.allocate(ARRAY, 0), 0, input);
-    const line = beginString(heap);
-    for (let at = 0; at < heap.lengthOf(items); at++) {
-      const item = heap.field(items, at);
-      const isBlank = item === NULL || (heap.tagOf(item) === NUMBER && Number.isNaN(numberOf(heap, item)));
-      if (at) appendAscii(heap, line, separator);
-      if (heap.tagOf(item) === STRING) appendEscaped(heap, line, item, escape, quote);
-      else if (!isBlank || !isTable) appendScalar(heap, line, name, item);
-    }
-    return line;
-  };
+function row(heap: Heap, name: string, items: Ref, separator: string, escape: Escape, quote: string): Ref {
+  const length = heap.lengthOf(expectTag(heap, name, items, ARRAY));
+  const line = beginString(heap);
+  for (let at = 0; at < length; at++) {
+    const item = heap.field(items, at);
+    const isBlank = item === NULL || (heap.tagOf(item) === NUMBER && Number.isNaN(numberOf(heap, item)));
+    if (at) appendAscii(heap, line, separator);
+    if (heap.tagOf(item) === STRING) appendEscaped(heap, line, item, escape, quote);
+    else if (!isBlank || name === "@sh") appendScalar(heap, line, name, item);
+  }
+  return line;
 }
 
 function encodeBase64(heap: Heap, input: Ref): Ref {
@@ -140,11 +140,12 @@ function decodeBase64(heap: Heap, input: Ref): Ref {
 export const FORMATS: Natives = Object.freeze({
   "@text/0": toText,
   "@json/0": toJsonString,
-  "@html/0": escaping(escapeHtml),
-  "@uri/0": escaping(escapeUri),
-  "@csv/0": row("@csv", ",", escapeCsv, '"'),
-  "@tsv/0": row("@tsv", "\t", escapeTsv, ""),
-  "@sh/0": row("@sh", " ", escapeShell, "'"),
+  "@html/0": (heap, input) => escaped(heap, input, escapeHtml),
+  "@uri/0": (heap, input) => escaped(heap, input, escapeUri),
+  "@csv/0": (heap, input) => row(heap, "@csv", input, ",", escapeCsv, '"'),
+  "@tsv/0": (heap, input) => row(heap, "@tsv", input, "\t", escapeTsv, ""),
+  "@sh/0": (heap, input) =>
+    row(heap, "@sh", heap.tagOf(input) === ARRAY ? input : arrayOf(heap, [input]), " ", escapeShell, "'"),
   "@base64/0": encodeBase64,
   "@base64d/0": decodeBase64,
-});
+} satisfies Natives);

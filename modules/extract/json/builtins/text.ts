@@ -8,14 +8,14 @@ import { MAX_NUMBER_CHARS, parseNumber } from "../values/numbers";
 import { appendCodePoint, appendString, beginString, BYTES_PER_STEP, codePointAt, excerptOf } from "../values/strings";
 import { findPart, nextChar, previousChar, standsAt, substring } from "../values/strings";
 import { doesNotApply, expectNumber, expectStrings, expectTag, isContainer, newBoolean } from "../values/values";
-import type { Native, Natives } from "./builtin";
+import type { Natives } from "./builtin";
 import { appendScalar } from "./formats";
 
 /** Words that jq reads as numbers, though JSON cannot write them. */
 const NUMBER_WORD = /^[-+]?(s?nan\d*|inf|infinity)$/i;
 
 /** Checks that the input is a string, and pays for going through it. */
-export function expectText(heap: Heap, what: string, input: Ref): Ref {
+function expectText(heap: Heap, what: string, input: Ref): Ref {
   heap.meter.spend(heap.lengthOf(expectTag(heap, what, input, STRING)) / BYTES_PER_STEP);
   return input;
 }
@@ -58,15 +58,12 @@ function endsWith(heap: Heap, what: string, text: Ref, part: Ref): boolean {
 }
 
 /** Flips the case of the 26 letters from `first` on. */
-function changeCase(name: string, first: number): Native {
-  return (heap, input) => {
-    const { bytes } = heap;
-    const copy = substring(heap, heap.startOf(expectText(heap, name, input)), heap.endOf(input));
-    const end = heap.endOf(copy);
-    for (let at = heap.startOf(copy); at < end; at++)
-      if (bytes[at] >= first && bytes[at] < first + 26) bytes[at] ^= 0x20;
-    return copy;
-  };
+function changeCase(heap: Heap, input: Ref, first: number): Ref {
+  const { bytes } = heap;
+  const copy = substring(heap, heap.startOf(expectText(heap, "a change of case", input)), heap.endOf(input));
+  const end = heap.endOf(copy);
+  for (let at = heap.startOf(copy); at < end; at++) if (bytes[at] >= first && bytes[at] < first + 26) bytes[at] ^= 0x20;
+  return copy;
 }
 
 function trimStart(heap: Heap, input: Ref): Ref {
@@ -141,8 +138,8 @@ export const TEXT_METHODS: Natives = Object.freeze({
       : text,
   "ltrim/0": trimStart,
   "rtrim/0": trimEnd,
-  "ascii_downcase/0": changeCase("ascii_downcase", 0x41),
-  "ascii_upcase/0": changeCase("ascii_upcase", 0x61),
+  "ascii_downcase/0": (heap, text) => changeCase(heap, text, 0x41),
+  "ascii_upcase/0": (heap, text) => changeCase(heap, text, 0x61),
   "explode/0": explode,
   "implode/0": implode,
   "utf8bytelength/0": (heap, text) => small(heap.lengthOf(expectTag(heap, "utf8bytelength", text, STRING))),

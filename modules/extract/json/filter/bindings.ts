@@ -2,7 +2,7 @@
 import { invalidFilter } from "../errors";
 import { NONE, type Ref, small } from "../values/heap";
 import { newString } from "../values/strings";
-import { addParts, BINDING_POWER, type Parsing } from "./parsing";
+import { addParts, BINDING_POWER, type Name, type Parsing } from "./parsing";
 import { isLetter } from "./scanner";
 
 /** A pattern names the whole value `id`. `parts` has, in turn, the id of each part and the node that gets it. */
@@ -58,14 +58,16 @@ function bindParts({ build }: Parsing, { parts }: Pattern, body: Ref): Ref {
   return body;
 }
 
-/** After `source as`. */
+/** After `source as`. A constant is put in where it is used. */
 export function parseBinding(parsing: Parsing, source: Ref): void {
   const { names } = parsing;
   const pattern = parsePattern(parsing);
+  const isConstant = !pattern.parts.length && parsing.build.constantOf(source);
+  if (isConstant) (parsing.names as Name).node = source;
   parsing.scanner.expect("|");
   return parsing.wantRest((body) => {
     parsing.names = names;
-    parsing.operand = parsing.build.bind(pattern.id, source, bindParts(parsing, pattern, body));
+    parsing.operand = isConstant ? body : parsing.build.bind(pattern.id, source, bindParts(parsing, pattern, body));
   });
 }
 

@@ -2,8 +2,7 @@ import { BUILTINS, callBuiltin, findBuiltin } from "../builtins/table";
 import { FilterError, RaisedValue } from "../errors";
 import { ARRAY, type Heap, NONE, NULL, type Ref, small, STRING, TRUE } from "../values/heap";
 import { isTrue, newBoolean } from "../values/values";
-import * as Node from "./nodes";
-import { IS_SIMPLE, MAY_GIVE_MANY, MAY_GIVE_NONE, UNEVEN } from "./nodes";
+import { firstStage, laterStages, Node } from "./nodes";
 
 /** Makes nodes. It works out what is constant, and puts each fold right before the list that it reads. */
 export class Builder {
@@ -11,13 +10,13 @@ export class Builder {
   readonly empty: Ref;
 
   constructor(readonly heap: Heap) {
-    this.identity = this.node(Node.IDENTITY, IS_SIMPLE);
-    this.empty = this.node(Node.EMPTY, MAY_GIVE_NONE);
+    this.identity = this.node(Node.IDENTITY, Node.IS_SIMPLE);
+    this.empty = this.node(Node.EMPTY, Node.MAY_GIVE_NONE);
   }
 
   /** How the number of outputs of a node can differ from one. */
   unevenness(node: Ref): number {
-    return this.heap.words[node + Node.TRAITS] & UNEVEN;
+    return this.heap.words[node + Node.TRAITS] & Node.UNEVEN;
   }
 
   /** The value of a literal. */
@@ -26,23 +25,23 @@ export class Builder {
   }
 
   literal(value: Ref): Ref {
-    return this.node(Node.LITERAL, IS_SIMPLE, value);
+    return this.node(Node.LITERAL, Node.IS_SIMPLE, value);
   }
 
   variable(id: Ref): Ref {
-    return this.node(Node.VARIABLE, IS_SIMPLE, id);
+    return this.node(Node.VARIABLE, Node.IS_SIMPLE, id);
   }
 
   emit(): Ref {
-    return this.node(Node.EMIT, MAY_GIVE_NONE);
+    return this.node(Node.EMIT, Node.MAY_GIVE_NONE);
   }
 
   iterate(yields: Ref, isOptional = false): Ref {
-    return this.node(Node.ITERATE, UNEVEN, yields, newBoolean(isOptional));
+    return this.node(Node.ITERATE, Node.UNEVEN, yields, newBoolean(isOptional));
   }
 
   child(key: Ref, isOptional = false): Ref {
-    return this.node(Node.CHILD, isOptional ? MAY_GIVE_NONE : IS_SIMPLE, key, newBoolean(isOptional));
+    return this.node(Node.CHILD, isOptional ? Node.MAY_GIVE_NONE : Node.IS_SIMPLE, key, newBoolean(isOptional));
   }
 
   /** `target[key]` */
@@ -60,7 +59,10 @@ export class Builder {
     if ((start >= 0 && start !== NULL) || (end >= 0 && end !== NULL)) {
       return this.apply(isOptional ? "_slice?" : "_slice", [from, to, target]);
     }
-    return this.pipe(target, this.node(Node.SLICE, isOptional ? MAY_GIVE_NONE : 0, start, newBoolean(isOptional), end));
+    return this.pipe(
+      target,
+      this.node(Node.SLICE, isOptional ? Node.MAY_GIVE_NONE : 0, start, newBoolean(isOptional), end),
+    );
   }
 
   pipe(left: Ref, right: Ref): Ref {
@@ -71,7 +73,7 @@ export class Builder {
 
   pushStages(node: Ref): void {
     const { heap } = this;
-    for (; node; node = Node.laterStages(heap, node)) heap.push(Node.firstStage(heap, node));
+    for (; node; node = laterStages(heap, node)) heap.push(firstStage(heap, node));
   }
 
   /** Pipes the stages that were pushed since `mark` into `last`. */
@@ -80,22 +82,37 @@ export class Builder {
     while (heap.stack < mark) {
       const stage = heap.pop();
       if (heap.tagOf(stage) === Node.IDENTITY) continue;
-      const simplicity = heap.words[stage + Node.TRAITS] & heap.words[last + Node.TRAITS] & IS_SIMPLE;
+      const simplicity = heap.words[stage + Node.TRAITS] & heap.words[last + Node.TRAITS] & Node.IS_SIMPLE;
       const traits = this.unevenness(stage) | this.unevenness(last) | simplicity;
       last = heap.tagOf(last) === Node.IDENTITY ? stage : this.node(Node.PIPE, traits, stage, last);
     }
     return last;
   }
 
+  comma(left: Ref, right: Ref): Ref {
+    return this.node(Node.COMMA, Node.UNEVEN, left, right);
+  }
+
+  /** `..`, as a function of this id that calls itself. */
+  descent(id: Ref): Ref {
+    const again = this.call(id, Node.UNEVEN, []);
+    return this.define(id, 0, this.comma(this.identity, this.pipe(this.iterate(Node.VALUES, true), again)), again);
+  }
+
   /** Puts commas between the nodes that were pushed since `mark`. */
   popCommas(mark: number): Ref {
     let all = this.heap.pop();
-    while (this.heap.stack < mark) all = this.node(Node.COMMA, UNEVEN, this.heap.pop(), all);
+    while (this.heap.stack < mark) all = this.comma(this.heap.pop(), all);
     return all;
   }
 
   alternative(left: Ref, right: Ref): Ref {
-    return this.node(Node.ALTERNATIVE, (this.unevenness(left) & MAY_GIVE_MANY) | this.unevenness(right), left, right);
+    return this.node(
+      Node.ALTERNATIVE,
+      (this.unevenness(left) & Node.MAY_GIVE_MANY) | this.unevenness(right),
+      left,
+      right,
+    );
   }
 
   attempt(body: Ref, handler: Ref = this.empty): Ref {
@@ -126,7 +143,7 @@ export class Builder {
     const index = findBuiltin(name);
     const constant = this.applyToConstants(index, args);
     if (constant) return this.literal(constant);
-    return this.withArguments(Node.APPLY, name.endsWith("?") ? MAY_GIVE_NONE : 0, small(index), args);
+    return this.withArguments(Node.APPLY, name.endsWith("?") ? Node.MAY_GIVE_NONE : 0, small(index), args);
   }
 
   path(source: Ref): Ref {
@@ -142,7 +159,7 @@ export class Builder {
   fold(kind: Ref, source: Ref, by: Ref = this.identity): Ref {
     if (this.unevenness(by)) by = this.node(Node.FOLD, 0, Node.COLLECT, by, this.identity);
     const mark = this.heap.stack;
-    const traits = kind === Node.LAST ? MAY_GIVE_NONE : 0;
+    const traits = kind === Node.LAST ? Node.MAY_GIVE_NONE : 0;
     return this.popPipe(mark, this.node(Node.FOLD, traits, kind, this.pushPathToList(source), by));
   }
 
@@ -156,7 +173,7 @@ export class Builder {
   reduce(id: Ref, source: Ref, start: Ref, update: Ref, extract: Ref): Ref {
     const mark = this.heap.stack;
     const list = this.constantOf(start) ? this.pushPathToList(source) : source;
-    const traits = extract ? UNEVEN : this.unevenness(start);
+    const traits = extract ? Node.UNEVEN : this.unevenness(start);
     return this.popPipe(mark, this.node(Node.REDUCE, traits, id, list, update, start, extract));
   }
 
@@ -164,8 +181,8 @@ export class Builder {
   private pushPathToList(source: Ref): Ref {
     const { heap } = this;
     const mark = heap.stack;
-    for (let rest = source; rest; rest = Node.laterStages(heap, rest)) {
-      const stage = Node.firstStage(heap, rest);
+    for (let rest = source; rest; rest = laterStages(heap, rest)) {
+      const stage = firstStage(heap, rest);
       if (heap.tagOf(stage) === Node.ITERATE) return rest;
       if (heap.tagOf(stage) !== Node.CHILD || heap.words[stage + Node.IS_OPTIONAL] === TRUE) break;
       heap.push(stage);

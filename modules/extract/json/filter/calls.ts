@@ -5,7 +5,7 @@ import { invalidFilter } from "../errors";
 import { ARRAY, NONE, type Ref, small, STRING, TRUE } from "../values/heap";
 import { newNumber } from "../values/numbers";
 import { findDefinition } from "./library";
-import * as Node from "./nodes";
+import { Node } from "./nodes";
 import { addParts, type Parsing } from "./parsing";
 import { Scanner } from "./scanner";
 

@@ -25,7 +25,7 @@ const LISTS = {
   flatten: "_flatten(-1)",
   "flatten($levels)": 'if $levels < 0 then _fail("flatten needs a depth of 0 or more") else _flatten($levels) end',
   "_flatten($levels)":
-    '[def open($left): .[] | if $left != 0 and type == "array" then open($left - 1) else . end; open($levels)]',
+    '[.[] | def open($left): if $left != 0 and type == "array" then ($left - 1) as $less | .[] | open($less) else . end; open($levels)]',
   transpose: ". as $rows | [range(_max(.[] | length; .) // 0) as $column | [$rows[] | .[$column]]]",
   combinations:
     ". as $lists | def grow: length as $n | if $n == ($lists | length) then . else . + ($lists[$n][] | [.]) | grow end; [] | grow",
@@ -55,7 +55,7 @@ const STREAMS = {
   "while(condition; f)": "def go: select(condition) | (., (f | go)); go",
   "until(condition; f)": "def go: if condition then . else f | go end; go",
   "repeat(f)": "def again: f, again; again",
-  recurse: "recurse(.[]?)",
+  recurse: "..",
   "recurse(f)": "def down: ., (f | down); down",
   "recurse(f; condition)": "recurse(f | select(condition))",
 };

@@ -3,8 +3,9 @@ import { invalidFilter } from "../errors";
 import { FALSE, type Heap, NONE, NULL, type Ref, TRUE } from "../values/heap";
 import { parseBinding } from "./bindings";
 import { expand } from "./calls";
-import { VALUES } from "./nodes";
+import { Node } from "./nodes";
 import { BINDING_POWER, COMMA_POWER, LOOSEST, Parsing, PIPE_POWER } from "./parsing";
+import { keepingOutputs, popRewrittenPipe } from "./rewrites";
 import { isField, parseFields, parseString, parseTerm } from "./terms";
 
 const MAX_FILTER_CHARS = 512;
@@ -34,7 +35,9 @@ function combine(parsing: Parsing, operator: string, left: Ref, right: Ref): voi
     const no = build.literal(FALSE);
     const rest = build.choose(right, yes, no);
     parsing.operand = operator === "and" ? build.choose(left, rest, no) : build.choose(left, yes, rest);
-  } else parsing.operand = operator === "//" ? build.alternative(left, right) : build.apply(operator, [right, left]);
+  } else
+    parsing.operand =
+      operator === "//" ? build.alternative(keepingOutputs(build, left), right) : build.apply(operator, [right, left]);
 }
 
 /** A run of pipes or commas waits on the filter's own stack, however long it is. */
@@ -43,9 +46,10 @@ function parseRun(parsing: Parsing, operator: string, power: number): void {
   const mark = heap.stack;
   const add = (node: Ref): void => {
     if (operator === "|") build.pushStages(node);
-    else heap.push(node);
+    else heap.push(keepingOutputs(build, node));
     if (parsing.scanner.accept(operator)) return parsing.wantRest(add, power);
-    parsing.operand = operator === "|" ? build.popPipe(mark) : build.popCommas(mark);
+    if (operator === ",") parsing.operand = build.popCommas(mark);
+    else parsing.operand = parsing.isInLibrary ? build.popPipe(mark) : popRewrittenPipe(build, mark, parsing.descent);
   };
   return add(parsing.operand);
 }
@@ -78,7 +82,7 @@ function parseSubscript(parsing: Parsing, target: Ref): void {
     else if (scanner.token === "]") slice(build.literal(NULL));
     else parsing.want(slice);
   };
-  if (scanner.token === "]") parsing.operand = build.pipe(target, build.iterate(VALUES, closeOptional()));
+  if (scanner.token === "]") parsing.operand = build.pipe(target, build.iterate(Node.VALUES, closeOptional()));
   else if (!scanner.accept(":")) parsing.want(afterFrom);
   else parsing.want((to) => (parsing.operand = build.slice(target, build.literal(NULL), to, closeOptional())));
 }

@@ -58,6 +58,8 @@ export class Parsing {
   operand: Ref = NONE;
   /** A rule that repeats puts itself here, where it would call itself. */
   nextRule: (() => void) | undefined = undefined;
+  /** The node of `..`, once there is one. */
+  descent: Ref = NONE;
   private ids = 0;
 
   /** `now` is in seconds, and undefined while the clock is not set. */

@@ -6,8 +6,9 @@ import { FALSE, NULL, type Ref, TRUE } from "../values/heap";
 import { parseNumber } from "../values/numbers";
 import { newString } from "../values/strings";
 import { parseDefinition, parseReduce } from "./bindings";
-import { expand, parseCall, variableNamed } from "./calls";
+import { parseCall, variableNamed } from "./calls";
 import { addParts, LOOSEST, type Parsing, type Then, TIGHTEST } from "./parsing";
+import { keepingOutputs } from "./rewrites";
 import { isDigit, isLetter } from "./scanner";
 
 const CLOSING_WORDS = Object.freeze("then elif else end as catch and or".split(" "));
@@ -91,6 +92,7 @@ function parseIf(parsing: Parsing): void {
   const mark = heap.stack;
   const finish = (otherwise: Ref): void => {
     scanner.expect("end");
+    otherwise = keepingOutputs(build, otherwise);
     while (heap.stack < mark) {
       const then = heap.pop();
       otherwise = build.choose(heap.pop(), then, otherwise);
@@ -98,7 +100,7 @@ function parseIf(parsing: Parsing): void {
     parsing.operand = otherwise;
   };
   const afterBranch = (branch: Ref): void => {
-    heap.push(branch);
+    heap.push(keepingOutputs(build, branch));
     if (scanner.accept("elif")) return parsing.want(afterCondition);
     return scanner.accept("else") ? parsing.want(finish) : finish(build.identity);
   };
@@ -156,7 +158,7 @@ export function parseTerm(parsing: Parsing): void {
   if (token === '"') return parseString(parsing, "@text", (string) => (parsing.operand = string));
   if (token[0] === "@") return parseFormat(parsing);
   if (scanner.accept(".")) return parseDot(parsing);
-  if (scanner.accept("..")) return expand(parsing, "recurse/0", []);
+  if (scanner.accept("..")) return void (parsing.operand = parsing.descent ||= build.descent(parsing.newId()));
   if (scanner.accept("(")) return parseBracketed(parsing, ")");
   if (scanner.accept("[")) return parseBracketed(parsing, "]");
   if (scanner.accept("{")) return parseObject(parsing);

@@ -1,12 +1,10 @@
 // The steps of paths, pipes, commas, conditions, variables and functions.
 import { childAt, locate, pathOf, sliceOf } from "../builtins/paths";
 import { BUILTINS, callBuiltin } from "../builtins/table";
-import * as Node from "../filter/nodes";
-import { ARGUMENTS, IS_OPTIONAL, IS_SIMPLE, LEFT, RIGHT, TRAITS } from "../filter/nodes";
+import { Node } from "../filter/nodes";
 import { ARRAY, FALSE, fromSmall, LOCATED, NONE, OBJECT, type Ref, small, TRUE, TUPLE } from "../values/heap";
 import { countChildren, doesNotApply, isTrue, plain, pushFields, withoutPath } from "../values/values";
-import * as Frame from "./frames";
-import { EXTRA, INPUT, NEXT, NODE, SCOPE } from "./frames";
+import { EXTRA, Frame, INPUT, NEXT, NODE, SCOPE } from "./frames";
 import { yieldFor } from "./iteration";
 import type { Machine, Step } from "./machine";
 
@@ -33,8 +31,8 @@ function resume(machine: Machine, frame: Ref, node: Ref, input: Ref, scope = mac
 function applyFrom(machine: Machine, node: Ref, input: Ref, scope: Ref, next: Ref, mark: number): void {
   const { heap, words } = machine;
   const end = node + 1 + (words[node] >> 8);
-  for (let at = node + ARGUMENTS + mark - heap.stack; at < end; at++) {
-    if (words[words[at] + TRAITS] & IS_SIMPLE) heap.push(machine.valueOf(words[at], input, scope));
+  for (let at = node + Node.ARGUMENTS + mark - heap.stack; at < end; at++) {
+    if (words[words[at] + Node.TRAITS] & Node.IS_SIMPLE) heap.push(machine.valueOf(words[at], input, scope));
     else {
       const frame = machine.frame(Frame.AFTER_ARGUMENT, node, next, scope, input, heap.popRecord(TUPLE, mark));
       return machine.evaluate(words[at], input, scope, frame);
@@ -51,7 +49,7 @@ function iterate(machine: Machine, node: Ref, input: Ref): void {
   const tag = heap.tagOf(plain(heap, input));
   if (tag === ARRAY || (tag === OBJECT && yields !== Node.ELEMENTS)) {
     machine.choose(machine.frame(Frame.NEXT_CHILD, node, machine.next, NONE, input, NONE), small(0));
-  } else if (words[node + IS_OPTIONAL] !== TRUE) {
+  } else if (words[node + Node.IS_OPTIONAL] !== TRUE) {
     const what = yields === Node.VALUES ? ".[]" : yields === Node.ELEMENTS ? "ordering" : "keys";
     throw doesNotApply(heap, what, plain(heap, input));
   }
@@ -84,8 +82,8 @@ function call(machine: Machine, node: Ref, input: Ref): void {
   const meaning = heap.field(inner, 1);
   if (heap.tagOf(meaning) === TUPLE)
     return machine.evaluate(heap.field(meaning, 0), input, heap.field(meaning, 1), next);
-  for (let at = ARGUMENTS; at <= heap.lengthOf(node); at++) {
-    inner = machine.bind(inner, id + 1 + at - ARGUMENTS, heap.pair(TUPLE, words[node + at], scope));
+  for (let at = Node.ARGUMENTS; at <= heap.lengthOf(node); at++) {
+    inner = machine.bind(inner, id + 1 + at - Node.ARGUMENTS, heap.pair(TUPLE, words[node + at], scope));
   }
   return machine.evaluate(words[meaning + Node.DEFINITION], input, inner, next);
 }
@@ -101,7 +99,7 @@ export const CONTROL_STEPS: Readonly<Record<number, Step>> = Object.freeze({
     const { heap, words } = machine;
     return giveIfAny(
       machine,
-      childAt(heap, input, words[node + Node.KEY], words[node + IS_OPTIONAL] === TRUE),
+      childAt(heap, input, words[node + Node.KEY], words[node + Node.IS_OPTIONAL] === TRUE),
       machine.next,
     );
   },
@@ -112,7 +110,7 @@ export const CONTROL_STEPS: Readonly<Record<number, Step>> = Object.freeze({
       input,
       words[node + Node.FROM],
       words[node + Node.TO],
-      words[node + IS_OPTIONAL] === TRUE,
+      words[node + Node.IS_OPTIONAL] === TRUE,
     );
     return giveIfAny(machine, part, machine.next);
   },
@@ -121,23 +119,24 @@ export const CONTROL_STEPS: Readonly<Record<number, Step>> = Object.freeze({
 
   [Node.PIPE](machine, node, input) {
     const { words, scope } = machine;
-    const left = words[node + LEFT];
-    if (!(words[left + TRAITS] & IS_SIMPLE)) return start(machine, left, input, Frame.AFTER_STAGE, node, NONE);
-    return machine.evaluate(words[node + RIGHT], machine.valueOf(left, input, scope), scope, machine.next);
+    const left = words[node + Node.LEFT];
+    if (!(words[left + Node.TRAITS] & Node.IS_SIMPLE))
+      return start(machine, left, input, Frame.AFTER_STAGE, node, NONE);
+    return machine.evaluate(words[node + Node.RIGHT], machine.valueOf(left, input, scope), scope, machine.next);
   },
   [Frame.AFTER_STAGE](machine, frame, value) {
-    return resume(machine, frame, machine.words[machine.words[frame + NODE] + RIGHT], value);
+    return resume(machine, frame, machine.words[machine.words[frame + NODE] + Node.RIGHT], value);
   },
 
   [Node.COMMA](machine, node, input) {
     const { scope, next } = machine;
     machine.choose(machine.frame(Frame.RIGHT_OF_COMMA, node, next, scope, input, NONE), NONE);
-    return machine.evaluate(machine.words[node + LEFT], input, scope, next);
+    return machine.evaluate(machine.words[node + Node.LEFT], input, scope, next);
   },
   [Frame.RIGHT_OF_COMMA](machine, choice) {
     const { words } = machine;
     machine.dropChoice();
-    return resume(machine, choice, words[words[choice + NODE] + RIGHT], words[choice + INPUT]);
+    return resume(machine, choice, words[words[choice + NODE] + Node.RIGHT], words[choice + INPUT]);
   },
 
   // The cell says whether the left side has given anything true.
@@ -145,7 +144,7 @@ export const CONTROL_STEPS: Readonly<Record<number, Step>> = Object.freeze({
     const choice = machine.frame(Frame.RIGHT_OF_ALTERNATIVE, node, machine.next, machine.scope, input, NONE);
     return start(
       machine,
-      machine.words[node + LEFT],
+      machine.words[node + Node.LEFT],
       input,
       Frame.AFTER_PREFERRED,
       node,
@@ -161,11 +160,11 @@ export const CONTROL_STEPS: Readonly<Record<number, Step>> = Object.freeze({
   [Frame.RIGHT_OF_ALTERNATIVE](machine, choice) {
     const { words } = machine;
     if (machine.dropChoice() === TRUE) return machine.backtrack();
-    return resume(machine, choice, words[words[choice + NODE] + RIGHT], words[choice + INPUT]);
+    return resume(machine, choice, words[words[choice + NODE] + Node.RIGHT], words[choice + INPUT]);
   },
 
   [Node.TRY](machine, node, input) {
-    return start(machine, machine.words[node + LEFT], input, Frame.AFTER_TRIED, node, small(machine.heap.stack));
+    return start(machine, machine.words[node + Node.LEFT], input, Frame.AFTER_TRIED, node, small(machine.heap.stack));
   },
   [Frame.AFTER_TRIED]: (machine, frame, value) => machine.give(value, machine.words[frame + NEXT]),
 

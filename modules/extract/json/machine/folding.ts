@@ -1,19 +1,18 @@
 // The steps of FOLD, LIMIT and REDUCE, which take in the outputs of a source and keep their state in a cell.
 // One that is a tap has had its items already, as they streamed past, and finds its state in the SUMMARY that it is given.
-import * as Node from "../filter/nodes";
+import { firstStage, hasTrait, laterStages, Node } from "../filter/nodes";
 import { findTap, NEXT_TAP, TAP_NODE, TAP_RESULT, TAPS, unlessWhole } from "../stream/places";
 import { ARRAY, FALSE, fromSmall, type Heap, NONE, NULL, type Ref, small, SUMMARY } from "../values/heap";
 import { expectNumber, plain, withoutPath } from "../values/values";
 import { addItem, finishFold, groupFor, groupPlace, withGroup } from "./folds";
-import * as Frame from "./frames";
-import { EXTRA, INPUT, NEXT, NODE, SCOPE } from "./frames";
+import { EXTRA, Frame, INPUT, NEXT, NODE, SCOPE } from "./frames";
 import { countOf, finishList, gather, openTap, SUMMARY_GATHERING, SUMMARY_PLACE } from "./gathering";
 import { tapState, withTapState } from "./gathering";
 import { yieldFor } from "./iteration";
 import type { Machine, Step } from "./machine";
 
 function yieldsOf(heap: Heap, node: Ref): Ref {
-  return heap.words[Node.firstStage(heap, heap.words[node + Node.SOURCE]) + Node.YIELDS];
+  return heap.words[firstStage(heap, heap.words[node + Node.SOURCE]) + Node.YIELDS];
 }
 
 /** The state of a tap before its first item. */
@@ -32,7 +31,7 @@ function runTaps(machine: Machine, tap: Ref, gathering: Ref, key: Ref, child: Re
   const boundary = machine.frame(Frame.TAP_BOUNDARY, NONE, NONE, NONE, NONE, cell);
   const taker = machine.frame(Frame.AFTER_ITEM, node, boundary, NONE, unlessWhole(heap, words[tap + TAP_RESULT]), cell);
   const item = yieldFor(heap, yieldsOf(heap, node), key, child);
-  const rest = Node.laterStages(heap, words[node + Node.SOURCE]);
+  const rest = laterStages(heap, words[node + Node.SOURCE]);
   return rest ? machine.evaluate(rest, item, NONE, taker) : machine.give(item, taker);
 }
 
@@ -153,8 +152,7 @@ export const FOLDING_STEPS: Readonly<Record<number, Step>> = Object.freeze({
     if (heap.tagOf(node) === Node.LIMIT) return keepLimited(machine, taker, item);
     const by = words[node + Node.BY];
     const scope = words[taker + SCOPE];
-    if (Node.hasTrait(heap, by, Node.IS_SIMPLE))
-      return foldItem(machine, taker, machine.valueOf(by, item, scope), item);
+    if (hasTrait(heap, by, Node.IS_SIMPLE)) return foldItem(machine, taker, machine.valueOf(by, item, scope), item);
     return machine.evaluate(by, item, scope, machine.frame(Frame.AFTER_KEY, node, taker, NONE, item, NONE));
   },
   [Frame.AFTER_KEY]: (machine, frame, key) =>

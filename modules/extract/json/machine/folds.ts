@@ -1,7 +1,7 @@
 // What each kind of FOLD keeps of its items, and makes of them in the end. Every state begins as NONE.
 // `place` says what is needed of the result.
 import { add } from "../builtins/arithmetic";
-import { COLLECT, GROUP, LAST, MAX, MIN, SORT, SUM, UNIQUE } from "../filter/nodes";
+import { Node } from "../filter/nodes";
 import { EACH, HEAD, NEEDS, TAIL, TAPS, unlessWhole } from "../stream/places";
 import { ARRAY, type Heap, NONE, NULL, type Ref, TUPLE } from "../values/heap";
 import { compare, findPlace, halves, sortPairs } from "../values/order";
@@ -48,11 +48,12 @@ function addUnique(heap: Heap, state: Ref, key: Ref, item: Ref, place: Ref): Ref
 
 /** For every kind but COLLECT and GROUP, whose lists may have taps of their own. Of equals, `max` takes the last. */
 export function addItem(heap: Heap, kind: Ref, state: Ref, key: Ref, item: Ref, place: Ref): Ref {
-  if (kind === SUM) return state ? add(heap, state, item) : item;
-  if (kind === SORT) return addSorted(heap, state, key, item, place);
-  if (kind === UNIQUE) return addUnique(heap, state, key, item, place);
-  if (kind === LAST) return item;
-  const isBetter = !state || compare(heap, key, heap.field(state, 0)) < 0 === (kind === MIN);
+  if (kind === Node.SUM) return state ? add(heap, state, item) : item;
+  if (kind === Node.SORT) return addSorted(heap, state, key, item, place);
+  if (kind === Node.SORT_PAIRS) return addSorted(heap, state, heap.field(item, 0), heap.field(item, 1), place);
+  if (kind === Node.UNIQUE) return addUnique(heap, state, key, item, place);
+  if (kind === Node.LAST) return item;
+  const isBetter = !state || compare(heap, key, heap.field(state, 0)) < 0 === (kind === Node.MIN);
   return isBetter ? heap.pair(TUPLE, key, item) : state;
 }
 
@@ -82,13 +83,13 @@ function finishGroups(heap: Heap, state: Ref, place: Ref): Ref {
 
 /** NONE for no output. */
 export function finishFold(heap: Heap, kind: Ref, state: Ref, place: Ref): Ref {
-  if (kind === COLLECT) return finishList(heap, place, state);
-  if (kind === LAST) return state;
-  if (kind === SUM) return state || NULL;
-  if (kind === MIN || kind === MAX) return state ? heap.field(state, 1) : NULL;
+  if (kind === Node.COLLECT) return finishList(heap, place, state);
+  if (kind === Node.LAST) return state;
+  if (kind === Node.SUM) return state || NULL;
+  if (kind === Node.MIN || kind === Node.MAX) return state ? heap.field(state, 1) : NULL;
   if (!state) return heap.allocate(ARRAY, 0);
-  if (kind === GROUP) return finishGroups(heap, state, place);
-  if (kind === UNIQUE || needsEndsOnly(heap, place)) return halves(heap, state, 1);
+  if (kind === Node.GROUP) return finishGroups(heap, state, place);
+  if (kind === Node.UNIQUE || needsEndsOnly(heap, place)) return halves(heap, state, 1);
   const pairs = pileToArray(heap, state);
   sortPairs(heap, pairs);
   return halves(heap, pairs, 1);

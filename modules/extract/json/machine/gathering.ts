@@ -3,7 +3,7 @@
 import { EVERY_CHILD, HEAD, indexOfTap, LENGTH, NEEDS, NEXT_TAP, TAIL, TAPS } from "../stream/places";
 import { ARRAY, fromSmall, type Heap, NONE, type Ref, small, SUMMARY, TUPLE } from "../values/heap";
 import { concatenate } from "../values/values";
-import { CLOSED } from "./frames";
+import { Frame } from "./frames";
 
 // The fields of a gathering.
 const COUNT = 0;
@@ -79,7 +79,7 @@ export function withTapState(heap: Heap, gathering: Ref, tap: Ref, state: Ref): 
 
 /** The first tap from `tap` on that wants more items. */
 export function openTap(heap: Heap, gathering: Ref, tap: Ref): Ref {
-  while (tap && heap.tagOf(tapState(heap, gathering, tap)) === CLOSED) tap = heap.words[tap + NEXT_TAP];
+  while (tap && heap.tagOf(tapState(heap, gathering, tap)) === Frame.CLOSED) tap = heap.words[tap + NEXT_TAP];
   return tap;
 }
 

@@ -1,4 +1,4 @@
-import { ENTRIES, KEYS } from "../filter/nodes";
+import { Node } from "../filter/nodes";
 import type { Heap, Ref } from "../values/heap";
 import { objectOf } from "../values/values";
 
@@ -6,5 +6,5 @@ const ENTRY_NAMES = Object.freeze(["key", "value"]);
 
 /** What an ITERATE node gives for one child. */
 export function yieldFor(heap: Heap, yields: Ref, key: Ref, child: Ref): Ref {
-  return yields === ENTRIES ? objectOf(heap, ENTRY_NAMES, [key, child]) : yields === KEYS ? key : child;
+  return yields === Node.ENTRIES ? objectOf(heap, ENTRY_NAMES, [key, child]) : yields === Node.KEYS ? key : child;
 }

@@ -1,12 +1,12 @@
 import { type Failure, quote } from "../../../capability/failure";
 import { childAt } from "../builtins/paths";
 import { FilterError, filterFailed, RaisedValue, tooMuchHeld, unsupported } from "../errors";
-import { CHILD, CONSTANT, EMPTY, ID, KEY, LAST_NODE_TAG, LEFT, LITERAL, PIPE, RIGHT, VARIABLE } from "../filter/nodes";
+import { LAST_NODE_TAG, Node } from "../filter/nodes";
 import { collectGarbage } from "../values/collector";
 import { BLOB, fromSmall, type Heap, HEAP_FULL, NONE, NULL, type Ref, small, STRING, TUPLE } from "../values/heap";
 import { type JsonOutput, toJsonString, writeValue } from "../values/json";
 import { excerptOf, newString } from "../values/strings";
-import { AFTER_TRIED, CLOSED, EXTRA, FRAME_FIELDS, INPUT, NEXT, NODE, SCOPE, TAP_BOUNDARY } from "./frames";
+import { EXTRA, Frame, FRAME_FIELDS, INPUT, NEXT, NODE, SCOPE } from "./frames";
 import { STEPS } from "./steps";
 
 /** Enough for nearly every step. One that needs more finds the heap full, and is taken again. */
@@ -112,7 +112,7 @@ export class Machine {
 
   /** Ends the tap that has this cell, with all the choices that were made for it. */
   closeTap(cell: number, state: Ref, error: Ref): void {
-    this.words[cell] = this.heap.pair(CLOSED, state, error);
+    this.words[cell] = this.heap.pair(Frame.CLOSED, state, error);
     this.heap.stack = cell - 1;
     return this.backtrack();
   }
@@ -132,13 +132,13 @@ export class Machine {
   valueOf(node: Ref, value: Ref, scope: Ref): Ref {
     const { words } = this;
     for (;;) {
-      const stage = (words[node] & 0xff) === PIPE ? words[node + LEFT] : node;
+      const stage = (words[node] & 0xff) === Node.PIPE ? words[node + Node.LEFT] : node;
       const tag = words[stage] & 0xff;
-      if (tag === CHILD) value = childAt(this.heap, value, words[stage + KEY], false);
-      else if (tag === LITERAL) value = words[stage + CONSTANT];
-      else if (tag === VARIABLE) value = words[this.find(scope, words[stage + ID]) + 2];
+      if (tag === Node.CHILD) value = childAt(this.heap, value, words[stage + Node.KEY], false);
+      else if (tag === Node.LITERAL) value = words[stage + Node.CONSTANT];
+      else if (tag === Node.VARIABLE) value = words[this.find(scope, words[stage + Node.ID]) + 2];
       if (stage === node) return value;
-      node = words[node + RIGHT];
+      node = words[node + Node.RIGHT];
     }
   }
 
@@ -186,13 +186,13 @@ export class Machine {
       words[error] += BLOB - STRING;
     }
     let frame = this.next;
-    while (frame && heap.tagOf(frame) !== AFTER_TRIED && heap.tagOf(frame) !== TAP_BOUNDARY)
+    while (frame && heap.tagOf(frame) !== Frame.AFTER_TRIED && heap.tagOf(frame) !== Frame.TAP_BOUNDARY)
       frame = words[frame + NEXT];
     if (!frame) throw this.failure(error);
     const address = fromSmall(words[frame + EXTRA]);
-    if (heap.tagOf(frame) === TAP_BOUNDARY) this.closeTap(address, words[address], error);
+    if (heap.tagOf(frame) === Frame.TAP_BOUNDARY) this.closeTap(address, words[address], error);
     else {
-      const handler = words[words[frame + NODE] + RIGHT];
+      const handler = words[words[frame + NODE] + Node.RIGHT];
       const isOurs = heap.tagOf(error) === BLOB;
       if (isOurs && !this.ignoresInput(handler))
         throw unsupported(`catching the text of ${quote(excerptOf(heap, error))}`);
@@ -204,8 +204,8 @@ export class Machine {
 
   private ignoresInput(node: Ref): boolean {
     const { heap, words } = this;
-    const tag = heap.tagOf(heap.tagOf(node) === PIPE ? words[node + LEFT] : node);
-    return tag === EMPTY || tag === LITERAL || tag === VARIABLE;
+    const tag = heap.tagOf(heap.tagOf(node) === Node.PIPE ? words[node + Node.LEFT] : node);
+    return tag === Node.EMPTY || tag === Node.LITERAL || tag === Node.VARIABLE;
   }
 
   private failure(error: Ref): Failure {

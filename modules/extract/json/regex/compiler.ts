@@ -3,7 +3,7 @@ import { unsupported } from "../errors";
 import { ARRAY, BLOB, type Heap, NULL, type Ref, TUPLE } from "../values/heap";
 import { codePointAt, excerptOf, nextChar, substring } from "../values/strings";
 import { foldCase, isSpace, SHARP_S } from "./characters";
-import * as Op from "./program";
+import { Op } from "./program";
 
 const MAX_GROUPS = 24;
 const MAX_NESTING = 12;

@@ -1,7 +1,7 @@
 import { fromSmall, type Heap, NONE, type Ref, small, TUPLE } from "../values/heap";
 import { codePointAt, nextChar, previousChar } from "../values/strings";
 import { foldCase, isDigit, isSpace, isWordCharacter, SHARP_S, unknownCharacter, upperCase } from "./characters";
-import * as Op from "./program";
+import { GROUP_NAMES, Op, PROGRAM } from "./program";
 
 const LINE_FEED = 0x0a;
 const LETTER_S = 0x73;
@@ -225,9 +225,8 @@ export function search(heap: Heap, regex: Ref, subject: Ref, offset: number): Re
   const mark = heap.stack;
   heap.push(regex);
   heap.push(subject);
-  const groups = heap.lengthOf(heap.field(regex, Op.GROUP_NAMES));
-  if (new Matcher(heap, heap.field(regex, Op.PROGRAM), subject, groups).search(offset))
-    return heap.popRecord(TUPLE, mark);
+  const groups = heap.lengthOf(heap.field(regex, GROUP_NAMES));
+  if (new Matcher(heap, heap.field(regex, PROGRAM), subject, groups).search(offset)) return heap.popRecord(TUPLE, mark);
   heap.stack = mark;
   return NONE;
 }

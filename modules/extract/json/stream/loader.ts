@@ -1,5 +1,5 @@
 import type { Token } from "../../../json/reader";
-import { NEW_ITEM } from "../machine/frames";
+import { Frame } from "../machine/frames";
 import { finishList, openTap, summarise } from "../machine/gathering";
 import type { Machine } from "../machine/machine";
 import type { Tokens } from "../tokens";
@@ -226,7 +226,7 @@ export class Loader {
       makeRoom(heap, SPARE_WORDS);
       const name = isArray ? NONE : words[heap.stack + 1];
       const gathering = machine.run(
-        machine.frame(NEW_ITEM, place, NONE, name, NONE, words[level + GATHERING]),
+        machine.frame(Frame.NEW_ITEM, place, NONE, name, NONE, words[level + GATHERING]),
         words[heap.stack],
       );
       words[level + GATHERING] = gathering;

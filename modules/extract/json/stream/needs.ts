@@ -2,7 +2,7 @@
 // where the values will be. Whatever is used in a way that is not known here is needed whole.
 import { BUILTINS } from "../builtins/table";
 import { invalidFilter } from "../errors";
-import * as Node from "../filter/nodes";
+import { firstStage, laterStages, Node } from "../filter/nodes";
 import { fromSmall, type Heap, NONE, NULL, type Ref, STRING, TUPLE } from "../values/heap";
 import { asciiString } from "../values/strings";
 import { addTap, DELETED, EACH, eachOf, EVERY_CHILD, findTap, LENGTH, memberPlace, need, needEnd } from "./places";
@@ -205,7 +205,7 @@ class Analysis {
   private visitList(node: Ref, input: Ref): void {
     const { heap, words, oldestUsed } = this;
     const source = words[node + Node.SOURCE];
-    const iterate = Node.firstStage(heap, source);
+    const iterate = firstStage(heap, source);
     if (!input || heap.tagOf(iterate) !== Node.ITERATE || !this.canBeTap(node)) {
       return this.follow(source, input, (item) => this.visitFolding(node, input, item, () => {}));
     }
@@ -218,7 +218,7 @@ class Analysis {
       this.oldestUsed = Math.min(oldestUsed, this.oldestUsed);
     };
     this.oldestUsed = Infinity;
-    return this.follow(Node.laterStages(heap, source), this.yielded(iterate, input), (item) =>
+    return this.follow(laterStages(heap, source), this.yielded(iterate, input), (item) =>
       this.visitFolding(node, input, item, decide),
     );
   }

@@ -1,8 +1,7 @@
 // Cuts a filter in two: the leading path, which is followed through the document as it streams past, and the rest,
 // which the machine runs on each value at the path's end.
 import { Builder } from "../filter/builder";
-import * as Node from "../filter/nodes";
-import { firstStage, isCollect, isIterateValues, laterStages } from "../filter/nodes";
+import { firstStage, hasTrait, isCollect, isIterateValues, laterStages, Node } from "../filter/nodes";
 import { fromSmall, type Heap, NONE, NULL, type Ref } from "../values/heap";
 import { findNeeds } from "./needs";
 import { newPlace } from "./places";
@@ -85,6 +84,6 @@ export function makePlan(heap: Heap, filter: Ref): Plan {
   }
   // Keys and entries are no step, but a fold of them is a tap. This one gets no items, as EMIT gives none.
   if (heap.tagOf(firstStage(heap, rest)) === Node.ITERATE) rest = build.fold(Node.LAST, rest);
-  const givesMany = Node.hasTrait(heap, filter, Node.MAY_GIVE_MANY);
+  const givesMany = hasTrait(heap, filter, Node.MAY_GIVE_MANY);
   return { steps, rest, restPlace: findNeeds(heap, rest), givesMany, isBracketed };
 }

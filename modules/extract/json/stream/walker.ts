@@ -1,5 +1,5 @@
 import type { Token } from "../../../json/reader";
-import { EMIT, laterStages } from "../filter/nodes";
+import { laterStages, Node } from "../filter/nodes";
 import { Machine } from "../machine/machine";
 import type { Tokens } from "../tokens";
 import { type Heap, NONE, NULL, type Ref } from "../values/heap";
@@ -55,7 +55,7 @@ export class Walker {
     if (step && (token === "array" ? !step.name : token === "object" && (step.name || step.kind === "each"))) {
       counts.push(0);
       if (step.kind === "slice") this.output.open("array");
-    } else if (!step && this.heap.tagOf(plan.rest) === EMIT) {
+    } else if (!step && this.heap.tagOf(plan.rest) === Node.EMIT) {
       this.copyEnd = counts.length;
       return this.copy(token);
     } else {
