@@ -18,6 +18,7 @@ const MAX_LEVELS = 12;
 const MAX_SEEN_BYTES = 4096;
 /** A path, a type and a byte for their length. */
 const MAX_HEAD_BYTES = MAX_PATH_BYTES + 16;
+const QUICK_TEXTS = 8;
 
 export const OUTLINE_BYTES = WINDOW_BYTES + MAX_SEEN_BYTES + MAX_HEAD_BYTES;
 
@@ -40,12 +41,20 @@ function quoted(text: string): string {
 /** Short texts in one block, each after a byte for its length. */
 class TextSet {
   size = 0;
+  /** The first few again, where the engine compares them much faster. Most elements have few paths. */
+  private readonly first: string[] = [];
 
   constructor(private readonly block: Uint8Array) {}
 
+  clear(): void {
+    this.size = this.first.length = 0;
+  }
+
   /** False if it was there already. When the block is full, it is not added. */
   add(text: string): boolean {
-    const { block } = this;
+    const { block, first } = this;
+    if (first.includes(text)) return false;
+    if (first.length < QUICK_TEXTS) first.push(text);
     const bytes = encodeUtf8(text);
     for (let at = 0; at < this.size; at += 1 + block[at]) {
       let unchecked = block[at] === bytes.length ? bytes.length : -1;
@@ -160,7 +169,7 @@ export class OutlineReader implements Sink {
     const { isArray, listed, pathLength } = this.open.pop() as Container;
     const { count } = this.tokens.reader;
     this.path = this.path.slice(0, pathLength);
-    if (isArray && --this.openArrays === 0) this.seen.size = 0;
+    if (isArray && --this.openArrays === 0) this.seen.clear();
     const head = (isArray || !count || count > listed) && this.newHead(isArray ? "array" : "object");
     if (head) this.line(`${head} of ${count}${isArray ? "" : count ? ` keys, ${listed} listed` : " keys"}`);
   }

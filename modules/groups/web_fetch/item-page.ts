@@ -1,17 +1,24 @@
 import { quote } from "../../capability/failure";
 import { writeValue } from "../../json/stream";
 import { JsonBytes } from "../../json/values";
+import type { TextOutput } from "../../json/writer";
 import { noMemory } from "../../memory/budget";
 import { ByteBuffer } from "../../memory/buffer";
+import { encodeUtf8 } from "../../text/utf8";
 import type { PageResult, Window } from "./text-page";
 
 /** One page of an answer that is an array or an object. It is cut between its items, and `offset` counts those. */
-export class ItemPage {
+export class ItemPage implements TextOutput {
+  isFull = false;
+  /** Of the present item, if it is a member. */
+  name: string | undefined = undefined;
+  /** The size of all that was written, with what belongs to earlier pages. */
+  totalBytes = 2;
   private readonly buffer: ByteBuffer;
   private room: number;
-  private index = 0;
-  private isFull = false;
-  private refusedName: string | undefined = undefined;
+  private index = -1;
+  /** Where the present item begins, with its comma. */
+  private itemStart = 1;
 
   constructor(
     private readonly window: Window,
@@ -24,20 +31,33 @@ export class ItemPage {
 
   /** Adds plain data; to an object, under a name of ours. Returns false when no more is wanted. */
   add(item: unknown, name?: string): boolean {
-    const { buffer, brackets } = this;
+    if (this.beginItem(name) && (name === undefined || this.writeText(`"${name}":`))) writeValue(item, this);
+    return !this.isFull;
+  }
+
+  /** The item's JSON then comes through `writeText`. False if it is not on this page. */
+  beginItem(name?: string): boolean {
     const { offset } = this.window;
     if (this.isFull) return false;
-    if (this.index < offset) return ++this.index > 0;
-    // The closing bracket is always there, so that a full lease cannot leave the page without it.
-    const end = buffer.length - 1;
-    buffer.truncate(end);
-    const prefix = (this.index > offset ? "," : "") + (name === undefined ? "" : `"${name}":`);
-    const fits = buffer.writeText(prefix) && writeValue(item, buffer) && buffer.writeText(brackets[1]);
-    if (fits && buffer.length <= this.room) return ++this.index > 0;
-    buffer.truncate(end);
+    this.name = name;
+    this.itemStart = this.buffer.length - 1;
+    if (++this.index > offset) return this.writeText(",");
+    if (this.index) this.totalBytes++;
+    return this.index === offset;
+  }
+
+  /** The closing bracket is always there, so that a full lease cannot leave the page without it. */
+  writeText(text: string): boolean {
+    const { buffer, brackets } = this;
+    if (this.isFull) return false;
+    const bytes = encodeUtf8(text + brackets[1]);
+    this.totalBytes += bytes.length - 1;
+    if (this.index < this.window.offset) return true;
+    buffer.truncate(buffer.length - 1);
+    if (buffer.length + bytes.length <= this.room && buffer.write(bytes)) return true;
+    buffer.truncate(this.itemStart);
     buffer.writeText(brackets[1]);
     this.isFull = true;
-    this.refusedName = name;
     return false;
   }
 
@@ -54,8 +74,8 @@ export class ItemPage {
     if (!this.isFull) return result;
     result.next_offset = this.index;
     if (this.index === offset) {
-      const item = this.refusedName === undefined ? `Item ${offset}` : `The member ${quote(this.refusedName)}`;
-      result.hint = `${item} alone is too large. Raise max_body_bytes, or skip it with offset ${offset + 1}.`;
+      const item = this.name === undefined ? `Item ${offset}` : `The member ${quote(this.name)}`;
+      result.hint = `${item} alone is too large. Ask for less, raise max_body_bytes, or skip it with offset ${offset + 1}.`;
     }
     return result;
   }

@@ -1,82 +1,23 @@
-import { quote } from "../../capability/failure";
 import { unsupported } from "../../extract/json/errors";
 import type { Answer } from "../../extract/json/jq";
 import { MAX_NUMBER_CHARS, numberTooLong } from "../../extract/json/values/numbers";
 import { writeValue } from "../../json/stream";
 import { JsonBytes, JsonText } from "../../json/values";
-import { JsonWriter, type TextOutput } from "../../json/writer";
+import { JsonWriter } from "../../json/writer";
 import { noMemory } from "../../memory/budget";
 import { bufferBytes, ByteBuffer } from "../../memory/buffer";
 import { encodeUtf8 } from "../../text/utf8";
+import { ItemPage } from "./item-page";
 import { type PageResult, TextPage, type Window } from "./text-page";
 
 /** An app that gets the answer as an object may go through it by recursion, on a small stack. */
 const MAX_ANSWER_DEPTH = 24;
 
-/** One page of an array or object. It is cut between items, and `offset` counts those. */
-class ItemsPage implements TextOutput {
-  isFull = false;
-  /** For the present item, unless that is on an earlier page and need not be measured. */
-  writer: JsonWriter | undefined = undefined;
-  name: string | undefined = undefined;
-  /** The size of all items so far, those of earlier pages included. It is counted until it passes the cap. */
-  totalBytes = 2;
-  private readonly buffer: ByteBuffer;
-  private index = -1;
-  /** The size of the page up to the last whole item. */
-  private wholeSize = 0;
-
-  constructor(
-    private readonly window: Window,
-    private readonly brackets: "[]" | "{}",
-  ) {
-    this.buffer = new ByteBuffer(window.lease);
-    if (!this.buffer.writeText(brackets[0])) throw noMemory("the answer");
-  }
-
-  beginItem(): void {
-    const { offset, cap } = this.window;
-    if (this.isFull) return;
-    this.wholeSize = this.buffer.length;
-    this.name = undefined;
-    this.writer = ++this.index >= offset || this.totalBytes <= cap ? (this.writer ?? new JsonWriter(this)) : undefined;
-    if (this.index > offset) this.writeText(",");
-    else if (this.index) this.totalBytes++;
-  }
-
-  endItem(): void {
-    this.writer?.flush();
-  }
-
-  writeText(text: string): boolean {
-    const { buffer, window } = this;
-    const bytes = encodeUtf8(text);
-    this.totalBytes += bytes.length;
-    if (this.index < window.offset) return true;
-    // The last byte is written now and taken back, so that there is memory for the closing bracket.
-    this.isFull ||= buffer.length + bytes.length >= window.cap || !buffer.write(bytes) || !buffer.writeText(" ");
-    if (!this.isFull) buffer.truncate(buffer.length - 1);
-    return !this.isFull;
-  }
-
-  result(): PageResult {
-    const { buffer, index } = this;
-    const { offset } = this.window;
-    if (this.isFull) buffer.truncate(this.wholeSize);
-    buffer.writeText(this.brackets[1]);
-    const result: PageResult = { body: new JsonBytes(buffer, offset), truncated: this.isFull };
-    if (this.isFull) result.next_offset = index;
-    if (this.isFull && index === offset) {
-      const item = this.name === undefined ? `Item ${offset}` : `The member ${quote(this.name)}`;
-      result.hint = `${item} alone is too large. Ask for a part of it, raise max_body_bytes, or skip it with offset ${offset + 1}.`;
-    }
-    return result;
-  }
-}
-
 /** One page of a filter's answer. An array or object is cut between its items, and a string as text is. */
 export class ValuePage implements Answer {
-  private items: ItemsPage | undefined = undefined;
+  private items: ItemPage | undefined = undefined;
+  /** For the present item, unless that is on an earlier page and need not be measured. */
+  private writer: JsonWriter | undefined = undefined;
   private text: TextPage | undefined = undefined;
   private scalar: ByteBuffer | undefined = undefined;
   /** The size of a string's text, with what earlier pages had. */
@@ -110,17 +51,17 @@ export class ValuePage implements Answer {
       return this.advise('More JSON documents follow. For the outputs of all, end the filter with ", empty".');
     }
     const first = hasOutput && (this.result().body as JsonBytes | JsonText);
-    this.text = this.scalar = undefined;
+    this.text = this.scalar = this.writer = undefined;
     this.open("array");
     if (!first) return;
-    const items = this.items as ItemsPage;
+    const items = this.items as ItemPage;
     items.beginItem();
     writeValue(first, items);
     first.buffer.close();
   }
 
   open(kind: "object" | "array"): void {
-    if (!this.depth) this.items = new ItemsPage(this.window, kind === "array" ? "[]" : "{}");
+    if (!this.depth) this.items = new ItemPage(this.window, kind === "array" ? "[]" : "{}");
     else this.writerForToken()?.open(kind);
     this.isMidway = false;
     if (++this.depth > MAX_ANSWER_DEPTH)
@@ -128,13 +69,13 @@ export class ValuePage implements Answer {
   }
 
   end(): void {
-    if (--this.depth) this.items?.writer?.end();
+    if (--this.depth) this.writer?.end();
     return this.endToken(false);
   }
 
   name(text: string, isPartial = false): void {
     this.writerForToken()?.name(text, isPartial);
-    if (this.depth === 1) (this.items as ItemsPage).name ??= text;
+    if (this.depth === 1) (this.items as ItemPage).name ??= text;
     this.isMidway = true;
   }
 
@@ -164,13 +105,14 @@ export class ValuePage implements Answer {
   }
 
   private writerForToken(): JsonWriter | undefined {
-    const items = this.items as ItemsPage;
-    if (this.depth === 1 && !this.isMidway) items.beginItem();
-    return items.writer;
+    const items = this.items as ItemPage;
+    if (this.depth > 1 || this.isMidway) return this.writer;
+    const isWanted = items.beginItem() || items.totalBytes <= this.window.cap;
+    return (this.writer = isWanted ? (this.writer ?? new JsonWriter(items)) : undefined);
   }
 
   private endToken(isPartial: boolean): void {
     this.isMidway = isPartial;
-    if (this.depth === 1 && !isPartial) this.items?.endItem();
+    if (this.depth === 1 && !isPartial) this.writer?.flush();
   }
 }
