@@ -61,7 +61,7 @@ export class Porthole {
   addTool(tool: Tool<Porthole>): void {
     const { name } = tool;
     if (typeof tool.timeoutMs !== "function") throw invalidInput("addTool takes what defineTool gives.", "Use that.");
-    if (this.registry.groups().some((group) => group.name === name)) {
+    if (this.registry.groups().some((group) => group.name === name || group.tools.includes(name))) {
       throw invalidInput(`There is a tool or group "${name}" already.`, "Choose another name.");
     }
     this.registry.register({ name, tools: [tool] }, this);

@@ -93,14 +93,9 @@ export class Registry {
     return this.runs.map((run) => run.call);
   }
 
-  /** Registering a group again changes nothing. Throws if a tool's name is taken. */
+  /** Registering a group again changes nothing. Of two enabled tools with one name, the earlier is listed and run. */
   register<Host>(group: Group<Host>, host: Host): void {
     if (this.registrations.some((it) => it.group.name === group.name)) return;
-    const names = this.groups().flatMap((it) => it.tools);
-    for (const { name } of group.tools) {
-      if (names.includes(name)) throw invalidInput(`There is a tool ${quote(name)} already.`, "Choose another name.");
-      names.push(name);
-    }
     this.registrations.push({ group, host, enabled: true, visible: true });
   }
 
@@ -200,7 +195,8 @@ export class Registry {
   }
 
   private listed(): Tool[] {
-    return this.registrations.flatMap((it) => (it.enabled && it.visible ? it.group.tools : []));
+    const tools = this.registrations.flatMap((it) => (it.enabled && it.visible ? it.group.tools : []));
+    return tools.filter((tool, at) => tools.findIndex((it) => it.name === tool.name) === at);
   }
 
   private unknownTool(name: string): Failure {

@@ -5,6 +5,7 @@ import { History, openai } from "../../../modules/providers/index";
 import { reply, textOf } from "../../support/bytes";
 import { assertHas } from "../../support/fake-device";
 import { appDevice, streaming, URL } from "../app/support";
+import { start, volatileHost } from "../faults/support";
 import { APIS } from "./streams";
 
 const PAGE = 'a "page"\\ é😀\n'.repeat(300);
@@ -98,6 +99,26 @@ test("a full flash loses the unfinished turn and no other", async () => {
   assert.throws(() => history.commit(), /No turn has begun/);
   assert.equal(await promptsIn(device, history), ["a"]);
   await device.assertSettled();
+});
+
+test("a power cut at any step of a turn leaves whole turns, and loses none that was kept and fits", async () => {
+  const outcomes = new Set();
+  for (let power = 1, wasCut = true; wasCut; power++) {
+    const host = volatileHost({});
+    addTurns(new History(start(host).porthole, openai), "a".repeat(100), "b".repeat(100));
+    const device = start(host, { power });
+    try {
+      addTurns(new History(device.porthole, openai, { maxBytes: 300 }), "c".repeat(100));
+    } catch (error) {
+      if (!device.wasCut) throw error;
+    }
+    ({ wasCut } = device);
+    for (const share of [0, 0.5, 1]) {
+      const next = chat(APIS[0], { ports: { files: host.files.afterPowerCut(share) } });
+      outcomes.add((await promptsIn(next, new History(next.porthole, openai))).join(""));
+    }
+  }
+  assert.equal([...outcomes], ["ab", "abc", "bc"]);
 });
 
 test("a model cannot write to the history, and a name cannot leave its folder", async () => {

@@ -29,12 +29,12 @@ const JOBS = Object.freeze({
   tool: ({ registry }, url) => registry.call("record", { url, deep: [[[1]]] }),
   upload: async (porthole, url) => (await porthole.fetch(`${url}count`, { method: "POST", body: pieces() })).json(),
   async events(porthole, url) {
-    let [count, status] = [0];
+    let [count, beside] = [0];
     for await (const { id } of serverSentEvents(await porthole.fetch(`${url}events`))) {
-      if (id === "0") ({ status } = await porthole.registry.call("http_request", { url: `${url}count` }));
+      if (id === "0") beside = await porthole.registry.call("http_request", { url: `${url}count` });
       if (Number(id) === count) count++;
     }
-    return { count, status };
+    return { count, status: beside.error ?? beside.status };
   },
   async replies(porthole, url) {
     const sent = [];
