@@ -1,3 +1,4 @@
+import Modules from "modules";
 import type { HostLimits, Ports } from "porthole/ports";
 import { affordsName } from "./workarounds/names";
 
@@ -34,7 +35,9 @@ export class Heap {
 /** The budget decides which calls run together, but each also has a bounded state in the XS heap. */
 export function callsThatFit(): Pick<HostLimits, "activeCalls" | "documentCalls"> {
   const further = Math.floor((Heap.freeSlots() - FIRST_CALL_SLOTS) / FURTHER_CALL_SLOTS);
-  return { activeCalls: Math.min(1 + Math.max(0, further), MOST_CALLS), documentCalls: 1 };
+  // In a build with no reader of documents, the first call's slots hold two calls, such as a long poll and a tool.
+  const least = further >= 0 && !Modules.has("porthole/groups/cap_web_fetch") ? 2 : 1;
+  return { activeCalls: Math.min(Math.max(least, 1 + further), MOST_CALLS), documentCalls: 1 };
 }
 
 type HeapPorts = Pick<Ports, "bodyCeiling" | "heapRoom" | "heap" | "allocate">;

@@ -52,6 +52,8 @@ function optionalPort<Port>(folder: string): Port | undefined {
 
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
+  // First, as its measure allows for the ports themselves.
+  const calls = callsThatFit();
   const settings = options.settings ?? platform.createSettings();
   const { namespace = DEFAULT_NAMESPACE, roots, bodyCeiling } = options;
   const connectSecure = createSecureConnector((host) => readTrust(settings, namespace, host, roots));
@@ -67,7 +69,7 @@ export function createPorts(options: HostOptions = {}): Ports {
     ...createHeapPorts(bodyCeiling),
     limits: {
       ...LIMITS,
-      ...callsThatFit(),
+      ...calls,
       tlsConnections: tlsConnectionsThatFit(),
       bodyBytes: bodyCeiling,
       ...options.limits,
