@@ -135,6 +135,7 @@ export class Transfer implements Sink {
   private causeIfPassing(failure: Failure, attempts: number): string {
     const { code, message, hint, retryable } = failure;
     if (this.call.aborted) throw this.call.aborted;
+    if (code === "RateLimited") throw failure;
     if (code === "RequestFailed" && !retryable) throw failed(message, hint);
     if (!retryable || code === "DownloadFailed" || (attempts === 1 && code !== "RequestFailed" && !this.isReceiving)) {
       throw failure;

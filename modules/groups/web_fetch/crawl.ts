@@ -39,6 +39,8 @@ function targetOf(url: Url): string {
 /** A breadth-first walk of the origin that the first page lands on. */
 export class Crawl {
   private origin: string;
+  /** The limit that stopped it. */
+  private limit: Failure | undefined = undefined;
   private hasLanded = false;
   private readonly hints = new Hints();
   private readonly robotsSpace: Workspace;
@@ -77,6 +79,7 @@ export class Crawl {
       if (!this.allows(target)) continue;
       asked++;
       await this.visitOrExplain(parseUrl(this.origin + target));
+      if (this.limit) break;
     }
     if (asked < options.maxPages && frontier.hasLostLinks)
       this.hints.add("Some links were too long or too many to follow.");
@@ -87,7 +90,8 @@ export class Crawl {
     const body = site.write(url);
     let advice = site.wasCut ? "Pages were shortened. Fetch one alone, or raise max_body_bytes." : undefined;
     if (call.aborted) advice = "Time ran out before the crawl ended. Raise timeout_ms.";
-    const truncated = site.wasCut || !!call.aborted;
+    if (this.limit) advice = `The crawl stopped early. ${this.limit.message} ${this.limit.hint}`;
+    const truncated = site.wasCut || !!call.aborted || !!this.limit;
     const result = { status: first.head.status, url, body, truncated, ...this.hints.member(advice) };
     options.mask?.value(result);
     return result;
@@ -122,6 +126,7 @@ export class Crawl {
       await this.porthole.client.fetch(this.call, request, options);
     } catch (error) {
       const { code, message, hint, retryable } = asFailure(error);
+      if (code === "RateLimited") throw error;
       // A garbled answer is no answer, and the site may mend it.
       const mayPass = retryable || code === "RequestFailed" || code === "TooManyRedirects";
       const why = `Nothing is crawled, because robots.txt could not be read. ${message}`;
@@ -206,7 +211,8 @@ export class Crawl {
       if (aborted && aborted.code !== "Timeout") throw aborted;
       const { code, message } = asFailure(error);
       if (this.isInPage) this.site.removePage();
-      if (code === "StatusNotAccepted") this.site.addRefusal(formatUrl(url), status as number);
+      if (code === "RateLimited") this.limit = asFailure(error);
+      else if (code === "StatusNotAccepted") this.site.addRefusal(formatUrl(url), status as number);
       else if (code !== "RobotsDisallowed") this.site.addError(formatUrl(url), message);
     }
   }

@@ -93,7 +93,9 @@ test("hops, crawled pages, probes and the app's tools count, and the app's own r
   await device.call("own", {});
   assert.is(used(), 5);
   const before = device.requests.length;
-  await device.call("web_fetch", { url: "http://a.test/", traverse: { respect_robots: false } });
+  const crawl = (traverse) => device.call("web_fetch", { url: "http://a.test/", traverse });
+  assertHas(await crawl({ respect_robots: false }), { status: 200, truncated: true, hint: /stopped early.*calls=7/ });
+  assertHas(await crawl({}), { code: "RateLimited", retry_after_ms: 3_600_000 });
   assert.is(device.requests.length - before, 2);
   assertHas(await device.call("own", {}), { code: "RateLimited" });
   assert.is((await device.clock.run(porthole.fetch("http://a.test/"))).status, 200);
@@ -127,6 +129,17 @@ test("a URL counts as sent, a request that does not fit is not begun, and a down
   assertHas(await other.request(), { code: "RateLimited" });
   assert.equal([other.files.paths(), other.requests.length], [[], 1]);
   other.assertReleased();
+});
+
+test("a download that meets a limit is not tried again", async () => {
+  const ports = { sha256: () => ({ update() {}, finish: () => new Uint8Array(32) }) };
+  const serve = (_, peer) => [reply("x".repeat(100), { "Content-Length": 9000 }), "x".repeat(8900)].forEach(peer.send);
+  const device = limited("received_bytes=5000", { serve, ports });
+  registerNetworkGroup(device.porthole);
+  assertHas(await device.call("download", { url: "http://a.test/", path: "a" }), {
+    code: "RateLimited",
+    retry_after_ms: 3_600_000,
+  });
 });
 
 test("a layer's limits hold for its children, beside the device's, and making it again does not refill them", async () => {
