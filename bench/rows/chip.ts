@@ -12,8 +12,8 @@ import { type Figure, formatValue, KB, type Row, Skipped } from "../figure";
 
 const PARTITION_ROW_BYTES = 32;
 const APP_TYPE = 0;
-/** What the rig does not link: Wi-Fi's libraries (183 KB), the rest of ESP-IDF (83 KB), and padding (up to 64 KB). */
-const UNLINKED_BYTES = 330 * KB;
+/** What the rig does not link: Wi-Fi's libraries (183 KB), the rest of ESP-IDF (137 KB), and 40 KB for padding and glue. */
+const UNLINKED_BYTES = 360 * KB;
 
 async function* image(): AsyncGenerator<Figure> {
   const { toolPrefix, elf, partitionTable } = firmware();

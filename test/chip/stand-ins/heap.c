@@ -21,6 +21,10 @@ extern uint8_t rigHeap[], rigStaticData[], rigStaticDataEnd[];
 static uint32_t gLeastFree;
 
 const soc_memory_type_desc_t soc_memory_types[] = {{"RAM", {kCapabilities}}};
+const size_t soc_memory_type_count = 1;
+/* For adding a region later, which nothing does. Without these the linker would bring in the C3's own layout. */
+const soc_memory_region_t soc_memory_regions[1];
+const size_t soc_memory_region_count = 0;
 
 size_t soc_get_available_memory_region_max_count(void)
 {
