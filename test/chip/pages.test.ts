@@ -27,6 +27,11 @@ const EXTREME_PAGES = {
     3,
     () => `<base href="/${"b".repeat(2000)}/"><a href="a${"<".repeat(2000)}">x</a>`,
   ),
+  "URLs just within the limit": times(
+    3,
+    (at) =>
+      `<base href="/${"b".repeat(1300)}/"><a href="${at}${"<".repeat(650)}">x</a><a href="/${at}${"c".repeat(2000)}">x</a>`,
+  ),
   "deep custom elements": times(
     200,
     (at) => `<a-custom-element-with-a-long-name${at} class="${"a-".repeat(60)}"><ul><li><blockquote>x`,
@@ -83,6 +88,11 @@ for (const board of BOARDS) {
           const result = await device.call("web_fetch", { url: https(), ...UNHURRIED, ...input });
           assertHas(result, { status: 200, code: undefined }, `${name}, ${JSON.stringify(input)}`);
         }
+      }
+      body = `<p>${times(3, (at) => `<a href="${at}${"<".repeat(650)}">x</a><a href="/${at}${"c".repeat(2000)}">x</a>`)}`;
+      for (const input of inputs) {
+        const url = https(`/${"p".repeat(3900)}/`);
+        assertHas(await device.call("web_fetch", { url, ...UNHURRIED, ...input }), { status: 200, code: undefined });
       }
       body = EXTREME_FEED;
       const feed = await device.call("web_fetch", { url: https(), mode: "feed", ...UNHURRIED });

@@ -34,11 +34,11 @@ class Article implements Content {
   private excludedDepth = NONE;
   private doubtfulDepth = NONE;
   private articleDepth = NONE;
-  /** A `<main>`, or the parent of the `<article>` with the headline, whose end is the end of the answer. */
+  /** A `<main>`, or an element round the `<article>` with the headline, whose end is the end of the answer. */
   private mainDepth = NONE;
   private proseBeforeMain = 0;
-  /** The article's element has ended, so only another `<article>` beside it can go on with it. */
-  private isBetweenParts = false;
+  /** The element with the headline has ended, and only doubtful text has come since. */
+  private isAfterArticle = false;
   private headlineArticleDepth = NONE;
 
   constructor(
@@ -72,13 +72,12 @@ class Article implements Content {
     }
     const isJudged = this.excludedDepth === NONE && !(kind & (ROOT | HEADING | CELL)) && !layout.isInCode;
     const verdict = isJudged ? verdictOn(name, kind, source) : NEUTRAL;
-    const isAfterArticle = this.isBetweenParts && name !== "article";
-    if (selection.hasOpening && (verdict >= LIKELY || isAfterArticle)) {
+    if (selection.hasOpening && verdict >= LIKELY) {
       layout.endBlock(1);
       return false;
     }
     layout.open(name, kind, source, depth);
-    this.isBetweenParts = false;
+    if (name === "article" && this.isAfterArticle) this.position.rejoin();
     if (verdict === CERTAIN) this.excludedDepth = depth;
     else if (verdict === CONTENT && selection.prose === 0) selection.overruleDoubt();
     else if (verdict > NEUTRAL && !selection.isInDoubt) {
@@ -107,12 +106,12 @@ class Article implements Content {
     }
     if (depth === this.articleDepth) {
       this.articleDepth = NONE;
-      this.isBetweenParts = depth === this.headlineArticleDepth && selection.hasOpening;
+      this.isAfterArticle = depth === this.headlineArticleDepth && selection.hasOpening;
     }
   }
 
   text(text: string): void {
-    if (this.excludedDepth === NONE ? !this.isBetweenParts : this.wantsFallback) this.page.layout.text(text);
+    if (this.excludedDepth === NONE || this.wantsFallback) this.page.layout.text(text);
   }
 
   end(): void {
@@ -155,10 +154,13 @@ class Article implements Content {
 
   endBlock(): void {
     if (this.excludedDepth < NONE) return;
+    this.isAfterArticle &&= this.selection.isInDoubt;
     const isHeadline = this.selection.end(this.page.layout.headingLevel === 1);
     if (!isHeadline || this.articleDepth === NONE) return;
     this.headlineArticleDepth = this.articleDepth;
-    this.mainDepth = this.articleDepth - 1;
+    // The rest of the article may be in a wrapper beside its own.
+    if (this.mainDepth > this.articleDepth || this.mainDepth < this.articleDepth - 2)
+      this.mainDepth = this.articleDepth - 2;
     this.proseBeforeMain = 0;
   }
 

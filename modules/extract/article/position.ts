@@ -82,6 +82,12 @@ export class Position {
     this.hasProse = true;
   }
 
+  /** What follows is a further part of the same text. */
+  rejoin(): void {
+    this.distance = 0;
+    this.sharedLevels = this.level + 1;
+  }
+
   /** The accepted prose has been struck out. */
   forget(): void {
     this.container = NONE;

@@ -1,5 +1,4 @@
 import { encodeUtf8 } from "../../text/utf8";
-import { countChars } from "../measure";
 import type { Reading } from "../reading";
 import { TextBuffer } from "../store/text-buffer";
 import { attribute } from "./attributes";
@@ -11,13 +10,22 @@ export const LONG_URL = `A URL over ${MAX_URL_BYTES} bytes was left out.`;
 /** A hint is a string in the heap until the call ends. */
 const MAX_HINTED_URL = 256;
 
+const ESCAPED = /[^!-~]|["'<>^`{}]/;
+const ESCAPE_BYTES = "%20".length;
+
 const REFRESH_TARGET = /^[\d.\s]{1,16}[;,]\s{0,8}(?:url\s{0,8}=\s{0,8})?["']?([^]+?)["']?\s*?$/i;
+
+function outgrowsLimit(reference: string): boolean {
+  const bytes = encodeUtf8(reference);
+  if (ESCAPE_BYTES * bytes.length <= MAX_URL_BYTES) return false;
+  const lengthOf = (byte: number): number => (ESCAPED.test(String.fromCharCode(byte)) ? ESCAPE_BYTES : 1);
+  return bytes.reduce((sum, byte) => sum + lengthOf(byte), 0) > MAX_URL_BYTES;
+}
 
 /** The absolute form of a reference, or undefined for another scheme or a URL that is too long. */
 export function resolveWithin(reading: Reading, reference: string, base?: string): string | undefined {
-  // Each byte outside ASCII will be three, and is not worth the heap that parsing it takes.
-  const bytes = encodeUtf8(reference).length;
-  const isTooLong = bytes + 2 * (bytes - countChars(reference)) > MAX_URL_BYTES;
+  // Parsing takes several copies in the heap, so what cannot fit is not parsed.
+  const isTooLong = outgrowsLimit(reference) || (!!base && base.length + reference.length > MAX_URL_BYTES);
   const url = isTooLong ? undefined : reading.resolve(reference, base);
   if (!isTooLong && (url === undefined || url.length <= MAX_URL_BYTES)) return url;
   reading.hint(LONG_URL);

@@ -8,7 +8,7 @@ import { WORDS } from "./line";
 /** A page with less text outside links is all but empty. */
 const ENOUGH_CHARS = 200;
 export const PAGE_TEXT_BYTES = 1024;
-/** Hidden text of fewer words is a label, or a plea to turn scripts on. */
+/** Beside visible text, hidden text of fewer words is a label, or a plea to turn scripts on. */
 const ENOUGH_HIDDEN_WORDS = 8;
 const IDEOGRAPHS = /[\u2e80-\ud7a3]{8}/;
 const WAITS_FOR_SCRIPT = /loading|javascript/i;
@@ -90,7 +90,8 @@ export class PageText implements Blocks {
 
   /** Settles what the answer is, and returns true if it has hidden text. */
   finish(): boolean {
-    if (this.hiddenWords >= ENOUGH_HIDDEN_WORDS && this.hiddenChars > this.visibleChars) return true;
+    const isEnough = this.hiddenWords >= ENOUGH_HIDDEN_WORDS || !this.hasVisible;
+    if (isEnough && this.hiddenChars > this.visibleChars) return true;
     if (this.hiddenChars > 0) this.restart();
     return false;
   }

@@ -4,7 +4,6 @@ import { BLOCK, SILENT } from "../markup/elements";
 import { References, REFERENCES_BYTES } from "../markup/references";
 import { TOKENIZER_BYTES } from "../markup/tokenizer";
 import { FLATTENED_DEPTH, NONE, visit, type Visitor } from "../markup/tree";
-import { countChars } from "../measure";
 import type { Reading, TextOutput } from "../reading";
 import { TextBuffer } from "../store/text-buffer";
 import { CHARACTER_BYTES, FlatText } from "./flat-text";
@@ -56,6 +55,7 @@ export class Page implements Visitor {
   /** What takes the element that is not visible: the title's text, a layout of hidden text, or nothing. */
   private aside: Visitor | undefined = undefined;
   private asideDepth = NONE;
+  /** Rough counts, for a hint. */
   private visibleChars = 0;
   private hiddenChars = 0;
   private hasScript = false;
@@ -91,6 +91,7 @@ export class Page implements Visitor {
     if (this.asideDepth < NONE) {
       // Flattening could end the hidden element early, but nothing is flattened inside one that is declined.
       if (depth >= FLATTENED_DEPTH) return false;
+      if (name === "meta" && this.aside) this.references.refresh(source);
       return !this.aside || (!isHidden(name, kind, source) && this.aside.open(name, kind, source, depth));
     }
     if (isHidden(name, kind, source)) {
@@ -117,7 +118,7 @@ export class Page implements Visitor {
   }
 
   text(text: string): void {
-    const chars = countChars(text.trim());
+    const chars = text.trim().length;
     if (this.asideDepth < NONE) {
       this.hiddenChars += chars;
       return this.aside?.text(text);

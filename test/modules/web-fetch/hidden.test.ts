@@ -26,6 +26,10 @@ test("where hiding leaves a page all but empty, its hidden text is given, with a
   }
 });
 
+test("a page that shows nothing gives its hidden text, however short", async () => {
+  await inEachMode('<div style="visibility: hidden">21 °C</div>', { body: "21 °C", hint: /text is hidden/ });
+});
+
 test("hidden text is paged like any other", async () => {
   const device = serving(`<p>Wait</p><div hidden>${`<p>${POST}</p>`.repeat(80)}</div>`);
   for (const mode of TEXT_MODES) {
@@ -72,6 +76,7 @@ test("a meta refresh gets a hint with its target, in each mode that reads a page
       assertHas(await device.fetch({ mode }), { hint: /on to http:\/\/a\.test\/docs\/v2\/ / }, mode);
     }
   }
+  await inEachMode('<noscript><meta http-equiv=refresh content="0; url=/plain"></noscript>', { hint: /\/plain/ });
   for (const content of ["30", "30; url=/"]) {
     await inEachMode(`<meta http-equiv=refresh content="${content}"><p>21 °C`, { hint: undefined });
   }

@@ -41,10 +41,16 @@ test("a word in a wrapper's class does not discard the main text", () => {
   assert.match(article(`<body><div>${Array.from({ length: 12 }, (_, i) => widget(i)).join("")}</div>`), "part11");
 });
 
-test("an article in two elements is one, and what stands between them is not part of it", () => {
-  const html = `<body><div><article><h1>A</h1>${paragraphs(6, "river")}</article><div>${paragraphs(2, "offer")}</div>
-    <article>${paragraphs(2, "sea")}</article></div><div>${paragraphs(9, "site")}</div>`;
-  assert.is(article(html), `# A${`\n\n${prose("river")}`.repeat(6)}${`\n\n${prose("sea")}`.repeat(2)}`);
+test("an article in two elements is one", () => {
+  const first = `<article><h1>A</h1>${paragraphs(12, "river")}</article>`;
+  for (const html of [
+    `${first}<div class="ad">${paragraphs(2, "offer")}</div><article><p>The end.</article>`,
+    `<div>${first}</div><div><article><p>The end.</article></div>`,
+    `<main>${first}<section>${paragraphs(2, "sea")}<p>The end.</section></main>${paragraphs(9, "site")}`,
+  ]) {
+    assert.match(article(`<body>${html}`), /(river|sea) is[^\n]*\n\nThe end\.$/);
+    assert.not.match(article(`<body>${html}`), "offer");
+  }
 });
 
 test("bylines, captions, teasers and distant notes are struck out", () => {
@@ -91,7 +97,7 @@ test("short lines and short Chinese paragraphs count as prose", () => {
 test("reading stops at the end of the main content, but not after a teaser", () => {
   const push = (html) => MODES.article(() => true).push(html);
   assert.is(push(`<main>${paragraphs(6, "river")}</main>`), false);
-  assert.is(push(`<div><article><h1>A</h1>${paragraphs(6, "river")}</article></div>`), false);
+  assert.is(push(`<div><div><article><h1>A</h1>${paragraphs(6, "river")}</article></div></div>`), false);
   assert.is(push(`<article><h1>A</h1>${paragraphs(1, "river")}</article>`), true);
   assert.is(push(`<article><h2>A</h2>${paragraphs(6, "river")}</article>`), true);
 });
