@@ -41,6 +41,8 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
   }
 }
 
+const PATIENCE_MS = 2000;
+
 /** One running tool call. Whatever it waits for, `abort` ends the wait at once. */
 export class Call {
   /** What the gate last let it reach for. */
@@ -148,12 +150,17 @@ export class Call {
     });
   }
 
-  /** Has `bytes` more set aside for its lease, or all that can ever be. Gives a promise only if it has to wait. */
-  reserve(bytes: number): Promise<void> | undefined {
+  /**
+   * Has `bytes` more set aside for its lease, or all that can ever be. Gives a promise only if it has to wait.
+   * After a while `leastBytes` will do, since what has the memory may be a long poll.
+   */
+  reserve(bytes: number, leastBytes = bytes): Promise<void> | undefined {
     if (this.aborted) throw this.aborted;
     let onGranted: (() => void) | undefined;
     this.lease.reserve(bytes, () => onGranted?.());
-    return this.lease.isAtWork ? undefined : this.wait<void>("free memory", (resolve) => (onGranted = resolve));
+    if (this.lease.isAtWork) return undefined;
+    const patience = this.ports.startTimer(PATIENCE_MS, () => this.lease.settleFor(leastBytes));
+    return this.wait<void>("free memory", (resolve) => (onGranted = resolve)).finally(() => patience.close());
   }
 
   /** Closes `resource` when the call ends, however it does; at once if it has. */

@@ -24,7 +24,9 @@ const FAILURE_BYTES = 1024;
 const CALL_BYTES = 8192;
 /** How many times over text is in the heap while it is cut up and parsed: a URL, and a line that may redirect to one. */
 const INPUT_COPIES = 5;
-const LINE_COPIES = 8;
+const LINE_COPIES = 6;
+/** With room for what another call, or the app, may do before the line is gone. */
+const SHARED_LINE_COPIES = 8;
 const JOINED_BYTES = 1024;
 const INTEGER = /^-?\d+$/;
 
@@ -209,9 +211,10 @@ export function requireHeap(ports: Ports, textBytes = 0): void {
   if ((ports.heapRoom?.(needed) ?? needed) < needed) throw noMemory("this call");
 }
 
-/** How many of `wanted` bytes of text such a heap can work on. */
-export function workableBytes(ports: Ports, wanted: number): number {
-  return Math.floor((ports.heapRoom?.(wanted * LINE_COPIES) ?? wanted * LINE_COPIES) / LINE_COPIES);
+/** How many of `wanted` bytes of text the heap can work on now. */
+export function workableBytes(ports: Ports, wanted: number, isShared: boolean): number {
+  const copies = isShared ? SHARED_LINE_COPIES : LINE_COPIES;
+  return Math.floor((ports.heapRoom?.(wanted * copies) ?? wanted * copies) / copies);
 }
 
 /** `context`, with bodies held to their share of the heap that is free now. */

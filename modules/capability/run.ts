@@ -120,14 +120,14 @@ export class Run {
     if (input.max_body_bytes && options.asObjects) {
       input.max_body_bytes = Math.min(input.max_body_bytes, ports.bodyCeiling(input.max_body_bytes) || 1);
     }
-    call.workableBytes = (wanted) => (this.sharesHeap ? workableBytes(ports, wanted) : wanted);
+    call.workableBytes = (wanted) => workableBytes(ports, wanted, this.sharesHeap);
     const timeoutMs = tool.timeoutMs?.(input as never) ?? input.timeout_ms;
     if (typeof timeoutMs === "number") call.setDeadline(timeoutMs, call.elapsedMs);
     const queued = tool.readsDocuments && options.readers.take(call);
     return queued ? queued.then(() => input) : input;
   }
 
-  /** The documented heap holds any one call, but not beside results that the app keeps, or another call's long text. */
+  /** The documented heap holds any one input, but not beside results that the app keeps, or another call's long text. */
   private get sharesHeap(): boolean {
     return this.options.asObjects || this.options.runs.length > 1;
   }

@@ -27,7 +27,7 @@ export interface Admission {
   /** Set once `resolve` has given it. */
   readonly route?: Route;
   /** Waits for the call's turn, and for `bytes` of memory beside the connection's own, then judges the addresses. */
-  resolve(bytes?: number): Promise<Route>;
+  resolve(bytes?: number, leastBytes?: number): Promise<Route>;
   /** Stops the call if the policy no longer allows what it is doing. */
   review(): void;
 }
@@ -144,7 +144,7 @@ class Admitted implements Admission {
     readonly target: Target,
   ) {}
 
-  async resolve(bytes = 0): Promise<Route> {
+  async resolve(bytes = 0, leastBytes = bytes): Promise<Route> {
     const { gate, call, target } = this;
     const isSecure = target.scheme === "https";
     this.bytes = bytes;
@@ -153,12 +153,11 @@ class Admitted implements Admission {
     if (queued) await queued;
     const queuedForTls = isSecure && gate.tlsCalls.take(call);
     if (queuedForTls) await queuedForTls;
-    let queuedForMemory = false;
-    // The idle connection may be gone after a wait, and then a handshake needs more.
-    for (let waiting; (waiting = call.reserve(this.bytesWithConnection(bytes))); queuedForMemory = true) {
-      await waiting;
-      if (queuedForMemory) break;
-    }
+    const needed = this.bytesWithConnection(bytes);
+    const queuedForMemory = call.reserve(needed, this.bytesWithConnection(leastBytes));
+    if (queuedForMemory) await queuedForMemory;
+    // The idle connection may have gone meanwhile, and a handshake needs more.
+    if (this.bytesWithConnection(bytes) > needed) await call.reserve(this.bytesWithConnection(bytes));
     // While it waited, NVS may have changed.
     if (queued || queuedForTls || queuedForMemory) this.review();
     this.requireCurrent();

@@ -69,7 +69,8 @@ export class Budget {
       const { shortfall } = lease;
       if (shortfall === undefined) continue;
       const spare = Math.max(0, this.free - SLACK_BYTES);
-      if (shortfall <= spare || !this.leases.some((it) => it.isAtWork)) lease.grant(Math.min(shortfall, spare));
+      if (shortfall - lease.leeway <= spare || !this.leases.some((it) => it.isAtWork))
+        lease.grant(Math.min(shortfall, spare));
     }
   }
 
@@ -90,7 +91,7 @@ export class Lease implements Closable {
   private reserved = 0;
   private hasReserved = false;
   private isClosed = false;
-  private request?: { readonly bytes: number; readonly onGranted: () => void };
+  private request?: { readonly bytes: number; leastBytes: number; readonly onGranted: () => void };
   private readonly blocks: Uint8Array[] = [];
 
   constructor(readonly budget: Budget) {}
@@ -110,10 +111,21 @@ export class Lease implements Closable {
     return this.request && Math.max(0, this.used + this.request.bytes - this.share);
   }
 
+  /** How much of that it can do without. */
+  get leeway(): number {
+    return this.request ? this.request.bytes - this.request.leastBytes : 0;
+  }
+
   /** Calls `onGranted`, at once if it can, when `bytes` more than are in use are set aside, or all that ever can be. */
   reserve(bytes: number, onGranted: () => void): void {
     if (this.isClosed) return;
-    this.request = { bytes, onGranted };
+    this.request = { bytes, leastBytes: bytes, onGranted };
+    this.budget.serve();
+  }
+
+  /** From now on, the reservation that waits takes what there is, if that is at least `bytes`. */
+  settleFor(bytes: number): void {
+    if (this.request) this.request.leastBytes = bytes;
     this.budget.serve();
   }
 

@@ -84,6 +84,20 @@ test("as many calls run at once as the budget holds, and the others wait within 
   device.assertReleased();
 });
 
+test("beside a long poll, a GET settles for a shorter page, and a POST goes on waiting", async () => {
+  const serve = ({ target }) => (target === "/poll" ? undefined : reply("x".repeat(65535), TEXT));
+  const device = fakeDevice({ serve, memory: { bytes: 80_000 }, limits: { activeCalls: 3 } });
+  const inputs = [
+    { url: `${URL}poll`, timeout_ms: 30_000 },
+    { max_body_bytes: 65535 },
+    { max_body_bytes: 65535, method: "POST" },
+  ];
+  const [, get, post] = await device.clock.run(Promise.all(inputs.map((input) => device.start(input))));
+  assertHas(get, { duration_ms: 2000, truncated: true, next_offset: get.body.length });
+  assertHas(post, { code: "Timeout", error: /free memory/, retryable: true });
+  device.assertReleased();
+});
+
 test("a body that the budget can never hold comes in pages that join", async () => {
   for (const [unit, type] of [
     [bytesOf("aé日😀"), "text/plain"],
