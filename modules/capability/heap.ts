@@ -211,6 +211,10 @@ export function requireHeap(ports: Ports, textBytes = 0): void {
   if ((ports.heapRoom?.(needed) ?? needed) < needed) throw noMemory("this call");
 }
 
+export function requireSlots(ports: Ports, slots: number): void {
+  if (ports.heap && ports.heap.spareSlots() < slots) throw noMemory("this while calls are running");
+}
+
 /** How many of `wanted` bytes of text the heap can work on now. */
 export function workableBytes(ports: Ports, wanted: number, isShared: boolean): number {
   const copies = isShared ? SHARED_LINE_COPIES : LINE_COPIES;

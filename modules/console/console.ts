@@ -1,5 +1,6 @@
 import type { CallContext } from "../capability/call";
 import { cancelled, Failure, quote, toResult } from "../capability/failure";
+import { requireSlots } from "../capability/heap";
 import { invalidInput } from "../capability/schema";
 import type { Layer } from "../policy/layer";
 import type { Porthole } from "../porthole";
@@ -22,6 +23,9 @@ export interface ConsoleOptions {
   readonly ordersCallsWithoutId?: boolean;
 }
 
+/** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
+const SMALL_COMMANDS = Object.freeze(["cancel", "status"]);
+const COMMAND_SLOTS = 600;
 const MAX_WAITING_CALLS = 8;
 const MAX_UNWRITTEN_LINES = 24;
 const PROGRESS_INTERVAL_MS = 100;
@@ -79,6 +83,7 @@ export class Console {
     try {
       request.read();
       if (request.command === undefined) return this.enqueue(request);
+      if (!SMALL_COMMANDS.includes(request.command)) requireSlots(this.options.porthole.ports, COMMAND_SLOTS);
       void this.runCommand(request.id, request.command, request.commandArguments());
     } catch (error) {
       void this.send({ id: request.id, result: toResult(error) });

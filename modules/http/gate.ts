@@ -12,6 +12,7 @@ import { type Decision, judge } from "../policy/rules";
 import type { Ports } from "../ports";
 import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../url/address";
 import { Connection, connectionFailed } from "./connection";
+import { exchangeBytes } from "./exchange";
 import { Pool } from "./pool";
 import { isWriting } from "./request";
 import { Slots } from "./slots";
@@ -178,7 +179,9 @@ class Admitted implements Admission {
   private bytesWithConnection(bytes: number): number {
     const { handshakeBytes, tlsBytes } = this.call.lease.budget.memory;
     if (this.target.scheme !== "https") return bytes;
-    return Math.max(tlsBytes + bytes, this.gate.pool.connection?.serves(this.target) ? 0 : handshakeBytes);
+    if (this.gate.pool.connection?.serves(this.target)) return tlsBytes + bytes;
+    // An exchange has its buffers during the handshake, and its sink only afterwards.
+    return Math.max(tlsBytes + bytes, handshakeBytes + Math.min(bytes, exchangeBytes(this.gate.ports.limits)));
   }
 
   private approve(found: Address[]): Route {

@@ -63,7 +63,7 @@ test("70,000 bytes fit the heap of an ESP32 and abort an ESP32-C3", async () => 
   assert.match((await run(main, { creation: ESP32_C3_CREATION })).abort, /^memory full: Chunk allocation: 70\d+ bytes/);
 });
 
-test("the stock creations are those of the SDK's targets", () => {
+test("the simulator's creations are those of the SDK's targets and of the library", () => {
   const creationOf = (target) => {
     const path = join(process.env.MODDABLE, "build/devices/esp32/targets", target, "manifest.json");
     return JSON.parse(fs.readFileSync(path, "utf8")).creation;
@@ -71,8 +71,9 @@ test("the stock creations are those of the SDK's targets", () => {
   assert.equal(ESP32_CREATION, creationOf("nodemcu"));
   assert.equal(ESP32_CREATION, creationOf("esp32s3"));
   const { chunk, heap, stack } = ESP32_C3_CREATION;
-  const c3 = creationOf("esp32c3");
-  assert.equal([chunk.initial + 16 * (heap.initial + stack), stack], [c3.static, c3.stack]);
+  const library = JSON.parse(fs.readFileSync(join(__dirname, "../../hosts/moddable/creation.json"), "utf8"));
+  const c3 = library.platforms.esp32.creation;
+  assert.equal([chunk.initial, heap, stack], [1.5 * c3.chunk.initial, c3.heap, c3.stack]);
 });
 
 test("a type error fails a build only with the real compiler", async () => {

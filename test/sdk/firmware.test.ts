@@ -131,11 +131,10 @@ test("65,535 bytes come whole, with the longest line that it takes waiting behin
   assert.is((await send(`{"tool": "${"z".repeat(20_000)}"}`)).code, "InvalidInput");
 });
 
-test("on a C3's heap and stack a long body is cut and a file is saved", async () => {
+test("on a C3's heap and stack the longest body comes whole and a file is saved", async () => {
   const { get } = await boot({ files: ALLOW_LOCALHOST, creation: ESP32_C3_CREATION });
   const { body, next_offset } = await get({ url: urlOf(65_535), max_body_bytes: 65_535 });
-  assert.ok(body.length >= 16_384);
-  assert.is(next_offset, body.length);
+  assert.equal([body.length, next_offset], [65_535, undefined]);
   assert.is((await get({ url: urlOf(60_000), save_path: "a/b.txt" })).saved_bytes, 60_000);
 });
 

@@ -111,13 +111,13 @@ test(
 );
 
 test(
-  "an ESP32-C3 cuts the largest body, and its pages join exactly",
+  "the largest body comes whole on an ESP32-C3 too",
   onMachine(
     { creation: ESP32_C3_CREATION },
     () => reply(mixed, TEXT),
     async ({ get }) => {
       const pages = await readPages(get);
-      assert.ok(pages.length > 1);
+      assert.is(pages.length, 1);
       assertBody({ body: pages.join("") }, mixed);
     },
   ),
@@ -237,7 +237,7 @@ for (const [chip, creation] of Object.entries(HEAPS)) {
         for (let round = 0; round < 40; round++) {
           const body = manyFields(100, (index) => [`field-${round}-${index}`, 1]);
           const asObject = await get({ method: "POST", body });
-          assertHas(asObject, round === 0 ? { body: "hi" } : round > 4 ? { hint: /as a string/ } : {});
+          assertHas(asObject, { body: "hi" });
           const asText = await get(
             { method: "POST", body: JSON.stringify(body), response_headers: ["*"] },
             `/${round}`,

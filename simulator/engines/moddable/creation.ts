@@ -13,11 +13,5 @@ function fixed(chunkBytes: number, slots: number, stack: number): Creation {
 /** A stock ESP32 or ESP32-S3. */
 export const ESP32_CREATION = fixed(78_848, 4_928, 512);
 
-const CHIP_SLOT_BYTES = 16;
-const C3 = { bytes: 94_208, slots: 2_304, stack: 384 };
-
-/**
- * A stock ESP32-C3. There, chunks and slots grow towards each other in one block. The simulator ignores that
- * limit (`static`), so this divides the same bytes in advance.
- */
-export const ESP32_C3_CREATION = fixed(C3.bytes - (C3.slots + C3.stack) * CHIP_SLOT_BYTES, C3.slots, C3.stack);
+/** What the library's manifest gives an ESP32-C3, with half as many chunk bytes again: a 64-bit machine's arrays and headers are larger. */
+export const ESP32_C3_CREATION = fixed(47_616, 3_392, 448);

@@ -99,6 +99,12 @@ test("where calls run together, a slow one is passed, but not by a call without 
   );
 });
 
+test("a command that the heap has no room to answer is Busy, but never a cancellation", async () => {
+  const { ask } = terminal({ ports: { heap: { spareSlots: () => 100, affordsName: () => true } } });
+  assertHas(await ask({ command: "tools" }), { code: "Busy", retryable: true });
+  assert.equal(await ask({ command: "cancel" }), { cancelled: 0 });
+});
+
 test("cancel ends a running or a waiting call", async () => {
   const cancel = (call) => ({ id: "c", command: "cancel", call });
   const replies = await terminal().send(...[1, 2, 3].map((id) => ({ id, ...CALL })), cancel(2), cancel(1));
