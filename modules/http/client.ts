@@ -11,8 +11,8 @@ import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
 
 const MAX_REDIRECTS = 10;
-/** Room for any reader and a short page. */
-const LEAST_SINK_BYTES = 32768;
+/** Room for any reader and a short page, with what the call holds already. */
+const LEAST_READING_BYTES = 32768;
 const INFLATE_WINDOW_BYTES = 32768;
 const INFLATED = /^(gzip|x-gzip|deflate)$/;
 
@@ -124,7 +124,7 @@ export class Client {
       let head: ResponseHead | undefined;
       // Twice at most: only a reused connection can be stale.
       for (let mayReuse = true; !head; mayReuse = false) {
-        const route = await admission.resolve(...this.memoryFor(request, options));
+        const route = await admission.resolve(...this.memoryFor(call, request, options));
         const connection = route.connect(mayReuse);
         const exchange = new Exchange(call, connection, signed?.request ?? sent, receive);
         try {
@@ -194,9 +194,13 @@ export class Client {
   }
 
   /** What to wait for, and what will do. A shorter page of a GET can be followed by the next; that of a write is lost. */
-  private memoryFor({ method }: Request, { reserve = 0 }: FetchOptions): [bytes: number, leastBytes: number] {
+  private memoryFor(
+    { lease }: Call,
+    { method }: Request,
+    { reserve = 0 }: FetchOptions,
+  ): [bytes: number, leastBytes: number] {
     const { limits } = this.ports;
-    const least = method === "GET" ? Math.min(reserve, LEAST_SINK_BYTES) : reserve;
+    const least = method === "GET" ? Math.min(reserve, LEAST_READING_BYTES - lease.used) : reserve;
     return [exchangeBytes(limits, reserve), exchangeBytes(limits, least)];
   }
 

@@ -1,5 +1,6 @@
 import { Failure, quote } from "../capability/failure";
 import { replaceEach } from "../text/replace";
+import { encodeUtf8 } from "../text/utf8";
 import { type Host, parseHost, parsePort, splitPort } from "./host";
 
 export type Scheme = "http" | "https";
@@ -80,6 +81,8 @@ export function defaultPort(scheme: Scheme): number {
 /** Gives the standard's answer or throws `InvalidUrl` or `InvalidPort`. With `base`, `text` may be relative. */
 export function parseUrl(text: string, base?: Url): Url {
   checkLength(text.length);
+  // Encoding only adds to the bytes, and a chip has no room for copies of more.
+  if (text.length > MAX_URL_CHARS / 4) checkLength(encodeUtf8(text).length);
   if (CONTROLS_AT_AN_END.test(text)) text = text.slice(text.search(NOT_CONTROL), text.search(LAST_CONTROLS));
   let rest = replaceEach(before(text, "#"), TAB_OR_NEWLINE, () => "");
 

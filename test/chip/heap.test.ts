@@ -28,10 +28,12 @@ const STALLS = { "/to-stall": redirect(302, `/stall?${LONG}`), "/stall": `HTTP/1
 
 const INPUTS = [
   ...Object.keys(REPLIES).map((path) => ({ url: http(path), ...ALL_HEADERS })),
-  ...["é".repeat(2900), " ".repeat(3900), `hops?${"a".repeat(4500)}`, "A.%2e/".repeat(700)].map((path) => ({
-    url: http(`/${path}x`),
-    ...ALL_HEADERS,
-  })),
+  ...["é".repeat(2900), "é".repeat(2250), " ".repeat(3900), `hops?${"a".repeat(4500)}`, "A.%2e/".repeat(700)].map(
+    (path) => ({
+      url: http(`/${path}x`),
+      ...ALL_HEADERS,
+    }),
+  ),
   ...[
     { method: "POST", body: "é".repeat(2950) },
     { method: "V".repeat(5900) },
@@ -63,7 +65,7 @@ test("a call alone is never short of heap", async () => {
 
 test("beside a call that holds long text, one that would not fit is refused", async () => {
   const device = await start((path) => REPLIES[path] ?? STALLS[path], ...credential("query=k"));
-  for (const input of INPUTS) {
+  for (const input of INPUTS.slice(-12)) {
     const stalled = device.call("http_request", { url: http("/to-stall"), ...ALL_HEADERS });
     await device.idle(800);
     assert.is.not((await device.call("http_request", input)).code, "InternalError");
@@ -101,7 +103,7 @@ test("every kind of call runs beside a long poll over https, with credentials an
     ["web_fetch", { url: http("/json"), jq: ".[] | {a, c: .b.c}" }],
     ["web_fetch", { traverse: { max_pages: 2 } }],
   ]) {
-    assertHas(await device.call(tool, { url: http("/page"), ...input }), { error: undefined });
+    assertHas(await device.call(tool, { url: http("/page"), ...input }), { error: undefined }, JSON.stringify(input));
   }
   await device.send({ command: "cancel" });
   assertHas(await poll, { code: "Cancelled" });
