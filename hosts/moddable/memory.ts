@@ -11,8 +11,8 @@ const FLOOR_BYTES = 18432;
 const SYSTEM_BYTES = FLOOR_BYTES + 16384;
 /** What Wi-Fi takes when it starts. */
 const WIFI_BYTES = 40960;
-/** A default budget has to hold one https call with the default cap. */
-const LEAST_DEFAULT_BYTES = 49152;
+/** A default budget has to hold one https call: its handshake and its exchange. */
+const LEAST_DEFAULT_BYTES = 55296;
 const LEAST_BYTES = 16384;
 /** About what a chip without PSRAM has, so that the desktop simulator behaves as one. */
 const DESKTOP_BYTES = 114688;

@@ -114,7 +114,7 @@ test("a creation that leaves too little is an error at start that names the numb
   const STOCK_SLOTS = 4928;
   const creation = () => Object.assign([...CLASSIC.creation()], { 0: STOCK_CHUNK_BYTES, 2: STOCK_SLOTS });
   const error = await boot({ board: { ...CLASSIC, creation } }).catch((error) => error);
-  assert.match(error.message, /needs 49152 bytes outside the XS heap, and the system can spare \d+/);
+  assert.match(error.message, /needs 55296 bytes outside the XS heap, and the system can spare \d+/);
 });
 
 test.run();
