@@ -52,6 +52,8 @@ export class Call {
   cookies?: CookieJar;
   /** @internal Set by the gate where limits hold. */
   declare meter?: Meter;
+  /** @internal The signer's, on this call's lease. */
+  declare mask?: object;
   /** @internal Set if its URL holds a stored secret. All that is said about the call goes through it. */
   declare redact?: (text: string) => string;
   /** The last status received. */

@@ -1,6 +1,7 @@
+import type { SignedHost } from "../policy/policy";
 import type { Porthole } from "../porthole";
 import { StoredSigner } from "./signer";
-import { CredentialStore, usable } from "./store";
+import { CredentialStore } from "./store";
 
 export type { CredentialSpec } from "./credential";
 export type { CredentialContext } from "./signer";
@@ -11,7 +12,12 @@ export function useCredentials(porthole: Porthole): CredentialStore {
   const { ports, policy, client } = porthole;
   const signer = client.signer instanceof StoredSigner ? client.signer : new StoredSigner(porthole);
   client.signer = signer;
-  policy.signedIn = () =>
-    usable(signer.read()).flatMap(({ app, pattern, path }) => (app ? [] : { ...pattern, placeholder: path }));
+  policy.signedIn = () => {
+    const hosts: SignedHost[] = [];
+    signer.visit(({ credential }) => {
+      if (credential && !credential.app) hosts.push({ ...credential.pattern, placeholder: credential.path });
+    });
+    return hosts;
+  };
   return new CredentialStore(ports.settings, policy.namespace);
 }

@@ -1,6 +1,7 @@
 // Only a whole secret is masked: were a part of one masked, a model could guess it a character at a time.
 import { MAX_NEEDED_CHARS, type ResponseHead } from "../http/response-head";
 import { JsonBytes, JsonText } from "../json/values";
+import type { Lease } from "../memory/budget";
 import type { ByteBuffer } from "../memory/buffer";
 import type { Sink } from "../ports";
 import { decodeUtf8, encodeUtf8 } from "../text/utf8";
@@ -21,27 +22,27 @@ export class Mask {
   private spellings: Spelling[] = [];
   private reach = 0;
 
-  constructor(secrets: readonly string[]) {
-    this.set(secrets);
+  /** With a `lease`, long secrets and the windows that they need are on it, and the mask lasts no longer than it does. */
+  constructor(
+    secrets: readonly string[],
+    private readonly lease?: Lease,
+  ) {
+    this.add(secrets);
   }
 
-  /** Replaces the secrets. A stream that has begun keeps those that it had. */
-  set(secrets: readonly string[]): this {
-    const old = this.spellings;
-    this.spellings = [];
-    this.reach = 0;
+  /** A stream that has begun keeps to the secrets that there were. */
+  add(secrets: readonly string[]): void {
     for (const secret of secrets) {
       // Of `Token abc`, a server may echo the last word alone.
       const word = secret.slice(secret.lastIndexOf(" ") + 1);
       for (const text of word === secret ? [secret] : [secret, word]) {
         if (text.length < MIN_SECRET_CHARS || text.length > MAX_MASKED_CHARS) continue;
-        const known = old.find(({ codes }) => codes.length === text.length && decodeUtf8(codes) === text);
-        const spelling = known ?? new Spelling(text);
-        this.spellings.push(spelling);
+        if (this.spellings.some(({ codes }) => codes.length === text.length && decodeUtf8(codes) === text)) continue;
+        const spelling = new Spelling(text, this.lease);
+        this.spellings = [...this.spellings, spelling];
         this.reach = Math.max(this.reach, spelling.reach);
       }
     }
-    return this;
   }
 
   /** If `url` holds a secret: what takes it out of words about that URL, which may have cut it short. */
@@ -86,7 +87,7 @@ export class Mask {
 
   /** If `verbatim`, a secret is a failure instead. */
   stream(next: Sink, verbatim = false): Sink {
-    return new MaskedStream(this.spellings, this.reach, next, verbatim);
+    return new MaskedStream(this.spellings, this.reach, next, verbatim, this.lease);
   }
 
   text(text: string): string {
@@ -104,7 +105,7 @@ export class Mask {
       at += masked.length;
       return true;
     };
-    const stream = new MaskedStream(this.spellings, this.reach, { write }, false);
+    const stream = new MaskedStream(this.spellings, this.reach, { write }, false, this.lease);
     for (const piece of buffer.pieces()) stream.write(piece);
     stream.end();
     return stream.hasMasked;

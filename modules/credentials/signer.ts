@@ -6,8 +6,8 @@ import type { ResponseHead } from "../http/response-head";
 import type { Porthole } from "../porthole";
 import type { Credential } from "./credential";
 import { Mask } from "./mask";
-import { chooseCredentials, withCredential, withPlaceholder } from "./signing";
-import { readStored, type Stored, usable } from "./store";
+import { chooseCredentials, isFor, withCredential, withPlaceholder } from "./signing";
+import { CREDENTIAL_KEYS, readKey, type Stored, usable } from "./store";
 import { Tokens } from "./tokens";
 
 export interface CredentialContext extends CallContext {
@@ -36,45 +36,58 @@ function signedRequest(request: Request, mask: Mask, inPath: Credential[], verba
 
 export class StoredSigner implements Signer {
   private readonly tokens: Tokens;
-  /** One mask serves the calls that are running, as long secrets take much of a chip's heap. An idle device has none. */
-  private shared?: Mask;
 
   constructor(private readonly porthole: Porthole) {
     this.tokens = new Tokens(porthole);
   }
 
-  read(): Stored[] {
-    return readStored(this.porthole.ports.settings, this.porthole.namespace);
+  /** Visits the stored credentials one at a time, as a chip's heap cannot take all that there may be at once. */
+  visit(visit: (stored: Stored) => void): void {
+    const { ports, namespace } = this.porthole;
+    for (const key of CREDENTIAL_KEYS) {
+      const stored = readKey(ports.settings, namespace, key);
+      if (stored) visit(stored);
+    }
   }
 
-  mask(stored = this.read()): Mask | undefined {
-    const secrets = stored.flatMap((it) => it.secrets);
-    if (!secrets.length) return undefined;
-    return (this.shared ?? new Mask([])).set([...secrets, ...this.tokens.secrets()]);
+  mask(call?: Call, onStored?: (stored: Stored) => void): Mask | undefined {
+    let mask = call?.mask as Mask | undefined;
+    this.visit((stored) => {
+      (mask ??= new Mask([], call?.lease)).add(stored.secrets);
+      onStored?.(stored);
+    });
+    mask?.add(this.tokens.secrets());
+    if (call && mask) call.mask = mask;
+    return mask;
   }
 
   screen(call: Call, url: string): void {
-    const mask = this.mask();
-    call.redact = mask?.redactorFor(url);
-    if (!mask || this.shared) return;
-    this.shared = mask;
-    call.hold({ close: () => (this.shared = undefined) });
+    const redact = this.mask(call)?.redactorFor(url);
+    if (redact) call.redact = redact;
   }
 
-  sign(request: Request, context: CredentialContext, verbatim?: boolean): SignedRequest | Promise<void> | undefined {
-    const stored = this.read();
-    const chosen = chooseCredentials(usable(stored), request.url, context.credential);
+  sign(
+    request: Request,
+    context: CredentialContext,
+    verbatim?: boolean,
+    call?: Call,
+  ): SignedRequest | Promise<void> | undefined {
+    const fitting: Stored[] = [];
+    const mask = this.mask(call, (stored) => {
+      if (stored.credential && isFor(stored.credential, request.url, context.credential)) fitting.push(stored);
+    });
+    if (!mask) return undefined;
+    const chosen = chooseCredentials(usable(fitting));
     if (chosen.length && !verbatim) refuseByteRange(request);
     let review: SignedRequest["review"];
     for (const credential of chosen) {
-      const key = stored.find((it) => it.credential === credential)?.key as string;
+      const key = fitting.find((it) => it.credential === credential)?.key as string;
       const secret = credential.oauth ? this.tokens.get(key, credential) : credential.secret;
       if (typeof secret !== "string") return secret;
       if (credential.oauth) review = this.tokens.review.bind(this.tokens, key, secret);
       request = withCredential(request, { ...credential, secret });
     }
-    const mask = this.mask(stored);
     const inPath = chosen.filter((it) => it.path);
-    return mask && { ...signedRequest(request, mask, inPath, verbatim), review };
+    return { ...signedRequest(request, mask, inPath, verbatim), review };
   }
 }

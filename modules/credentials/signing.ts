@@ -50,13 +50,16 @@ function outranks(a: Credential, b: Credential): boolean {
   return a.app === b.app ? covers(b.pattern, a.pattern) && !covers(a.pattern, b.pattern) : !!a.app;
 }
 
-/** One for each place: the app's own before another, then the narrower host, then the earlier key. */
-export function chooseCredentials(all: readonly Credential[], url: Url, app: string | undefined): Credential[] {
+export function isFor(credential: Credential, url: Url, app: string | undefined): boolean {
+  if (credential.app && credential.app !== app) return false;
+  if ((url.scheme !== "https" && !credential.http) || !allows(credential.pattern, url)) return false;
+  return !credential.path || !!placeholderIn(url.path, credential.path);
+}
+
+/** Of those that a request is for, one for each place: the app's own before another, then the narrower host, then the earlier key. */
+export function chooseCredentials(all: readonly Credential[]): Credential[] {
   const chosen: Credential[] = [];
   for (const credential of all) {
-    if (credential.app && credential.app !== app) continue;
-    if ((url.scheme !== "https" && !credential.http) || !allows(credential.pattern, url)) continue;
-    if (credential.path && !placeholderIn(url.path, credential.path)) continue;
     const rival = chosen.findIndex((it) => placeOf(it) === placeOf(credential));
     if (rival < 0) chosen.push(credential);
     else if (outranks(credential, chosen[rival])) chosen[rival] = credential;

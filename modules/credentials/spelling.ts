@@ -1,5 +1,7 @@
 // The ways in which an ordinary server writes a secret back. Encoders leave letters and digits alone.
+import type { Lease } from "../memory/budget";
 import { encodeUtf8 } from "../text/utf8";
+import { takeBytes } from "./space";
 
 /** The longest escape of one character: `&#x002F;`. */
 const MAX_ESCAPE_BYTES = 8;
@@ -7,6 +9,7 @@ const MAX_ESCAPE_BYTES = 8;
 const MAX_ESCAPES = 512;
 /** More would hardly be rarer, and costs heap. */
 const MAX_ANCHOR_CHARS = 16;
+const MAX_HEAP_BYTES = 256;
 export const STAR = 0x2a;
 const PLAIN_RUN = /[a-z0-9]+/i;
 const HEX_ESCAPE = /^(?:%25(?=[2-7][\da-f])|%|\\u00|\\x)([\da-f]{2})|^&#x0{0,2}([\da-f]{2});/i;
@@ -46,8 +49,10 @@ export class Spelling {
   readonly reach: number;
   readonly codes: Uint8Array;
 
-  constructor(secret: string) {
-    this.codes = encodeUtf8(secret);
+  constructor(secret: string, lease?: Lease) {
+    const codes = encodeUtf8(secret);
+    this.codes = takeBytes(codes.length, MAX_HEAP_BYTES, lease);
+    this.codes.set(codes);
     this.reach = this.codes.length * MAX_ESCAPE_BYTES;
     for (let run; (run = PLAIN_RUN.exec(secret)); secret = secret.slice(run.index + run[0].length)) {
       if (run[0].length > this.anchor.length) this.anchor = run[0].slice(-MAX_ANCHOR_CHARS);

@@ -8,7 +8,7 @@ import { placeOf } from "./signing";
 /** One credential to a key, so that a change is one NVS write and damage spoils one credential. */
 export const CREDENTIAL_KEYS = Object.freeze(Array.from({ length: 8 }, (_, slot) => `http_cred_${slot}`));
 
-/** Of all credentials together, because every request has them in the script heap. */
+/** Of all credentials together, because every call has them in memory, to mask them. */
 const MAX_TOTAL_CHARS = 8192;
 
 export interface Stored {
@@ -41,22 +41,22 @@ function shown({ key, credential, problem }: Stored): Listed {
   return { key, ...binding, ...(refresh_token && { refresh_token: "********" as const }), secret: "********" };
 }
 
-/** Read for every request, so that a change needs no restart and an idle device holds no secret in its heap. */
-export function readStored(settings: Settings, namespace: string): Stored[] {
-  const found: Stored[] = [];
-  for (const key of CREDENTIAL_KEYS) {
-    let text;
-    try {
-      text = settings.get(namespace, key);
-      if (!text) continue;
-      const credential = parseCredential(text);
-      found.push({ key, credential, secrets: [credential.secret, credential.refresh_token ?? ""] });
-    } catch (error) {
-      const problem = text ? messageOf(error) : "It cannot be read as an NVS string.";
-      found.push({ key, problem, secrets: secretsIn(text ?? "") });
-    }
+/** Read for every request, so that a change needs no restart and an idle device holds no stored secret in its heap. */
+export function readKey(settings: Settings, namespace: string, key: string): Stored | undefined {
+  let text;
+  try {
+    text = settings.get(namespace, key);
+    if (!text) return undefined;
+    const credential = parseCredential(text);
+    return { key, credential, secrets: [credential.secret, credential.refresh_token ?? ""] };
+  } catch (error) {
+    const problem = text ? messageOf(error) : "It cannot be read as an NVS string.";
+    return { key, problem, secrets: secretsIn(text ?? "") };
   }
-  return found;
+}
+
+export function readStored(settings: Settings, namespace: string): Stored[] {
+  return CREDENTIAL_KEYS.flatMap((key) => readKey(settings, namespace, key) ?? []);
 }
 
 /** The owner's view of the credentials. Nothing here gives a secret back. */

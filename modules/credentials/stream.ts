@@ -1,10 +1,16 @@
 import { Failure } from "../capability/failure";
+import type { Lease } from "../memory/budget";
 import type { Sink } from "../ports";
+import { takeBytes } from "./space";
 import { cover, type Spelling, suspectsIn } from "./spelling";
 
 declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
 
 const PIECE_BYTES = 1024;
+/** The most of the window that is in the script heap, as bytes or as text. */
+const HEAP_BYTES = 1536;
+/** No anchor is longer. */
+const OVERLAP_BYTES = 16;
 const LINE_FEED = 0x0a;
 
 /**
@@ -26,8 +32,9 @@ export class MaskedStream implements Sink {
     private readonly reach: number,
     private readonly next: Sink,
     private readonly verbatim: boolean,
+    private readonly lease?: Lease,
   ) {
-    this.window = new Uint8Array(reach + PIECE_BYTES);
+    this.window = takeBytes(reach + PIECE_BYTES, HEAP_BYTES, lease);
   }
 
   get mostBytes(): number | undefined {
@@ -45,10 +52,21 @@ export class MaskedStream implements Sink {
   end(): void {
     this.advance(this.window.subarray(0, 0), 0);
     if (!this.released || this.next.write(this.window.subarray(0, this.released))) this.next.end?.();
+    this.lease?.free(this.window);
   }
 
   close(): void {
+    this.lease?.free(this.window);
     this.next.close?.();
+  }
+
+  private suspects(bytes: Uint8Array): Spelling[] {
+    const found = suspectsIn(this.decoder.decode(bytes.subarray(0, HEAP_BYTES)), this.spellings);
+    for (let end = HEAP_BYTES; end < bytes.length; end += PIECE_BYTES) {
+      const text = this.decoder.decode(bytes.subarray(end - OVERLAP_BYTES, end + PIECE_BYTES));
+      for (const spelling of suspectsIn(text, this.spellings)) if (!found.includes(spelling)) found.push(spelling);
+    }
+    return found;
   }
 
   /** Drops what was passed on, adds `piece`, and masks all but the last `held` bytes. */
@@ -60,7 +78,7 @@ export class MaskedStream implements Sink {
     this.released = Math.max(this.size - held, this.window.subarray(0, this.size).lastIndexOf(LINE_FEED) + 1);
     if (!this.released) return;
     const bytes = this.window.subarray(0, this.size);
-    const suspects = suspectsIn(this.decoder.decode(bytes), this.spellings);
+    const suspects = this.suspects(bytes);
     if (suspects.length || this.covered) this.covered = cover(bytes, this.released, suspects, this.covered);
     this.hasMasked ||= this.covered > 0;
     if (this.covered && this.verbatim) {

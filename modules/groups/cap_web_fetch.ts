@@ -56,7 +56,7 @@ function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Prom
   const accepted = input.response?.accept;
   const codeRule = (): CodeRule => new CodeRule(porthole, codeExtensions, call, method);
   // Decoding and dropping tags can spell out a secret that the body did not show.
-  const mask = client.signer?.mask();
+  const mask = client.signer?.mask(call);
   if (!traverse) {
     return new PageFetch(porthole, call, { extractor, cap, offset, accepted, codeRule: codeRule(), mask }).run(request);
   }

@@ -33,11 +33,16 @@ export type Approver = (request: ApprovalRequest, context: CallContext) => boole
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Signer {
   /** Undefined while no secret is stored. After a promise, which fetches a token, it has to be asked again. */
-  sign(request: Request, context: CallContext, verbatim?: boolean): SignedRequest | Promise<void> | undefined;
+  sign(
+    request: Request,
+    context: CallContext,
+    verbatim?: boolean,
+    call?: Call,
+  ): SignedRequest | Promise<void> | undefined;
   /** Sets the call's `redact` if the URL that it was given holds a secret. */
   screen?(call: Call, url: string): void;
-  /** For a tool that decodes a body, and so may bring a secret to light. */
-  mask(): OutputMask | undefined;
+  /** For a tool that decodes a body, and so may bring a secret to light. With `call`, it lasts as long as that. */
+  mask(call?: Call): OutputMask | undefined;
 }
 
 export interface OutputMask {
@@ -104,10 +109,10 @@ export class Client {
       if (call.meter) this.spendOn(call, request);
 
       const sent = call.cookies?.sendWith(request) ?? request;
-      let signing = signer?.sign(sent, call.context, options.verbatim);
+      let signing = signer?.sign(sent, call.context, options.verbatim, call);
       while (signing instanceof Promise) {
         await this.awaitToken(call, signing);
-        signing = signer?.sign(sent, call.context, options.verbatim);
+        signing = signer?.sign(sent, call.context, options.verbatim, call);
       }
       const signed = signing;
       let next: Request | undefined;

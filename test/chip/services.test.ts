@@ -41,6 +41,21 @@ for (const board of BOARDS) {
     assert.is(tokens.issued, 2);
   });
 
+  test(`on ${board.name}, as many long secrets as may be stored leave room for a page and a binary file`, async () => {
+    const secretOf = (name) => `${name}-Secret0`.repeat(220);
+    const hosts = [HOST, "b.example.test", "c.example.test", "d.example.test"];
+    const options = hosts.flatMap((host) => ["--add-credential", `host=${host} secret=${secretOf(host[0])}`]);
+    const device = await boot({ board, flash: await provision(...trusting(), ...options) });
+    serve(device, ({ target }) =>
+      reply(target === "/" ? `<!doctype html><p>${secretOf("d")}` : Buffer.alloc(20_000, 0xff)),
+    );
+    assertHas(await measured(`8 KB of secrets, on ${board.name}`, device, "web_fetch", { url: https() }), {
+      body: /^[*\\]+\s*$/,
+    });
+    assertHas(await device.call("http_request", { url: https("/a"), save_path: "a" }), { saved_bytes: 20_000 });
+    assert.is((await device.send({ command: "credentials" })).credentials.length, 4);
+  });
+
   test(`on ${board.name}, files are saved, listed, read, sent to a bot and deleted`, async () => {
     const bot = `host=${HOST} path=TOKEN secret=${SECRETS.BOT_TOKEN}`;
     const device = await boot({ board, flash: await provision(...trusting(), "--add-credential", bot) });

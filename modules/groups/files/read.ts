@@ -62,7 +62,7 @@ export async function readFile(porthole: Porthole, input: ReadInput, call: Call)
 
   const source = { path, type: typeOfFile(path), length: requireFile(ports.files, path) };
   // The file may be older than a secret that it holds.
-  const mask = client.signer?.mask();
+  const mask = client.signer?.mask(call);
   const hints = new Hints();
   const extraction = extractor.start({ lease: call.lease, cap, offset, mask }, source);
   const notText = (): Failure =>

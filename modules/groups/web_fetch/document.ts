@@ -87,7 +87,7 @@ export class Document implements Sink {
     if (!this.options.unpacks || this.unpacking || !ports.inflate || !isGzip(opening))
       throw this.options.notText?.() ?? notText(type, this.unknownCharset);
     this.text = this.decoding(undefined);
-    return (this.unpacking = client.inflate(this.call, client.signer?.mask()?.stream(this.text) ?? this.text));
+    return (this.unpacking = client.inflate(this.call, client.signer?.mask(this.call)?.stream(this.text) ?? this.text));
   }
 }
 
