@@ -24,6 +24,16 @@ interface Request {
   readonly id: Id;
 }
 
+interface Status {
+  readonly uptime_ms?: unknown;
+  readonly status_count?: unknown;
+}
+
+/** Over the chip's own USB port, nothing else may show it. The uptime alone would miss a restart soon after another. */
+function hasRestarted(before: Status, now: Status): boolean {
+  return Number(now.status_count) <= Number(before.status_count) || Number(now.uptime_ms) < Number(before.uptime_ms);
+}
+
 function lostReply(code: string, error: string): object {
   return { error, code, retryable: false, hint: "The call may have been carried out. Check before you repeat it." };
 }
@@ -40,7 +50,7 @@ export class Board implements Engine {
   private onGreeted?: (error?: Error) => void;
   private timer?: NodeJS.Timeout;
   private quietTicks = 0;
-  private uptimeMs = 0;
+  private lastStatus?: Status;
   private partial = "";
   private lastNoise?: string;
 
@@ -143,7 +153,7 @@ export class Board implements Engine {
     const heard = hear(line);
     if (heard.kind === "noise") return void (this.lastNoise = heard.text || this.lastNoise);
     if (heard.kind === "boot") return this.restarted();
-    if (heard.id === this.pingId) return heard.kind === "result" ? this.ponged(heard.result.uptime_ms) : undefined;
+    if (heard.id === this.pingId) return heard.kind === "result" ? this.ponged(heard.result) : undefined;
     if (this.state !== "ready") return;
     this.quietTicks = 0;
     const request = this.askerOf(heard.id, heard.kind === "result" && heard.result.code === "InvalidInput");
@@ -167,12 +177,9 @@ export class Board implements Engine {
     return unanswered.length === 1 ? unanswered[0] : undefined;
   }
 
-  private ponged(uptimeMs: unknown): void {
-    if (typeof uptimeMs === "number") {
-      // Over the chip's own USB port, nothing else may show a restart.
-      if (uptimeMs < this.uptimeMs) this.restarted();
-      this.uptimeMs = uptimeMs;
-    }
+  private ponged(status: Status): void {
+    if (this.lastStatus && hasRestarted(this.lastStatus, status)) this.restarted();
+    this.lastStatus = status;
     this.state = "ready";
     this.quietTicks = 0;
     this.lastNoise = undefined;
@@ -181,7 +188,7 @@ export class Board implements Engine {
   }
 
   private restarted(): void {
-    this.uptimeMs = 0;
+    this.lastStatus = undefined;
     if (this.state === "ready") {
       this.state = "greeting";
       this.quietTicks = 0;

@@ -33,8 +33,11 @@ export function start(): void {
   const storage = prepareStorage(ports.files);
   const clock = new Clock(ports, board.timeSource);
   const station = new Station(ports, board.openRadio, () => void clock.sync());
+  let statusCount = 0;
   const status = (): object => ({
     uptime_ms: ports.ticks(),
+    // `--port` tells a restart by it.
+    status_count: ++statusCount,
     last_reset: board.lastReset?.(),
     heap: {
       free_bytes: Heap.freeBytes(),

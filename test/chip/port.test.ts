@@ -16,7 +16,7 @@ let device;
 /** Runs `porthole`, and the chip meanwhile. */
 async function run(args, options?) {
   let outcome;
-  void runCli([...args, "--port", cable.path, "--port-timeout=120"], options).then((it) => (outcome = it));
+  void runCli([...args, "--port", cable.path, "--port-timeout=60"], options).then((it) => (outcome = it));
   while (!outcome) await Promise.all([device.idle(STEP_MS).catch(() => {}), sleep(STEP_MS)]);
   return outcome;
 }
@@ -57,9 +57,12 @@ test("a script of 20 KB, three times the chip's buffer, loses nothing", async ()
 });
 
 test("a power cut in the middle of a call is reported", async () => {
+  // Booting asks for the status too, which must not make up for the restart.
+  await device.idle(60_000);
   serve(device, () => {
     const { flash } = device;
     device.switchOff();
+    // Its ready event goes unheard, as over the chip's own USB port.
     void boot({ flash }).then(plugIn);
   });
   const outcome = await run(["call", "http_request", JSON.stringify({ url: http() })]);

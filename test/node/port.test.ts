@@ -44,8 +44,11 @@ async function runningBoard({ input, output }) {
     alter: (text) => text,
     boot() {
       const old = board.app;
+      let count = 0;
       const write = (text) => void (board.app === app && output.write(board.alter(text)));
-      const commands = { status: () => ({ uptime_ms: board.uptimeMs }) };
+      const commands = {
+        status: () => ({ uptime_ms: board.uptimeMs, status_count: board.counts ? ++count : undefined }),
+      };
       const app = createApp(
         createNodePorts({ settings: memorySettings(), filesRoot: scratchFolder() }),
         { allow: "127.0.0.1" },
@@ -206,15 +209,17 @@ if (hasPython()) {
     assertHas(await call("/hang", "--port-timeout=2"), { status: 0, stdout: /late/ });
   });
 
-  for (const [sign, noise] of [
+  for (const [sign, noise, uptimeMs = 70_000] of [
     ["the ROM's banner", ROM],
     ["the ready event", READY],
-    ["its uptime alone", ""],
+    ["its uptime alone", "", 900],
+    ["its count of status requests alone", ""],
   ]) {
     test(`a restart in a call shows by ${sign}, and the call is not sent again`, async () => {
       const { cable, board, call } = await onCable();
+      board.counts = sign.includes("count");
       board.onHang = () => {
-        board.uptimeMs = 900;
+        board.uptimeMs = uptimeMs;
         board.boot();
         cable.output.write(noise);
       };
