@@ -1,4 +1,5 @@
 // Secrets and files as real services take them, within the chip's heap and stack.
+import { createHash } from "node:crypto";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { reply, sameBytes } from "../support/bytes";
@@ -42,7 +43,7 @@ for (const board of BOARDS) {
   });
 
   test(`on ${board.name}, as many long secrets as may be stored leave room for a page and a binary file`, async () => {
-    const secretOf = (name) => `${name}-Secret0`.repeat(220);
+    const secretOf = (name) => createHash("shake128", { outputLength: 1485 }).update(name).digest("base64url");
     const hosts = [HOST, "b.example.test", "c.example.test", "d.example.test"];
     const options = hosts.flatMap((host) => ["--add-credential", `host=${host} secret=${secretOf(host[0])}`]);
     const device = await boot({ board, flash: await provision(...trusting(), ...options) });
