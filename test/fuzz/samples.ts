@@ -55,6 +55,11 @@ export const FILTERS = [
   '.["a"] | keys',
   ".[-1]",
   ".[2][][0]",
+  '.items | map(select(.id > 0 and (.name | test("^[a-z]+(x|\\\\d{1,2})?$"; "i")))) | sort_by(-.id) | .[:2]',
+  "[..] | group_by(type) | map({(.[0] | type): length}) | add",
+  'reduce paths as [$a, $b] ({}; .["\\($a)"] += [$b]) | del(.a[0]) | tojson | @base64',
+  "def f($n): if $n < 3 then f($n + 1), $n else try error catch . end; [limit(3; f(0))] | @csv",
+  '1700000000 | todate | gsub("(?<d>\\\\d)"; .d) | strptime("%FT%TZ") | mktime',
   '{"k": [.a.b[-2:]], l: .items | length}',
 ];
 

@@ -55,6 +55,7 @@ export const LONG_LIST_CASES = [
     (list) => [list.length, ...inState(list, "on").map((it) => it.power)],
   ],
   ['[.. | objects | select(.name == "Room 300 é").level]', (list) => [list[300].attributes.level]],
+  ['.[] as $it | select($it.state == "on") | "\\($it.id)!"', (list) => inState(list, "on").map((it) => `${it.id}!`)],
   ['[.[].id | split(".")[0]] | unique', () => ["light", "sensor", "switch"]],
 ];
 

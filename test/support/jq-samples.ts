@@ -17,7 +17,7 @@ const LASTING = lines(String.raw`
   if F then F else F end ¦ ((F) // (F)) ¦ ((F) and (F)) ¦ ((F) or (F)) ¦ not ¦ ((F) as $v | F)
   (V + V) ¦ (V - V) ¦ ((F) + (F)) ¦ ((F | tojson | fromjson) == (F)) ¦ ((F) < (F)) ¦ ((F) >= V) ¦ "<\(F)>" ¦ "\(V)\(F)"
   length ¦ length ¦ keys ¦ keys_unsorted ¦ has("a") ¦ has(1) ¦ type ¦ add ¦ min ¦ max ¦ sort ¦ unique ¦ any ¦ all ¦ flatten
-  sort_by(V) | map(V) | F ¦ sort_by(F) | reverse | map(F) | .[:2] ¦ .. | F ¦ [.. | objects | V] ¦ (V as $v | F) ¦ (F, (.[] | F))
+  (.[] as $v | select($v | F) | [$v, V]) ¦ (.c[] as $v | $v | F) ¦ sort_by(V) | map(V) | F ¦ sort_by(F) | reverse | map(F) | .[:2] ¦ .. | F ¦ [.. | objects | V] ¦ (V as $v | F) ¦ (F, (.[] | F))
   sort_by(F) | F ¦ sort_by(V) | .[:2] ¦ sort_by(V) | reverse | F ¦ sort_by(V) | .[-1], .[0] ¦ unique_by(V) | F ¦ min_by(V) | F
   max_by(F) | F ¦ group_by(V) | F ¦ group_by(V) | map(F) ¦ group_by(V) | map([length, (.[0] | F), (map(V) | max)]) ¦ [.[]?] | reverse | F
   to_entries | F ¦ to_entries[] | .key, (.value | F) ¦ tostring ¦ tojson | fromjson ¦ [paths] ¦ [..] | length ¦ .. | scalars

@@ -2,7 +2,7 @@ import { filterFailed } from "./errors";
 
 /** A step is one move of the machine, or about as much of other work. */
 const STEPS_AT_START = 250_000;
-const STEPS_PER_BYTE = 16;
+const STEPS_PER_BYTE = 64;
 const STEPS_BETWEEN_CHECKS = 512;
 
 /** Bounds a filter's work by the size of the document, and lets the call's deadline end it. */

@@ -33,7 +33,7 @@ function realJq(batch, inputs) {
 function compare(batch, inputs, tally = { all: 0, telling: 0, refused: 0 }) {
   realJq(batch, inputs).forEach((answers, d) => {
     answers.forEach((expected, f) => {
-      const options = { size: [1, 7, 1024][(d + f) % 3], heapBytes: d % 2 ? 9000 : 32768, cap: 1e6 };
+      const options = { size: [1, 7, 1024][(d + f) % 3], heapBytes: d % 2 ? 9000 : 16384, cap: 1e6 };
       const ours = jq(batch[f], inputs[d], options);
       const where = `${batch[f]} on ${inputs[d].replace(/\n */g, "").slice(0, 400)} gave ${ours.slice(0, 400)}`;
       tally.all++;

@@ -3,6 +3,7 @@ import { invalidFilter } from "../errors";
 import { NONE, type Ref, small } from "../values/heap";
 import { newString } from "../values/strings";
 import { addParts, BINDING_POWER, type Name, type Parsing } from "./parsing";
+import { bindStreaming } from "./rewrites";
 import { isLetter } from "./scanner";
 
 /** A pattern names the whole value `id`. `parts` has, in turn, the id of each part and the node that gets it. */
@@ -67,7 +68,9 @@ export function parseBinding(parsing: Parsing, source: Ref): void {
   parsing.scanner.expect("|");
   return parsing.wantRest((body) => {
     parsing.names = names;
-    parsing.operand = isConstant ? body : parsing.build.bind(pattern.id, source, bindParts(parsing, pattern, body));
+    parsing.operand = isConstant
+      ? body
+      : bindStreaming(parsing.build, pattern.id, source, bindParts(parsing, pattern, body));
   });
 }
 

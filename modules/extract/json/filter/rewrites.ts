@@ -61,3 +61,47 @@ export function popRewrittenPipe(build: Builder, mark: number, descent: Ref): Re
   }
   return rest;
 }
+
+function isSelect(build: Builder, node: Ref): boolean {
+  const { words } = build.heap;
+  return (
+    build.heap.tagOf(node) === Node.IF &&
+    words[node + Node.THEN] === build.identity &&
+    words[node + Node.ELSE] === build.empty
+  );
+}
+
+/** False also where it is not plain to see. The parts that are still to be looked at wait on the heap's stack. */
+function ignoresInput(build: Builder, filter: Ref): boolean {
+  const { heap } = build;
+  const { words, stack: mark } = heap;
+  let ignores = true;
+  for (heap.push(filter); ignores && heap.stack < mark; heap.meter.spend(1)) {
+    const node = heap.pop();
+    const stage = firstStage(heap, node);
+    const tag = heap.tagOf(stage);
+    if (stage !== node && isSelect(build, stage)) {
+      heap.push(words[stage + Node.CONDITION]);
+      heap.push(laterStages(heap, node));
+    } else if (tag === Node.FOLD) heap.push(words[stage + Node.SOURCE]);
+    else if (
+      tag === Node.APPLY ||
+      tag === Node.BIND ||
+      tag === Node.IF ||
+      tag === Node.COMMA ||
+      tag === Node.ALTERNATIVE
+    ) {
+      // All their fields are nodes, but for the built-in and the id.
+      const first = tag === Node.APPLY || tag === Node.BIND ? Node.ARGUMENTS : Node.LEFT;
+      for (let at = first; at <= heap.lengthOf(stage); at++) heap.push(words[stage + at]);
+    } else ignores = tag === Node.LITERAL || tag === Node.VARIABLE || tag === Node.EMPTY;
+  }
+  heap.stack = mark;
+  return ignores;
+}
+
+/** `.[] as $x | f` as `.[] | . as $x | f` where `f` has no use for the input, which then need not be held. */
+export function bindStreaming(build: Builder, id: Ref, source: Ref, body: Ref): Ref {
+  const isLoop = hasTrait(build.heap, source, Node.MAY_GIVE_MANY) && ignoresInput(build, body);
+  return isLoop ? build.pipe(source, build.bind(id, build.identity, body)) : build.bind(id, source, body);
+}

@@ -11,6 +11,11 @@ test("filtering, counting, sums, extremes, the top few and groups work on a list
   }
 });
 
+test("a long list of tiny elements earns enough steps", () => {
+  const digits = `[${"1,2,".repeat(6000)}3]`;
+  assert.is(jq('reduce .[] as $n ({}; .["\\($n)"] += 1)', digits), '{"1":6000,"2":6000,"3":1}');
+});
+
 test("the deepest filters are answered or refused", () => {
   for (const [filter, expected] of deepFilters()) {
     const answer = jq(filter, '{"a":"é1"}');
