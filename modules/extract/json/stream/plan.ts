@@ -16,9 +16,8 @@ export interface PathStep {
   readonly to: number;
   /** `.[3]` is an `index`, `.[2:5][]` a `range`, and a `slice` at the filter's end writes its brackets too. */
   readonly kind: "member" | "index" | "each" | "range" | "slice";
-  /** The filter from this step on, for a value that the step does not go into, and what it needs of that. */
+  /** The filter from this step on, for a value that the step does not go into. */
   readonly filter: Ref;
-  readonly place: Ref;
 }
 
 export interface Plan {
@@ -26,6 +25,8 @@ export interface Plan {
   /** The filter after the path, and what it needs. If it is EMIT alone, values are copied to the answer unheld. */
   readonly rest: Ref;
   readonly restPlace: Ref;
+  /** Of a value that a step does not go into, only the type is needed. */
+  readonly strayPlace: Ref;
   /** The answer is an array of all outputs. */
   readonly givesMany: boolean;
   /** The filter ended in `[…]`, whose brackets are written round what the plan emits for each document. */
@@ -48,7 +49,7 @@ function boundOf(bound: Ref, absent: number): number {
 }
 
 /** The step that the filter begins with, if it can be taken in the document. */
-function firstStep(heap: Heap, filter: Ref): Omit<PathStep, "place"> | undefined {
+function firstStep(heap: Heap, filter: Ref): PathStep | undefined {
   const { words } = heap;
   const stage = firstStage(heap, filter);
   if (isIterateValues(heap, stage)) return { kind: "each", name: NONE, from: 0, to: Infinity, filter };
@@ -77,13 +78,12 @@ export function makePlan(heap: Heap, filter: Ref): Plan {
   let rest = build.popPipe(mark, build.emit());
 
   const steps: PathStep[] = [];
-  const typeAlone = newPlace(heap);
   for (let step; steps.length < MAX_PATH_STEPS && (step = firstStep(heap, rest));) {
-    steps.push({ ...step, place: step.kind === "slice" ? findNeeds(heap, rest) : typeAlone });
+    steps.push(step);
     rest = laterStages(heap, step.kind === "range" ? laterStages(heap, rest) : rest);
   }
   // Keys and entries are no step, but a fold of them is a tap. This one gets no items, as EMIT gives none.
   if (heap.tagOf(firstStage(heap, rest)) === Node.ITERATE) rest = build.fold(Node.LAST, rest);
   const givesMany = hasTrait(heap, filter, Node.MAY_GIVE_MANY);
-  return { steps, rest, restPlace: findNeeds(heap, rest), givesMany, isBracketed };
+  return { steps, rest, restPlace: findNeeds(heap, rest), strayPlace: newPlace(heap), givesMany, isBracketed };
 }

@@ -1,9 +1,11 @@
 import type { Token } from "../../../json/reader";
+import { decodeUtf8 } from "../../../text/utf8";
 import { laterStages, Node } from "../filter/nodes";
 import { Machine } from "../machine/machine";
 import type { Tokens } from "../tokens";
 import { type Heap, NONE, NULL, type Ref } from "../values/heap";
 import { type JsonOutput } from "../values/json";
+import { countChars, skipChars } from "../values/strings";
 import { Loader } from "./loader";
 import type { PathStep, Plan } from "./plan";
 
@@ -19,6 +21,8 @@ export class Walker {
   private filter: Ref = NONE;
   /** While a value is being copied: the depth at which it ends. */
   private copyEnd = -1;
+  /** While a slice of a string is being copied: how many characters have passed. */
+  private chars = -1;
 
   constructor(
     private readonly plan: Plan,
@@ -38,6 +42,7 @@ export class Walker {
   take(token: Token): void {
     if (this.filter) return this.load(token);
     if (this.copyEnd >= 0) return this.copy(token);
+    if (this.chars >= 0) return this.copySlice();
     const { counts, tokens, heap } = this;
     const step: PathStep | undefined = this.plan.steps[counts.length - 1];
     if (token === "end") return this.endStep(step);
@@ -55,12 +60,15 @@ export class Walker {
     if (step && (token === "array" ? !step.name : token === "object" && (step.name || step.kind === "each"))) {
       counts.push(0);
       if (step.kind === "slice") this.output.open("array");
+    } else if (token === "string" && step?.kind === "slice") {
+      this.chars = 0;
+      return this.copySlice();
     } else if (!step && this.heap.tagOf(plan.rest) === Node.EMIT) {
       this.copyEnd = counts.length;
       return this.copy(token);
     } else {
       this.filter = step ? step.filter : plan.rest;
-      this.loader.begin(step ? step.place : plan.restPlace);
+      this.loader.begin(step ? plan.strayPlace : plan.restPlace);
       return this.load(token);
     }
   }
@@ -81,6 +89,21 @@ export class Walker {
     else output.raw(token === "number" ? reader.text() : token, reader.isPartial);
     if (reader.depth > this.copyEnd || reader.isPartial) return;
     this.copyEnd = -1;
+    return this.endValue();
+  }
+
+  private copySlice(): void {
+    const { tokens } = this;
+    const { from, to } = this.plan.steps[this.counts.length];
+    const bytes = tokens.bytes();
+    const start = skipChars(bytes, 0, bytes.length, from - this.chars);
+    const end = skipChars(bytes, start, bytes.length, to - Math.max(from, this.chars));
+    this.chars += countChars(bytes, 0, bytes.length);
+    const hasMore = tokens.reader.isPartial && this.chars < to;
+    this.output.string(decodeUtf8(bytes.subarray(start, end)) as string, hasMore);
+    if (hasMore) return;
+    this.chars = -1;
+    tokens.dropValue("string");
     return this.endValue();
   }
 

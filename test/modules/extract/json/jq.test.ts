@@ -115,6 +115,19 @@ test("large values stream through when nothing has to wait for them", () => {
   assert.is(jq(".", text, small), text);
   assert.is(jq(".list[1:]", text, small), `[{"pad":${BIG},"id":2}]`);
   assert.is(jq("[.list[].pad]", text, small), `[${BIG},${BIG}]`);
+  const numbered = [...Array.from({ length: 3000 }, (_, i) => `${i}é😀`).join("")];
+  for (const [from, to] of [
+    [9000, 17000],
+    [11, ""],
+    [0, 3],
+    [90000, ""],
+  ]) {
+    const expected = JSON.stringify([
+      numbered.slice(from, to || undefined).join(""),
+      "abcd".slice(from, to || undefined),
+    ]);
+    assert.is(jq(`.[][${from}:${to}]`, JSON.stringify([numbered.join(""), "abcd"]), small), expected);
+  }
   assert.is(jq(".list[-1].id", text, small), "2");
   assert.is(jq(".list[-2:][].id", text, small), "[1,2]");
   assert.is(jq("del(.big, .list)", text, small), '{"id":3}');
