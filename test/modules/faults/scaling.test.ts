@@ -1,15 +1,15 @@
-// Only xsnap counts its work. The other engines check the outcomes alone.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { CHUNKED_HEAD, redirect, reply } from "../../support/bytes";
-import { engineName } from "../../support/engine";
+import { engineName, skipped } from "../../support/engine";
 import { assertHas } from "../../support/fake-device";
 import { prepare, WORKLOADS } from "../../support/workloads";
 
 /** Sets the limit and the count of XS's work, and gives the count before. */
 declare function resetMeter(limit: number, count: number): number;
 
-const takeWork = () => (engineName === "xs" ? resetMeter(0, 0) : undefined);
+const countsWork = engineName === "xs";
+const takeWork = () => (countsWork ? resetMeter(0, 0) : undefined);
 
 async function measure(call) {
   const run = prepare(call);
@@ -34,13 +34,19 @@ async function growth({ most, call }) {
 const MAX_GROWTH = 13;
 
 for (const [name, workload] of Object.entries(WORKLOADS)) {
-  test(`ten times the input takes about ten times the work, or less: ${name}`, async () => {
-    const times = await growth(workload);
-    if (engineName === "xs") assert.ok(times <= MAX_GROWTH, `${times.toFixed(1)} times`);
-  });
+  if (countsWork) {
+    test(`ten times the input takes about ten times the work, or less: ${name}`, async () => {
+      const times = await growth(workload);
+      assert.ok(times <= MAX_GROWTH, `${times.toFixed(1)} times`);
+    });
+  } else {
+    test(`the largest input gets its answer: ${name}`, async () => {
+      assertHas(await prepare(workload.call(1 + workload.most))(), { status: 200, error: undefined });
+    });
+  }
 }
 
-if (engineName === "xs") {
+if (countsWork) {
   test("the check catches work that grows with the square of the input", async () => {
     const call = (size) => ({ response: reply("a".repeat(size ** 2)), input: { save_path: "file" } });
     assert.ok((await growth({ most: 1000, call })) > MAX_GROWTH);
@@ -73,11 +79,14 @@ const REFUSALS = {
 };
 
 for (const [name, [size, call, code, error]] of Object.entries(REFUSALS)) {
-  test(`past the limit comes a clear refusal, for no more than its share of work: ${name}`, async () => {
+  const share = countsWork ? ", for no more than its share of work" : "";
+  test(`past the limit comes a clear refusal${share}: ${name}`, async () => {
     const [near, far] = [await measure(call(size)), await measure(call(3 * size))];
     for (const { result } of [near, far]) assertHas(result, { code, error });
-    if (engineName === "xs") assert.ok(far.work <= 3 * near.work, `${near.work}, then ${far.work}`);
+    if (countsWork) assert.ok(far.work <= 3 * near.work, `${near.work}, then ${far.work}`);
   });
 }
+
+if (!countsWork) skipped("how work grows with the input, up to a limit and past it", "only xsnap counts its work");
 
 test.run();

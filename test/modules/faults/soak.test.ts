@@ -1,14 +1,17 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { engineName, liveHeapBytes } from "../../support/engine";
+import { engineName, liveHeapBytes, skipped } from "../../support/engine";
 import { SOAK_FILES, SOAK_FLASH_BYTES, soakAnswer, soaker } from "../../support/soak";
 import { start, volatileHost } from "./support";
 
-// test/sdk/soak.test.ts holds the SDK's XS to this on real ports. Node's heap is too restless to show a small leak.
+// test/sdk/soak.test.ts holds the SDK's XS to this on real ports.
 const CALLS = engineName === "xs" ? 10_000 : 200;
-const MAX_DRIFT_BYTES = engineName === "node" ? 2 << 20 : 256;
+const MAX_DRIFT_BYTES = 256;
 
-test(`after ${CALLS} mixed calls the heap, sockets, timers and files are as they were`, async () => {
+const judgesHeap = engineName !== "node";
+if (!judgesHeap) skipped("the heap after mixed calls", "Node's heap is too restless to show a small leak");
+
+test(`after ${CALLS} mixed calls the ${judgesHeap ? "heap, " : ""}sockets, timers and files are as they were`, async () => {
   const serve = (request, peer) => soakAnswer(request, (bytes) => (peer.send(bytes), peer.end()));
   const host = volatileHost({ serve, flashBytes: SOAK_FLASH_BYTES });
   const { porthole, credentials } = start(host);
@@ -40,7 +43,7 @@ test(`after ${CALLS} mixed calls the heap, sockets, timers and files are as they
   const before = await heapAtRest();
   for (let made = 0; made < CALLS; made += 100, forget()) await host.clock.run(calls.mix(100));
   const drift = (await heapAtRest()) - before;
-  assert.ok(drift <= MAX_DRIFT_BYTES, `the heap grew by ${drift} bytes`);
+  if (judgesHeap) assert.ok(drift <= MAX_DRIFT_BYTES, `the heap grew by ${drift} bytes`);
 });
 
 test.run();

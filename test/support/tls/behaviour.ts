@@ -3,6 +3,7 @@ import { constants, createHash, createPrivateKey, randomBytes, sign } from "node
 import * as net from "node:net";
 import * as assert from "uvu/assert";
 import { issueLeaf, rsaKeys } from "../certificates";
+import { skipped } from "../engine";
 import { chainCases, HOST, leaf, middle, root, sha256Of } from "./chains";
 import { listen, record, relay, tlsServer } from "./servers";
 
@@ -103,6 +104,7 @@ export function describeHandshake(test, run, isModern) {
     );
   fails("a handshake in records of three bytes", /damaged/, inRecordsOf(3));
   if (isModern) works("a handshake in records of four bytes", inRecordsOf(4));
+  else skipped("TLS 1.3, and a handshake in records of four bytes", "Mbed TLS is older than 3");
   works("a warning before the handshake", {
     changes: { flight: (messages) => [record(21, [1, 112]), ...inRecords(messages)] },
   });

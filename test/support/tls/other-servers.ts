@@ -5,6 +5,7 @@ import { join } from "node:path";
 import * as assert from "uvu/assert";
 import { ecKeys, issueCa, issueLeaf, rsaKeys } from "../certificates";
 import { freePorts, isInstalled, launch } from "../debian-servers";
+import { skipped } from "../engine";
 import { assertHas } from "../fake-device";
 import { scratchFolder } from "../loopback";
 import { HOST } from "./chains";
@@ -114,7 +115,8 @@ export function describeServers(test, get, hasTls13) {
 
 /** For the device, which has no room for a long ticket. */
 export function describeTickets(test, get, hasTls13) {
-  if (!existsSync(SERVERS.nginx.program)) return;
+  if (!existsSync(SERVERS.nginx.program)) return skipped("resuming a session with nginx", "it is not installed");
+  if (!hasTls13) skipped("resuming a session of TLS 1.3", "Mbed TLS is older than 3");
   for (const version of hasTls13 ? ["1.2", "1.3"] : ["1.2"])
     test(`nginx resumes a session of TLS ${version}; one with a long ticket is let go, and does no harm`, async () => {
       const { url, stop } = await start(SERVERS.nginx, ecKeys(), version);
