@@ -1,4 +1,4 @@
-// Scores `article` on labelled pages. See docs/reading-pages.md.
+// Scores `article` on labelled pages. See docs/web-fetch.md.
 import { Command, Option } from "commander";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";

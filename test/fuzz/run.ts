@@ -1,4 +1,4 @@
-// `npm run fuzz`. See docs/faults.md.
+// `npm run fuzz`. See docs/testing.md.
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { printable } from "../../cli/io";
 import { TARGETS } from "./all-targets";

@@ -91,7 +91,7 @@ test("the manual's commands do what it says", async () => {
 
 test("the manual's Node program type-checks with no other typings installed, and runs", async () => {
   const misuse = 'import { Porthole } from "xs-porthole";\n// @ts-expect-error\nnew Porthole({});\n';
-  fs.writeFileSync(join(project, "main.mts"), examples("getting-started.md", "ts", server)[0]);
+  fs.writeFileSync(join(project, "main.mts"), examples("app.md", "ts", server)[0]);
   fs.writeFileSync(join(project, "misuse.cts"), misuse);
   await run(project, [...TSC, "--strict", "--module", "node16", "--target", "es2022", "main.mts", "misuse.cts"], env);
   assert.is(await run(project, ["node", "main.mjs"], env), `${GREETING}\n`);
@@ -113,7 +113,7 @@ test("the programs of the pages for apps type-check, and do what they say", asyn
 test("with tsconfig.app.json, an app's imports resolve, and inputs and results have their types", async () => {
   const app = join(project, "app");
   fs.mkdirSync(app);
-  fs.writeFileSync(join(app, "tsconfig.json"), examples("getting-started.md", "jsonc")[0]);
+  fs.writeFileSync(join(app, "tsconfig.json"), examples("app.md", "jsonc")[0]);
   fs.copyFileSync(installed("examples/agent/agent.ts"), join(app, "agent.ts"));
   fs.copyFileSync(sourcePath("test/support/typed-app.ts"), join(app, "main.ts"));
   assert.is(await run(app, [...TSC, "--project", "."], env), "");
@@ -128,13 +128,13 @@ test("the README's demo, command and program do what it says", async () => {
   const command = examples("../README.md", "sh", server)[1].replace("npm run build", "");
   assert.is(JSON.parse(await run(project, ["sh", "-ec", command], env)).body, GREETING);
   // test/sdk runs the manual's program in the Moddable simulator, and the README's is the same one.
-  const [program] = examples("getting-started.md", "js");
+  const [program] = examples("app.md", "js");
   for (const line of examples("../README.md", "ts")[0].split("\n"))
     assert.match(program, line.replace(/^\/\/.*|^$/, " "));
 });
 
 test("the manual's MCP configuration starts the server", async () => {
-  const [text] = examples("agents.md", "json");
+  const [text] = examples("simulator.md", "json");
   const { command, args } = JSON.parse(text.replaceAll("/path/to/project", project)).mcpServers.porthole;
   const script = `echo '{"jsonrpc":"2.0","id":1,"method":"ping"}' | "$@"`;
   assert.equal(JSON.parse(await run("/", ["sh", "-c", script, "sh", command, ...args], env)).result, {});

@@ -1,6 +1,5 @@
 // The manual's Moddable app, outside the checkout, on the package as a user gets it.
 import * as fs from "node:fs";
-import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -16,7 +15,7 @@ import { examples, install, pack, repository, run, userEnv } from "../support/pa
 import { link } from "./support/link";
 
 const GREETING = "hello from loopback";
-const [MANIFEST] = examples("getting-started.md", "json");
+const [MANIFEST] = examples("app.md", "json");
 // Builds are cached by path, so the project is always in the same place.
 const project = join(cacheFolder("installed", digest(sourcePath("."))), "hello");
 let server;
@@ -24,7 +23,7 @@ let checkout;
 
 function writeApp(folder, manifest) {
   fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(join(folder, "main.js"), examples("getting-started.md", "js", server)[0]);
+  fs.writeFileSync(join(folder, "main.js"), examples("app.md", "js", server)[0]);
   fs.writeFileSync(join(folder, "manifest.json"), manifest);
   return join(folder, "manifest.json");
 }
@@ -84,7 +83,7 @@ test("the manual's app runs when mcconfig -m builds it, and no tsc is run", asyn
   const [out, first] = [scratchFolder(), scratchFolder()];
   fs.writeFileSync(join(first, "tsc"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
   const PATH = [first, findSdk().tools, process.env.PATH].join(delimiter);
-  const env = userEnv({ PATH, MAKEFLAGS: `-j${availableParallelism()}` });
+  const env = userEnv({ PATH });
   await run(project, ["mcconfig", "-d", "-m", "-p", "lin", "-t", "build", "-o", out], env);
   await assertGreets(join(out, "bin/lin/mc/debug/hello/mc.so"));
 });
