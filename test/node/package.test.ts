@@ -144,8 +144,8 @@ test("the entry point has these names, loads no dependency of the command, and h
   const script = `console.log(JSON.stringify([Object.keys(require("xs-porthole")).sort(), Object.keys(require.cache)]))`;
   const [names, loaded] = JSON.parse(await run(project, ["node", "-e", script], env));
   const expected = `Failure History Porthole anthropic clearTemporaryFiles createNodePorts defineTool gemini mcp memorySettings nvsSettings
-    openai openaiResponses plainTools policyNotice postJson registerHttpRequestGroup registerNetworkGroup
-    registerWebFetchGroup serverSentEvents useCredentials withNotice`;
+    openai openaiResponses plainTools policyNotice postJson registerFilesGroup registerHttpRequestGroup
+    registerNetworkGroup registerWebFetchGroup serverSentEvents useAuditLog useCredentials useLimits withNotice`;
   assert.equal(names, expected.split(/\s+/));
   assert.not.match(loaded.join(), /modelcontextprotocol|esbuild|commander/);
   const inner = await attempt(project, ["node", "-e", 'require("xs-porthole/dist/modules/porthole")'], env);
@@ -196,7 +196,7 @@ test("each run-time dependency is loaded by the build, and the lockfiles name no
   const code = filesUnder(installed("dist"))
     .filter((name) => name.endsWith(".js"))
     .map((name) => fs.readFileSync(installed(`dist/${name}`), "utf8"));
-  const required = code.join().match(/(?<=require\(")(?!node:)(@[\w-]+\/)?\w[\w-]*/g);
+  const required = code.join().match(/(?<=[^.]require\(")(?!node:)(@[\w-]+\/)?\w[\w-]*/g);
   const { dependencies } = JSON.parse(fs.readFileSync(installed("package.json"), "utf8"));
   assert.equal([...new Set(required)].sort(), Object.keys(dependencies).sort());
   for (const lockfile of ["package-lock.json", "simulator/engines/xs/xsnap/package-lock.json"]) {
