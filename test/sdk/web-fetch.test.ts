@@ -103,10 +103,9 @@ test("a crawl of 25 full pages fits the heap", async () => {
   assert.ok(body.pages.every((it) => it.title.startsWith("Page") && it.text));
 });
 
-// Last, because XS never frees a property name.
-test("more field names than the device has room for come as JSON text", async () => {
+test("an answer may have more field names than XS has room for, as none becomes a property name", async () => {
   const list = range(200, (i) => ({ [`a rather long field name ${i}`]: i }));
-  assertHas(await jq(list, "."), { body: JSON.stringify(list), truncated: false, hint: /JSON text/ });
+  assertHas(await jq(list, "."), { body: list, truncated: false, hint: undefined });
 });
 
 test.run();
