@@ -118,9 +118,13 @@ test("each stock heap gives a page of at least 8 KB, over http and https", async
   }
 });
 
-test("https is refused as Busy where the heap has no room for it, and http still works", async () => {
+test("https is refused as Busy where the budget has no room for it, and http still works", async () => {
   const inputs = [{ url: `${secureOrigin}/5` }, { url: `${origin}/5` }];
-  const { result } = await run("calls", { allow: "localhost", options: { roots: ca.pem }, heldBytes: 50_000, inputs });
+  const { result } = await run("calls", {
+    allow: "localhost",
+    options: { roots: ca.pem, memoryBytes: 32_768 },
+    inputs,
+  });
   assert.equal(result, [{ code: "Busy" }, { status: 200, length: 5 }]);
 });
 
