@@ -146,8 +146,9 @@ export class ResponseParser {
   /** Bad UTF-8 grows as it is repaired, and the limit is on what that gives. */
   private readBytes(line: Uint8Array): boolean {
     const limit = Math.min(this.lineBytes, textLimit(this.options, line.length));
-    const text = line.length <= limit ? decodeUtf8(line) : undefined;
-    if (text !== undefined) return this.readLine(text, false);
+    const isLong = line.length > limit;
+    const text = decodeUtf8(isLong ? line.subarray(0, characterBoundary(line, limit)) : line);
+    if (text !== undefined) return this.readLine(text, isLong);
     const read = lengthWithin(line, limit);
     return this.readLine(decodeText(line.subarray(0, read)), read < line.length);
   }

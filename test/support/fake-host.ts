@@ -50,6 +50,7 @@ function connect(host, options) {
   let incoming = new Uint8Array(0);
   let writable = 0;
   let ended = false;
+  let isCatchUpDue = false;
   const later = (action) => clock.at(0, () => peer.closed || ended || action());
   const heldBack = [];
   const catchUp = () => heldBack.length && !unread.length && (heldBack.shift()(), heldBack.length && later(catchUp));
@@ -85,7 +86,9 @@ function connect(host, options) {
       unread = unread.subarray(into.length);
       peer.taken += into.length;
       // An event even with nothing held back, so that the clock waits for an owner that reads a piece at a time.
-      if (heldBack.length || unread.length) later(catchUp);
+      if (isCatchUpDue || !(heldBack.length || unread.length)) return;
+      isCatchUpDue = true;
+      later(() => ((isCatchUpDue = false), catchUp()));
     },
     write(bytes) {
       if (bytes.length > writable) throw new Error("Wrote more than there is room for.");
