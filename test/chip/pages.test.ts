@@ -39,6 +39,7 @@ const EXTREME_PAGES = {
   "a wide table": `<table>${times(4, () => `<tr>${times(60, () => '<td rowspan=2><a href="/a|b">日|本</a>')}`)}</table>`,
   "brackets and breaks": `<a href=/a>${"[\n]".repeat(900)}</a>${"<".repeat(1500)}${">".repeat(1500)}<pre>${"\r\n&amp;".repeat(600)}`,
   "a row that outgrows its room": `<div hidden>${SENTENCE}</div><table><tr><td>x<td><b>${SENTENCE.repeat(2)}</b><td><s>${"日".repeat(1020)}10<sup>5</sup>${SENTENCE.repeat(70)}</s></table>`,
+  "a row that is the first of an article": `<title>T</title><div><p>${SENTENCE.repeat(45)}<table><tr><td>${SENTENCE.repeat(9)}<td>x<td><b>${"a".repeat(1015)}<sup>${"1 < ".repeat(20)}</sup></table>`,
   "hidden text": `<div hidden>${times(40, () => `<p><b><a href="/a">${SENTENCE}</a></b>${SENTENCE}`)}`,
   metadata: times(
     15,

@@ -6,6 +6,7 @@ import { SITEMAP_BYTES, sitemapReader } from "../../extract/feeds/sitemap";
 import { LINKS_BYTES, linksReader } from "../../extract/markup/links";
 import { SELECTOR_BYTES, selectorReader } from "../../extract/markup/matches";
 import { METADATA_BYTES, metadataReader } from "../../extract/markup/metadata";
+import { REFERENCES_BYTES } from "../../extract/markup/references";
 import { parseSelector } from "../../extract/markup/selector";
 import { byteLength } from "../../extract/measure";
 import type { Reading, TextOutput } from "../../extract/reading";
@@ -97,7 +98,12 @@ function unchanged(page: TextPage): Sink {
 
 /** Text that is not HTML passes through. */
 function ofHtml(workBytes: number, read: (output: TextOutput, reading: Reading) => Sink): Extractor {
-  return extractor(workBytes, textPage, (page, reading, isHtml) => (isHtml ? read(page, reading) : unchanged(page)));
+  return extractor(workBytes, textPage, (page, reading, isHtml) => {
+    if (!isHtml) return unchanged(page);
+    const reader = read(page, reading);
+    page.grow(REFERENCES_BYTES);
+    return reader;
+  });
 }
 
 function startFeed(window: Window): Extraction {

@@ -2,7 +2,7 @@ import type { TextOutput } from "../../extract/reading";
 import type { OutputMask } from "../../http/client";
 import { JsonText } from "../../json/values";
 import { type Lease, noMemory } from "../../memory/budget";
-import { ByteBuffer } from "../../memory/buffer";
+import { BLOCK_BYTES, ByteBuffer } from "../../memory/buffer";
 import type { Sink } from "../../ports";
 import { encodeUtf8 } from "../../text/utf8";
 
@@ -21,15 +21,30 @@ export interface PageResult {
   hint?: string;
 }
 
+const GROWTH_BYTES = 512;
+
 /** One page of a text answer. `offset` and the cap count its UTF-8 bytes. */
 export class TextPage implements TextOutput {
   isFull = false;
   private readonly buffer: ByteBuffer;
   private sink!: Sink;
+  /** Once the buffer has been grown, how much of it is text. */
+  private size: number | undefined = undefined;
 
   constructor(private readonly window: Window) {
     this.buffer = new ByteBuffer(window.lease, window.cap);
     this.restart();
+  }
+
+  /**
+   * Takes the page's memory now, leaving `spare` bytes of the lease. For a reader that writes from deep in the stack,
+   * where there is no room for the calls that allocate.
+   */
+  grow(spare: number): void {
+    const { buffer, window } = this;
+    const zeros = new Uint8Array(GROWTH_BYTES);
+    while (buffer.write(zeros) && (buffer.length % BLOCK_BYTES > 0 || window.lease.room >= spare + BLOCK_BYTES));
+    this.size = 0;
   }
 
   write(text: string): boolean {
@@ -48,12 +63,20 @@ export class TextPage implements TextOutput {
       write: (bytes) => {
         const skipped = Math.min(toSkip, bytes.length);
         toSkip -= skipped;
-        this.isFull ||= !this.buffer.write(skipped ? bytes.subarray(skipped) : bytes);
+        if (skipped) bytes = bytes.subarray(skipped);
+        if (this.size === undefined) this.isFull ||= !this.buffer.write(bytes);
+        else {
+          this.isFull = this.size + bytes.length > this.buffer.length;
+          if (this.isFull) bytes = bytes.subarray(0, this.buffer.length - this.size);
+          this.buffer.overwrite(this.size, bytes);
+          this.size += bytes.length;
+        }
         return !this.isFull;
       },
     };
     this.sink = mask?.stream(page) ?? page;
-    this.buffer.truncate(0);
+    if (this.size === undefined) this.buffer.truncate(0);
+    else this.size = 0;
     this.isFull = false;
   }
 
@@ -61,6 +84,7 @@ export class TextPage implements TextOutput {
     const { buffer } = this;
     const { offset } = this.window;
     if (!this.isFull) this.sink.end?.();
+    buffer.truncate(this.size ?? buffer.length);
     if (this.isFull && buffer.length === 0) throw noMemory("the answer");
     // An offset of the model's own making may point into a character.
     for (let at = 0; at < buffer.length && buffer.at(at) >> 6 === 0b10; at++) buffer.set(at, "?".charCodeAt(0));
