@@ -1,4 +1,5 @@
 // Filters on the chip's own heaps and stacks.
+import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import { reply } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
@@ -27,6 +28,35 @@ for (const board of BOARDS) {
       }
     });
     report(`the deepest filters, on ${board.name}`, meters);
+  });
+}
+
+const RECORDS = '[{"k":{"n":1.50},"s":"É","t":"2024-02-29"},{"k":{"n":1.5e0},"s":"é","t":"2024-03-01"}]';
+/** Each goes far down the stack in its own way. */
+const STACK_CASES = [
+  [{ jq: ".[0].s | ascii_downcase" }, ["É", "É"]],
+  [{ jq: "group_by(.k) | map(length)" }, [[2], [2]]],
+  [{ jq: "map(.k) | unique | tojson | fromjson" }, [[{ n: 1.5 }], [{ n: 1.5 }]]],
+  [{ jq: '.[0] | .s as $s | .s | test("(?:[\\($s)\\\\w]|\\\\b){1}"; "i")' }, [true, true]],
+  [{ jq: '.[0].t | strptime("%F") | strftime("%a")' }, ["Thu", "Thu"]],
+  [{ jq: ".[0] | [.k.n * 1.1, .s] | @csv" }, ['1.6500000000000001,"É"', '1.6500000000000001,"É"']],
+  [{ jq: "[.[] | del(.k.n, .s, .t)][0]" }, [{ k: {} }, { k: {} }]],
+  [{ jq: "map([{k}, .] | sort_by(.k, .t) | unique_by([{a: .k}]) | length) | add" }, [2, 2]],
+  [{ jq: 'map(.s | test("^[\\\\w]+\\\\b"; "i")) | all' }, [true, true]],
+  [{ mode: "outline" }, /first of 2 documents/],
+];
+
+for (const board of BOARDS) {
+  test(`on ${board.name}, filters fit the stack under TLS, gzip and the masks of a stored secret`, async () => {
+    const flash = await provision(...trusting(), "--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv");
+    const device = await boot({ board, flash });
+    serve(device, () => reply(gzipSync(`${RECORDS}\n${RECORDS}`), { ...JSON_TYPE, "Content-Encoding": "gzip" }));
+    const { meters } = await device.measure(async () => {
+      for (const [input, body] of STACK_CASES) {
+        assertHas(await device.call("web_fetch", { url: https(), ...input }), { body }, input.jq);
+      }
+    });
+    report(`filters under TLS, gzip and masks, on ${board.name}`, meters);
   });
 }
 

@@ -106,10 +106,9 @@ export class JqReader implements Sink {
   }
 
   write(bytes: Uint8Array): boolean {
-    const { reader } = this.tokens;
     this.heap.meter.earn(bytes.length);
-    reader.feed(bytes);
-    return this.read() && !(this.hasOnlyAnswer() && reader.depth > 0 && reader.position >= this.patience);
+    this.tokens.reader.feed(bytes);
+    return this.read();
   }
 
   end(): void {
@@ -137,10 +136,14 @@ export class JqReader implements Sink {
           walker.beginDocument();
         }
         walker.take(token);
+        while (walker.machine.isBusy && !answer.isFull) {
+          walker.machine.advance();
+          if (!walker.machine.isBusy && !answer.isFull) walker.resume();
+        }
         if (answer.isFull) return false;
         if (walker.isDone) this.wasAnsweredEarly = tokens.reader.depth > 0;
       }
-      return true;
+      return !(this.hasOnlyAnswer() && tokens.reader.depth > 0 && tokens.reader.position >= this.patience);
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       if (!this.hasOnlyAnswer()) throw notJson(error);

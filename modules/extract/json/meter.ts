@@ -17,6 +17,11 @@ export class Meter {
     this.allowed = Math.min(STEPS_AT_START, this.allowed + bytesRead * STEPS_PER_BYTE);
   }
 
+  /** For work that ends soon by itself. It is paid for by the next `spend`, which lies less deep in the stack. */
+  owe(steps: number): void {
+    this.untilCheck -= steps;
+  }
+
   spend(steps: number): void {
     if ((this.untilCheck -= steps) > 0) return;
     this.allowed -= STEPS_BETWEEN_CHECKS - this.untilCheck;

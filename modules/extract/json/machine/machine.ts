@@ -26,14 +26,16 @@ export class Machine {
   /** The variables and functions that a node can see, and the frame that gets its outputs. */
   scope: Ref = NONE;
   next: Ref = NONE;
-  /** The answer is full, and nothing more is run. */
-  isStopped = false;
+  /** A run has been started, and is not over. */
+  isBusy = false;
   private task: Ref = NONE;
   private value: Ref = NONE;
   /** Where the stack was when the run began. */
   private base = 0;
   private error: FilterError | undefined = undefined;
   private isRaising = false;
+  private hasJustCollected = false;
+  private steps = 0;
 
   constructor(
     readonly heap: Heap,
@@ -42,17 +44,37 @@ export class Machine {
     this.words = heap.words;
   }
 
-  /** Runs `task` on `value` to its end. A value that is given to no frame is the end, and is returned. */
-  run(task: Ref, value: Ref): Ref {
-    this.base = this.heap.stack;
-    this.evaluate(this.isStopped ? NONE : task, value, NONE, NONE);
-    let wasFull = false;
-    for (let attempt; (attempt = this.takeSteps()) !== "done"; wasFull = true) {
-      if (attempt === "full at once" && wasFull) throw tooMuchHeld(this.heap.bytes.length);
-      this.collect();
-    }
-    this.heap.stack = this.base;
+  /** What the last run gave to no frame, which ends it. */
+  get result(): Ref {
     return this.value;
+  }
+
+  /** Begins a run. Whoever reads the document calls `advance`, so that the steps lie low on the engine's stack. */
+  start(task: Ref, value: Ref): void {
+    this.base = this.heap.stack;
+    this.isBusy = true;
+    return this.evaluate(task, value, NONE, NONE);
+  }
+
+  /** Takes steps until the run is over, or the heap is full and has been collected. */
+  advance(): void {
+    const { heap, words } = this;
+    let { stack } = heap;
+    try {
+      for (; this.task || this.isRaising; stack = heap.stack) {
+        if (heap.top + USUAL_STEP_WORDS > stack && !this.hasJustCollected) break;
+        if (this.isRaising) this.unwind();
+        else STEPS[words[this.task] & 0xff](this, this.task, this.value);
+        this.hasJustCollected = false;
+        if (++this.steps === STEPS_PER_PAYMENT) this.pay();
+      }
+    } catch (error) {
+      heap.stack = stack;
+      if (error !== HEAP_FULL) return this.beginRaising(error);
+    }
+    if (this.task || this.isRaising) return this.collect();
+    heap.stack = this.base;
+    this.isBusy = false;
   }
 
   evaluate(node: Ref, input: Ref, scope: Ref, next: Ref): void {
@@ -76,8 +98,7 @@ export class Machine {
 
   emit(value: Ref): void {
     writeValue(this.heap, value, this.output, true);
-    this.isStopped = this.output.isFull;
-    return this.isStopped ? this.give(NONE, NONE) : this.backtrack();
+    return this.output.isFull ? this.give(NONE, NONE) : this.backtrack();
   }
 
   /** Raises `error` where `next` waits. */
@@ -142,32 +163,22 @@ export class Machine {
     }
   }
 
-  private takeSteps(): "done" | "full" | "full at once" {
-    const { heap, words } = this;
-    let taken = 0;
-    for (;;) {
-      let { stack } = heap;
-      try {
-        for (; this.task || this.isRaising; stack = heap.stack) {
-          if (taken && heap.top + USUAL_STEP_WORDS > stack) return "full";
-          if (this.isRaising) this.unwind();
-          else STEPS[words[this.task] & 0xff](this, this.task, this.value);
-          if (++taken % STEPS_PER_PAYMENT === 1) heap.meter.spend(STEPS_PER_PAYMENT);
-        }
-        return "done";
-      } catch (error) {
-        heap.stack = stack;
-        if (error === HEAP_FULL) return taken ? "full" : "full at once";
-        if (!(error instanceof FilterError || error instanceof RaisedValue)) throw error;
-        const next = (words[this.task] & 0xff) > LAST_NODE_TAG ? words[this.task + NEXT] : this.next;
-        this.error = error instanceof FilterError ? error : undefined;
-        this.raise(error instanceof RaisedValue ? error.value : NONE, next);
-      }
-    }
+  private pay(): void {
+    this.steps = 0;
+    return this.heap.meter.spend(STEPS_PER_PAYMENT);
+  }
+
+  private beginRaising(error: unknown): void {
+    if (!(error instanceof FilterError || error instanceof RaisedValue)) throw error;
+    const next = this.heap.tagOf(this.task) > LAST_NODE_TAG ? this.words[this.task + NEXT] : this.next;
+    this.error = error instanceof FilterError ? error : undefined;
+    return this.raise(error instanceof RaisedValue ? error.value : NONE, next);
   }
 
   private collect(): void {
     const { heap, words } = this;
+    if (this.hasJustCollected) throw tooMuchHeld(heap.bytes.length);
+    this.hasJustCollected = true;
     const roots = (heap.stack -= 4);
     words[roots] = this.task;
     words[roots + 1] = this.value;

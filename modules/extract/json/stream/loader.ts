@@ -53,7 +53,7 @@ export class Loader {
     this.place = unlessWhole(this.heap, place);
   }
 
-  /** True once the value is complete. It is then on top of the stack. */
+  /** True once the value is complete. It is then on top of the stack. The machine may be started, and `resume` has to follow its run. */
   take(token: Token): boolean {
     makeRoom(this.heap, LEVEL_WORDS + SPARE_WORDS);
     if (token === "name") return this.takeName();
@@ -63,8 +63,16 @@ export class Loader {
     else if (token === "end") this.close(this.tokens.reader.count);
     else if (token === "object" || token === "array") isComplete = this.open(token === "array" ? ARRAY : OBJECT);
     else this.heap.push(constantFor(token));
-    while (isComplete && this.level) isComplete = this.addChild();
-    return isComplete;
+    return isComplete && this.addChildren();
+  }
+
+  /** Goes on after the machine has shown the taps a child. */
+  resume(): boolean {
+    const { heap, words, level } = this;
+    words[level + GATHERING] = this.machine.result;
+    if (words[level + TAG] === small(ARRAY)) heap.stack++;
+    else if (words[level + KEEPS_MEMBER] === small(0)) heap.stack += 2;
+    return this.prepareNextChild() && this.addChildren();
   }
 
   /** Appends the token to the record on top of the stack, which it begins unless the token is a further piece. */
@@ -217,23 +225,25 @@ export class Loader {
     return false;
   }
 
-  /** The child is on top of the stack, above its name if it has one. True if that completes the container. */
-  private addChild(): boolean {
-    const { heap, words, level, machine } = this;
-    const place = words[level + PLACE];
-    const isArray = words[level + TAG] === small(ARRAY);
-    if (place && (isArray || words[place + TAPS])) {
-      makeRoom(heap, SPARE_WORDS);
-      const name = isArray ? NONE : words[heap.stack + 1];
-      const gathering = machine.run(
-        machine.frame(Frame.NEW_ITEM, place, NONE, name, NONE, words[level + GATHERING]),
-        words[heap.stack],
-      );
-      words[level + GATHERING] = gathering;
-      if (isArray || words[level + KEEPS_MEMBER] === small(0)) heap.stack += isArray ? 1 : 2;
+  /** A child is on top of the stack, above its name if it has one. It may complete its container, and that the next. */
+  private addChildren(): boolean {
+    const { heap, words, machine } = this;
+    for (let level; (level = this.level);) {
+      const place = words[level + PLACE];
+      const isArray = words[level + TAG] === small(ARRAY);
+      words[level + COUNT]++;
+      if (place && (isArray || words[place + TAPS])) {
+        makeRoom(heap, SPARE_WORDS);
+        const name = isArray ? NONE : words[heap.stack + 1];
+        machine.start(
+          machine.frame(Frame.NEW_ITEM, place, NONE, name, NONE, words[level + GATHERING]),
+          words[heap.stack],
+        );
+        return false;
+      }
+      if (!this.prepareNextChild()) return false;
     }
-    words[level + COUNT]++;
-    return !machine.isStopped && this.prepareNextChild();
+    return true;
   }
 
   /** Puts the container in place of its level on the stack. */

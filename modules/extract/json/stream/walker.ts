@@ -13,7 +13,7 @@ import type { PathStep, Plan } from "./plan";
 export class Walker {
   /** All outputs for this document have been written, though it may not have ended. */
   isDone = true;
-  private readonly machine: Machine;
+  readonly machine: Machine;
   private readonly loader: Loader;
   /** For each step that has been gone into: how many children it has met. */
   private readonly counts: number[] = [];
@@ -54,6 +54,12 @@ export class Walker {
     return this.beginValue(token);
   }
 
+  /** Goes on after a run of the machine, which `take` and this may start. */
+  resume(): void {
+    if (!this.filter) return this.endValue();
+    if (this.loader.resume()) this.startFilter();
+  }
+
   private beginValue(token: Token): void {
     const { plan, counts } = this;
     const step: PathStep | undefined = plan.steps[counts.length];
@@ -74,10 +80,12 @@ export class Walker {
   }
 
   private load(token: Token): void {
-    if (!this.loader.take(token)) return;
-    this.machine.run(this.filter, this.heap.pop());
+    if (this.loader.take(token)) this.startFilter();
+  }
+
+  private startFilter(): void {
+    this.machine.start(this.filter, this.heap.pop());
     this.filter = NONE;
-    return this.endValue();
   }
 
   private copy(token: Token): void {
@@ -109,9 +117,9 @@ export class Walker {
 
   /** The container has ended while its step still waited. What it lacks is null. */
   private endStep({ kind, filter }: PathStep): void {
-    if (kind === "member" || kind === "index") this.machine.run(laterStages(this.heap, filter), NULL);
     this.closeStep(kind);
-    return this.endValue();
+    if (kind !== "member" && kind !== "index") return this.endValue();
+    return this.machine.start(laterStages(this.heap, filter), NULL);
   }
 
   private closeStep(kind: PathStep["kind"]): void {

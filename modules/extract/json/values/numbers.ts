@@ -12,7 +12,6 @@ const EXACT_DIGITS = 15;
 const MINUS = 0x2d;
 const POINT = 0x2e;
 const ZERO = 0x30;
-const DECIMAL = /^([-+]?)(\d*)\.?(\d*)(?:[eE]([-+]?\d+))?$/;
 
 /** `digits`, which has no leading zeros, times ten to the `exponent`. */
 interface Decimal {
@@ -80,15 +79,26 @@ export function numberOf(heap: Heap, number: Ref): number {
   return (bytes[start] === MINUS ? -whole : whole) / (scale || 1);
 }
 
+function skipDigits(text: string, at: number): number {
+  while (text[at] >= "0" && text[at] <= "9") at++;
+  return at;
+}
+
+/** By hand, as a regular expression takes three times the stack, and numbers are compared far down it. */
 function parseDecimal(text: string): Decimal | undefined {
-  const parts = DECIMAL.exec(text);
-  if (!parts || !(parts[2] || parts[3])) return undefined;
-  const all = parts[2] + parts[3];
+  const start = text[0] === "-" || text[0] === "+" ? 1 : 0;
+  const point = skipDigits(text, start);
+  const end = text[point] === "." ? skipDigits(text, point + 1) : point;
+  const all = text.slice(start, point) + text.slice(point + 1, end);
+  const power = text[end + 1] === "-" || text[end + 1] === "+" ? end + 2 : end + 1;
+  const hasPower =
+    (text[end] === "e" || text[end] === "E") && power < text.length && skipDigits(text, power) === text.length;
+  if (!all || (end < text.length && !hasPower)) return undefined;
   let zeros = 0;
   while (zeros < all.length - 1 && all[zeros] === "0") zeros++;
-  const exponent = Number(parts[4] ?? 0) - parts[3].length;
+  const exponent = Number(text.slice(end + 1)) - Math.max(0, end - point - 1);
   if (Math.abs(exponent) > 999_999) throw unsupported("a number with so large an exponent");
-  return { sign: parts[1] === "-" ? "-" : "", digits: all.slice(zeros), exponent };
+  return { sign: text[0] === "-" ? "-" : "", digits: all.slice(zeros), exponent };
 }
 
 function positional({ sign, digits, exponent }: Decimal): string {

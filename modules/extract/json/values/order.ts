@@ -10,7 +10,7 @@ export function findPlace(heap: Heap, record: Ref, count: number, key: Ref, by: 
   let low = 0;
   while (low < count) {
     const middle = (low + count) >> 1;
-    heap.meter.spend(1);
+    heap.meter.owe(1);
     if (by(heap, heap.words[record + 1 + 2 * middle], key) > 0) count = middle;
     else low = middle + 1;
   }
@@ -21,6 +21,7 @@ export function findPlace(heap: Heap, record: Ref, count: number, key: Ref, by: 
 export function sortPairs(heap: Heap, record: Ref, by: Comparison = compare): void {
   const { words } = heap;
   for (let sorted = 1; 2 * sorted < heap.lengthOf(record); sorted++) {
+    if (by === compare) heap.meter.spend(1);
     const from = record + 1 + 2 * sorted;
     const key = words[from];
     const value = words[from + 1];

@@ -118,7 +118,7 @@ export function compareStrings(heap: Heap, a: Ref, b: Ref): number {
   const distance = heap.startOf(b) - start;
   let at = start;
   while (at < end && bytes[at] === bytes[at + distance]) at++;
-  heap.meter.spend((at - start) / BYTES_PER_STEP);
+  heap.meter.owe((at - start) / BYTES_PER_STEP);
   return at < end ? bytes[at] - bytes[at + distance] : difference;
 }
 
