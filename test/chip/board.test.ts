@@ -1,9 +1,10 @@
 // What the board's settings have to see to.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { patternBytes, reply, textOf } from "../support/bytes";
+import { patternBytes, reply, sameBytes, textOf } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { boot, switchOffAll } from "./rig/device";
+import { readStored } from "./rig/files";
 import { ResetReason, ToChip } from "./rig/messages";
 import { http, serve } from "./rig/servers";
 
@@ -52,6 +53,17 @@ test("1 MB that the flash cannot take in time fails with a timeout_ms that does"
   assertHas(failure, { code: "Timeout", hint: /\d bytes.*timeout_ms/ });
   const timeout_ms = Number(/timeout_ms\D+(\d+)/.exec(failure.hint)![1]);
   assertHas(await device.call("http_request", { ...input, timeout_ms }), { saved_bytes: 1_000_000 });
+});
+
+test("a file larger than the flash fails, and leaves the old file and its room", async () => {
+  const device = await boot();
+  serve(device, ({ target }) => reply(patternBytes(Number(target.slice(1)))));
+  const save = (bytes, save_path) =>
+    device.call("http_request", { url: http(`/${bytes}`), save_path, timeout_ms: TWO_MINUTES });
+  await save(3000, "kept");
+  assertHas(await save(2_000_000, "kept"), { code: "NoSpace" });
+  assert.ok(sameBytes(await readStored(device, "kept"), patternBytes(3000)));
+  assertHas(await save(500_000, "next"), { saved_bytes: 500_000 });
 });
 
 test.run();

@@ -31,7 +31,7 @@ async function start(afterEachCall = (_device) => {}) {
 
   async function send(tool, input) {
     const n = answers ? 0 : ++count;
-    const call = { ...input, headers: { [`X-Name-${n}`]: `value ${n}` } };
+    const call = tool === "download" ? input : { ...input, headers: { [`X-Name-${n}`]: `value ${n}` } };
     if (input.body) call.body = { [`a${n}`]: { [`b${n}`]: n }, [`名${n}`]: [] };
     const broken = n % 5 === 1 && device.call("http_request", random.pick(BROKEN_INPUTS)(n));
     const { duration_ms: _, ...result } = await device.call(tool, call);
@@ -42,7 +42,8 @@ async function start(afterEachCall = (_device) => {}) {
     return result;
   }
   const urlOf = (path, n) => (n % HTTPS_EVERY === 0 ? https : http)(`${path}${"日".repeat(n % 7 === 0 ? 150 : 1)}`);
-  const { mix, settle } = soaker(send, urlOf);
+  // A chip learns that a file does not fit by filling the flash, which board.test.ts does once.
+  const { mix, settle } = soaker(send, urlOf, { knowsFreeFlash: false });
 
   /** The same calls each time, and then what is left in use once the connections have gone. */
   async function state() {

@@ -67,7 +67,8 @@ const SOAK_CALLS = [
 export const SOAK_FILES = ["a", "a/b", "a/b/saved", "got"];
 
 /** `send(tool, input)` makes a call, and `urlOf(path, number)` names the server for it. */
-export function soaker(send, urlOf) {
+export function soaker(send, urlOf, { knowsFreeFlash = true } = {}) {
+  const calls = SOAK_CALLS.filter(({ path }) => knowsFreeFlash || path !== "huge");
   const random = new Random(1);
   let made = 0;
   async function make({ tool, path, input, expected }, number) {
@@ -78,12 +79,12 @@ export function soaker(send, urlOf) {
     /** Makes `count` calls, two at a time, each to a URL of its own. */
     async mix(count) {
       for (const end = made + count; made < end;) {
-        await Promise.all([1, 2].map(() => make(random.pick(SOAK_CALLS), ++made)));
+        await Promise.all([1, 2].map(() => make(random.pick(calls), ++made)));
       }
     },
     /** Each call once and in order, which leaves the same entries in the audit log every time. */
     async settle() {
-      for (const [index, call] of SOAK_CALLS.entries()) await make(call, index);
+      for (const [index, call] of calls.entries()) await make(call, index);
     },
   };
 }
