@@ -1,6 +1,6 @@
 import type { Call, CallContext } from "../../capability/call";
 import { Failure } from "../../capability/failure";
-import type { Content } from "../../charsets/decoding";
+import type { Content } from "../../extract/decoding";
 import { isWriting } from "../../http/request";
 import { CODE_PAGES_KEY } from "../../policy/stored";
 import type { Porthole } from "../../porthole";

@@ -1,6 +1,6 @@
 import type { Call } from "../../capability/call";
 import { Failure, quote } from "../../capability/failure";
-import { type Content, Decoding, DECODING_BYTES } from "../../charsets/decoding";
+import { type Content, Decoding, DECODING_BYTES } from "../../extract/decoding";
 import { isGzip } from "../../charsets/sniff";
 import type { Reading, Resolve } from "../../extract/reading";
 import { Workspace } from "../../extract/store/workspace";

@@ -1,11 +1,11 @@
 import { charsetLabel, mediaKind } from "../http/media-type";
 import type { Sink } from "../ports";
 import { characterBoundary, decodeUtf8 } from "../text/utf8";
-import { type Charset, type Charsets, toUtf8 } from "./charset";
-import { DeclarationSearch, isWide } from "./declaration";
-import { ASCII_ONLY, charsetLabelled, nameOf } from "./labels";
-import { byteOrderMark, looksBinary, unmarkedUtf16 } from "./sniff";
-import { countUtf8, UTF_8 } from "./unicode";
+import { type Charset, type Charsets, toUtf8 } from "../charsets/charset";
+import { DeclarationSearch, isWide } from "../charsets/declaration";
+import { ASCII_ONLY, charsetLabelled, nameOf } from "../charsets/labels";
+import { byteOrderMark, looksBinary, unmarkedUtf16 } from "../charsets/sniff";
+import { countUtf8, UTF_8 } from "../charsets/unicode";
 
 /** As far as browsers look for a `<meta charset>` before they start. Also the most that is passed on at once. */
 const WINDOW_BYTES = 1024;
