@@ -61,7 +61,7 @@ export const LONG_LIST_CASES = [
 
 /** Each filter, and what its result has, on `{"a": "é1"}`. */
 export function deepFilters() {
-  const nested = (depth, wrap, inner) => (depth ? wrap(nested(depth - 1, wrap, inner)) : inner);
+  const nested = (depth, wrap, inner) => Array.from({ length: depth }).reduce((it) => wrap(it), inner);
   const refused = { code: "InvalidInput" };
   const failed = { code: "ExtractionFailed" };
   return [

@@ -184,7 +184,10 @@ class Compiler {
     if (kind === "(") this.emit(Op.SAVE, 2 * group.number + 1);
     if (kind === "(" || kind === ":") {
       this.group.hasFixedWidth &&= group.hasFixedWidth;
-      return this.quantify(start, group.mayBeEmpty ? 0 : group.width, false);
+      const width = group.mayBeEmpty ? 0 : group.width;
+      // jq takes some of these for a quantifier on an assertion, and fails.
+      if (kind === ":" && !width && "?{".includes(this.peek())) throw this.refusal();
+      return this.quantify(start, width, false);
     }
     this.emit(Op.END_LOOK, 0);
     heap.words[start + 1] = heap.top - start;

@@ -25,6 +25,7 @@ test("what we cannot answer as jq does is refused, and no try hides that", () =>
     String.raw`test(. + "\\p{L}")`,
     'test(. + "(a*)*")',
     'test(. + "a++")',
+    'test(. + "(?:a|$)?")',
     String.raw`"क" | test("\\w")`,
     '"é" | gsub(""; "-")',
     '"/w==" | @base64d',
