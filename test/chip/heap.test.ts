@@ -74,25 +74,21 @@ test("beside a call that holds long text, one that would not fit is refused", as
   }
 });
 
-test("every kind of call runs beside a long poll over https, with credentials and a full allowlist", async () => {
-  const pages = {
-    "/poll": "HTTP/1.1 200 OK\r\n\r\nabc",
-    "/robots.txt": reply("User-agent: *\nDisallow: /z"),
-    "/json": reply(JSON.stringify(times(300, (a) => ({ a, b: { c: `item ${a}` } }))), {
-      "Content-Type": "application/json",
-    }),
-    "/page": reply("<ul><li><p>Words, <a href=/x>more</a></ul><table><tr><td>a<td>b</table>".repeat(300), {
-      "Content-Type": "text/html",
-    }),
-  };
-  const allow = ["*.example.test", ...times(40, (at) => `h${at}.io`)].join(",");
-  const device = await start(
-    (path) => pages[path],
-    "--allow",
-    allow,
-    ...credential("header=A"),
-    ...credential("header=B"),
-  );
+const PAGES = {
+  "/poll": "HTTP/1.1 200 OK\r\n\r\nabc",
+  "/robots.txt": reply("User-agent: *\nDisallow: /z"),
+  "/json": reply(JSON.stringify(times(300, (a) => ({ a, b: { c: `item ${a}` } }))), {
+    "Content-Type": "application/json",
+  }),
+  "/page": reply("<ul><li><p>Words, <a href=/x>more</a></ul><table><tr><td>a<td>b</table>".repeat(300), {
+    "Content-Type": "text/html",
+  }),
+};
+const FULL_ALLOWLIST = ["--allow", ["*.example.test", ...times(40, (at) => `h${at}.io`)].join(",")];
+
+async function assertRunsBesidePoll(credentials, ...options) {
+  const stored = times(credentials, (at) => credential(`header=H${at}`)).flat();
+  const device = await start((path) => PAGES[path], ...FULL_ALLOWLIST, ...stored, ...options);
   const poll = device.call("http_request", { url: https("/poll"), timeout_ms: 120_000, max_body_bytes: 1000 });
   await device.idle(4000);
   for (const [tool, input] of [
@@ -107,6 +103,14 @@ test("every kind of call runs beside a long poll over https, with credentials an
   }
   await device.send({ command: "cancel" });
   assertHas(await poll, { code: "Cancelled" });
+}
+
+test("every kind of call runs beside a long poll over https, with credentials and a full allowlist", () =>
+  assertRunsBesidePoll(2));
+
+test("the same holds with every credential's key in use, a full blocklist and limits", () => {
+  const blocklist = times(45, (at) => `b${at}.io`).join(",");
+  return assertRunsBesidePoll(8, "--block", blocklist, "--limits", "calls=1000 writes=100 per_seconds=3600");
 });
 
 test("a creation that leaves too little is an error at start that names the numbers", async () => {
