@@ -65,7 +65,7 @@ export class Gate {
   admit(call: Call, target: Target, method?: string): Admission {
     const { name: host, port, path } = target;
     call.admission = undefined;
-    const rules = this.policy.rules(call.context.layer);
+    const rules = this.policy.rules(call.context.layer, target);
     this.record(call, { method, host: call.shown(host), port, path: path && call.shown(path) });
     this.enforce(call, judge(rules, target));
     this.count(call, isWriting(method ?? ""), true);
@@ -169,7 +169,7 @@ class Admitted implements Admission {
     const { gate, call } = this;
     if (call.aborted) return;
     try {
-      const decision = judge(gate.policy.rules(call.context.layer), this.target, this.address);
+      const decision = judge(gate.policy.rules(call.context.layer, this.target), this.target, this.address);
       if (!decision.allowed) gate.enforce(call, decision);
     } catch (error) {
       call.abort(asFailure(error));
@@ -193,7 +193,7 @@ class Admitted implements Admission {
       throw new Failure("ConnectionFailed", message, "Use a host with an IPv4 address.");
     }
     // Read again, not kept: long lists take more of a chip's heap than all the rest of a call that waits.
-    const rules = target.address ? [] : gate.policy.rules(call.context.layer);
+    const rules = target.address ? [] : gate.policy.rules(call.context.layer, target);
     const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];

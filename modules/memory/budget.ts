@@ -129,6 +129,11 @@ export class Lease implements Closable {
     this.budget.serve();
   }
 
+  /** Sets aside `bytes` more than are in use, or as many as there is room for, without a wait. */
+  keep(bytes: number): void {
+    this.update(this.used, Math.max(this.reserved, this.used + Math.min(bytes, this.room)));
+  }
+
   /** For `Budget`. */
   grant(bytes: number): void {
     const { request } = this;

@@ -44,13 +44,18 @@ export function checkList(text: string, ipv6 = true): string {
 }
 
 /** Reads a list that other tools may have stored. One that is too long is never cut: `a.com` would become `a.co`. */
-export function parseList(text: string, ipv6 = true): { patterns: Pattern[]; problems: string[] } {
+export function parseList(
+  text: string,
+  ipv6 = true,
+  keeps?: (pattern: Pattern) => boolean,
+): { patterns: Pattern[]; problems: string[] } {
   if (text.length > MAX_LIST_CHARS) return { patterns: [], problems: [tooLong(text.length).message] };
   const patterns: Pattern[] = [];
   const problems: string[] = [];
   for (const entry of splitList(text)) {
     try {
-      patterns.push(checkReachable(parsePattern(entry, "subdomains"), ipv6));
+      const pattern = checkReachable(parsePattern(entry, "subdomains"), ipv6);
+      if (!keeps || keeps(pattern)) patterns.push(pattern);
     } catch (error) {
       if (problems.length < MAX_PROBLEMS) problems.push(asFailure(error).message);
     }

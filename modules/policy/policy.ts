@@ -4,6 +4,7 @@ import { parseAddress } from "../url/address";
 import { Layer, type PolicyOwner } from "./layer";
 import type { Limiter } from "./limits";
 import { checkList } from "./list";
+import { blocks, type Target } from "./match";
 import type { Pattern } from "./pattern";
 import { Phases } from "./phases";
 import { type Decision, judge, type Level, type Rules } from "./rules";
@@ -40,12 +41,20 @@ export class Policy implements PolicyOwner {
     this.store(BLOCKLIST_KEY, checkList(text));
   }
 
-  rules(layer: Layer = this.device): Rules {
+  /** With `target`, they are for judging that alone, and leave out the blocked names that are not its own, to save heap. */
+  rules(layer: Layer = this.device, target?: Target): Rules {
     if (!(layer instanceof Layer) || layer.owner !== this) {
       throw badPolicy("The call's layer is not one of this device's.", "Only the device's owner can fix this.");
     }
     const allowlist = readStoredList(this.settings, this.namespace, ALLOWLIST_KEY, this.ipv6);
-    const { patterns: blocked, problems } = readStoredList(this.settings, this.namespace, BLOCKLIST_KEY, true);
+    const mayBlock = target && ((pattern: Pattern): boolean => !!pattern.address || blocks(pattern, target));
+    const { patterns: blocked, problems } = readStoredList(
+      this.settings,
+      this.namespace,
+      BLOCKLIST_KEY,
+      true,
+      mayBlock,
+    );
     const levels: Level[] = [
       { name: "allowlist", allowed: allowlist.patterns, problems: allowlist.problems },
       // A blocklist that is not understood in full might have blocked anything.

@@ -15,9 +15,10 @@ export function readStoredList(
   namespace: string,
   key: string,
   ipv6: boolean,
+  keeps?: (pattern: Pattern) => boolean,
 ): { patterns: Pattern[]; problems: string[] } {
   try {
-    const { patterns, problems } = parseList(settings.get(namespace, key) ?? "", ipv6);
+    const { patterns, problems } = parseList(settings.get(namespace, key) ?? "", ipv6, keeps);
     return { patterns, problems: problems.map((problem) => `${key}: ${problem}`) };
   } catch (error) {
     return { patterns: [], problems: [`${key} cannot be read: ${messageOf(error)}`] };

@@ -43,7 +43,11 @@ const CALLS = {
   gzip: (bytes) => [tool("http_request", {}), reply(bytes, { "Content-Encoding": "gzip" })],
 };
 
-const TARGETS = { ...PORTABLE_TARGETS, url: { ...PORTABLE_TARGETS.url, samples: [...samples.URLS, http("/v1/a?b=c")] }, gzip: { samples: samples.PAGES.map((page) => gzipSync(page)) } };
+const TARGETS = {
+  ...PORTABLE_TARGETS,
+  url: { ...PORTABLE_TARGETS.url, samples: [...samples.URLS, http("/v1/a?b=c")] },
+  gzip: { samples: samples.PAGES.map((page) => gzipSync(page)) },
+};
 
 test.after.each(switchOffAll);
 

@@ -81,6 +81,8 @@ function heapFor({ image }: Filter, call: Workplace, answerBytes: number): Heap 
   heap.bytes.set(image);
   heap.top = heap.floor = image.length >> 2;
   call.lease.free(image);
+  // The heap has used up what the call reserved, and another call could take what is left for the answer.
+  call.lease.keep(answerBytes);
   return heap;
 }
 
