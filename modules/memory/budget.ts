@@ -130,7 +130,7 @@ export class Lease implements Closable {
   }
 
   /** Sets aside `bytes` more than are in use, or as many as there is room for, without a wait. */
-  keep(bytes: number): void {
+  claim(bytes: number): void {
     this.update(this.used, Math.max(this.reserved, this.used + Math.min(bytes, this.room)));
   }
 

@@ -82,7 +82,7 @@ function heapFor({ image }: Filter, call: Workplace, answerBytes: number): Heap 
   heap.top = heap.floor = image.length >> 2;
   call.lease.free(image);
   // The heap has used up what the call reserved, and another call could take what is left for the answer.
-  call.lease.keep(answerBytes);
+  call.lease.claim(answerBytes);
   return heap;
 }
 

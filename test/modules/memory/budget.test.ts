@@ -98,13 +98,13 @@ test("long text is written without splitting a character", () => {
   assert.is(buffer.text(), text);
 });
 
-test("what a lease keeps cannot be promised to another", () => {
+test("what a lease claims cannot be promised to another", () => {
   const budget = budgetOf(40_000);
   const [first, second] = [budget.lease(), budget.lease()];
   first.allocate(30_000);
-  first.keep(6000);
+  first.claim(6000);
   assert.equal([first.room, second.room], [10_000, 4000]);
-  first.keep(50_000);
+  first.claim(50_000);
   assert.equal([first.room, second.room], [10_000, 0]);
 });
 

@@ -54,7 +54,8 @@ test("a path that climbs in any spelling is not under an allowed one, wherever i
 });
 
 test("ordinary names stay under it, in any charset", () => {
-  const names = "a..b a...b ..a a. 100%25 a%20b 日本語／歴史 😀 %C0-la-carte %C0%B4%C1%CB C%23 what%3F %ed%a0%80 %ud800 .well-known/x";
+  const names =
+    "a..b a...b ..a a. 100%25 a%20b 日本語／歴史 😀 %C0-la-carte %C0%B4%C1%CB C%23 what%3F %ed%a0%80 %ud800 .well-known/x";
   assertAllowed("https://a.test/v1/", "", on("https://a.test/v1/", names), true);
 });
 
