@@ -73,10 +73,10 @@ export function compileFilter(text: string, call: Workplace, now?: number): Filt
   }
 }
 
-/** Takes what the call reserved, and most of what else is free. */
+/** Takes what the call reserved, and half of what else is free: more would leave a busy chip nothing for the answer. */
 function heapFor({ image }: Filter, call: Workplace, answerBytes: number): Heap {
   const spare = Math.max(0, call.lease.room - answerBytes - USUAL_HEAP_BYTES);
-  const wanted = Math.min(MOST_HEAP_BYTES, USUAL_HEAP_BYTES + spare - (spare >> 2), (call.lease.room >> 2) * 3);
+  const wanted = Math.min(MOST_HEAP_BYTES, USUAL_HEAP_BYTES + (spare >> 1), (call.lease.room >> 2) * 3);
   const heap = allocateHeap(call, wanted, image.length + (image.length >> 3) + LEAST_HEAP_BYTES);
   heap.bytes.set(image);
   heap.top = heap.floor = image.length >> 2;
