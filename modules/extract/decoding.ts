@@ -80,8 +80,9 @@ export class Decoding implements Sink {
     this.next?.end?.();
   }
 
-  /** Lets go of the next sink, so that what it holds of the heap is free for the result. */
+  /** Closes the next sink and lets go of it, so that what it holds is free for the result and for the next call. */
   close(): void {
+    this.next?.close?.();
     this.next = undefined;
   }
 

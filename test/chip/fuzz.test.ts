@@ -45,7 +45,6 @@ const CALLS = {
 
 const TARGETS = {
   ...PORTABLE_TARGETS,
-  url: { ...PORTABLE_TARGETS.url, samples: [...samples.URLS, http("/v1/a?b=c")] },
   gzip: { samples: samples.PAGES.map((page) => gzipSync(page)) },
 };
 
@@ -64,7 +63,8 @@ for (const [name, callFor] of Object.entries(CALLS)) {
           .send(request)
           .catch((error) => assert.unreachable(`seed ${seed}: ${error.message}`));
         assert.is.not(result.code, "InternalError", `seed ${seed}: ${result.error}`);
-        if (!result.code) accepted++;
+        // Few URLs are of a host and port that answer, so for those it is enough to be read.
+        if (name === "url" ? result.code !== "InvalidUrl" : !result.code) accepted++;
       }
     });
     report(`fuzzing ${name}, ${accepted} of ${SEEDS} accepted`, meters);

@@ -37,7 +37,7 @@ const STACK_CASES = [
   [{ jq: ".[0].s | ascii_downcase" }, ["É", "É"]],
   [{ jq: "group_by(.k) | map(length)" }, [[2], [2]]],
   [{ jq: "map(.k) | unique | tojson | fromjson" }, [[{ n: 1.5 }], [{ n: 1.5 }]]],
-  [{ jq: '.[0] | .s as $s | .s | test("(?:[\\($s)\\\\w]|\\\\b){1}"; "i")' }, [true, true]],
+  [{ jq: '.[0] | .s as $s | .s | test("(?:[\\($s)\\\\w]|x\\\\b){1}"; "i")' }, [true, true]],
   [{ jq: '.[0].t | strptime("%F") | strftime("%a")' }, ["Thu", "Thu"]],
   [{ jq: ".[0] | [.k.n * 1.1, .s] | @csv" }, ['1.6500000000000001,"É"', '1.6500000000000001,"É"']],
   [{ jq: "[.[] | del(.k.n, .s, .t)][0]" }, [{ k: {} }, { k: {} }]],

@@ -60,7 +60,6 @@ export class Document implements Sink {
 
   close(): void {
     this.options.hints.add(this.text.hint);
-    this.unpacking?.close?.();
     this.body.close();
     this.text.close();
     this.space.close();
