@@ -11,7 +11,9 @@
 #include <string.h>
 
 #if ESP32
+	#include "lwip/priv/tcp_priv.h"
 	#include "lwip/sockets.h"
+	#include "lwip/tcpip.h"
 	/* lwIP's own functions: ESP-IDF's plain names go the long way, through its virtual file system. */
 	#define BSD(name) lwip_##name
 #else
@@ -129,6 +131,22 @@ void xs_porthole_socket_destructor(void *data)
 	free(self);
 }
 
+#if ESP32
+#define kMaxClosedConnections 8
+
+/* lwIP keeps each closed connection for two minutes, newest first, until the heap is full. This runs in its task. */
+static void forgetOldConnections(void *unused)
+{
+	struct tcp_pcb *connection = tcp_tw_pcbs, *next;
+
+	for (int count = 0; connection; connection = next) {
+		next = connection->next;
+		if (++count > kMaxClosedConnections)
+			tcp_abort(connection);
+	}
+}
+#endif
+
 /* Gives 0 or the error. */
 static int dial(Socket *self, const char *address, int port)
 {
@@ -136,7 +154,9 @@ static int dial(Socket *self, const char *address, int port)
 	unsigned long nonBlocking = 1;
 	int on = 1;
 
-#if mxWindows
+#if ESP32
+	tcpip_callback(forgetOldConnections, NULL);
+#elif mxWindows
 	WSADATA unused;
 	WSAStartup(MAKEWORD(2, 2), &unused);
 #endif

@@ -100,6 +100,17 @@ test("without Wi-Fi a call says so at once, and when Wi-Fi is back calls work, o
   }
 });
 
+test("closed connections do not pile up in the heap", async () => {
+  const device = await boot();
+  serve(device, () => "SSH-2.0\r\n");
+  async function freeAfter(calls) {
+    while (calls--) assertHas(await device.call("http_request", { url: http() }), { code: "RequestFailed" });
+    return (await device.readMeters()).freeBytes;
+  }
+  const before = await freeAfter(12);
+  assert.ok(before - (await freeAfter(30)) < 1024);
+});
+
 test("a body that is far more than the windows hold goes out whole", async () => {
   const device = await boot();
   const file = patternBytes(200_000);
