@@ -227,8 +227,27 @@ export function withinHeap(ports: Ports, context?: CallContext): CallContext {
   return { ...context, maxBodyBytes: Math.min(fitting, context?.maxBodyBytes ?? Infinity) };
 }
 
+/** Cuts a page between items, to as many values as the app could parse on this heap. */
+function limitValues(ports: Ports, result: Holder): void {
+  const { body } = result;
+  if (!ports.heap || !(body instanceof JsonBytes) || body.offset === undefined) return;
+  const reader = readerOver(body.buffer);
+  const bracket = reader.next() === "array" ? "]" : "}";
+  let left = (ports.limits.inputValues * SLOTS_PER_INPUT_VALUE) / 2;
+  for (let items = 0, end = 0; reader.depth > 0;) {
+    const token = reader.next();
+    if (token !== "end" && --left < 0 && items > 0) {
+      body.buffer.truncate(end);
+      body.buffer.writeText(bracket);
+      return void Object.assign(result, { truncated: true, next_offset: body.offset + items });
+    }
+    if (reader.depth === 1 && token !== "name" && !reader.isPartial) [items, end] = [items + 1, reader.position];
+  }
+}
+
 /** A result as JSON text. Undefined if that is over its share of the heap. */
 export function buildJsonText(ports: Ports, result: { error?: string }): string | undefined {
+  limitValues(ports, result);
   let text = "";
   // A failure is short, and says more than that it did not fit.
   let room = Math.max(ports.bodyCeiling() * TEXT_SHARE, result.error ? FAILURE_BYTES : 0);
