@@ -16,16 +16,19 @@ function deviceModules() {
   return Object.fromEntries(names.sort().map((name) => [`porthole/${name}`, sourcePath(`modules/${name}`)]));
 }
 
+/** The XS linker takes 8,192 names in all, and a variable's name is one. */
+const FEW_NAMES = { minifyIdentifiers: true };
+
 const specifierOf = (file: string) => `suite-${digest(file)}`;
 
 /** Builds one app that holds the suites of `files`, which are those under `folder`, and all of modules/, preloaded. */
 export async function buildSuites(folder: string, files: string[]) {
   const code = {
-    "fast-check": await bundleModule('export * from "fast-check"; export { default } from "fast-check";'),
+    "fast-check": await bundleModule('export * from "fast-check"; export { default } from "fast-check";', FEW_NAMES),
   };
   const unbundled = new Map<string, string>();
   for (const file of files) {
-    await bundleModule(suiteEntry(file), { external: ["fast-check"], plugins: [swaps] }).then(
+    await bundleModule(suiteEntry(file), { ...FEW_NAMES, external: ["fast-check"], plugins: [swaps] }).then(
       (text) => (code[specifierOf(file)] = text),
       (error) => unbundled.set(file, error.message),
     );
