@@ -121,7 +121,8 @@ export class Registry {
       name,
       description,
       inputSchema: toJsonSchema(input),
-      ...(annotations && { annotations }),
+      // A copy, since XS cannot stringify an object that lies in flash.
+      ...(annotations && { annotations: { ...annotations } }),
     }));
   }
 
