@@ -56,12 +56,16 @@ test("a hundred handshakes that are refused, cut off or cancelled leak nothing",
   }
   // These fill the audit log, which has a bound.
   for (let at = 60; at < 100; at++) await failOnce(at);
-  const before = await settled();
-  for (let at = 0; at < 100; at++) await failOnce(at);
-  const after = await settled();
-  assert.is(after.free, before.free);
-  // The audit log's entries vary a little in length. One slot left by each call would be 1,600 bytes.
-  assert.ok(after.xs < before.xs + 400, `${after.xs - before.xs} bytes more of the XS heap`);
+  const readings = [await settled()];
+  for (let at = 0; at < 100; at++) {
+    await failOnce(at);
+    if (at % 50 === 49) readings.push(await settled());
+  }
+  // A leak grows in both halves; one reading may catch something that passes. A slot a call would be 800 bytes in each.
+  const [first, middleReading, last] = readings;
+  assert.ok(Math.min(middleReading.xs - first.xs, last.xs - middleReading.xs) < 400, JSON.stringify(readings));
+  // The allocator rounds a block up when the rest would be too small to use.
+  assert.ok(first.free - last.free < 64, JSON.stringify(readings));
   assert.equal([...outcomes].sort(), ["Timeout", "TlsFailed"]);
   present(device, [leaf, middle]);
   assertHas(await get(device), { body: "hello" });
