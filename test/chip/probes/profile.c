@@ -6,6 +6,7 @@
 #define kMaxSamples 200000
 /* A prime, so that no loop keeps step with it. */
 #define kInstructionsPerSample 10007
+#define kLowFrameWords 8
 
 typedef struct {
 	uint32_t native, bytecode;
@@ -39,22 +40,37 @@ static bool isBytecode(uint32_t address)
 	return false;
 }
 
-/* The interpreter keeps its place in a callee-saved register, and stores it in the machine only when it calls out. */
+static uint32_t firstBytecode(const uint32_t *words, int count)
+{
+	while (count-- > 0) {
+		if (isBytecode(*words++))
+			return words[-1];
+	}
+	return 0;
+}
+
+/* The interpreter keeps its place in a register or low in its frame, and stores it in the machine only when it calls out. */
+static uint32_t placeInScript(const uint32_t *savedRegisters, const uint32_t *stack)
+{
+	uint32_t place = firstBytecode(stack, kLowFrameWords) ?: firstBytecode(savedRegisters, kSavedRegisters);
+
+	if (place || !gThe->frame)
+		return place;
+	/* In a native function, it is where that will return to. */
+	return (uintptr_t)(gThe->code ?: gThe->frame->value.frame.code);
+}
+
 void profileSample(uint32_t native, const uint32_t *savedRegisters)
 {
 	bool isCounted = !clockIsPaused();
+	const uint32_t *stack;
 
+	/* The trap vector has put the stack pointer there. */
+	__asm__("csrr %0, mscratch" : "=r"(stack));
 	clockPause();
 	if (isCounted && gSampleCount < kMaxSamples) {
-		uint32_t bytecode = (uintptr_t)gThe->code;
-		for (int index = 0; index < kSavedRegisters; index++) {
-			if (isBytecode(savedRegisters[index]))
-				bytecode = savedRegisters[index];
-		}
-		/* In a native function, the nearest frame that has a place to return to is its caller's. */
-		if (!isBytecode(bytecode) && gThe->frame)
-			bytecode = (uintptr_t)gThe->frame->value.frame.code;
-		gSamples[gSampleCount++] = (Sample){native, xTaskGetCurrentTaskHandle() == gThe->task && isBytecode(bytecode) ? bytecode : 0};
+		uint32_t place = xTaskGetCurrentTaskHandle() == gThe->task ? placeInScript(savedRegisters, stack) : 0;
+		gSamples[gSampleCount++] = (Sample){native, isBytecode(place) ? place : 0};
 	}
 	timerSet(kInstructionsPerSample);
 	clockResume();

@@ -57,7 +57,14 @@ void timerSet(uint64_t instructions)
 
 uint64_t clockInstructions(void)
 {
-	return (gPauses ? gPausedAt : retired()) - gRigInstructions;
+	uint64_t rig, all;
+
+	/* The profiler's interrupt may come between the two readings. */
+	do {
+		rig = gRigInstructions;
+		all = gPauses ? gPausedAt : retired();
+	} while (rig != gRigInstructions);
+	return all - rig;
 }
 
 uint64_t clockMicroseconds(void)
