@@ -110,6 +110,8 @@ export interface Sink {
   write(bytes: Uint8Array): boolean;
   /** It will want no more than this many bytes, and does not mind when they come. */
   readonly mostBytes?: number;
+  /** Its work on a block takes a chip milliseconds, so other work gets turns in between. */
+  readonly isSlow?: boolean;
   /** The stream is complete. Not called once `write` has returned false. */
   end?(): void;
   /** Releases what the sink holds, however the stream ended. */

@@ -1,4 +1,5 @@
 import type { Ports } from "porthole/ports";
+import { Scan } from "porthole/text/scan";
 import { encodeUtf8 } from "porthole/text/utf8";
 
 /** A serial port, or what stands in for one. Neither call waits; each returns the count of bytes that it moved. */
@@ -14,8 +15,6 @@ const CROWDED_POLL_MS = 200;
 const READ_BYTES = 256;
 /** A USB port takes nothing while no program on the other side reads. */
 const STALL_MS = 5000;
-const LF = 0x0a;
-const CR = 0x0d;
 
 /** Moves the console's text over a wire. Input stays in the wire's own buffer until the budget has room for it. */
 export class Line {
@@ -70,9 +69,12 @@ export class Line {
 
   /** Passes on input up to the end of one line. False if it has to wait for room. */
   private deliver(): boolean {
-    if (this.input.length === 0) this.input = this.buffer.subarray(0, this.wire.read(this.buffer));
-    if (this.input.length === 0) return true;
-    const end = this.input.findIndex((byte) => byte === LF || byte === CR) + 1;
+    if (this.input.length === 0) {
+      const count = this.wire.read(this.buffer);
+      if (count === 0) return true;
+      this.input = this.buffer.subarray(0, count);
+    }
+    const end = Scan.lineEnd(this.input, 0) + 1;
     const piece = this.input.subarray(0, end || this.input.length);
     const lineBytes = this.lineBytes + piece.length;
     if (!this.hasRoom(lineBytes, this.quiet)) {

@@ -14,7 +14,7 @@ export function contain(callback: () => void): void {
 
 export function startTimer(delayMs: number, callback: () => void): Closable {
   // The SDK takes a 32-bit integer, and ignores the clearing of a timer that has fired.
-  const delay = Math.min(Math.max(Math.ceil(delayMs), 0), 0x7fffffff);
+  const delay = delayMs > 0x7fffffff ? 0x7fffffff : delayMs > 0 ? Math.ceil(delayMs) : 0;
   const timer = Timer.set(() => contain(callback), delay);
   return { close: () => Timer.clear(timer) };
 }

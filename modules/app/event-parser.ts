@@ -1,5 +1,6 @@
 import type { Lease } from "../memory/budget";
 import { ByteBuffer } from "../memory/buffer";
+import { Scan } from "../text/scan";
 import { outOfRoom, tooLarge } from "./values";
 
 const LF = 0x0a;
@@ -26,7 +27,6 @@ export class EventParser {
   private bytes: Uint8Array = new Uint8Array(0);
   private at = 0;
   /** Where the next CR is, so that a stream without any is searched once a block. */
-  private nextCr = -1;
   private state: "name" | "colon" | "value" = "name";
   private name = "";
   private target?: ByteBuffer;
@@ -47,7 +47,6 @@ export class EventParser {
   feed(bytes: Uint8Array): void {
     this.bytes = bytes;
     this.at = 0;
-    this.nextCr = bytes.indexOf(CR);
   }
 
   /** True when an event is whole, and false when more bytes are needed. Throws if the event does not fit. */
@@ -93,9 +92,8 @@ export class EventParser {
 
   private readValue(): void {
     const { bytes, at } = this;
-    if (this.nextCr >= 0 && this.nextCr < at) this.nextCr = bytes.indexOf(CR, at);
-    const nextLf = bytes.indexOf(LF, at);
-    this.at = Math.min(nextLf < 0 ? bytes.length : nextLf, this.nextCr < 0 ? bytes.length : this.nextCr);
+    const end = Scan.lineEnd(bytes, at);
+    this.at = end < 0 ? bytes.length : end;
     if (this.target?.write(bytes.subarray(at, this.at)) === false) throw this.overflow();
   }
 

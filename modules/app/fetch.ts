@@ -99,7 +99,7 @@ class Fetch implements Closable {
     const receive = ({ url, head }: Response, flow: Flow): Sink => {
       this.noteProgress();
       // What the handshake needed is free for others now, however long the body takes.
-      if (head.coding === "identity") call.lease.keep(queueBytes(ports.limits));
+      if (head.coding === "identity") call.lease.reduce(queueBytes(ports.limits));
       this.queue.open(call, flow);
       this.resolve(new FetchResponse(this.porthole, call.shown(formatUrl(url)), head, this.queue));
       return this.queue;

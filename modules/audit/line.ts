@@ -31,12 +31,9 @@ const CONTROL = /[\0-\x1f\x7f]/;
 const MAX_FIELD_CHARS = 72;
 
 export function formatLine(entry: Omit<LoggedEntry, "serial">): string {
-  let line = "";
-  for (const name of FIELDS) {
-    const text = String(entry[name] ?? "").slice(0, MAX_FIELD_CHARS);
-    line += `${CONTROL.test(text) ? replaceEach(text, CONTROL, () => "?") : text}\t`;
-  }
-  return `${line.slice(0, -1)}\n`;
+  const texts = FIELDS.map((name) => `${entry[name] ?? ""}`.slice(0, MAX_FIELD_CHARS));
+  const fields = CONTROL.test(texts.join("")) ? texts.map((text) => replaceEach(text, CONTROL, () => "?")) : texts;
+  return `${fields.join("\t")}\n`;
 }
 
 export function parseLine(line: string, serial: number): LoggedEntry {

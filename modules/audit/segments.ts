@@ -3,15 +3,15 @@
 import type { Files, Ports } from "../ports";
 import { PendingFile } from "../sinks/file";
 import { decodeText } from "../text/charset";
+import { Scan } from "../text/scan";
 
 const SEGMENT_BYTES = 4096;
 const COPY_BYTES = 256;
 const SERIAL = /^\d{1,15}$/;
-const LF = 0x0a;
 
 function countLines(bytes: Uint8Array): number {
   let count = 0;
-  for (let at = 0; (at = bytes.indexOf(LF, at) + 1);) count++;
+  for (let at = 0; (at = Scan.find(bytes, "\n", at) + 1);) count++;
   return count;
 }
 
@@ -93,7 +93,7 @@ export class Segments {
         bytes.set(rest);
         bytes.set(block, rest.length);
         let start = 0;
-        for (let end; going && (end = bytes.indexOf(LF, start)) >= 0; start = end + 1, serial++) {
+        for (let end; going && (end = Scan.find(bytes, "\n", start)) >= 0; start = end + 1, serial++) {
           if (serial >= from) going = visit(decodeText(bytes.subarray(start, end)), serial);
         }
         rest = bytes.subarray(start, start + SEGMENT_BYTES);

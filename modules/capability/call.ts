@@ -41,6 +41,8 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
   }
 }
 
+/** Long work gives the app and the other calls a turn this often. */
+export const TURN_MS = 15;
 const PATIENCE_MS = 2000;
 
 /** One running tool call. Whatever it waits for, `abort` ends the wait at once. */
@@ -118,6 +120,11 @@ export class Call {
         if (this.deadline === deadline) this.deadline = undefined;
       },
     });
+  }
+
+  /** @internal Calls back in a later turn, after the timers and sockets that are due. */
+  afterTurn(callback: () => void): Closable {
+    return this.ports.startTimer(0, callback);
   }
 
   /** Throws if the call has to stop. For long work, during which no timer can run. */

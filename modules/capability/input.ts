@@ -15,6 +15,7 @@ const MAX_DEPTH = 16;
 /** For a list or object that a model wrapped in a string. */
 const NESTED: Limits = Object.freeze({ inputBytes: 4096, inputValues: 64 });
 const ANY_VALUE: Schema = Object.freeze({ type: "string", read: (value: unknown) => value });
+const OPENING_BRACE = 0x7b;
 const NUMBER = /^-?\d+?(\.\d+?)?$/;
 
 /** An input that is bytes already. They have to stay until `onRead` is called, or the call ends. */
@@ -208,12 +209,16 @@ function setPair(pairs: Pair[], name: string, value: string): void {
   pairs[at < 0 ? pairs.length : at] = [name, value];
 }
 
+function opensObject({ buffer, from }: InputBytes): boolean {
+  return buffer.at(from) === OPENING_BRACE;
+}
+
 /** Throws `InvalidInput`, or the schema's own code. With `asksHeap`, a string that the heap cannot work on is `Busy`. */
 export function readInput(schema: Schema, given: InputBytes, lease: Lease, ports: Ports, asksHeap: boolean): unknown {
   checkSyntax(given, ports.limits, "The input");
   // Some models encode their arguments twice, and a console line may give them as text besides.
   let bytes = given;
-  for (let unwrapped = 0; unwrapped < 2; unwrapped++) {
+  for (let unwrapped = 0; unwrapped < 2 && !opensObject(bytes); unwrapped++) {
     const inner = new InputReader(bytes, lease, ports, asksHeap).unwrap();
     if (!inner) break;
     if (bytes !== given) bytes.buffer.close();

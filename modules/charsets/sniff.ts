@@ -39,7 +39,7 @@ export function looksBinary(opening: Uint8Array, isLabelledText: boolean): boole
 
 /** The charset that a byte-order mark names, and the mark's length. */
 export function byteOrderMark(opening: Uint8Array): { name: string; length: number } | undefined {
-  const [first, second, third, fourth] = opening;
+  const { 0: first, 1: second, 2: third, 3: fourth } = opening;
   if (first === 0xef && second === 0xbb && third === 0xbf) return { name: "utf-8", length: 3 };
   if (first === 0xfe && second === 0xff) return { name: "utf-16be", length: 2 };
   if (first !== 0xff || second !== 0xfe) return undefined;
@@ -48,7 +48,7 @@ export function byteOrderMark(opening: Uint8Array): { name: string; length: numb
 
 /** UTF-16 without a mark shows in two ASCII characters, each beside a zero. */
 export function unmarkedUtf16(opening: Uint8Array): string | undefined {
-  const [first, second, third, fourth] = opening;
+  const { 0: first, 1: second, 2: third, 3: fourth } = opening;
   if (isAscii(first) && second === 0 && isAscii(third) && fourth === 0) return "utf-16le";
   return first === 0 && isAscii(second) && third === 0 && isAscii(fourth) ? "utf-16be" : undefined;
 }

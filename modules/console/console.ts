@@ -4,6 +4,7 @@ import { requireSlots } from "../capability/heap";
 import { invalidInput } from "../capability/schema";
 import type { Layer } from "../policy/layer";
 import type { Porthole } from "../porthole";
+import { Scan } from "../text/scan";
 import { builtInCommands, type Command } from "./commands";
 import { type Write, writeJson } from "./json-writer";
 import { ConsoleRequest, type Id, USAGE } from "./request";
@@ -29,8 +30,6 @@ const COMMAND_SLOTS = 600;
 const MAX_WAITING_CALLS = 8;
 const MAX_UNWRITTEN_LINES = 24;
 const PROGRESS_INTERVAL_MS = 100;
-const LF = 0x0a;
-const CR = 0x0d;
 
 /**
  * Tool calls and the owner's commands as JSON lines.
@@ -56,11 +55,9 @@ export class Console {
   /** Takes input, split anywhere. Never throws. */
   receive(bytes: Uint8Array): void {
     let start = 0;
-    for (let at = 0; at < bytes.length; at++) {
-      if (bytes[at] !== LF && bytes[at] !== CR) continue;
-      this.collect(bytes.subarray(start, at));
+    for (let end; (end = Scan.lineEnd(bytes, start)) >= 0; start = end + 1) {
+      this.collect(bytes.subarray(start, end));
       this.endLine();
-      start = at + 1;
     }
     this.collect(bytes.subarray(start));
   }

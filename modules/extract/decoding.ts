@@ -1,5 +1,6 @@
 import { charsetLabel, mediaKind } from "../http/media-type";
 import type { Sink } from "../ports";
+import { Scan } from "../text/scan";
 import { characterBoundary, decodeUtf8 } from "../text/utf8";
 import { type Charset, type Charsets, toUtf8 } from "../charsets/charset";
 import { DeclarationSearch, isWide } from "../charsets/declaration";
@@ -7,10 +8,12 @@ import { ASCII_ONLY, charsetLabelled, nameOf } from "../charsets/labels";
 import { byteOrderMark, looksBinary, unmarkedUtf16 } from "../charsets/sniff";
 import { countUtf8, UTF_8 } from "../charsets/unicode";
 
-/** As far as browsers look for a `<meta charset>` before they start. Also the most that is passed on at once. */
+/** As far as browsers look for a `<meta charset>` before they start. */
 const WINDOW_BYTES = 1024;
 const CONVERTED_BYTES = 512;
 export const DECODING_BYTES = WINDOW_BYTES + CONVERTED_BYTES;
+/** The most that is passed on at once. */
+const MAX_PIECE_BYTES = 2048;
 const MARK_BYTES = 4;
 /** So many continuation bytes do not make valid UTF-8 by chance. In Western text, not even one does. */
 const CONVINCING_UTF8 = 8;
@@ -21,6 +24,7 @@ const OPENS_AS_HTML =
 const OPENS_AS_JSON = /^[\s[]*?(\{\s*?("[^"]*?"\s*?:|\})|\[\s*?("|\]\s*?$|(-?\d[\d.eE+-]{0,32}|true|false|null)\s*?,))/;
 /** What `é`, `’` and `д` look like when their UTF-8 was once read as windows-1252. */
 const ENCODED_TWICE = /Ã[\xa1-\xbf]|â€[™œ\x9d“”]|Ð[\xb0-\xbf][ÐÑ]/;
+const ENCODED_TWICE_OPENINGS = Object.freeze(["Ã", "â€", "Ð"]);
 
 export type Content = "html" | "text" | "binary";
 
@@ -69,6 +73,12 @@ export class Decoding implements Sink {
   /** Calls the next sink itself, which keeps this to one frame of a chip's small stack. */
   write(bytes: Uint8Array): boolean {
     for (let at = 0; at < bytes.length;) {
+      const ready = this.readyPiece(bytes, at);
+      if (ready) {
+        at += ready.length;
+        if (!(this.next as Sink).write(ready)) return false;
+        continue;
+      }
       at += this.fill(bytes.subarray(at));
       for (let piece; (piece = this.nextPiece(false));) if (!(this.next as Sink).write(piece)) return false;
     }
@@ -88,6 +98,28 @@ export class Decoding implements Sink {
 
   private get held(): Uint8Array {
     return this.window.subarray(this.start, this.size);
+  }
+
+  /** What stands at `at` and can be passed on from where it is, as nearly all of a body can. */
+  private readyPiece(bytes: Uint8Array, at: number): Uint8Array | undefined {
+    const { charset } = this;
+    if (!this.next || this.start < this.size || this.search || charset?.extendsAscii === false) return undefined;
+    const piece = at === 0 && bytes.length <= MAX_PIECE_BYTES ? bytes : bytes.subarray(at, at + MAX_PIECE_BYTES);
+    const length = this.content === "binary" ? piece.length : this.readyLength(piece);
+    if (length === piece.length) return piece;
+    return length ? piece.subarray(0, length) : undefined;
+  }
+
+  /** How many of the first bytes are the same in UTF-8. The charset has to extend ASCII. */
+  private readyLength(bytes: Uint8Array): number {
+    const ascii = Scan.asciiEnd(bytes, 0);
+    if (ascii === bytes.length || this.charset !== UTF_8) return ascii;
+    const length = Scan.utf8End(bytes, ascii);
+    if (!this.doubt && ENCODED_TWICE_OPENINGS.some((opening) => Scan.find(bytes, opening, ascii) >= 0)) {
+      const isGarbled = ENCODED_TWICE.test(decodeUtf8(bytes.subarray(ascii, length)) as string);
+      if (isGarbled) this.doubt = "Some text looks garbled: the server seems to have encoded it twice.";
+    }
+    return length;
   }
 
   /** Adds as many bytes as fit, and gives their count. */
@@ -112,7 +144,7 @@ export class Decoding implements Sink {
     if (length === 0) return undefined;
     if (this.content === "binary") return this.take(length);
     if (!this.charset) {
-      const ascii = this.take(asciiLength(this.held));
+      const ascii = this.take(Scan.asciiEnd(this.held, 0));
       if (ascii && this.search) this.findDeclaration(decodeUtf8(ascii) as string);
       if (ascii || (length < WINDOW_BYTES && !isLast)) return ascii;
     }
@@ -203,14 +235,8 @@ export class Decoding implements Sink {
   private convert(charset: Charset, isLast: boolean): Uint8Array | undefined {
     const { held } = this;
     if (charset.extendsAscii) {
-      // The engine checks UTF-8, and so ASCII, far faster than a script can.
       const length = charset === UTF_8 && !isLast ? characterBoundary(held, held.length) : held.length;
-      const text = decodeUtf8(held.subarray(0, length));
-      if (text?.length === length) return this.take(length);
-      if (text !== undefined && charset === UTF_8) {
-        this.checkEncodedTwice(text);
-        return this.take(length);
-      }
+      if (this.readyLength(held) >= length) return this.take(length);
     }
     const converted = this.options.buffer.subarray(WINDOW_BYTES);
     const { read, written, replaced } = toUtf8(held, charset, converted, isLast);
@@ -219,16 +245,7 @@ export class Decoding implements Sink {
     return read ? converted.subarray(0, written) : undefined;
   }
 
-  private checkEncodedTwice(text: string): void {
-    if (this.doubt || !(text.includes("Ã") || text.includes("â€") || text.includes("Ð"))) return;
-    if (ENCODED_TWICE.test(text)) this.doubt = "Some text looks garbled: the server seems to have encoded it twice.";
-  }
-
   private take(length: number): Uint8Array | undefined {
     return length ? this.window.subarray(this.start, (this.start += length)) : undefined;
   }
-}
-
-function asciiLength(bytes: Uint8Array): number {
-  return decodeUtf8(bytes)?.length === bytes.length ? bytes.length : bytes.findIndex((byte) => byte >= 0x80);
 }

@@ -1,6 +1,7 @@
 import type { Sink } from "../ports";
 import { decodeText } from "../text/charset";
 import { replaceEach } from "../text/replace";
+import { Scan } from "../text/scan";
 import { encodeUtf8 } from "../text/utf8";
 import { TextBuffer } from "./store/text-buffer";
 import { ABSENT, TextList } from "./store/text-list";
@@ -15,8 +16,6 @@ const RULES_BYTES = 6144;
 const MAX_RULES = 200;
 export const ROBOTS_BYTES = MAX_LINE_BYTES + RULES_BYTES;
 
-const LINE_FEED = 10;
-const CARRIAGE_RETURN = 13;
 const STAR = 42;
 
 const RECORD = /^\s*?(user-agent|allow|disallow)\s*?:([^#]*?)(?:#|$)/i;
@@ -74,12 +73,12 @@ export class Robots implements Sink {
   write(bytes: Uint8Array): boolean {
     const { line } = this;
     let start = 0;
-    for (let at = 0; at <= bytes.length; at++) {
-      const byte = bytes[at];
-      if (byte !== LINE_FEED && byte !== CARRIAGE_RETURN && at < bytes.length) continue;
-      line.addBytes(bytes.subarray(start, Math.min(at, start + MAX_LINE_BYTES - line.length)));
-      if (at < bytes.length) this.end();
-      start = at + 1;
+    for (let end = 0; end >= 0; start = end + 1) {
+      end = Scan.lineEnd(bytes, start);
+      line.addBytes(
+        bytes.subarray(start, Math.min(end < 0 ? bytes.length : end, start + MAX_LINE_BYTES - line.length)),
+      );
+      if (end >= 0) this.end();
     }
     this.bytesRead += bytes.length;
     return this.bytesRead < MAX_ROBOTS_BYTES;

@@ -1,8 +1,8 @@
-import { type Call, notify } from "../capability/call";
+import { type Call, notify, TURN_MS } from "../capability/call";
 import { Failure, messageOf } from "../capability/failure";
 import { noMemory } from "../memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../memory/buffer";
-import type { FileReader, HostLimits, Sink } from "../ports";
+import type { Closable, FileReader, HostLimits, Sink } from "../ports";
 import { type Connection, connectionFailed, type ConnectionListener } from "./connection";
 import { isSafeToRepeat, NOT_YET, type Request, writeHead } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
@@ -12,7 +12,12 @@ import { MAX_LINE_BYTES, type ResponseListener, ResponseParser } from "./respons
 export interface Flow {
   pause(): void;
   resume(): void;
+  /** @internal From now on it stops for a turn after each TURN_MS of the sink's work. */
+  shareTurns(isCompressed: boolean): void;
 }
+
+/** A page's gzip grows about fivefold, so this much of it is as much work as a plain block. */
+const COMPRESSED_BLOCK_BYTES = 320;
 
 /** Chooses where a response's body goes. Without a sink, the body is not read. */
 export type Receiver = (head: ResponseHead, flow: Flow) => Sink | undefined;
@@ -33,6 +38,8 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   /** The bytes that the socket has ready. */
   private unread = 0;
   private isPaused = false;
+  /** Set while the body shares turns: the sink's time since the last stop, and the stop that is under way. */
+  private turn?: { busyMs: number; stop?: Closable };
   private parser!: ResponseParser;
   private head?: ResponseHead;
   private sink?: Sink;
@@ -41,6 +48,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   /** The part of the buffer that the last read took. Most reads are as long as the one before. */
   private block?: Uint8Array;
   private blockBytes = 0;
+  private mostBlockBytes = 0x7fffffff;
   /** What is being sent: the head, then the body, then nothing. */
   private source?: FileReader;
   private sendingBody = false;
@@ -85,6 +93,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   close(): void {
     if (this.call.audit) this.call.audit.bytes = this.received;
     this.wantsMore = false;
+    this.turn?.stop?.close();
     this.source?.close();
     this.requestHead?.close();
     for (const block of [this.buffer, this.line]) if (block) this.call.lease.free(block);
@@ -103,6 +112,11 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     } catch (error) {
       this.reject(error);
     }
+  }
+
+  shareTurns(isCompressed: boolean): void {
+    this.turn = { busyMs: 0 };
+    if (isCompressed) this.mostBlockBytes = COMPRESSED_BLOCK_BYTES;
   }
 
   onWritable(): void {
@@ -124,12 +138,15 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     this.answered = true;
     let going = true;
     while (going && count > 0 && !this.isPaused) {
-      if (count !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, count)).length;
+      const wanted = count < this.mostBlockBytes ? count : this.mostBlockBytes;
+      if (wanted !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, wanted)).length;
       const block = this.block as Uint8Array;
       connection.read(block);
       call.meter?.spend("received_bytes", this.blockBytes);
       count -= this.blockBytes;
+      const startedAt = this.turn && call.elapsedMs;
       going = this.parser.push(block);
+      if (going && startedAt !== undefined) this.countWork(call.elapsedMs - startedAt);
     }
     this.unread = count;
     if (call.context.onProgress && this.sink) this.reportProgress();
@@ -159,6 +176,14 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   onBody(bytes: Uint8Array): boolean {
     this.received += bytes.length;
     return (this.wantsMore = (this.sink as Sink).write(bytes));
+  }
+
+  private countWork(ms: number): void {
+    const { turn } = this;
+    if (!turn || (turn.busyMs += ms) < TURN_MS) return;
+    this.pause();
+    turn.busyMs = 0;
+    turn.stop = this.call.afterTurn(() => this.resume());
   }
 
   /** Runs the head and the body together, so that a small request is one packet and one TLS record. */

@@ -43,6 +43,7 @@ const NEEDED = Object.freeze([
   "retry-after",
 ] as const);
 type NeededName = (typeof NEEDED)[number];
+const NEEDED_NAMES: ReadonlySet<string> = Object.freeze(new Set(NEEDED));
 
 /** The first letters of those names, of `Set-Cookie` and `WWW-Authenticate`, and the spaces that fold a line. */
 const NEEDED_INITIALS = "lLcCtTrRsSwW \t";
@@ -80,12 +81,16 @@ export class ResponseHead {
   length?: number;
   private chosenBytes = 0;
   private lastName = "";
+  /** It is a redirect that will be followed. */
+  private readonly isPassedOver: boolean;
 
   constructor(
     readonly status: number,
     private readonly isHttp11: boolean,
     private readonly options: HeadOptions,
-  ) {}
+  ) {
+    this.isPassedOver = !!options.followsRedirects && REDIRECTS.includes(status);
+  }
 
   /** A chosen header's value. */
   header(lowerCaseName: string): string | undefined {
@@ -113,14 +118,20 @@ export class ResponseHead {
     );
   }
 
+  /** True if a line that opens with this byte is of no use. It then counts as read. */
+  skipsLine(initial: number): boolean {
+    if (this.options.choice || NEEDED_INITIALS.includes(String.fromCharCode(initial))) return false;
+    this.lastName = "";
+    return true;
+  }
+
   addLine(line: string, wasCut: boolean): void {
     const initial = line[0];
-    if (!this.options.choice && !NEEDED_INITIALS.includes(initial)) return void (this.lastName = "");
     const folded = initial === " " || initial === "\t";
     const colon = folded ? -1 : line.indexOf(":");
     if (!folded) this.lastName = colon < 0 ? "" : line.slice(0, colon).trimEnd().toLowerCase();
     const name = this.lastName;
-    const needed = NEEDED.includes(name as NeededName);
+    const needed = NEEDED_NAMES.has(name);
     const { choice } = this.options;
     if (name === "location" && this.isPassedOver) this.headers.length = 0;
     const isWanted = !(this.isPassedOver && (name === "location" || this.needed.location));
@@ -144,10 +155,6 @@ export class ResponseHead {
     if (!lengths.every((it) => LENGTH.test(it))) throw badResponse("a Content-Length that is not a length");
     if (lengths.some((it) => Number(it) !== Number(lengths[0]))) throw badResponse("two different Content-Lengths");
     return (this.length = Number(lengths[0]));
-  }
-
-  private get isPassedOver(): boolean {
-    return !!this.options.followsRedirects && REDIRECTS.includes(this.status);
   }
 
   private addNeeded(name: NeededName, value: string, folded: boolean, wasCut: boolean): void {

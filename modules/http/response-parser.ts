@@ -1,4 +1,5 @@
 import { decodeText, lengthWithin } from "../text/charset";
+import { Scan } from "../text/scan";
 import { characterBoundary, decodeUtf8 } from "../text/utf8";
 import { badResponse, type HeadOptions, ResponseHead, textLimit } from "./response-head";
 
@@ -17,10 +18,7 @@ const MAX_HEAD_LINES = 512;
 export const MAX_LINE_BYTES = 4128;
 /** As much as is held of a line after the head, where only a chunk's size matters. */
 const MAX_BODY_LINE_BYTES = 128;
-/** Bounds the strings that one block is cut into at once. */
-const MAX_SKIMMED_LINES = 40;
 
-const LF = 0x0a;
 const CR = 0x0d;
 const STATUS_LINE = /^HTTP\/1\.([01]) +?([1-9]\d\d)([ \t]|$)/;
 const CHUNK_SIZE = /^(0{0,16}[0-9a-f]{1,12})[ \t]*?(;|$)/i;
@@ -70,7 +68,6 @@ export class ResponseParser {
     }
     let wanted = true;
     let at = 0;
-    let maySkim = true;
     while (wanted && at < length && this.state !== "done") {
       if (this.state === "body") {
         const end = Math.min(length, at + this.remaining);
@@ -78,21 +75,20 @@ export class ResponseParser {
         if (!this.remaining) this.state = this.chunked ? "chunk-end" : "done";
         wanted = this.listener.onBody(bytes.subarray(at, end));
         at = end;
-      } else if (maySkim && !this.partialLine && (this.state === "status" || this.state === "header")) {
-        const before = this.lines;
-        at += this.skimHead(bytes.subarray(at));
-        maySkim = this.lines - before === MAX_SKIMMED_LINES;
-      } else {
-        const lineFeed = bytes.indexOf(LF, at);
-        const end = lineFeed < 0 ? length : lineFeed;
-        this.spend(end - at + (lineFeed < 0 ? 0 : 1));
+        continue;
+      }
+      const lineFeed = Scan.find(bytes, "\n", at);
+      const end = lineFeed < 0 ? length : lineFeed;
+      this.spend(end - at, lineFeed >= 0);
+      const isWholeHeader = this.state === "header" && lineFeed > at + 1 && !this.partialLine;
+      if (!isWholeHeader || !(this.head as ResponseHead).skipsLine(bytes[at])) {
         let line = bytes.subarray(at, Math.min(end, at + this.lineBytes + 1));
         if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
         this.partialLine = lineFeed < 0 ? line : undefined;
         if (lineFeed >= 0) wanted = this.readBytes(line);
         else if (this.state === "status") this.checkOpening(line);
-        at = end + 1;
       }
+      at = end + 1;
     }
     this.surplus ||= at < length;
     return wanted && this.state !== "done";
@@ -106,29 +102,10 @@ export class ResponseParser {
     return this.done;
   }
 
-  /**
-   * Reads a head's lines for as long as they are whole, ASCII and not empty, and gives where they end.
-   * XS finds a line feed in text forty times faster than among bytes.
-   */
-  private skimHead(bytes: Uint8Array): number {
-    const end = characterBoundary(bytes, Math.min(bytes.length, this.lineBytes));
-    const lines = decodeUtf8(bytes.subarray(0, end))?.split("\n", MAX_SKIMMED_LINES) ?? [];
-    let at = 0;
-    for (let index = 0; index < lines.length; index++) {
-      const line = lines[index];
-      const { length } = line;
-      // Only an ASCII line has as many bytes as characters.
-      if (length < 2 || bytes[at + length] !== LF) break;
-      at += length + 1;
-      this.readLine(line, false);
-    }
-    this.spend(at);
-    return at;
-  }
-
-  private spend(bytes: number): void {
-    this.lineBudget -= bytes;
+  private spend(bytes: number, endsLine: boolean): void {
+    this.lineBudget -= endsLine ? bytes + 1 : bytes;
     if (this.lineBudget < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
+    if (endsLine && ++this.lines > MAX_HEAD_LINES) throw badResponse(`over ${MAX_HEAD_LINES} lines of headers`);
   }
 
   private extendLine(piece: Uint8Array): Uint8Array {
@@ -154,7 +131,6 @@ export class ResponseParser {
   }
 
   private readLine(line: string, wasCut: boolean): boolean {
-    if (++this.lines > MAX_HEAD_LINES) throw badResponse(`over ${MAX_HEAD_LINES} lines of headers`);
     if (line.endsWith("\r")) line = line.slice(0, -1);
     switch (this.state) {
       case "status":

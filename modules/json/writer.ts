@@ -47,12 +47,16 @@ export class JsonWriter {
   }
 
   string(text: string, isPartial = false): void {
-    this.raw(this.isInToken ? "" : '"', true);
-    for (let at = 0, slice; (slice = sliceAt(text, at, SLICE_CHARS)); at += slice.length) {
-      // On one short string the engine neither recurses nor keeps a name, and is many times faster than a script.
-      this.put(JSON.stringify(slice).slice(1, -1));
+    // On one short string the engine neither recurses nor keeps a name, and is many times faster than a script.
+    if (text.length <= SLICE_CHARS) {
+      const json = JSON.stringify(text);
+      const isWhole = !this.isInToken && !isPartial;
+      return this.raw(isWhole ? json : json.slice(this.isInToken ? 1 : 0, isPartial ? -1 : undefined), isPartial);
     }
-    this.raw(isPartial ? "" : '"', isPartial);
+    for (let at = 0, slice; (slice = sliceAt(text, at, SLICE_CHARS)); at += slice.length) {
+      this.string(slice, true);
+    }
+    this.string("", isPartial);
   }
 
   /** A value that is JSON already, such as a number's own digits. */

@@ -65,7 +65,8 @@ export class Budget {
   /** For `Lease`: serves the waiting leases that fit, oldest first. One that nothing can make room for gets what there is. */
   serve(closed?: Lease): void {
     if (closed) this.leases.splice(this.leases.indexOf(closed), 1);
-    for (const lease of this.leases) {
+    for (let at = 0; at < this.leases.length; at++) {
+      const lease = this.leases[at];
       const { shortfall } = lease;
       if (shortfall === undefined) continue;
       const spare = Math.max(0, this.free - SLACK_BYTES);
@@ -159,12 +160,6 @@ export class Lease implements Closable {
     this.unreserve(true);
   }
 
-  /** Gives back what is reserved, but for `bytes` more than are in use. */
-  keep(bytes: number): void {
-    this.update(this.used, Math.min(this.reserved, this.used + bytes));
-    this.budget.serve();
-  }
-
   /** Counts memory that something else allocates, such as TLS. False if there is no room. */
   charge(bytes: number): boolean {
     if (bytes > this.room) return false;
@@ -210,7 +205,7 @@ export class Lease implements Closable {
   }
 
   private get share(): number {
-    return Math.max(this.used, this.reserved);
+    return this.used > this.reserved ? this.used : this.reserved;
   }
 
   private unreserve(isAtWork: boolean): void {

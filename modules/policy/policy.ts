@@ -9,7 +9,7 @@ import type { Pattern } from "./pattern";
 import { Phases } from "./phases";
 import { type Decision, judge, type Level, type Rules } from "./rules";
 import { badPolicy } from "./spec";
-import { ALLOWLIST_KEY, BLOCKLIST_KEY, readStoredList } from "./stored";
+import { ALLOWLIST_KEY, BLOCKLIST_KEY, StoredList } from "./stored";
 import { parseTarget } from "./target";
 
 /** A host that has a credential. With `placeholder`, the secret goes where a URL's path has that name in braces. */
@@ -24,13 +24,18 @@ export class Policy implements PolicyOwner {
   signedIn?: () => SignedHost[];
   /** @internal Set by `useLimits`. */
   limiter?: Limiter;
+  private readonly allowlist: StoredList;
+  private readonly blocklist: StoredList;
 
   constructor(
     private readonly settings: Settings,
     readonly namespace: string,
     readonly ipv6: boolean,
     readonly changed: () => void,
-  ) {}
+  ) {
+    this.allowlist = new StoredList(settings, namespace, ALLOWLIST_KEY, ipv6);
+    this.blocklist = new StoredList(settings, namespace, BLOCKLIST_KEY, true);
+  }
 
   /** Throws, and keeps the old list, if `text` is too long, has a bad entry or cannot be stored. */
   setAllowlist(text: string): void {
@@ -41,20 +46,14 @@ export class Policy implements PolicyOwner {
     this.store(BLOCKLIST_KEY, checkList(text));
   }
 
-  /** With `target`, they are for judging that alone, and leave out the blocked names that are not its own, to save heap. */
+  /** With `target`, they are for judging that alone, and may leave out the blocked names that are not its own, to save heap. */
   rules(layer: Layer = this.device, target?: Target): Rules {
     if (!(layer instanceof Layer) || layer.owner !== this) {
       throw badPolicy("The call's layer is not one of this device's.", "Only the device's owner can fix this.");
     }
-    const allowlist = readStoredList(this.settings, this.namespace, ALLOWLIST_KEY, this.ipv6);
+    const allowlist = this.allowlist.read();
     const mayBlock = target && ((pattern: Pattern): boolean => !!pattern.address || blocks(pattern, target));
-    const { patterns: blocked, problems } = readStoredList(
-      this.settings,
-      this.namespace,
-      BLOCKLIST_KEY,
-      true,
-      mayBlock,
-    );
+    const { patterns: blocked, problems } = this.blocklist.read(mayBlock);
     const levels: Level[] = [
       { name: "allowlist", allowed: allowlist.patterns, problems: allowlist.problems },
       // A blocklist that is not understood in full might have blocked anything.

@@ -8,7 +8,7 @@ import { type Lease, noMemory } from "../memory/budget";
 import { BLOCK_BYTES, bufferBytes, ByteBuffer } from "../memory/buffer";
 import type { Sink } from "../ports";
 import { base64InPlace, base64Length } from "../text/base64";
-import { decodeUtf8, utf8Decoder } from "../text/utf8";
+import { Scan } from "../text/scan";
 import { BodyKind } from "./body-kind";
 import { isEventStream } from "./events";
 
@@ -130,13 +130,13 @@ export class BodySink implements Sink {
   }
 
   private readingAsUtf8(end: number): "ascii" | "utf-8" | "malformed" {
-    const decoder = utf8Decoder();
     let isAscii = true;
     for (let at = 0, next; at < end; at = next) {
       next = at + BLOCK_BYTES < end ? this.received.characterBoundary(at + BLOCK_BYTES) : end;
-      const text = decodeUtf8(this.received.bytes(at, next), decoder);
-      if (text === undefined) return "malformed";
-      isAscii &&= text.length === next - at;
+      const bytes = this.received.bytes(at, next);
+      const ascii = Scan.asciiEnd(bytes, 0);
+      if (Scan.utf8End(bytes, ascii) < bytes.length) return "malformed";
+      isAscii &&= ascii === bytes.length;
     }
     return isAscii ? "ascii" : "utf-8";
   }

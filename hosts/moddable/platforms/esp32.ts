@@ -9,29 +9,51 @@ import type { Settings } from "porthole/ports";
 const NO_SUCH_NAMESPACE = /ESP_ERR_NVS_NOT_FOUND|0x1102\b/;
 
 /** Not `Preference`, which erases a key before it writes it and so can lose it to a power cut. */
-const nvs: Settings = Object.freeze({
-  get: (namespace, key) => withNamespace(namespace, "r", (store) => store.read(key) as string | undefined),
-  set: (namespace, key, value) => withNamespace(namespace, "r+", (store) => store.write(key, value)),
-  remove: (namespace, key) => withNamespace(namespace, "r+", (store) => store.delete(key)),
-} satisfies Settings);
+class Nvs implements Settings {
+  /** Stays open, as a call reads some twenty keys. It holds no copy of them, and sees each change. */
+  private reading?: { readonly namespace: string; readonly store: Storage };
 
-function withNamespace<T>(path: string, mode: "r" | "r+", action: (store: Storage) => T): T | undefined {
+  get(namespace: string, key: string): string | undefined {
+    try {
+      if (namespace !== this.reading?.namespace) {
+        this.reading?.store.close();
+        this.reading = undefined;
+        this.reading = { namespace, store: keyValue.open({ path: namespace, mode: "r", format: "string" }) };
+      }
+      return this.reading.store.read(key) as string | undefined;
+    } catch (error) {
+      if (!this.reading && NO_SUCH_NAMESPACE.test(messageOf(error))) return undefined;
+      throw explain(error);
+    }
+  }
+
+  set(namespace: string, key: string, value: string): void {
+    change(namespace, (store) => store.write(key, value));
+  }
+
+  remove(namespace: string, key: string): void {
+    change(namespace, (store) => store.delete(key));
+  }
+}
+
+function change(path: string, action: (store: Storage) => void): void {
   let store: Storage | undefined;
   try {
-    store = keyValue.open({ path, mode, format: "string" });
-    return action(store);
+    action((store = keyValue.open({ path, mode: "r+", format: "string" })));
   } catch (error) {
-    const message = messageOf(error);
-    if (mode === "r" && !store && NO_SUCH_NAMESPACE.test(message)) return undefined;
-    throw settingsFailure(error instanceof TypeError ? "a key holds something other than a string" : message);
+    throw explain(error);
   } finally {
     store?.close();
   }
 }
 
+function explain(error: unknown): Error {
+  return settingsFailure(error instanceof TypeError ? "a key holds something other than a string" : messageOf(error));
+}
+
 export const platform: Platform = Object.freeze({
   filesRoot: "",
-  createSettings: () => nvs,
+  createSettings: () => new Nvs(),
   // The first covers a station, an access point or Ethernet alone; the second a station beside an access point.
   isOnline: () => Boolean(Net.get("IP") ?? Net.get("IP", "station")),
 });

@@ -1,4 +1,4 @@
-import type { Call } from "../../capability/call";
+import { type Call, TURN_MS } from "../../capability/call";
 import { Failure, quote } from "../../capability/failure";
 import { typeOfFile } from "../../http/file-type";
 import { bufferBytes } from "../../memory/buffer";
@@ -18,8 +18,6 @@ export interface ReadInput extends ModeInput {
 }
 
 const PLAIN_REFERENCE = /^[\w.~%/?=&#+-]{1,256}$/;
-/** Other calls, and the console, get a turn this often. */
-const TURN_MS = 20;
 
 /** A file does not say where it came from, so a relative reference stays as it is. */
 function resolve(reference: string, base?: string): string | undefined {
@@ -41,12 +39,12 @@ function pour(ports: Ports, call: Call, file: FileReader, sink: Sink): Promise<v
           if (!count) sink.end?.();
           if (!count || !sink.write(block.subarray(0, count))) return done();
         }
-        timer = ports.startTimer(0, turn);
+        timer = call.afterTurn(turn);
       } catch (error) {
         fail(error);
       }
     }
-    let timer = ports.startTimer(0, turn);
+    let timer = call.afterTurn(turn);
     call.hold({ close: () => timer.close() });
   });
 }

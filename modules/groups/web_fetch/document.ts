@@ -30,6 +30,7 @@ export interface DocumentOptions {
 
 /** Takes a body to its reader: unpacked if it is a gzip file, and decoded. Closing it frees the reader's memory. */
 export class Document implements Sink {
+  readonly isSlow = true;
   private readonly space: Workspace;
   private readonly body: Decoding;
   /** The decoding that leads to the reader. */

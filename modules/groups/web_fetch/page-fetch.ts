@@ -124,6 +124,7 @@ export class PageFetch {
 function startOf(document: Document): Sink {
   let left = MAX_REFUSED_BYTES;
   return {
+    isSlow: true,
     write(bytes) {
       if (!document.write(bytes)) return false;
       left -= bytes.length;
