@@ -16,6 +16,14 @@ export interface Flow {
   shareTurns(isCompressed: boolean): void;
 }
 
+interface Turn {
+  /** The sink's time since the last stop. */
+  busyMs: number;
+  /** When its latest block began. */
+  blockAtMs: number;
+  stop?: Closable;
+}
+
 /** A page's gzip grows about fivefold, so this much of it is as much work as a plain block. */
 const COMPRESSED_BLOCK_BYTES = 320;
 
@@ -38,8 +46,8 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   /** The bytes that the socket has ready. */
   private unread = 0;
   private isPaused = false;
-  /** Set while the body shares turns: the sink's time since the last stop, and the stop that is under way. */
-  private turn?: { busyMs: number; stop?: Closable };
+  /** Set while the body shares turns. */
+  private turn?: Turn;
   private parser!: ResponseParser;
   private head?: ResponseHead;
   private sink?: Sink;
@@ -115,7 +123,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   }
 
   shareTurns(isCompressed: boolean): void {
-    this.turn = { busyMs: 0 };
+    this.turn = { busyMs: 0, blockAtMs: this.call.elapsedMs };
     if (isCompressed) this.mostBlockBytes = COMPRESSED_BLOCK_BYTES;
   }
 
@@ -144,9 +152,9 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
       connection.read(block);
       call.meter?.spend("received_bytes", this.blockBytes);
       count -= this.blockBytes;
-      const startedAt = this.turn && call.elapsedMs;
+      if (this.turn) this.turn.blockAtMs = call.elapsedMs;
       going = this.parser.push(block);
-      if (going && startedAt !== undefined) this.countWork(call.elapsedMs - startedAt);
+      if (this.turn && going) this.countWork(this.turn);
     }
     this.unread = count;
     if (call.context.onProgress && this.sink) this.reportProgress();
@@ -178,9 +186,9 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     return (this.wantsMore = (this.sink as Sink).write(bytes));
   }
 
-  private countWork(ms: number): void {
-    const { turn } = this;
-    if (!turn || (turn.busyMs += ms) < TURN_MS) return;
+  private countWork(turn: Turn): void {
+    turn.busyMs += this.call.elapsedMs - turn.blockAtMs;
+    if (turn.busyMs < TURN_MS) return;
     this.pause();
     turn.busyMs = 0;
     turn.stop = this.call.afterTurn(() => this.resume());

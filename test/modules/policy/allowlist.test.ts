@@ -161,4 +161,20 @@ test("a change in NVS counts from the next request on", async () => {
   assertHas(await device.request(), { body: "ok" });
 });
 
+test("a list that another tool changes holds from the next request, whether it is short or long", async () => {
+  const device = fakeDevice({ serve: () => reply("") });
+  const long = Array.from({ length: 12 }, (_, at) => `h${at}.test`).join();
+  const codeWith = async (allowed, blocked, host = "a.test") => {
+    device.nvs.set("app", "http_allowlist", allowed);
+    device.nvs.set("app", "http_blocklist", blocked);
+    return (await device.request({ url: `http://${host}/` })).code;
+  };
+  for (const blocked of ["b.test", `${long},b.test`]) {
+    assert.is(await codeWith("a.test,b.test", blocked), undefined);
+    assert.is(await codeWith("a.test,b.test", blocked, "b.test"), "DomainNotAllowed");
+    assert.is(await codeWith("b.test", blocked), "DomainNotAllowed");
+    assert.is(await codeWith("a.test", `${blocked},a.test`), "DomainNotAllowed");
+  }
+});
+
 test.run();
