@@ -17,6 +17,7 @@ export interface Flow {
 }
 
 interface Turn {
+  readonly blockBytes: number;
   /** The sink's time since the last stop. */
   busyMs: number;
   /** When its latest block began. */
@@ -37,26 +38,25 @@ export function exchangeBytes({ readBytes }: HostLimits, sinkBytes = 0): number 
 
 /** One request and its response on one connection. */
 export class Exchange implements ConnectionListener, ResponseListener, Flow {
+  // XS finds a field by walking them in order, so those that each block needs come first.
+  private wantsMore = true;
+  private isPaused = false;
+  /** Set while the body shares turns. */
+  private turn?: Turn;
+  /** The part of the buffer that the last read took. Most reads are as long as the one before. */
+  private block?: Uint8Array;
+  private blockBytes = 0;
+  private parser!: ResponseParser;
+  private sink?: Sink;
+  /** The bytes that the socket has ready. */
+  private unread = 0;
   /** Whether any of a response has come. Until then, a reused connection may simply have been stale. */
   private answered = false;
   /** Serves both directions: neither keeps bytes in it between callbacks. */
   private buffer!: Uint8Array;
   private line?: Uint8Array;
   private requestHead?: ByteBuffer;
-  /** The bytes that the socket has ready. */
-  private unread = 0;
-  private isPaused = false;
-  /** Set while the body shares turns. */
-  private turn?: Turn;
-  private parser!: ResponseParser;
   private head?: ResponseHead;
-  private sink?: Sink;
-  private wantsMore = true;
-  private received = 0;
-  /** The part of the buffer that the last read took. Most reads are as long as the one before. */
-  private block?: Uint8Array;
-  private blockBytes = 0;
-  private mostBlockBytes = 0x7fffffff;
   /** What is being sent: the head, then the body, then nothing. */
   private source?: FileReader;
   private sendingBody = false;
@@ -98,6 +98,10 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     return this.connection.reused && !this.answered && !this.call.aborted && isSafeToRepeat(this.request);
   }
 
+  private get received(): number {
+    return this.parser?.bodyBytes ?? 0;
+  }
+
   close(): void {
     if (this.call.audit) this.call.audit.bytes = this.received;
     this.wantsMore = false;
@@ -123,8 +127,8 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   }
 
   shareTurns(isCompressed: boolean): void {
-    this.turn = { busyMs: 0, blockAtMs: this.call.elapsedMs };
-    if (isCompressed) this.mostBlockBytes = COMPRESSED_BLOCK_BYTES;
+    const blockBytes = isCompressed ? COMPRESSED_BLOCK_BYTES : this.buffer.length;
+    this.turn = { blockBytes, busyMs: 0, blockAtMs: this.call.elapsedMs };
   }
 
   onWritable(): void {
@@ -146,15 +150,13 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     this.answered = true;
     let going = true;
     while (going && count > 0 && !this.isPaused) {
-      const wanted = count < this.mostBlockBytes ? count : this.mostBlockBytes;
+      const wanted = this.turn ? this.beginBlock(this.turn, count) : count;
       if (wanted !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, wanted)).length;
-      const block = this.block as Uint8Array;
-      connection.read(block);
+      connection.read(this.block as Uint8Array);
       call.meter?.spend("received_bytes", this.blockBytes);
       count -= this.blockBytes;
-      if (this.turn) this.turn.blockAtMs = call.elapsedMs;
-      going = this.parser.push(block);
-      if (this.turn && going) this.countWork(this.turn);
+      going = this.parser.push(this.block as Uint8Array, this.blockBytes);
+      if (this.turn && going) this.endBlock(this.turn);
     }
     this.unread = count;
     if (call.context.onProgress && this.sink) this.reportProgress();
@@ -182,11 +184,16 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   }
 
   onBody(bytes: Uint8Array): boolean {
-    this.received += bytes.length;
     return (this.wantsMore = (this.sink as Sink).write(bytes));
   }
 
-  private countWork(turn: Turn): void {
+  /** Gives how many of the ready bytes to read. */
+  private beginBlock(turn: Turn, count: number): number {
+    turn.blockAtMs = this.call.elapsedMs;
+    return Math.min(count, turn.blockBytes);
+  }
+
+  private endBlock(turn: Turn): void {
     turn.busyMs += this.call.elapsedMs - turn.blockAtMs;
     if (turn.busyMs < TURN_MS) return;
     this.pause();

@@ -1,4 +1,5 @@
 import { Failure } from "../capability/failure";
+import { Scan } from "../text/scan";
 import { encodeUtf8 } from "../text/utf8";
 import { schemesIn } from "./challenge";
 import { type Cookie, MAX_COOKIE_CHARS, MAX_COOKIES, parseSetCookie } from "./cookies";
@@ -45,8 +46,16 @@ const NEEDED = Object.freeze([
 type NeededName = (typeof NEEDED)[number];
 const NEEDED_NAMES: ReadonlySet<string> = Object.freeze(new Set(NEEDED));
 
-/** The first letters of those names, of `Set-Cookie` and `WWW-Authenticate`, and the spaces that fold a line. */
-const NEEDED_INITIALS = "lLcCtTrRsSwW \t";
+const SPACE = 0x20;
+
+/** A name's length and first letter, in either case. It tells most other headers from those that are read. */
+function shapeOf(initial: number, length: number): number {
+  return (length << 8) | initial | SPACE;
+}
+
+const READ_SHAPES: ReadonlySet<number> = Object.freeze(
+  new Set([...NEEDED, "set-cookie", "www-authenticate"].map((name) => shapeOf(name.charCodeAt(0), name.length))),
+);
 const LENGTH = /^\d{1,15}$/;
 /** Servers put all sorts of words in `Content-Encoding`. As in browsers, one that names no coding counts for nothing. */
 const CODING = /^(x-)?(gzip|deflate|br|zstd|compress|bzip2|xz|lzma|lz4|snappy|sdch|dc[bz]|exi|aes128gcm|pack200-gzip)$/;
@@ -118,9 +127,13 @@ export class ResponseHead {
     );
   }
 
-  /** True if a line that opens with this byte is of no use. It then counts as read. */
-  skipsLine(initial: number): boolean {
-    if (this.options.choice || NEEDED_INITIALS.includes(String.fromCharCode(initial))) return false;
+  /** True if the line from `start` to `end` is surely of no use. It then counts as read, and is never made text. */
+  skipsLine(bytes: Uint8Array, start: number, end: number): boolean {
+    const initial = bytes[start];
+    if (this.options.choice || initial <= SPACE) return false;
+    const colon = Scan.find(bytes, ":", start);
+    const endsInLetter = colon > start && colon < end && bytes[colon - 1] > SPACE && bytes[colon - 1] < 0x80;
+    if (!endsInLetter || READ_SHAPES.has(shapeOf(initial, colon - start))) return false;
     this.lastName = "";
     return true;
   }

@@ -27,6 +27,8 @@ type State = "status" | "header" | "body" | "chunk-size" | "chunk-end" | "traile
 
 /** An HTTP/1.1 response as bytes in, events out. Body bytes pass through in blocks, unread. */
 export class ResponseParser {
+  /** How many have been passed on. */
+  bodyBytes = 0;
   private state: State = "status";
   private head?: ResponseHead;
   private chunked = false;
@@ -59,11 +61,11 @@ export class ResponseParser {
   }
 
   /** Returns false once the response is complete or the listener has stopped. Throws `RequestFailed`. */
-  push(bytes: Uint8Array): boolean {
-    const { length } = bytes;
+  push(bytes: Uint8Array, length = bytes.length): boolean {
     // The common case of a long body, kept short.
     if (this.state === "body" && length < this.remaining) {
       this.remaining -= length;
+      this.bodyBytes += length;
       return this.listener.onBody(bytes);
     }
     let wanted = true;
@@ -72,6 +74,7 @@ export class ResponseParser {
       if (this.state === "body") {
         const end = Math.min(length, at + this.remaining);
         this.remaining -= end - at;
+        this.bodyBytes += end - at;
         if (!this.remaining) this.state = this.chunked ? "chunk-end" : "done";
         wanted = this.listener.onBody(bytes.subarray(at, end));
         at = end;
@@ -80,8 +83,8 @@ export class ResponseParser {
       const lineFeed = Scan.find(bytes, "\n", at);
       const end = lineFeed < 0 ? length : lineFeed;
       this.spend(end - at, lineFeed >= 0);
-      const isWholeHeader = this.state === "header" && lineFeed > at + 1 && !this.partialLine;
-      if (!isWholeHeader || !(this.head as ResponseHead).skipsLine(bytes[at])) {
+      const isWholeHeader = this.state === "header" && lineFeed >= 0 && !this.partialLine;
+      if (!isWholeHeader || !(this.head as ResponseHead).skipsLine(bytes, at, end)) {
         let line = bytes.subarray(at, Math.min(end, at + this.lineBytes + 1));
         if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
         this.partialLine = lineFeed < 0 ? line : undefined;

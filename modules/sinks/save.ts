@@ -14,7 +14,7 @@ export class SaveSink implements Sink {
   private readonly partLength?: number;
   /** A 206 stops short of the range that was asked for. */
   private readonly isShort: boolean = false;
-  private received = 0;
+  private skipped = 0;
 
   /** `range` is the request's `Range` header. */
   constructor(
@@ -39,9 +39,10 @@ export class SaveSink implements Sink {
   }
 
   write(bytes: Uint8Array): boolean {
-    const skipped = this.offset - this.received;
-    this.received += bytes.length;
-    return this.file.write(skipped > 0 ? bytes.subarray(skipped) : bytes);
+    if (this.skipped === this.offset) return this.file.write(bytes);
+    const count = Math.min(this.offset - this.skipped, bytes.length);
+    this.skipped += count;
+    return this.file.write(bytes.subarray(count));
   }
 
   end(): void {
@@ -65,5 +66,9 @@ export class SaveSink implements Sink {
       ? `offset is past the end of the body, which has ${received} bytes`
       : "the reply has no content";
     return { body: "", truncated: false, hint: `Nothing was saved: ${why}.` };
+  }
+
+  private get received(): number {
+    return this.skipped + this.file.size;
   }
 }
