@@ -8,6 +8,7 @@ export const TABLE_BYTES = 0xc00;
 const ROW_BYTES = 32;
 const ROW = { magic: 0, type: 2, subtype: 3, offset: 4, size: 8, label: 12, md5: 16, flags: 28 };
 const MAGIC = { partition: 0x50aa, checksum: 0xebeb, end: 0xffff };
+const APP_TYPE = 0;
 const DATA_TYPE = 1;
 const NVS_SUBTYPE = 2;
 const ENCRYPTED_FLAG = 1;
@@ -19,6 +20,7 @@ export interface Region {
 
 interface Partition extends Region {
   readonly label: string;
+  readonly isApp: boolean;
   readonly isNvs: boolean;
   readonly encrypted: boolean;
 }
@@ -48,7 +50,7 @@ export function findNvsPartition(table: Buffer, tableOffset: number, label: stri
   return { offset, size };
 }
 
-function readPartitions(table: Buffer): Partition[] {
+export function readPartitions(table: Buffer): Partition[] {
   const partitions: Partition[] = [];
   for (let at = 0; at + ROW_BYTES <= table.length; at += ROW_BYTES) {
     const row = table.subarray(at, at + ROW_BYTES);
@@ -62,6 +64,7 @@ function readPartitions(table: Buffer): Partition[] {
       label: row.toString("utf8", ROW.label, ROW.flags).split("\0")[0],
       offset: row.readUInt32LE(ROW.offset),
       size: row.readUInt32LE(ROW.size),
+      isApp: row[ROW.type] === APP_TYPE,
       isNvs: row[ROW.type] === DATA_TYPE && row[ROW.subtype] === NVS_SUBTYPE,
       encrypted: (row.readUInt32LE(ROW.flags) & ENCRYPTED_FLAG) !== 0,
     });

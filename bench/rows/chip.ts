@@ -1,6 +1,7 @@
 // The rows that run on the emulated core. `chip` is all of them.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { readPartitions } from "../../nvs/partition-table";
 import { useBuild } from "../../test/chip/rig/build";
 import { firmware, switchOffAll } from "../../test/chip/rig/device";
 import { requireQemu } from "../../test/chip/rig/emulator";
@@ -10,8 +11,6 @@ import { scaling } from "../chip/scaling";
 import { article, jq, outline, save, smallCall } from "../chip/speed";
 import { type Figure, formatValue, KB, type Row, Skipped } from "../figure";
 
-const PARTITION_ROW_BYTES = 32;
-const APP_TYPE = 0;
 /** What the rig does not link: Wi-Fi's libraries (183 KB), the rest of ESP-IDF (137 KB), and 40 KB for padding and glue. */
 const UNLINKED_BYTES = 360 * KB;
 
@@ -19,14 +18,13 @@ async function* image(): AsyncGenerator<Figure> {
   const { toolPrefix, elf, partitionTable } = firmware();
   const sections = String(execFileSync(`${toolPrefix}size`, ["-A", elf])).matchAll(/^\.(?:text|rodata|data) +(\d+)/gm);
   const linked = Array.from(sections, ([, bytes]) => Number(bytes)).reduce((sum, bytes) => sum + bytes);
-  let row = readFileSync(partitionTable);
-  while (row[2] !== APP_TYPE) row = row.subarray(PARTITION_ROW_BYTES);
+  const [app] = readPartitions(readFileSync(partitionTable)).filter((it) => it.isApp);
   const note = `${formatValue(linked, "bytes")} as the rig links it, and an estimate for the rest`;
   yield {
     label: "The image, against its partition",
     value: linked + UNLINKED_BYTES,
     unit: "bytes",
-    target: row.readUInt32LE(8),
+    target: app.size,
     note,
   };
 }

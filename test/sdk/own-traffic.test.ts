@@ -1,5 +1,5 @@
 // The interface for apps in mcsim, with the memory that an ESP32-C3's manifest gives.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -9,6 +9,7 @@ import { sourcePath } from "../../simulator/engines/sources";
 import { APIS } from "../modules/providers/streams";
 import { patternBytes, reply, textOf } from "../support/bytes";
 import { loopbackServer } from "../support/loopback";
+import { furnishFor } from "./support/furnish";
 
 const EVENTS = { "Content-Type": "text/event-stream" };
 const EVENT_COUNT = 500;
@@ -37,19 +38,14 @@ function serve({ target, body }) {
 test("tools, streams both ways, each API's reply and a Responses echo all fit, and leave nothing held", async () => {
   const { binary, warnings } = await buildApp({ manifest: join(__dirname, "own-traffic-app/manifest.json") });
   const server = await loopbackServer(serve);
-  function furnish(home) {
-    const nvs = join(home, ".porthole-mcsim/nvs");
-    mkdirSync(nvs, { recursive: true });
-    writeFileSync(join(nvs, "app.http_allowlist"), "127.0.0.1");
-    writeFileSync(join(nvs, "test.origin"), server.url());
-  }
+  const furnish = furnishFor(server);
   const { lines, abort } = await runMcsim(binary, { furnish, until: (line) => line === "done", timeoutMs: 120_000 });
   server.close();
   const { platforms } = JSON.parse(readFileSync(sourcePath("hosts/moddable/desktop/esp32c3.json"), "utf8"));
   const results = lines.filter((line) => line.startsWith("=")).map((line) => JSON.parse(line.slice(1)));
   assert.equal(
     {
-      warnings: warnings.filter((it) => /: (main|porthole\/(index|providers))/.test(it)),
+      warnings,
       abort,
       ...Object.fromEntries(results),
     },

@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -6,17 +5,13 @@ import { buildApp } from "../../simulator/engines/moddable/build";
 import { ESP32_CREATION } from "../../simulator/engines/moddable/creation";
 import { runMcsim } from "../../simulator/engines/moddable/mcsim";
 import { scriptedLlm } from "../support/scripted-llm";
+import { furnishFor } from "./support/furnish";
 
 test("on a stock ESP32's heap, neither the largest results nor the largest inputs abort `execute`", async () => {
   const manifest = join(__dirname, "providers-app/manifest.json");
   const { binary, warnings } = await buildApp({ manifest, creation: ESP32_CREATION });
   const server = await scriptedLlm();
-  function furnish(home) {
-    const nvs = join(home, ".porthole-mcsim/nvs");
-    mkdirSync(nvs, { recursive: true });
-    writeFileSync(join(nvs, "app.http_allowlist"), "127.0.0.1");
-    writeFileSync(join(nvs, "test.origin"), server.url());
-  }
+  const furnish = furnishFor(server);
   const { lines, abort } = await runMcsim(binary, { furnish, until: (line) => line === "done", timeoutMs: 120_000 });
   server.close();
   const runs = lines.filter((line) => line.startsWith("=")).map((line) => JSON.parse(line.slice(1)));

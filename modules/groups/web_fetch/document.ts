@@ -33,9 +33,8 @@ export class Document implements Sink {
   readonly isSlow = true;
   private readonly space: Workspace;
   private readonly body: Decoding;
-  /** The decoding that leads to the reader. */
+  /** The decoding that leads to the reader: the body's own, unless that is a gzip file. */
   private text: Decoding;
-  private unpacking: Sink | undefined = undefined;
 
   constructor(
     private readonly porthole: Porthole,
@@ -84,10 +83,10 @@ export class Document implements Sink {
       return this.options.reader(reading, content === "html");
     }
     const { client, ports } = this.porthole;
-    if (!this.options.unpacks || this.unpacking || !ports.inflate || !isGzip(opening))
+    if (!this.options.unpacks || this.text !== this.body || !ports.inflate || !isGzip(opening))
       throw this.options.notText?.() ?? notText(type, this.unknownCharset);
     this.text = this.decoding(undefined);
-    return (this.unpacking = client.inflate(this.call, client.signer?.mask(this.call)?.stream(this.text) ?? this.text));
+    return client.inflate(this.call, client.signer?.mask(this.call)?.stream(this.text) ?? this.text);
   }
 }
 
