@@ -2,8 +2,9 @@
 import { gzipSync } from "node:zlib";
 import type { Meters } from "../../test/chip/rig/messages";
 import { type Figure, formatValue, KB, type Options } from "../figure";
-import { hubList, jsonJob, pageJob, readerJob, repeated, saveJob, skipJob } from "./jobs";
+import { bodyJob, hubList, jsonJob, pageJob, readerJob, repeated, saveJob, skipJob } from "./jobs";
 import { type Job, Session } from "./session";
+import { longestTurn } from "./speed";
 
 /** More than a gzip window, which grows with the body until it is full. */
 const USUAL_BYTES = 40 * KB;
@@ -38,10 +39,35 @@ const sitemap = wrapped(
 
 const pageMode = (input: object) => (bytes: number) => pageJob(input, page(bytes));
 
+const stored = (path: string, body: string): Job => ({
+  ...saveJob(Buffer.byteLength(body), { save_path: path }),
+  body,
+});
+const sending = (tool: string, input: object) => (bytes: number) => ({
+  ...bodyJob(KB),
+  tool,
+  input: { method: "POST", ...input },
+  after: [saveJob(bytes)],
+});
+
 const JOBS: Record<string, (bytes: number) => Job> = {
   "http_request, offset": skipJob,
   "http_request, gzip": (bytes) => ({ ...skipJob(bytes), body: gzipSync(skipJob(bytes).body), encoding: "gzip" }),
   "http_request, save_path": saveJob,
+  "http_request, body_path": sending("http_request", { body_path: "saved" }),
+  "web_fetch, multipart": sending("web_fetch", { mode: "raw", multipart: [{ name: "file", path: "saved" }] }),
+  read_file: (bytes) => ({
+    ...pageJob({ path: "page.html" }, ""),
+    tool: "read_file",
+    isLocal: true,
+    after: [stored("page.html", page(bytes))],
+    expected: { truncated: false },
+  }),
+  raw: pageMode({ mode: "raw" }),
+  "raw, windows-1251": (bytes) => ({
+    ...pageJob({ mode: "raw" }, Buffer.alloc(bytes, "\xe4\xee\xec ", "latin1")),
+    type: "text/plain; charset=windows-1251",
+  }),
   download: (bytes) => ({
     ...saveJob(bytes),
     tool: "download",
@@ -51,6 +77,7 @@ const JOBS: Record<string, (bytes: number) => Job> = {
   markdown: pageMode({ mode: "markdown" }),
   text: pageMode({ mode: "text" }),
   article: pageMode({ mode: "article" }),
+  "article, gzip": (bytes) => ({ ...pageJob({ mode: "article" }, gzipSync(page(bytes))), encoding: "gzip" }),
   links: pageMode({ mode: "links" }),
   metadata: (bytes) => readerJob({ mode: "metadata" }, "text/html", page(bytes)),
   selector: pageMode({ selector: "div.story h2" }),
@@ -62,13 +89,15 @@ const JOBS: Record<string, (bytes: number) => Job> = {
   }),
   jq: (bytes) => jsonJob({ jq: "map(.state | tonumber) | max" }, hubList(bytes), { body: 39 }),
   outline: (bytes) => jsonJob({ mode: "outline" }, hubList(bytes)),
+  "raw, masked": pageMode({ mode: "raw" }),
 };
+const MASKED = { keys: ["--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv"] };
 
 const taken = ({ freeBytes, leastFreeBytes }: Meters): number => freeBytes - leastFreeBytes;
 
 export async function* scaling(options: Options): AsyncGenerator<Figure> {
   for (const [label, make] of Object.entries(JOBS)) {
-    const session = await Session.open(options);
+    const session = await Session.open(options, label.endsWith("masked") ? MASKED : {});
     const usual = await session.call(label, make(USUAL_BYTES));
     const large = await session.call(label, make(USUAL_BYTES * FACTOR));
     session.device.switchOff();
@@ -81,5 +110,6 @@ export async function* scaling(options: Options): AsyncGenerator<Figure> {
     const note = `${formatValue(taken(large), "bytes")} at the worst moment`;
     const value = Math.max(usual.leastFreeBytes - large.leastFreeBytes, 0);
     yield { label: "  more system heap", value, unit: "bytes", target: MOST_GROWTH_BYTES, note };
+    yield longestTurn(large);
   }
 }

@@ -15,6 +15,10 @@ export interface Job {
   readonly type: string;
   readonly body: string | Uint8Array;
   readonly encoding?: string;
+  /** Calls that prepare the device, and are not measured. */
+  readonly after?: Job[];
+  /** The input has no URL. */
+  readonly isLocal?: boolean;
   /** Part of the result, so that a call that failed early is never taken for a fast one. */
   readonly expected: object;
 }
@@ -24,6 +28,8 @@ interface Setting {
   /** The server's options. */
   readonly tls?: object;
   readonly roots?: Issued[];
+  /** More options of `porthole nvs set`. */
+  readonly keys?: string[];
 }
 
 export class Session {
@@ -34,8 +40,8 @@ export class Session {
     private readonly options: Options,
   ) {}
 
-  static async open(options: Options, { board, tls, roots }: Setting = {}): Promise<Session> {
-    const device = await boot({ board, flash: await provision("--allow", ALLOWLIST, ...trusting(roots)) });
+  static async open(options: Options, { board, tls, roots, keys = [] }: Setting = {}): Promise<Session> {
+    const device = await boot({ board, flash: await provision("--allow", ALLOWLIST, ...trusting(roots), ...keys) });
     const session = new Session(device, options);
     serve(device, () => session.reply, tls);
     return session;
@@ -50,16 +56,16 @@ export class Session {
   }
 
   /** A whole console call: from the line's first byte to the result's last. */
-  call(label: string, job: Job): Promise<Meters> {
-    const { tool, input, expected } = job;
+  async call(label: string, job: Job): Promise<Meters> {
+    for (const earlier of job.after ?? []) await this.run(label, earlier);
+    return this.measure(label, () => this.run(label, job));
+  }
+
+  private async run(label: string, job: Job): Promise<void> {
+    const { tool, input, expected, isLocal } = job;
+    const target = isLocal ? {} : { url: http("/v1/items?page=2"), timeout_ms: 120_000 };
     this.prepare(job);
-    return this.measure(label, async () => {
-      assertHas(
-        await this.device.call(tool, { url: http("/v1/items?page=2"), timeout_ms: 120_000, ...input }),
-        expected,
-        label,
-      );
-    });
+    assertHas(await this.device.call(tool, { ...target, ...input }), expected, label);
   }
 
   async measure(label: string, work: () => Promise<unknown>): Promise<Meters> {

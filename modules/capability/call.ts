@@ -41,8 +41,6 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
   }
 }
 
-/** Long work gives the app and the other calls a turn this often. */
-export const TURN_MS = 15;
 const PATIENCE_MS = 2000;
 
 /** One running tool call. Whatever it waits for, `abort` ends the wait at once. */

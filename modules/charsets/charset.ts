@@ -1,7 +1,12 @@
+import { COUNT_BITS, Scan } from "../text/scan";
+import { putCharacter } from "../text/utf8";
+
 /** An encoding of text that needs no state between characters. */
 export interface Charset {
   /** Whether a byte below 0x80 that starts a character is that ASCII character. */
   readonly extendsAscii: boolean;
+  /** Where each byte is a character: those of the bytes from 0x80 on. */
+  readonly upperHalf?: string;
   /** The `character` that starts at `at`, or INCOMPLETE if `bytes` end inside it. */
   read(bytes: Uint8Array, at: number): number;
 }
@@ -31,23 +36,27 @@ export function lengthOf(found: number): number {
 export interface Converted {
   read: number;
   written: number;
-  /** How many characters became U+FFFD. */
-  replaced: number;
+  /** Some character became U+FFFD. */
+  replaced: boolean;
 }
 
 /** Converts to UTF-8 as much of `source` as fits in `target`. Half a character at the end is left, unless `isLast`. */
 export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array, isLast: boolean): Converted {
+  if (charset.upperHalf) return widen(source, charset.upperHalf, target);
   const { length } = source;
   const room = target.length;
   const copiedBelow = charset.extendsAscii ? 0x80 : 0;
   let read = 0;
   let written = 0;
-  let replaced = 0;
+  let replaced = false;
   while (read < length && written < room) {
     const byte = source[read];
     if (byte < copiedBelow) {
-      target[written++] = byte;
-      read++;
+      const count = source[read + 1] < 0x80 ? Math.min(Scan.asciiEnd(source, read) - read, room - written) : 1;
+      if (count > 1) target.set(source.subarray(read, read + count), written);
+      else target[written] = byte;
+      read += count;
+      written += count;
       continue;
     }
     const found = charset.read(source, read) || (isLast ? character(REPLACEMENT, length - read) : INCOMPLETE);
@@ -55,10 +64,16 @@ export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array,
     const code = codeOf(found);
     const following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
     if (written + following >= room) break;
-    if (code === REPLACEMENT) replaced++;
-    target[written++] = following ? (0xff80 >> following) | (code >> (6 * following)) : code;
-    for (let left = following - 1; left >= 0; left--) target[written++] = 0x80 | ((code >> (6 * left)) & 0x3f);
+    if (code === REPLACEMENT) replaced = true;
+    written = putCharacter(target, written, code, following);
     read += lengthOf(found);
   }
   return { read, written, replaced };
+}
+
+function widen(source: Uint8Array, upperHalf: string, target: Uint8Array): Converted {
+  const counts = Scan.widen(source, upperHalf, target);
+  const written = counts >> COUNT_BITS;
+  const replaced = Scan.find(target.subarray(0, written), "\ufffd", 0) >= 0;
+  return { read: counts - (written << COUNT_BITS), written, replaced };
 }

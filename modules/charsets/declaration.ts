@@ -2,7 +2,7 @@
 const OVERLAP_CHARS = 128;
 
 const DECLARED_CHARSET =
-  /(?:<meta\s[^>]*?charset|^\s*?<\?xml\s[^>]*?encoding)\s{0,16}=\s{0,16}["']?\s{0,16}([\w.:-]{1,40})["'\s;/>]/i;
+  /(?:<meta\s[^>]*?charset|^\s*?<\?xml\s[^>]*?encoding)\s{0,16}=\s{0,16}["']?\s{0,16}([\w.:-]{1,40})["'\s;/>]/;
 const WIDE_CHARSET = /^(utf-?(16|32)|ucs|unicode)/;
 
 /** Whether a label names a charset in which ASCII is not itself. */
@@ -16,9 +16,11 @@ export class DeclarationSearch {
 
   /** Gives the label in lower case, once it has come. */
   next(piece: string): string | undefined {
-    const text = this.tail + piece;
+    const text = this.tail + piece.toLowerCase();
     this.tail = text.slice(-OVERLAP_CHARS);
-    const label = DECLARED_CHARSET.exec(text)?.[1].toLowerCase();
+    // XS runs the expression ten times slower than it looks for a word.
+    if (!text.includes("charset") && !text.includes("<?xml")) return undefined;
+    const label = DECLARED_CHARSET.exec(text)?.[1];
     // A declaration that could be read as ASCII is not in a wide charset, whatever it says.
     return isWide(label) ? "utf-8" : label;
   }

@@ -67,7 +67,11 @@ export function nameOf(label: string): string | undefined {
 }
 
 /** Stands in for a charset that has no decoder here. */
-export const ASCII_ONLY: Charset = Object.freeze({ extendsAscii: true, read: () => character(REPLACEMENT, 1) });
+export const ASCII_ONLY: Charset = Object.freeze({
+  extendsAscii: true,
+  upperHalf: "\ufffd".repeat(128),
+  read: () => character(REPLACEMENT, 1),
+});
 
 /** Undefined for a label in lower case that has no decoder here. */
 export function charsetLabelled(label: string, more?: Charsets): Charset | undefined {
@@ -78,5 +82,5 @@ export function charsetLabelled(label: string, more?: Charsets): Charset | undef
   if (name === "utf-16be") return UTF_16BE;
   const upperHalf = UPPER_HALVES.get(name);
   if (!upperHalf) return more?.(name);
-  return { extendsAscii: true, read: (bytes, at) => character(upperHalf.charCodeAt(bytes[at] - 0x80), 1) };
+  return { extendsAscii: true, upperHalf, read: (bytes, at) => character(upperHalf.charCodeAt(bytes[at] - 0x80), 1) };
 }

@@ -1,4 +1,7 @@
+import { Scan } from "../text/scan";
 import { character, type Charset, codeOf, INCOMPLETE, lengthOf, REPLACEMENT } from "./charset";
+
+const DECISIVE_LEAD = 64;
 
 export const UTF_8: Charset = Object.freeze({
   extendsAscii: true,
@@ -22,12 +25,12 @@ export const UTF_8: Charset = Object.freeze({
   },
 });
 
-/** Counts the continuation bytes of valid characters, and the malformed sequences. */
+/** Counts the continuation bytes of valid characters, and the malformed sequences, until those are far ahead. */
 export function countUtf8(bytes: Uint8Array): { valid: number; invalid: number } {
   let valid = 0;
   let invalid = 0;
-  for (let at = 0; at < bytes.length;) {
-    const found = bytes[at] < 0x80 ? character(0, 1) : UTF_8.read(bytes, at) || character(REPLACEMENT, 1);
+  for (let at = 0; invalid < valid + DECISIVE_LEAD && (at = Scan.asciiEnd(bytes, at)) < bytes.length;) {
+    const found = UTF_8.read(bytes, at) || character(REPLACEMENT, 1);
     if (codeOf(found) === REPLACEMENT && bytes[at] !== 0xef) invalid++;
     else valid += lengthOf(found) - 1;
     at += lengthOf(found);

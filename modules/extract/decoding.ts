@@ -191,7 +191,7 @@ export class Decoding implements Sink {
     const converted = this.options.buffer.subarray(WINDOW_BYTES);
     let text = "";
     for (let at = 0; at < held.length;) {
-      const { read, written } = toUtf8(held.subarray(at), charset, converted, true);
+      const { read, written } = toUtf8(held.subarray(at), charset.extendsAscii ? ASCII_ONLY : charset, converted, true);
       text += decodeUtf8(converted.subarray(0, written));
       at += read;
     }

@@ -271,7 +271,7 @@ export class Client {
     if (encoded && !(this.ports.inflate && INFLATED.test(coding))) throw cannotDecode(coding);
     let sink = options.receive({ url, head, length: encoded ? undefined : head.length }, flow);
     if (!sink) return undefined;
-    if (sink.isSlow) flow.shareTurns(encoded);
+    if (sink.isSlow || encoded) flow.shareTurns();
     try {
       sink = signed?.maskBody(sink) ?? sink;
       return encoded ? this.inflate(call, sink, coding === "deflate" ? coding : "gzip") : sink;

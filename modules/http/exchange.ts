@@ -1,5 +1,6 @@
-import { type Call, notify, TURN_MS } from "../capability/call";
+import { type Call, notify } from "../capability/call";
 import { Failure, messageOf } from "../capability/failure";
+import { Turns } from "../capability/turns";
 import { noMemory } from "../memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../memory/buffer";
 import type { Closable, FileReader, HostLimits, Sink } from "../ports";
@@ -12,21 +13,9 @@ import { MAX_LINE_BYTES, type ResponseListener, ResponseParser } from "./respons
 export interface Flow {
   pause(): void;
   resume(): void;
-  /** @internal From now on it stops for a turn after each TURN_MS of the sink's work. */
-  shareTurns(isCompressed: boolean): void;
+  /** @internal From now on, the body stops between blocks to give other work its turns. */
+  shareTurns(): void;
 }
-
-interface Turn {
-  readonly blockBytes: number;
-  /** The sink's time since the last stop. */
-  busyMs: number;
-  /** When its latest block began. */
-  blockAtMs: number;
-  stop?: Closable;
-}
-
-/** A page's gzip grows about fivefold, so this much of it is as much work as a plain block. */
-const COMPRESSED_BLOCK_BYTES = 320;
 
 /** Chooses where a response's body goes. Without a sink, the body is not read. */
 export type Receiver = (head: ResponseHead, flow: Flow) => Sink | undefined;
@@ -42,7 +31,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   private wantsMore = true;
   private isPaused = false;
   /** Set while the body shares turns. */
-  private turn?: Turn;
+  private turns?: Turns;
   /** The part of the buffer that the last read took. Most reads are as long as the one before. */
   private block?: Uint8Array;
   private blockBytes = 0;
@@ -57,6 +46,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   private line?: Uint8Array;
   private requestHead?: ByteBuffer;
   private head?: ResponseHead;
+  private nextTurn?: Closable;
   /** What is being sent: the head, then the body, then nothing. */
   private source?: FileReader;
   private sendingBody = false;
@@ -105,7 +95,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   close(): void {
     if (this.call.audit) this.call.audit.bytes = this.received;
     this.wantsMore = false;
-    this.turn?.stop?.close();
+    this.nextTurn?.close();
     this.source?.close();
     this.requestHead?.close();
     for (const block of [this.buffer, this.line]) if (block) this.call.lease.free(block);
@@ -126,9 +116,8 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     }
   }
 
-  shareTurns(isCompressed: boolean): void {
-    const blockBytes = isCompressed ? COMPRESSED_BLOCK_BYTES : this.buffer.length;
-    this.turn = { blockBytes, busyMs: 0, blockAtMs: this.call.elapsedMs };
+  shareTurns(): void {
+    this.turns = new Turns(this.call, this.buffer.length);
   }
 
   onWritable(): void {
@@ -150,13 +139,13 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     this.answered = true;
     let going = true;
     while (going && count > 0 && !this.isPaused) {
-      const wanted = this.turn ? this.beginBlock(this.turn, count) : count;
+      const wanted = this.turns ? Math.min(count, this.turns.beginBlock()) : count;
       if (wanted !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, wanted)).length;
       connection.read(this.block as Uint8Array);
       call.meter?.spend("received_bytes", this.blockBytes);
       count -= this.blockBytes;
       going = this.parser.push(this.block as Uint8Array, this.blockBytes);
-      if (this.turn && going) this.endBlock(this.turn);
+      if (this.turns?.endBlock(this.blockBytes) && going) this.giveTurn();
     }
     this.unread = count;
     if (call.context.onProgress && this.sink) this.reportProgress();
@@ -187,18 +176,10 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     return (this.wantsMore = (this.sink as Sink).write(bytes));
   }
 
-  /** Gives how many of the ready bytes to read. */
-  private beginBlock(turn: Turn, count: number): number {
-    turn.blockAtMs = this.call.elapsedMs;
-    return Math.min(count, turn.blockBytes);
-  }
-
-  private endBlock(turn: Turn): void {
-    turn.busyMs += this.call.elapsedMs - turn.blockAtMs;
-    if (turn.busyMs < TURN_MS) return;
+  private giveTurn(): void {
+    if (this.isPaused) return;
     this.pause();
-    turn.busyMs = 0;
-    turn.stop = this.call.afterTurn(() => this.resume());
+    this.nextTurn = this.call.afterTurn(() => this.resume());
   }
 
   /** Runs the head and the body together, so that a small request is one packet and one TLS record. */

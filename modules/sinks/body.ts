@@ -116,7 +116,7 @@ export class BodySink implements Sink {
     if (!isFlawless && !kind.mayRepair) return undefined;
 
     let text = received;
-    let replaced = 0;
+    let replaced = false;
     if (isFlawless && !start) received.truncate(end);
     else ({ end, replaced } = this.convert(start, isFlawless ? UTF_8 : charset, (text = new ByteBuffer(this.lease))));
     const result: BodyResult = { body: new JsonText(text, isFlawless ? offset + start : undefined), truncated: false };
@@ -141,12 +141,12 @@ export class BodySink implements Sink {
     return isAscii ? "ascii" : "utf-8";
   }
 
-  /** Moves as much as fits to `text`, as UTF-8. Gives how far that is, and how many characters were replaced. */
-  private convert(start: number, charset: Charset, text: ByteBuffer): { end: number; replaced: number } {
+  /** Moves as much as fits to `text`, as UTF-8. Gives how far that is, and whether a character was replaced. */
+  private convert(start: number, charset: Charset, text: ByteBuffer): { end: number; replaced: boolean } {
     const { received } = this;
     const scratch = new Uint8Array(Math.min(STEP_BYTES, 3 * received.length));
     let end = start;
-    let replaced = 0;
+    let replaced = false;
     while (end < received.length) {
       const next = Math.min(end + STEP_BYTES, received.length);
       const { length } = text;
@@ -158,7 +158,7 @@ export class BodySink implements Sink {
         text.truncate(length);
         break;
       }
-      replaced += step.replaced;
+      replaced ||= step.replaced;
       received.discardBefore((end += step.read));
     }
     received.close();

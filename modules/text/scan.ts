@@ -1,12 +1,12 @@
-import { character, codeOf, lengthOf, REPLACEMENT } from "../charsets/charset";
-import { UTF_8 } from "../charsets/unicode";
-import { characterBoundary, decodeUtf8, encodeUtf8 } from "./utf8";
+import { characterBoundary, decodeUtf8, encodeUtf8, putCharacter } from "./utf8";
 
 const LF = 0x0a;
 const CR = 0x0d;
+/** `widen` gives two counts in one number. */
+export const COUNT_BITS = 15;
 
 /**
- * Searches in bytes, from `from` to their end. XS spends hundreds of instructions on a byte, even in `indexOf`, so the
+ * Loops over bytes. A search goes from `from` to their end. XS spends hundreds of instructions on a byte, even in `indexOf`, so the
  * Moddable host puts twins in C in their place: change hosts/moddable/scan/ with them.
  */
 export class Scan {
@@ -27,7 +27,7 @@ export class Scan {
 
   /** Where ASCII ends. */
   static asciiEnd(bytes: Uint8Array, from: number): number {
-    if (decodeUtf8(bytes.subarray(from))?.length === bytes.length - from) return bytes.length;
+    if (!from && decodeUtf8(bytes)?.length === bytes.length) return bytes.length;
     while (bytes[from] < 0x80) from++;
     return from;
   }
@@ -36,11 +36,32 @@ export class Scan {
   static utf8End(bytes: Uint8Array, from: number): number {
     const end = Math.max(from, characterBoundary(bytes, bytes.length));
     if (decodeUtf8(bytes.subarray(from, end)) !== undefined) return end;
-    for (;;) {
-      const found = bytes[from] < 0x80 ? character(0, 1) : UTF_8.read(bytes, from);
-      // U+FFFD itself, in three bytes, is well-formed.
-      if (!found || (codeOf(found) === REPLACEMENT && (bytes[from] !== 0xef || lengthOf(found) < 3))) return from;
-      from += lengthOf(found);
-    }
+    for (let step = 1; step; from += step) step = bytes[from] < 0x80 ? 1 : characterLength(bytes, from);
+    return from;
   }
+
+  /**
+   * Copies text of one byte a character to `target` as UTF-8, as far as that fits. `upperHalf` has the 128 characters
+   * of the bytes outside ASCII, none past U+FFFF. Gives the count read, and above COUNT_BITS the count written.
+   */
+  static widen(source: Uint8Array, upperHalf: string, target: Uint8Array): number {
+    const room = Math.min(target.length, (1 << COUNT_BITS) - 1);
+    let read = 0;
+    let written = 0;
+    for (; read < source.length; read++) {
+      const code = source[read] < 0x80 ? source[read] : upperHalf.charCodeAt(source[read] - 0x80);
+      const following = code < 0x80 ? 0 : code < 0x800 ? 1 : 2;
+      if (written + following >= room) break;
+      written = putCharacter(target, written, code, following);
+    }
+    return (written << COUNT_BITS) | read;
+  }
+}
+
+/** The length of the character outside ASCII at `at`, or 0 if it is malformed or not whole. */
+function characterLength(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at];
+  const length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  const isWhole = lead >= 0xc2 && at + length <= bytes.length;
+  return isWhole && decodeUtf8(bytes.subarray(at, at + length)) !== undefined ? length : 0;
 }

@@ -35,6 +35,13 @@ export function characterBoundary(bytes: Uint8Array, end: number): number {
   return end;
 }
 
+/** Writes `code` as a first byte and `following` more, and gives where they end. */
+export function putCharacter(target: Uint8Array, at: number, code: number, following: number): number {
+  target[at++] = following ? (0xff80 >> following) | (code >> (6 * following)) : code;
+  while (following--) target[at++] = 0x80 | ((code >> (6 * following)) & 0x3f);
+  return at;
+}
+
 export function startsWithBom(bytes: Uint8Array): boolean {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
 }

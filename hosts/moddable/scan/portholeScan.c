@@ -1,6 +1,8 @@
 #include "portholeScan.h"
 
 #define kHighBits 0x80808080u
+#define kCountBits 15
+#define kUpperHalf 128
 
 #ifdef __GNUC__
 	typedef uint32_t __attribute__((may_alias)) Word;
@@ -74,4 +76,36 @@ int32_t portholeUtf8End(const uint8_t *bytes, int32_t from, int32_t length)
 		at += step;
 	}
 	return at;
+}
+
+/* Notes where each character of `text` starts, and where the last ends. Those that it lacks are empty. */
+static void findStarts(const uint8_t *text, uint16_t *starts)
+{
+	for (int index = 0, at = 0; index <= kUpperHalf; index++) {
+		starts[index] = (uint16_t)at;
+		while (text[at] && (text[++at] & 0xc0) == 0x80)
+			continue;
+	}
+}
+
+int32_t portholeWiden(const uint8_t *source, int32_t length, const char *upperHalf, uint8_t *target, int32_t room)
+{
+	const uint8_t *table = (const uint8_t *)upperHalf;
+	uint16_t starts[kUpperHalf + 1];
+	int32_t read, written = 0;
+
+	findStarts(table, starts);
+	if (room >= 1 << kCountBits)
+		room = (1 << kCountBits) - 1;
+	for (read = 0; read < length; read++) {
+		int index = source[read] - kUpperHalf;
+		const uint8_t *character = index < 0 ? source + read : table + starts[index];
+		int32_t count = index < 0 ? 1 : starts[index + 1] - starts[index];
+
+		if (written + count > room)
+			break;
+		while (count--)
+			target[written++] = *character++;
+	}
+	return written << kCountBits | read;
 }

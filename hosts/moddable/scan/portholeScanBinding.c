@@ -45,3 +45,14 @@ void xs_porthole_scan_utf8_end(xsMachine *the)
 {
 	run(the, portholeUtf8End);
 }
+
+void xs_porthole_scan_widen(xsMachine *the)
+{
+	uint8_t *source, *target;
+	xsUnsignedValue room;
+	const char *upperHalf = xsmcToString(xsArg(1));
+	int32_t length = getBytes(the, 0, &source);
+
+	xsmcGetBufferWritable(xsArg(2), (void **)&target, &room);
+	xsmcSetInteger(xsResult, portholeWiden(source, length, upperHalf, target, (int32_t)room));
+}

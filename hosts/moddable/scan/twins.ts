@@ -1,7 +1,8 @@
-// Puts the searches' twins in C in their place, while the linker preloads.
+// Puts the loops' twins in C in their place, while the linker preloads.
 import { Scan } from "porthole/text/scan";
 
 Scan.find = native("xs_porthole_scan_find");
 Scan.lineEnd = native("xs_porthole_scan_line_end");
 Scan.asciiEnd = native("xs_porthole_scan_ascii_end");
 Scan.utf8End = native("xs_porthole_scan_utf8_end");
+Scan.widen = native("xs_porthole_scan_widen");

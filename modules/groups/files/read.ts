@@ -1,5 +1,6 @@
-import { type Call, TURN_MS } from "../../capability/call";
+import type { Call } from "../../capability/call";
 import { Failure, quote } from "../../capability/failure";
+import { Turns } from "../../capability/turns";
 import { typeOfFile } from "../../http/file-type";
 import { bufferBytes } from "../../memory/buffer";
 import type { Porthole } from "../../porthole";
@@ -30,15 +31,17 @@ function resolve(reference: string, base?: string): string | undefined {
 
 function pour(ports: Ports, call: Call, file: FileReader, sink: Sink): Promise<void> {
   const block = call.lease.allocate(ports.limits.readBytes);
+  const turns = new Turns(call, block.length);
   return call.wait("the file to be read", (done, fail) => {
     function turn(): void {
       try {
-        for (const until = ports.ticks() + TURN_MS; ports.ticks() < until;) {
+        let count;
+        do {
           call.check();
-          const count = file.read(block);
+          count = file.read(block.subarray(0, turns.beginBlock()));
           if (!count) sink.end?.();
           if (!count || !sink.write(block.subarray(0, count))) return done();
-        }
+        } while (!turns.endBlock(count));
         timer = call.afterTurn(turn);
       } catch (error) {
         fail(error);

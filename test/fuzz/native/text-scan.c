@@ -1,4 +1,4 @@
-/* Drives the searches' twins in C. A case is a byte that says where to start, and then the text. */
+/* Drives the twins in C of text/scan.ts. A case is a byte that says where to start and how much room there is, and then the text. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +11,19 @@ static void trace(int32_t found, int32_t from, int32_t length)
 #ifdef TRACE
 	printf("%d ", found);
 #endif
+}
+
+/* UPPER_HALF, in the environment, is the table. */
+static void widen(const uint8_t *bytes, int32_t length, int32_t room)
+{
+	uint8_t *target = calloc(room, 1);
+	int32_t counts = portholeWiden(bytes, length, getenv("UPPER_HALF"), target, room);
+
+	trace(counts & 0x7fff, 0, length);
+	trace(counts >> 15, 0, room);
+	for (int32_t at = 0; at < room; at++)
+		trace(target[at], 0, 255);
+	free(target);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -26,6 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	trace(portholeLineEnd(bytes, from, length), from, length);
 	trace(portholeAsciiEnd(bytes, from, length), from, length);
 	trace(portholeUtf8End(bytes, from, length), from, length);
+	widen(bytes, length, data[0] / 4);
 	free(bytes);
 	return 0;
 }

@@ -1,25 +1,25 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { TURN_MS } from "../../../modules/capability/call";
+import { TURN_MS } from "../../../modules/capability/turns";
 import { parseUrl } from "../../../modules/url/url";
 import { reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 
-const BLOCKS = 20;
-const BLOCK_MS = 4;
+const BODY_BYTES = 20480;
 
-/** A tool whose sink takes BLOCK_MS for each block, of a reply that has all come at once. */
-function slowReader(isSlow, onTurn = () => {}) {
+/** A tool whose sink takes `msPerByte`, on a reply whose body has all come at once. */
+function slowReader({ isSlow = true, msPerByte = 1 / 256, onTurn = () => {} }) {
   let busyMs = 0;
-  const body = "x".repeat(BLOCKS * 1024);
-  const device = fakeDevice({ serve: () => reply(body), ports: { ticks: () => busyMs } });
+  const wire = reply("x".repeat(BODY_BYTES));
+  const serve = (_, peer) => [wire.slice(0, -BODY_BYTES), wire.slice(-BODY_BYTES)].forEach(peer.send);
+  const device = fakeDevice({ serve, ports: { ticks: () => busyMs } });
   const turns = [0];
   let received = 0;
-  const write = (bytes) => {
+  const write = ({ length }) => {
     if (turns[turns.length - 1] === 0) device.clock.at(0, () => (turns.push(0), onTurn(device)));
-    turns[turns.length - 1] += BLOCK_MS;
-    busyMs += BLOCK_MS;
-    received += bytes.length;
+    turns[turns.length - 1] += length * msPerByte;
+    busyMs += length * msPerByte;
+    received += length;
     return true;
   };
   async function run(_, input, call) {
@@ -29,26 +29,30 @@ function slowReader(isSlow, onTurn = () => {}) {
   }
   const tool = { name: "read", description: "", input: { type: "object" }, run };
   device.porthole.registry.register({ name: "reading", tools: [tool] }, device.porthole);
-  return { device, longestTurn: () => Math.max(...turns), received: () => received };
+  return { device, turns, received: () => received };
 }
 
-test("a slow sink gets the whole body, and other work gets a turn each TURN_MS", async () => {
-  const { device, longestTurn } = slowReader(true);
-  assertHas(await device.call("read", {}), { received: BLOCKS * 1024 });
-  assert.is(longestTurn(), Math.ceil(TURN_MS / BLOCK_MS) * BLOCK_MS);
-  device.assertReleased();
-});
+for (const msPerByte of [1 / 256, 1 / 16]) {
+  test(`a sink that takes ${msPerByte} ms a byte gets the whole body, in turns of under twice TURN_MS`, async () => {
+    const { device, turns } = slowReader({ msPerByte });
+    assertHas(await device.call("read", {}), { received: BODY_BYTES });
+    assert.ok(Math.max(...turns) < 2 * TURN_MS, `${turns}`);
+    assert.ok(turns.length <= 2 + (BODY_BYTES * msPerByte) / TURN_MS, `${turns}`);
+    device.assertReleased();
+  });
+}
 
-test("any other sink gets all that has come in one turn", async () => {
-  const { device, longestTurn } = slowReader(false);
+test("a sink that is not slow gets all that has come in one turn", async () => {
+  const { device, turns } = slowReader({ isSlow: false });
   await device.call("read", {});
-  assert.ok(longestTurn() >= BLOCKS * BLOCK_MS);
+  assert.is(turns[0], BODY_BYTES / 256);
 });
 
 test("a call that is cancelled between two turns reads no more, and leaves no timer", async () => {
-  const { device, received } = slowReader(true, ({ porthole }) => porthole.registry.cancel());
+  const { device, turns, received } = slowReader({ onTurn: ({ porthole }) => porthole.registry.cancel() });
   assertHas(await device.call("read", {}), { code: "Cancelled" });
-  assert.ok(received() <= 4 * 1024);
+  assert.is(received(), turns[0] * 256);
+  assert.ok(received() < BODY_BYTES / 4);
   device.assertReleased();
 });
 

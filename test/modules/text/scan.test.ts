@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Scan } from "../../../modules/text/scan";
-import { concat } from "../../support/bytes";
+import { COUNT_BITS, Scan } from "../../../modules/text/scan";
+import { concat, textOf } from "../../support/bytes";
 
 /** A view that does not start where its buffer does, with a line feed and a bad byte just outside it. */
 const view = (...parts) => concat("\n", ...parts, Uint8Array.of(0xff, 10)).subarray(1, -2);
@@ -44,6 +44,22 @@ test("UTF-8 ends before an overlong form, a surrogate, a value past U+10FFFF or 
   for (const bytes of bad) {
     for (const rest of ["", "a"]) assert.is(Scan.utf8End(view(good, Uint8Array.from(bytes), rest), 1), 10, `${bytes}`);
   }
+});
+
+test("widen writes whole characters, for as long as they fit", () => {
+  const upperHalf = `é€${"?".repeat(126)}`;
+  const widened = (room) => {
+    const target = new Uint8Array(room);
+    const counts = Scan.widen(view("a", Uint8Array.of(0x80, 0x81), "z"), upperHalf, target);
+    return [counts % 2 ** COUNT_BITS, textOf(target.subarray(0, counts >> COUNT_BITS))];
+  };
+  assert.equal([0, 2, 5, 6, 9].map(widened), [
+    [0, ""],
+    [1, "a"],
+    [2, "aé"],
+    [3, "aé€"],
+    [4, "aé€z"],
+  ]);
 });
 
 test.run();
