@@ -1,4 +1,5 @@
 // Each tool and mode at a usual size and at ten times that: time should be linear, and memory flat.
+import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import type { Meters } from "../../test/chip/rig/messages";
 import { type Figure, formatValue, KB, type Options } from "../figure";
@@ -18,11 +19,14 @@ const PAST_THE_END = { offset: 2 ** 31 - 1 };
 const wrapped = (open: string, close: string, make: (at: number) => string) => (bytes: number) =>
   open + repeated(bytes, make).join("") + close;
 
+/** Keeps a page from packing much better than a real one does. */
+const idOf = (at: number): string => createHash("sha256").update(`${at}`).digest("base64url");
+
 const page = wrapped(
   "<title>News</title><main>",
   "</main>",
   (at) =>
-    `<div class="story"><h2>Story ${at}</h2><p>Some words, é and 日本, with <a href="/more/${at}">a link</a> and <b>bold</b> ` +
+    `<div class="story"><h2>Story ${at}</h2><p>Some words, é and 日本, with <a href="/more/${idOf(at)}">a link</a> and <b>bold</b> ` +
     "text, that go on for long enough to be a paragraph of an article.</p></div>",
 );
 const feed = wrapped(

@@ -43,7 +43,7 @@ function escapeLength(bytes: Uint8Array, at: number, code: number): number {
 }
 
 export class Spelling {
-  /** A run that every spelling holds as it is. The engine's own search can look for that. */
+  /** A run that every spelling holds as it is. Native code can look for that. */
   readonly anchor: string = "";
   /** The most bytes that a spelling takes. */
   readonly reach: number;

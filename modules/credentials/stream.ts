@@ -1,17 +1,13 @@
 import { Failure } from "../capability/failure";
 import type { Lease } from "../memory/budget";
 import type { Sink } from "../ports";
+import { Scan } from "../text/scan";
 import { takeBytes } from "./space";
-import { cover, type Spelling, suspectsIn } from "./spelling";
-
-declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
+import { cover, type Spelling } from "./spelling";
 
 const PIECE_BYTES = 1024;
-/** The most of the window that is in the script heap, as bytes or as text. */
+/** The most of the window that is in the script heap. */
 const HEAP_BYTES = 1536;
-/** No anchor is longer. */
-const OVERLAP_BYTES = 16;
-const LINE_FEED = 0x0a;
 
 /**
  * Passes a stream on, masked. The last `reach` bytes wait for what follows them, so a split read hides no secret.
@@ -20,7 +16,6 @@ const LINE_FEED = 0x0a;
 export class MaskedStream implements Sink {
   hasMasked = false;
   private readonly window: Uint8Array;
-  private readonly decoder = new TextDecoder();
   private size = 0;
   /** The bytes at the start of the window that have been passed on. */
   private released = 0;
@@ -60,25 +55,18 @@ export class MaskedStream implements Sink {
     this.next.close?.();
   }
 
-  private suspects(bytes: Uint8Array): Spelling[] {
-    const found = suspectsIn(this.decoder.decode(bytes.subarray(0, HEAP_BYTES)), this.spellings);
-    for (let end = HEAP_BYTES; end < bytes.length; end += PIECE_BYTES) {
-      const text = this.decoder.decode(bytes.subarray(end - OVERLAP_BYTES, end + PIECE_BYTES));
-      for (const spelling of suspectsIn(text, this.spellings)) if (!found.includes(spelling)) found.push(spelling);
-    }
-    return found;
-  }
-
   /** Drops what was passed on, adds `piece`, and masks all but the last `held` bytes. */
   private advance(piece: Uint8Array, held: number): void {
     this.window.copyWithin(0, this.released, this.size).set(piece, this.size - this.released);
     this.size += piece.length - this.released;
     this.covered = Math.max(0, this.covered - this.released);
-    // No secret holds a line feed, so a whole line, such as a server-sent event, need not wait.
-    this.released = Math.max(this.size - held, this.window.subarray(0, this.size).lastIndexOf(LINE_FEED) + 1);
-    if (!this.released) return;
     const bytes = this.window.subarray(0, this.size);
-    const suspects = this.suspects(bytes);
+    this.released = Math.max(0, this.size - held);
+    // No secret holds a line feed, so a whole line, such as a server-sent event, need not wait.
+    for (let at; (at = Scan.find(bytes, "\n", this.released)) >= 0;) this.released = at + 1;
+    if (!this.released) return;
+    const suspects: Spelling[] = [];
+    for (const spelling of this.spellings) if (Scan.find(bytes, spelling.anchor, 0) >= 0) suspects.push(spelling);
     if (suspects.length || this.covered) this.covered = cover(bytes, this.released, suspects, this.covered);
     this.hasMasked ||= this.covered > 0;
     if (this.covered && this.verbatim) {

@@ -10,8 +10,9 @@ export const COUNT_BITS = 15;
  * Moddable host puts twins in C in their place: change hosts/moddable/scan/ with them.
  */
 export class Scan {
-  /** Where the UTF-8 of `text`, which is short and not empty, first stands; else -1. */
+  /** Where the UTF-8 of `text`, which is short and has no NUL, first stands; else -1. */
   static find(bytes: Uint8Array, text: string, from: number): number {
+    if (!text) return from;
     const wanted = encodeUtf8(text);
     for (let at = from; (at = bytes.indexOf(wanted[0], at)) >= 0; at++) {
       if (wanted.every((byte, index) => bytes[at + index] === byte)) return at;

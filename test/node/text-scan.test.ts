@@ -14,7 +14,7 @@ const TARGET = { samples: TEXTS, words: ["\r", "\n", "â€", "â", "\ufffd", "\
 function traceOf(data) {
   const bytes = data.subarray(1);
   const from = data[0] % (bytes.length + 1);
-  const finds = ["\n", "â€"].map((text) => Scan.find(bytes, text, from));
+  const finds = ["", "\n", "â€"].map((text) => Scan.find(bytes, text, from));
   const ends = [Scan.lineEnd(bytes, from), Scan.asciiEnd(bytes, from), Scan.utf8End(bytes, from)];
   const target = new Uint8Array(data[0] >> 2);
   const counts = Scan.widen(bytes, UPPER_HALF, target);

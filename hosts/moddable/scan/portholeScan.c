@@ -14,6 +14,8 @@ int32_t portholeFind(const uint8_t *bytes, int32_t from, int32_t length, const c
 {
 	const uint8_t *wanted = (const uint8_t *)text, first = wanted[0];
 
+	if (!first)
+		return from;
 	for (int32_t at = from; at < length; at++) {
 		int32_t matched = 1;
 

@@ -28,7 +28,7 @@ void xs_porthole_scan_find(xsMachine *the)
 	const char *text = xsmcToString(xsArg(1));
 	int32_t length = getBytes(the, from, &bytes);
 
-	xsmcSetInteger(xsResult, *text ? portholeFind(bytes, from, length, text) : from);
+	xsmcSetInteger(xsResult, portholeFind(bytes, from, length, text));
 }
 
 void xs_porthole_scan_line_end(xsMachine *the)

@@ -34,6 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* A block of its exact size, so that the sanitizer sees a step outside it. */
 	uint8_t *bytes = memcpy(malloc(length), data + 1, length);
 
+	trace(portholeFind(bytes, from, length, ""), from, length);
 	trace(portholeFind(bytes, from, length, "\n"), from, length);
 	trace(portholeFind(bytes, from, length, "\xc3\xa2\xe2\x82\xac"), from, length);
 	trace(portholeLineEnd(bytes, from, length), from, length);

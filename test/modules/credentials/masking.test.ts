@@ -33,6 +33,10 @@ test("a secret is masked at its own length in each spelling that servers use", (
   }
 });
 
+test("a secret with no letter or digit is masked too", () => {
+  assert.is(textOf(masked(["-_.~!*-_.~"], "a -_.~!*-_.~ z", 3)), "a ********** z");
+});
+
 test("any printable secret is masked as it is, in a URL and in JSON, wherever the reads are split", () => {
   const secrets = fc.stringOf(fc.constantFrom(...'aZ3%25\\"&;/+ u0'), { minLength: 8, maxLength: 14 });
   const property = fc.property(secrets, fc.integer({ min: 1, max: 40 }), (secret, step) => {

@@ -13,6 +13,7 @@ test("find gives the first whole match from a place on, inside the view alone", 
     [4, 4, 10, -1, -1],
   );
   assert.is(Scan.find(bytes, "\n", 0), -1);
+  assert.is(Scan.find(bytes, "", 3), 3);
   assert.is(Scan.find(bytes.subarray(0, 8), "â€", 0), -1);
 });
 
