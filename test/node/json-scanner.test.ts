@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { AFTER, VALUE } from "../../modules/json/grammar";
 import { AFTER_DOCUMENT, AT, DEPTH, FILLED, FOUND_NOTHING, JsonScanner, SKIPPED } from "../../modules/json/scanner";
 import { mutate, Random } from "../fuzz/mutate";
-import { withScanProgram } from "../fuzz/native/json-scan";
+import { hasCompiler, traceCases } from "../fuzz/native/program";
+import { JSON_SCAN } from "../fuzz/native/targets";
 import { JSON_DOCUMENTS } from "../fuzz/samples";
 import { concat } from "../support/bytes";
 import { skipped } from "../support/engine";
@@ -37,7 +37,7 @@ function traceOf([pieceSize, choices, ...text]) {
   return trace;
 }
 
-if (spawnSync("cc", ["--version"]).status !== 0) skipped("the JSON scanner's twin in C", "there is no C compiler");
+if (!hasCompiler()) skipped("the JSON scanner's twin in C", "there is no C compiler");
 else {
   test("the scanner and its twin in C find the same, and leave the same state, after every scan", () => {
     const cases = Array.from({ length: CASES }, (_, seed) => {
@@ -45,10 +45,7 @@ else {
       const text = seed % 4 ? mutate(TARGET, random) : concat(random.pick(TARGET.samples));
       return concat(Uint8Array.of(random.pick([0, 6, 255]), random.below(256)), text.subarray(0, 400));
     });
-    const input = Buffer.concat(cases.flatMap((it) => [Uint8Array.of(it.length >> 8, it.length), it]));
-    const traces = withScanProgram("cc", ["-DTRACE"], (run) =>
-      String(run([], { input, maxBuffer: 1 << 28 })).split("\n"),
-    );
+    const traces = traceCases(JSON_SCAN, cases);
     cases.forEach((it, seed) => assert.ok(traces[seed] === traceOf(it), `seed ${seed}`));
     const kinds = new Set(
       traces.flatMap((trace) => trace.split(" ").map((scan) => parseInt(scan))).filter((it) => it >= 0),

@@ -1,9 +1,7 @@
 /*
  * Drives the JSON scanner's twin in C. GRAMMAR, in the environment, is grammar.ts's GRAMMAR_TEXT.
  * A case is a byte for the size of the pieces, a byte that says when to skip, and then the text.
- *
- * With -DTRACE it reads cases, each after two bytes for its length, and writes what each scan found and left in the cells.
- * Without, it is a target for libFuzzer: see json-scan.ts.
+ * With -DTRACE it writes what each scan found and left in the cells.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,14 +56,3 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	free(cells);
 	return 0;
 }
-
-#ifdef TRACE
-int main(void)
-{
-	static uint8_t data[65536];
-
-	for (uint8_t length[2]; fread(length, 1, 2, stdin) == 2; putchar('\n'))
-		LLVMFuzzerTestOneInput(data, fread(data, 1, length[0] << 8 | length[1], stdin));
-	return 0;
-}
-#endif

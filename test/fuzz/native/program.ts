@@ -10,6 +10,8 @@ export interface NativeTarget {
   readonly driver: string;
   readonly scanner: string;
   readonly env?: object;
+  /** The cases that libFuzzer starts from. */
+  readonly samples: readonly string[];
 }
 
 export const hasCompiler = () => spawnSync("cc", ["--version"]).status === 0;
@@ -33,10 +35,10 @@ export function traceCases(target: NativeTarget, cases: Uint8Array[]): string[] 
   return withProgram(target, "cc", flags, (run) => String(run([], { input, maxBuffer: 1 << 28 })).split("\n"));
 }
 
-export function fuzzNative(target: NativeTarget, samples: (string | Uint8Array)[], seconds: number) {
+export function fuzzNative(target: NativeTarget, seconds: number) {
   withProgram(target, "clang", ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"], (run, folder) => {
     const corpus = mkdtempSync(join(folder, "corpus-"));
-    samples.forEach((sample, at) => writeFileSync(join(corpus, `${at}`), sample));
+    target.samples.forEach((sample, at) => writeFileSync(join(corpus, `${at}`), sample));
     run([corpus, `-max_total_time=${seconds}`, "-max_len=512"], { stdio: "inherit" });
   });
 }

@@ -1,10 +1,5 @@
 // Runs libFuzzer on each native scanner, under sanitizers: `npm run fuzz:native [-- SECONDS]`.
 import { fuzzNative } from "./program";
-import { TEXT_SCAN, TEXTS } from "./targets";
+import { JSON_SCAN, TEXT_SCAN } from "./targets";
 
-const seconds = Number(process.argv[2] ?? 60);
-fuzzNative(
-  TEXT_SCAN,
-  TEXTS.map((text) => `\xfc${text}`),
-  seconds,
-);
+for (const target of [TEXT_SCAN, JSON_SCAN]) fuzzNative(target, Number(process.argv[2] ?? 60));

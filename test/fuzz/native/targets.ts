@@ -1,11 +1,22 @@
 import { UPPER_HALVES } from "../../../modules/charsets/single-byte-tables";
+import { GRAMMAR_TEXT } from "../../../modules/json/grammar";
+import { JSON_DOCUMENTS } from "../samples";
 import type { NativeTarget } from "./program";
 
 /** It has characters of two bytes and of three, U+FFFD among them. */
 export const UPPER_HALF = UPPER_HALVES.get("windows-1253");
+export const TEXTS = ["One plain line of ASCII\r\nand a second\n", "café â€™ 光明网 \ufffd 😀 дом, and ASCII again"];
+
 export const TEXT_SCAN: NativeTarget = {
   driver: "text-scan.c",
   scanner: "hosts/moddable/scan/portholeScan.c",
   env: { UPPER_HALF },
+  samples: TEXTS.map((text) => `\xfc${text}`),
 };
-export const TEXTS = ["One plain line of ASCII\r\nand a second\n", "café â€™ 光明网 \ufffd 😀 дом, and ASCII again"];
+
+export const JSON_SCAN: NativeTarget = {
+  driver: "json-scan.c",
+  scanner: "hosts/moddable/json/portholeJsonScan.c",
+  env: { GRAMMAR: GRAMMAR_TEXT },
+  samples: JSON_DOCUMENTS.map((text) => `\x07\x21${text}`),
+};
