@@ -1,5 +1,5 @@
 import { COUNT_BITS, Scan } from "../text/scan";
-import { putCharacter } from "../text/utf8";
+import { putCharacter } from "../text/codec";
 
 /** An encoding of text that needs no state between characters. */
 export interface Charset {

@@ -1,7 +1,8 @@
 import type { ByteBuffer } from "../memory/buffer";
 import type { FileReader } from "../ports";
 import { decodeText } from "../text/charset";
-import { decodeUtf8, encodeUtf8, utf8Decoder } from "../text/utf8";
+import { Codec } from "../text/codec";
+import { encodeUtf8 } from "../text/utf8";
 import { unescape, wholeLength } from "./escapes";
 import { AFTER, COLUMN, NEXT, ROW_BITS, VALUE } from "./grammar";
 import { AFTER_DOCUMENT, AT, COUNT, DEPTH, END, FILLED, FOUND_ERROR, FOUND_NAME, FOUND_NOTHING } from "./scanner";
@@ -53,7 +54,6 @@ export class JsonReader {
   start = 0;
   end = 0;
 
-  private readonly decoder = utf8Decoder();
   private readonly scanner: JsonScanner;
   private readonly cells: Int32Array;
   /** The input before the window. */
@@ -125,9 +125,9 @@ export class JsonReader {
   /** The last name or string, decoded, or a number's own digits. Bad UTF-8 and lone surrogates become U+FFFD. */
   text(): string {
     if (this.decoded !== undefined) return this.decoded;
-    const bytes = this.window.subarray(this.start, this.end);
-    const raw = decodeUtf8(bytes, this.decoder);
+    const raw = Codec.decode(this.window, this.start, this.end);
     if (raw?.includes("\\") === false) return (this.decoded = raw);
+    const bytes = this.window.subarray(this.start, this.end);
     return (this.decoded = decodeText(bytes.subarray(0, unescape(bytes))));
   }
 

@@ -1,4 +1,5 @@
-import { characterBoundary, decodeUtf8, encodeUtf8, putCharacter } from "./utf8";
+import { putCharacter } from "./codec";
+import { characterBoundary, decodeUtf8, encodeUtf8 } from "./utf8";
 
 const LF = 0x0a;
 const CR = 0x0d;

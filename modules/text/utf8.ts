@@ -1,28 +1,14 @@
+import { Codec } from "./codec";
+
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
-declare const TextDecoder: new (label: string, options: object) => Utf8Decoder;
-
-interface Utf8Decoder {
-  decode(bytes: Uint8Array): string;
-}
-
-const STRICT = Object.freeze({ fatal: true, ignoreBOM: true });
 
 export function encodeUtf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
-/** For a caller of `decodeUtf8` that decodes many short texts. */
-export function utf8Decoder(): Utf8Decoder {
-  return new TextDecoder("utf-8", STRICT);
-}
-
 /** Undefined for malformed bytes: engines differ in how they repair them, so `decodeText` does that. */
-export function decodeUtf8(bytes: Uint8Array, decoder = utf8Decoder()): string | undefined {
-  try {
-    return decoder.decode(bytes);
-  } catch {
-    return undefined;
-  }
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  return Codec.decode(bytes, 0, bytes.byteLength);
 }
 
 /** The greatest length up to `end` that does not stop inside a character. */
@@ -33,13 +19,6 @@ export function characterBoundary(bytes: Uint8Array, end: number): number {
     if (byte >= 0xc0) return back < (byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : 2) ? end - back : end;
   }
   return end;
-}
-
-/** Writes `code` as a first byte and `following` more, and gives where they end. */
-export function putCharacter(target: Uint8Array, at: number, code: number, following: number): number {
-  target[at++] = following ? (0xff80 >> following) | (code >> (6 * following)) : code;
-  while (following--) target[at++] = 0x80 | ((code >> (6 * following)) & 0x3f);
-  return at;
 }
 
 export function startsWithBom(bytes: Uint8Array): boolean {

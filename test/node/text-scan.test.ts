@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Codec } from "../../modules/text/codec";
 import { COUNT_BITS, Scan } from "../../modules/text/scan";
 import { mutate, Random } from "../fuzz/mutate";
 import { hasCompiler, traceCases } from "../fuzz/native/program";
@@ -8,7 +9,10 @@ import { concat } from "../support/bytes";
 import { skipped } from "../support/engine";
 
 const CASES = 8000;
-const TARGET = { samples: TEXTS, words: ["\r", "\n", "â€", "â", "\ufffd", "\ud7ff", "\u{10ffff}", "\u0800", "😀"] };
+const TARGET = {
+  samples: TEXTS,
+  words: ["\0", "\r", "\n", "â€", "â", "\ufffd", "\ud7ff", "\u{10ffff}", "\u0800", "😀"],
+};
 
 /** What text-scan.c does, with the loops in TypeScript. */
 function traceOf(data) {
@@ -16,9 +20,11 @@ function traceOf(data) {
   const from = data[0] % (bytes.length + 1);
   const finds = ["", "\n", "â€"].map((text) => Scan.find(bytes, text, from));
   const ends = [Scan.lineEnd(bytes, from), Scan.asciiEnd(bytes, from), Scan.utf8End(bytes, from)];
+  const text = Codec.decode(bytes, from, bytes.length);
+  const lengthInXs = text === undefined ? -1 : Buffer.byteLength(text.replaceAll("\0", "00"));
   const target = new Uint8Array(data[0] >> 2);
   const counts = Scan.widen(bytes, UPPER_HALF, target);
-  return `${[...finds, ...ends, counts % 2 ** COUNT_BITS, counts >> COUNT_BITS, ...target].join(" ")} `;
+  return `${[...finds, ...ends, lengthInXs, counts % 2 ** COUNT_BITS, counts >> COUNT_BITS, ...target].join(" ")} `;
 }
 
 if (!hasCompiler()) skipped("the twins in C of the loops over bytes", "there is no C compiler");

@@ -111,3 +111,63 @@ int32_t portholeWiden(const uint8_t *source, int32_t length, const char *upperHa
 	}
 	return written << kCountBits | read;
 }
+
+int32_t portholeStringLength(const uint8_t *bytes, int32_t from, int32_t length)
+{
+	int32_t count = length - from, bits = 0;
+
+	for (const uint8_t *at = bytes + from, *end = bytes + length; at < end; at++) {
+		bits |= *at;
+		if (!*at)
+			count++;
+	}
+	return bits < 0x80 || portholeUtf8End(bytes, from, length) == length ? count : -1;
+}
+
+void portholeDecode(const uint8_t *bytes, int32_t from, int32_t length, uint8_t *text)
+{
+	for (const uint8_t *at = bytes + from, *end = bytes + length; at < end; at++) {
+		if (*at)
+			*text++ = *at;
+		else {
+			*text++ = 0xc0;
+			*text++ = 0x80;
+		}
+	}
+}
+
+static int isSurrogatePair(const uint8_t *text)
+{
+	return text[0] == 0xed && (text[1] & 0xf0) == 0xa0 && text[2] && text[3] == 0xed && (text[4] & 0xf0) == 0xb0 && text[5];
+}
+
+static void joinSurrogates(const uint8_t *pair, uint8_t *target)
+{
+	int32_t code = 0x10000 + ((pair[1] & 0x0f) << 16 | (pair[2] & 0x3f) << 10 | (pair[4] & 0x0f) << 6 | (pair[5] & 0x3f));
+
+	target[0] = (uint8_t)(0xf0 | code >> 18);
+	for (int index = 3; index; index--, code >>= 6)
+		target[index] = 0x80 | (code & 0x3f);
+}
+
+int32_t portholeEncode(const uint8_t *text, uint8_t *target)
+{
+	int32_t length = 0;
+
+	for (uint8_t byte; (byte = *text); text++, length++) {
+		if (byte == 0xc0 && text[1] == 0x80) {
+			byte = 0;
+			text++;
+		}
+		else if (byte == 0xed && isSurrogatePair(text)) {
+			if (target)
+				joinSurrogates(text, target + length);
+			text += 5;
+			length += 3;
+			continue;
+		}
+		if (target)
+			target[length] = byte;
+	}
+	return length;
+}

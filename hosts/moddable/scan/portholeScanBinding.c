@@ -1,6 +1,5 @@
-/* The native side of twins.ts. Nothing allocates after the pointers are taken, so nothing moves. */
-#include "xsmc.h"
-#include "portholeScan.h"
+/* The native side of twins.ts. A pointer into the heap is taken after all that allocates. */
+#include "portholeScanBinding.h"
 
 /* Gives the length of the first argument, in which `from` has to lie. */
 static int32_t getBytes(xsMachine *the, int32_t from, uint8_t **bytes)
@@ -13,12 +12,18 @@ static int32_t getBytes(xsMachine *the, int32_t from, uint8_t **bytes)
 	return (int32_t)length;
 }
 
-static void run(xsMachine *the, PortholeScan *scan)
+void portholeRunScan(xsMachine *the, PortholeScan *scan)
 {
 	uint8_t *bytes;
 	int32_t from = xsmcToInteger(xsArg(1)), length = getBytes(the, from, &bytes);
 
 	xsmcSetInteger(xsResult, scan(bytes, from, length));
+}
+
+char *portholeNewString(xsMachine *the, int32_t length)
+{
+	xsmcSetStringBuffer(xsResult, NULL, length);
+	return xsmcToString(xsResult);
 }
 
 void xs_porthole_scan_find(xsMachine *the)
@@ -33,17 +38,17 @@ void xs_porthole_scan_find(xsMachine *the)
 
 void xs_porthole_scan_line_end(xsMachine *the)
 {
-	run(the, portholeLineEnd);
+	portholeRunScan(the, portholeLineEnd);
 }
 
 void xs_porthole_scan_ascii_end(xsMachine *the)
 {
-	run(the, portholeAsciiEnd);
+	portholeRunScan(the, portholeAsciiEnd);
 }
 
 void xs_porthole_scan_utf8_end(xsMachine *the)
 {
-	run(the, portholeUtf8End);
+	portholeRunScan(the, portholeUtf8End);
 }
 
 void xs_porthole_scan_widen(xsMachine *the)
@@ -55,4 +60,34 @@ void xs_porthole_scan_widen(xsMachine *the)
 
 	xsmcGetBufferWritable(xsArg(2), (void **)&target, &room);
 	xsmcSetInteger(xsResult, portholeWiden(source, length, upperHalf, target, (int32_t)room));
+}
+
+void xs_porthole_codec_decode(xsMachine *the)
+{
+	uint8_t *bytes;
+	char *text;
+	int32_t from = xsmcToInteger(xsArg(1)), to = xsmcToInteger(xsArg(2)), length;
+
+	if (to > getBytes(the, from, &bytes) || to < from)
+		xsRangeError("the text ends outside its bytes");
+	length = portholeStringLength(bytes, from, to);
+	if (length < 0)
+		return;
+	text = portholeNewString(the, length);
+	getBytes(the, from, &bytes);
+	portholeDecode(bytes, from, to, (uint8_t *)text);
+}
+
+void xs_porthole_codec_put(xsMachine *the)
+{
+	uint8_t *target;
+	xsUnsignedValue room;
+	int32_t at = xsmcToInteger(xsArg(1));
+	const uint8_t *text = (const uint8_t *)xsmcToString(xsArg(2));
+
+	xsmcGetBufferWritable(xsArg(0), (void **)&target, &room);
+	if (at < 0 || (xsUnsignedValue)at > room || (xsUnsignedValue)portholeEncode(text, NULL) > room - at)
+		xsmcSetInteger(xsResult, -1);
+	else
+		xsmcSetInteger(xsResult, at + portholeEncode(text, target + at));
 }

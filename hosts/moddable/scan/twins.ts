@@ -1,4 +1,5 @@
 // Puts the loops' twins in C in their place, while the linker preloads.
+import { Codec } from "porthole/text/codec";
 import { Scan } from "porthole/text/scan";
 
 Scan.find = native("xs_porthole_scan_find");
@@ -6,3 +7,5 @@ Scan.lineEnd = native("xs_porthole_scan_line_end");
 Scan.asciiEnd = native("xs_porthole_scan_ascii_end");
 Scan.utf8End = native("xs_porthole_scan_utf8_end");
 Scan.widen = native("xs_porthole_scan_widen");
+Codec.decode = native("xs_porthole_codec_decode");
+Codec.put = native("xs_porthole_codec_put");

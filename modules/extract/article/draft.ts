@@ -1,4 +1,4 @@
-import { characterBoundary, encodeUtf8 } from "../../text/utf8";
+import { characterBoundary } from "../../text/utf8";
 import type { TextOutput } from "../reading";
 import { TextBuffer } from "../store/text-buffer";
 
@@ -33,8 +33,7 @@ export class Draft {
 
   /** Returns false if the text that waits leaves no room. */
   add(text: string): boolean {
-    const bytes = encodeUtf8(text);
-    while (!this.held.addBytes(bytes)) {
+    while (!this.held.add(text)) {
       if (this.accepted === this.released) return false;
       this.release(Math.min(RELEASED_BYTES, this.accepted - this.released));
     }

@@ -2,10 +2,10 @@
 import { UPPER_HALVES } from "../../charsets/single-byte-tables";
 import { replaceEach } from "../../text/replace";
 import { countChars, sliceChars } from "../measure";
+import { MarkupScan } from "./scan";
 
 const CONTROL = /\r\n|[\0-\x08\x0b-\x1f\x7f-\x9f]/;
 const C1_CONTROL = /[\x80-\x9f]/;
-const UNTIDY_SPACE = / ?[\0-\x1f\x7f-\x9f]| {2}/;
 
 export function exceeds(text: string, limit: number): boolean {
   return text.length > limit && countChars(text) > limit;
@@ -38,12 +38,11 @@ export function withoutControls(text: string): string {
 /** Makes each run of white space and control characters one space. */
 export function squeeze(text: string): string {
   let tidy = "";
-  for (let match; (match = UNTIDY_SPACE.exec(text));) {
-    const found = match[0];
-    const meant = meaningOf(found.slice(-1));
-    tidy += text.slice(0, match.index);
-    text = text.slice(match.index + found.length);
-    if (meant) tidy += found.slice(0, -1) + meant;
+  for (let at; (at = MarkupScan.untidyAt(text)) >= 0;) {
+    const meant = meaningOf(text[at]);
+    tidy += text.slice(0, at);
+    text = text.slice(at + 1);
+    if (meant) tidy += meant;
     else {
       if (!tidy.endsWith(" ")) tidy += " ";
       text = text.trimStart();

@@ -16,6 +16,7 @@ export function linksReader(emit: (url: string) => boolean, reading: Reading): S
 
 class Links implements Tokens {
   done = false;
+  readonly ignoresText = true;
   private readonly references: References;
   /** Each between line feeds, so that the engine can search them. URLs are ASCII, and can be cut anywhere. */
   private readonly recent: TextBuffer;

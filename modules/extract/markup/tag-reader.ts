@@ -1,4 +1,5 @@
 import { decodeText } from "../../text/charset";
+import { Scan } from "../../text/scan";
 
 const SPACE = 32;
 const DOUBLE_QUOTE = 34;
@@ -26,7 +27,7 @@ const BARE_VALUE = 6;
 export class TagReader {
   isComplete = false;
   private state = TAG_NAME;
-  private quote = 0;
+  private quote = "";
   private size = 0;
   /** Where the present attribute starts, and the longest one before it. */
   private start = 0;
@@ -43,7 +44,7 @@ export class TagReader {
   read(bytes: Uint8Array): number {
     for (let at = 0; at < bytes.length; at++) {
       if (this.state === QUOTED_VALUE) {
-        const end = bytes.indexOf(this.quote, at);
+        const end = Scan.find(bytes, this.quote, at);
         this.keepAll(bytes.subarray(at, end < 0 ? bytes.length : end + 1));
         if (end < 0) break;
         this.state = BEFORE_NAME;
@@ -57,9 +58,9 @@ export class TagReader {
     return bytes.length;
   }
 
-  /** All between the brackets. Afterwards the reader is ready for another tag. */
-  take(): string {
-    const source = decodeText(this.buffer.subarray(0, this.size));
+  /** All between the brackets, until the reader is given another tag. */
+  take(): Uint8Array {
+    const source = this.buffer.subarray(0, this.size);
     this.state = TAG_NAME;
     this.size = this.start = this.longestLength = 0;
     this.isComplete = this.isDropping = false;
@@ -86,7 +87,7 @@ export class TagReader {
         else if (byte === SLASH || this.state === AFTER_NAME) return this.startAttribute(byte);
         break;
       case BEFORE_VALUE:
-        this.quote = byte;
+        this.quote = String.fromCharCode(byte);
         this.state = byte === DOUBLE_QUOTE || byte === SINGLE_QUOTE ? QUOTED_VALUE : BARE_VALUE;
     }
     this.keep(byte);

@@ -1,14 +1,19 @@
 import type { Sink } from "../../ports";
-import { characterBoundary, decodeUtf8, encodeUtf8 } from "../../text/utf8";
-import { exceeds } from "./characters";
+import { decodeText } from "../../text/charset";
+import { Codec } from "../../text/codec";
+import { Scan } from "../../text/scan";
+import { characterBoundary } from "../../text/utf8";
 import { ELEMENTS, RAW, VOID } from "./elements";
 import { MAX_ENTITY } from "./entities";
+import { MarkupScan } from "./scan";
 import { TagReader } from "./tag-reader";
 
 /** Takes tags and text, which come the same however the input was split. */
 export interface Tokens {
   /** Set once nothing more is wanted. */
   readonly done: boolean;
+  /** While this is set, no text is made. */
+  readonly ignoresText?: boolean;
   /** `name` is in lower case; `kind` has VOID set for `<name/>`; `source` is all between the brackets. */
   open(name: string, kind: number, source: string): void;
   close(name: string, kind: number): void;
@@ -19,59 +24,63 @@ export interface Tokens {
   end(): void;
 }
 
-/** How much of the document is text in the heap at once. */
 export const WINDOW_BYTES = 1024;
 const MAX_TAG_BYTES = 2304;
 export const TOKENIZER_BYTES = WINDOW_BYTES + MAX_TAG_BYTES;
-/** Each `<` costs a string and a place in an array, so a window with more is read in several steps. */
-const MAX_SEGMENTS = 64;
-const MAX_NAME = 32;
-const CLOSING_BRACKET = 62;
+/** So much tells what a `<` begins: `<![CDATA[`, or `</textarea>`. */
+const LOOKAHEAD_BYTES = 16;
+
+const SPACE = 0x20;
+const EXCLAMATION_MARK = 0x21;
+const DOUBLE_QUOTE = 0x22;
+const SINGLE_QUOTE = 0x27;
+const DASH = 0x2d;
+const SLASH = 0x2f;
+const AFTER_NAME = "\t\n\f\r />";
+const CDATA_START = "<![CDATA[";
 
 // What is being read.
 const TEXT = 0;
 /** The content of an element such as `script`, in which only its own end tag is a tag. */
 const RAW_TEXT = 1;
-const COMMENT = 2;
-const CDATA = 3;
+const CDATA = 2;
+const COMMENT = 3;
 /** `<!DOCTYPE`, `<?xml` and the like. */
 const DECLARATION = 4;
-/** A tag that the TagReader has taken over. */
-const HARD_TAG = 5;
+/** A tag that is longer than the window, which the TagReader has taken over. */
+const LONG_TAG = 5;
+
+// What a step finds.
+const WAIT = 0;
+const NOTHING = 1;
+const CONTENT = 2;
+const LITERAL_CONTENT = 3;
+const START_TAG = 4;
+const END_TAG = 5;
 
 // Where a script is. An end tag after `<!--` and `<script` belongs to that inner script.
 const IN_SCRIPT = 0;
 const IN_SCRIPT_COMMENT = 1;
 const IN_INNER_SCRIPT = 2;
 
-const SECTION_ENDS = Object.freeze([undefined, undefined, /--!?>/, /\]\]>/, />/]);
-const NO_SEGMENTS = Object.freeze([""]);
-const CDATA_START = "![CDATA[";
-const TAG_START = /^\/?[a-z]/i;
-const DECLARATION_START = /^[!?/]/;
-const NAME_END = /[^!-.0-~]|>|$/;
-const AFTER_NAME = "\t\n\f\r />";
-
 /**
- * Cuts HTML or XML into tags and text. The engine's own `split` cuts a window of the document into segments, one for
- * each `<`, so no script runs for each character. What a window leaves unfinished stays there, as bytes, for the next.
+ * Cuts HTML or XML into tags and text. It works on a window of bytes, and makes strings only of what it passes on.
+ * What is unfinished at the window's end waits there for more, unless it fills the window.
  */
 export class Tokenizer implements Sink {
-  private readonly window: Uint8Array;
+  private at = 0;
   private size = 0;
-  private readonly tagReader: TagReader;
   private state = TEXT;
-  private rawName = "";
-  private scriptState = IN_SCRIPT;
-  /** How much of the window the segments cover. */
-  private splitBytes = 0;
-  /** The tag that has been read and is still to be passed on, if `source` is not empty. */
+  /** What the last step found. */
   private source = "";
   private name = "";
   private kind = 0;
-  private isEndTag = false;
+  private scriptState = IN_SCRIPT;
+  private isLast = false;
+  private readonly window: Uint8Array;
+  private readonly tagReader: TagReader;
 
-  /** What `buffer` has beyond WINDOW_BYTES is the room for one tag. */
+  /** What `buffer` has beyond WINDOW_BYTES is the room for a longer tag. */
   constructor(
     private readonly tokens: Tokens,
     private readonly language: "html" | "xml",
@@ -87,191 +96,179 @@ export class Tokenizer implements Sink {
       this.window.set(piece, this.size);
       this.size += piece.length;
       at += piece.length;
-      if (this.size === WINDOW_BYTES || piece.includes(CLOSING_BRACKET)) while (this.step(false));
+      if (this.size === WINDOW_BYTES || Scan.find(piece, ">", 0) >= 0) this.read();
     }
     return !this.tokens.done;
   }
 
   end(): void {
-    while (this.step(true));
+    this.isLast = true;
+    this.size = characterBoundary(this.window, this.size);
+    this.read();
     if (!this.tokens.done) this.tokens.end();
   }
 
-  /**
-   * Returns true if more can be read without further input. All that a reader does happens on top of this frame, so it
-   * passes tags and text on itself, and leaves the rest to functions that have returned by then.
-   */
-  private step(isLast: boolean): boolean {
+  /** All that a reader does happens on top of this frame, so the steps have returned by then. */
+  private read(): void {
     const { tokens } = this;
-    if (this.size === 0 || tokens.done) return false;
-    const segments = this.state === HARD_TAG ? this.readHardTag() : this.split();
-    const end = segments.length - (this.lastMustWait(segments, isLast) ? 1 : 0);
-    // The content since the last markup. It is passed on when the next `<` shows that it is complete.
-    let content = this.afterSection(segments[0]);
-    let next = 1;
-    for (; !tokens.done; next++) {
-      if (this.source) {
-        if (this.isEndTag) tokens.close(this.name, this.kind);
-        else tokens.open(this.name, this.kind, this.source);
-        this.source = "";
-      }
-      if (next === segments.length) break;
-      if (content && this.isPassedOn(content)) tokens.text(content, this.state === CDATA);
-      content = "";
-      if (next === end || tokens.done) break;
-      content = this.state === TEXT ? this.readMarkup(segments[next]) : this.readInside(segments[next]);
-      if (this.state === HARD_TAG) break;
+    const bytes = this.window.subarray(0, this.size);
+    for (let found; !tokens.done && (found = this.step(bytes)) !== WAIT;) {
+      if (found === START_TAG) tokens.open(this.name, this.kind, this.source);
+      else if (found === END_TAG) tokens.close(this.name, this.kind);
+      else if (found !== NOTHING) tokens.text(this.source, found === LITERAL_CONTENT);
     }
-    if (segments === NO_SEGMENTS) return true;
-    content = this.keepUnfinished(segments, next, content, isLast);
-    if (content && this.isPassedOn(content)) tokens.text(content, this.state === CDATA);
-    return isLast || this.state === HARD_TAG || segments.length === MAX_SEGMENTS;
+    bytes.copyWithin(0, this.at);
+    this.size -= this.at;
+    this.at = 0;
+    this.source = "";
   }
 
-  private split(): string[] {
-    this.splitBytes = characterBoundary(this.window, this.size);
-    return (decodeUtf8(this.window.subarray(0, this.splitBytes)) as string).split("<", MAX_SEGMENTS);
+  private step(bytes: Uint8Array): number {
+    const { at, state } = this;
+    if (at === this.size) return WAIT;
+    if (state > RAW_TEXT) return state === LONG_TAG ? this.readLongTag(bytes) : this.readSection(bytes);
+    const markup = MarkupScan.markupAt(bytes, at);
+    if (markup !== at) return this.readContent(bytes, markup);
+    return state === TEXT ? this.readMarkup(bytes) : this.readBracketInRawText(bytes);
   }
 
-  /** The last segment waits for its `>`, unless it has the whole window to itself. */
-  private lastMustWait(segments: readonly string[], isLast: boolean): boolean {
-    const last = segments.length - 1;
-    if (isLast || last === 0 || segments[last].includes(">")) return false;
-    return this.size < WINDOW_BYTES || last > 1 || segments[0] !== "";
+  private mayWait(): boolean {
+    return !this.isLast && (this.at > 0 || this.size < WINDOW_BYTES);
   }
 
-  /** Drops the segments before `next` from the window, but for `content`. Returns what of that cannot wait. */
-  private keepUnfinished(segments: readonly string[], next: number, content: string, isLast: boolean): string {
-    const isAllRead = next === segments.length && next < MAX_SEGMENTS;
-    const read = isAllRead ? this.splitBytes : encodeUtf8(segments.slice(0, next).join("<")).length;
-    let waiting = isAllRead && isLast ? "" : content;
-    if (this.size === WINDOW_BYTES && content === segments[0] && segments.length === 1)
-      waiting &&= this.tailOf(content);
-    // Half a character at the very end will never be whole.
-    const used = isAllRead && isLast ? this.size : read + (this.state === HARD_TAG ? "<".length : 0);
-    this.discard(waiting ? used - encodeUtf8(waiting).length : used);
-    return content.slice(0, content.length - waiting.length);
+  private isUndecided(bytes: Uint8Array): boolean {
+    return this.size - this.at < LOOKAHEAD_BYTES && !this.isLast && Scan.find(bytes, ">", this.at) < 0;
   }
 
-  private discard(length: number): void {
-    this.window.copyWithin(0, length, this.size);
-    this.size -= length;
+  /** `end` is -1 if the content goes on past the bytes. */
+  private readContent(bytes: Uint8Array, end: number): number {
+    const { at, state } = this;
+    if (end < 0) {
+      if (this.mayWait()) return WAIT;
+      end = this.isLast ? this.size : safeCut(bytes, state === RAW_TEXT);
+    }
+    this.at = end;
+    if (this.scriptState !== IN_SCRIPT && Scan.find(bytes.subarray(0, end), "-->", at) >= 0)
+      this.scriptState = IN_SCRIPT;
+    if (state > CDATA || end === at || this.tokens.ignoresText) return NOTHING;
+    this.source = Codec.decode(bytes, at, end) as string;
+    return state === CDATA ? LITERAL_CONTENT : CONTENT;
   }
 
-  /** Reads a segment whose `<` stands in text. Returns the content after the markup. */
-  private readMarkup(segment: string): string {
-    if (TAG_START.test(segment)) return this.readTag(segment);
-    if (segment.startsWith("!--")) this.state = COMMENT;
-    else if (this.language === "xml" && segment.startsWith(CDATA_START)) {
-      this.state = CDATA;
-      return this.afterSection(segment.slice(CDATA_START.length));
-    } else if (DECLARATION_START.test(segment)) this.state = DECLARATION;
-    else this.pass("<");
-    return this.afterSection(segment);
+  private readMarkup(bytes: Uint8Array): number {
+    const { at } = this;
+    const isEndTag = bytes[at + 1] === SLASH;
+    const start = at + (isEndTag ? 2 : 1);
+    const nameEnd = MarkupScan.nameEnd(bytes, start);
+    if (nameEnd === start) return this.beginSection(bytes);
+    const end = MarkupScan.tagEnd(bytes, nameEnd);
+    if (end >= 0) {
+      this.at = end + 1;
+      return this.takeTag(bytes, isEndTag, start, nameEnd, end);
+    }
+    if (this.mayWait()) return WAIT;
+    this.at++;
+    this.state = LONG_TAG;
+    return NOTHING;
   }
 
-  /** Reads a segment whose `<` stands in raw text, a comment or the like. */
-  private readInside(segment: string): string {
-    if (this.state === RAW_TEXT && this.endsRawText(segment)) return this.readTag(segment);
-    this.pass("<");
-    return this.afterSection(segment);
-  }
-
-  /** What follows the end of a comment, CDATA section or declaration, if `content` has that; else `content`. */
-  private afterSection(content: string): string {
-    const end = SECTION_ENDS[this.state]?.exec(content);
-    if (!end) return content;
-    if (end.index > 0) this.pass(content.slice(0, end.index));
+  private readLongTag(bytes: Uint8Array): number {
+    this.at += this.tagReader.read(bytes.subarray(this.at));
+    if (!this.tagReader.isComplete) return NOTHING;
+    const tag = this.tagReader.take();
+    const start = tag[0] === SLASH ? 1 : 0;
     this.state = TEXT;
-    return content.slice(end.index + end[0].length);
+    return this.takeTag(tag, start > 0, start, MarkupScan.nameEnd(tag, start), tag.length);
   }
 
-  private isPassedOn(content: string): boolean {
-    if (this.scriptState !== IN_SCRIPT && content.includes("-->")) this.scriptState = IN_SCRIPT;
-    return this.state !== COMMENT && this.state !== DECLARATION && !this.tokens.done;
-  }
-
-  private pass(content: string): void {
-    if (this.isPassedOn(content)) this.tokens.text(content, this.state === CDATA);
-  }
-
-  /** The end of content that fills the window, where that may be half of something. */
-  private tailOf(content: string): string {
-    // In a style sheet that is a declaration; in text, an entity; anywhere, a line break or the end of a section.
-    const at = content.lastIndexOf(this.state === RAW_TEXT ? ";" : "&");
-    let tail = at > 0 && !exceeds(content.slice(at), 2 * MAX_ENTITY) ? content.slice(at) : "";
-    while (tail.length < "--!".length && "-!]\r".includes(content[content.length - tail.length - 1])) {
-      tail = content.slice(-tail.length - 1);
-    }
-    return tail;
-  }
-
-  private endsRawText(segment: string): boolean {
-    if (this.rawName === "script") {
-      if (this.scriptState === IN_SCRIPT && segment.startsWith("!--")) this.scriptState = IN_SCRIPT_COMMENT;
-      else if (this.scriptState === IN_SCRIPT_COMMENT && startsWithName(segment, "script")) {
-        this.scriptState = IN_INNER_SCRIPT;
-      }
-    }
-    if (segment[0] !== "/" || !startsWithName(segment, `/${this.rawName}`)) return false;
-    const isInner = this.scriptState === IN_INNER_SCRIPT;
-    this.scriptState = isInner ? IN_SCRIPT_COMMENT : IN_SCRIPT;
-    return !isInner;
-  }
-
-  /** Nearly every tag ends at its first `>`. The others are left to the TagReader. */
-  private readTag(segment: string): string {
-    const parts = segment.split(">", 3);
-    const source = parts[0];
-    if (parts.length === 1 || (source.includes("=") && (mayBeOpen(source, '"') || mayBeOpen(source, "'")))) {
-      this.state = HARD_TAG;
-      return "";
-    }
-    this.takeTag(source);
-    return parts.length === 2 ? parts[1] : segment.slice(source.length + 1);
-  }
-
-  private readHardTag(): readonly string[] {
-    this.discard(this.tagReader.read(this.window.subarray(0, this.size)));
-    if (this.tagReader.isComplete) this.takeTag(this.tagReader.take());
-    return NO_SEGMENTS;
-  }
-
-  private takeTag(source: string): void {
-    const isEndTag = source.startsWith("/");
-    let name = isEndTag ? source.slice(1) : source.split(" ", 1)[0];
-    let kind = ELEMENTS.get(name);
-    if (kind === undefined) {
-      name = name.slice(0, Math.min(name.search(NAME_END), MAX_NAME)).toLowerCase();
-      kind = ELEMENTS.get(name) ?? 0;
-    }
+  private takeTag(bytes: Uint8Array, isEndTag: boolean, start: number, nameEnd: number, end: number): number {
+    const spelling = Codec.decode(bytes, start, nameEnd) as string;
+    this.name = spelling;
+    let kind = ELEMENTS.get(spelling) ?? ELEMENTS.get((this.name = spelling.toLowerCase())) ?? 0;
     if (this.language === "xml") kind = 0;
-    this.state = TEXT;
-    if (!isEndTag && source.endsWith("/") && closesItself(name, source)) kind = (kind | VOID) & ~RAW;
-    if (kind & RAW && !isEndTag) {
-      this.state = RAW_TEXT;
-      this.rawName = name;
-    }
-    this.source = source;
-    this.name = name;
     this.kind = kind;
-    this.isEndTag = isEndTag;
+    if (isEndTag) return END_TAG;
+    if (end === nameEnd) this.source = spelling;
+    else {
+      // The TagReader may have cut a very long name inside a character.
+      this.source = Codec.decode(bytes, start, end) ?? decodeText(bytes.subarray(start, end));
+      if (bytes[end - 1] === SLASH && closesItself(bytes, nameEnd, end)) this.kind = (kind | VOID) & ~RAW;
+    }
+    if (this.kind & RAW) this.state = RAW_TEXT;
+    return START_TAG;
+  }
+
+  private beginSection(bytes: Uint8Array): number {
+    if (this.isUndecided(bytes)) return WAIT;
+    const { at } = this;
+    if (beginsComment(bytes, at)) this.state = COMMENT;
+    else this.state = this.language === "xml" && Scan.find(bytes, CDATA_START, at) === at ? CDATA : DECLARATION;
+    // The dashes that begin a comment may end it too.
+    this.at += this.state === CDATA ? CDATA_START.length : "<!".length;
+    return NOTHING;
+  }
+
+  private readSection(bytes: Uint8Array): number {
+    const mark = this.state === CDATA ? "]]>" : ">";
+    let end = Scan.find(bytes, mark, this.at);
+    while (this.state === COMMENT && end >= 0 && !endsComment(bytes, end)) end = Scan.find(bytes, mark, end + 1);
+    const found = this.readContent(bytes, end);
+    if (end >= 0) {
+      this.state = TEXT;
+      this.at = end + mark.length;
+    }
+    return found;
+  }
+
+  private readBracketInRawText(bytes: Uint8Array): number {
+    if (this.isUndecided(bytes)) return WAIT;
+    if (!this.endsRawText(bytes)) return this.readContent(bytes, this.at + 1);
+    this.state = TEXT;
+    return NOTHING;
+  }
+
+  /** In raw text, `name` is still that of its element. */
+  private endsRawText(bytes: Uint8Array): boolean {
+    const { at, name, scriptState } = this;
+    if (bytes[at + 1] !== SLASH) {
+      if (scriptState === IN_SCRIPT_COMMENT && isNameAt(bytes, at + 1, name)) this.scriptState = IN_INNER_SCRIPT;
+      if (scriptState === IN_SCRIPT && name === "script" && beginsComment(bytes, at))
+        this.scriptState = IN_SCRIPT_COMMENT;
+      return false;
+    }
+    if (!isNameAt(bytes, at + 2, name)) return false;
+    this.scriptState = scriptState === IN_INNER_SCRIPT ? IN_SCRIPT_COMMENT : IN_SCRIPT;
+    return scriptState !== IN_INNER_SCRIPT;
   }
 }
 
-function startsWithName(segment: string, name: string): boolean {
-  return segment.slice(0, name.length).toLowerCase() === name && AFTER_NAME.includes(segment[name.length]);
+/** Where to cut content that fills the window: not in an entity, a style's colour, a line break, or the mark of an end. */
+function safeCut(bytes: Uint8Array, isRaw: boolean): number {
+  const from = WINDOW_BYTES - 2 * MAX_ENTITY;
+  let end = Scan.find(bytes, isRaw ? ";" : "&", from);
+  if (end < 0 && isRaw) end = Scan.find(bytes, "#", from);
+  if (end < 0) end = characterBoundary(bytes, WINDOW_BYTES);
+  while (end > WINDOW_BYTES - "--!".length && "-!]\r<".includes(String.fromCharCode(bytes[end - 1]))) end--;
+  return end;
 }
 
-/** Whether the last such quotation mark could be the start of a value. */
-function mayBeOpen(source: string, quote: string): boolean {
-  const at = source.lastIndexOf(quote);
-  if (at < 0) return false;
-  const before = source[at - 1];
-  return before === "=" || (before <= " " && source.slice(0, at).trimEnd().endsWith("="));
+function isNameAt(bytes: Uint8Array, at: number, name: string): boolean {
+  const end = MarkupScan.nameEnd(bytes, at);
+  if (end - at !== name.length || !AFTER_NAME.includes(String.fromCharCode(bytes[end]))) return false;
+  return Codec.decode(bytes, at, end)?.toLowerCase() === name;
+}
+
+function beginsComment(bytes: Uint8Array, at: number): boolean {
+  return bytes[at + 1] === EXCLAMATION_MARK && bytes[at + 2] === DASH && bytes[at + 3] === DASH;
+}
+
+function endsComment(bytes: Uint8Array, bracket: number): boolean {
+  const end = bytes[bracket - 1] === EXCLAMATION_MARK ? bracket - 1 : bracket;
+  return bytes[end - 1] === DASH && bytes[end - 2] === DASH;
 }
 
 /** The slash in `<a href=/docs/>` belongs to the value. */
-function closesItself(name: string, source: string): boolean {
-  return source.length === name.length + 1 || "\"' \n\r\t".includes(source[source.length - 2]);
+function closesItself(bytes: Uint8Array, nameEnd: number, end: number): boolean {
+  const before = bytes[end - 2];
+  return end === nameEnd + 1 || before <= SPACE || before === DOUBLE_QUOTE || before === SINGLE_QUOTE;
 }

@@ -55,6 +55,10 @@ export class Tree implements Tokens {
 
   constructor(private readonly visitor: Visitor) {}
 
+  get ignoresText(): boolean {
+    return this.skipped < NONE;
+  }
+
   open(name: string, kind: number, source: string): void {
     if (this.depth < 3 && this.depth && this.names[this.depth - 1] === "head" && !HEAD_CONTENT.includes(` ${name} `)) {
       this.closeTo(this.depth - 1);
@@ -102,7 +106,6 @@ export class Tree implements Tokens {
   }
 
   text(text: string): void {
-    if (this.skipped < NONE) return;
     this.visitor.text(text);
     this.done = this.visitor.done;
   }

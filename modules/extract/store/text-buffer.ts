@@ -1,4 +1,4 @@
-import { decodeUtf8, encodeUtf8 } from "../../text/utf8";
+import { Codec } from "../../text/codec";
 
 /** Text that is kept as UTF-8 outside the heap. */
 export class TextBuffer {
@@ -13,7 +13,9 @@ export class TextBuffer {
 
   /** Adds all of `text` or, returning false, none. */
   add(text: string): boolean {
-    return this.addBytes(encodeUtf8(text));
+    const end = Codec.put(this.buffer, this.length, text);
+    if (end >= 0) this.length = end;
+    return end >= 0;
   }
 
   addBytes(bytes: Uint8Array): boolean {
@@ -37,6 +39,6 @@ export class TextBuffer {
 
   /** A copy in the heap, to be dropped before the next piece of input. */
   text(): string {
-    return this.length ? (decodeUtf8(this.bytes) as string) : "";
+    return this.length ? (Codec.decode(this.buffer, 0, this.length) as string) : "";
   }
 }

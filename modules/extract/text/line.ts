@@ -3,6 +3,7 @@ import { attribute } from "../markup/attributes";
 import { exceeds, squeeze } from "../markup/characters";
 import { STRUCK, SUBSCRIPT, SUPERSCRIPT } from "../markup/elements";
 import { decodeEntities } from "../markup/entities";
+import { MarkupScan } from "../markup/scan";
 import { NONE } from "../markup/tree";
 import type { TextBuffer } from "../store/text-buffer";
 
@@ -66,13 +67,13 @@ export class Line {
 
   /** Takes text as a page has it. */
   add(source: string): void {
-    if (source.trim()) this.addDecoded(source.includes("&") ? decodeEntities(source) : source);
+    if (MarkupScan.trim(source)) this.addDecoded(source.includes("&") ? decodeEntities(source) : source);
     else this.space = true;
   }
 
   addDecoded(decoded: string): void {
     const text = squeeze(decoded);
-    const words = text.trim();
+    const words = MarkupScan.trim(text);
     this.space ||= !words || !text.startsWith(words);
     // A permalink's sign is not worth keeping without its link.
     if (!words || (this.isLocal && (words === "¶" || words === "#"))) return;

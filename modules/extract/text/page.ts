@@ -2,6 +2,7 @@ import type { Sink } from "../../ports";
 import { attribute, isHidden } from "../markup/attributes";
 import { BLOCK, SILENT } from "../markup/elements";
 import { References, REFERENCES_BYTES } from "../markup/references";
+import { MarkupScan } from "../markup/scan";
 import { TOKENIZER_BYTES } from "../markup/tokenizer";
 import { FLATTENED_DEPTH, NONE, visit, type Visitor } from "../markup/tree";
 import type { Reading, TextOutput } from "../reading";
@@ -118,7 +119,7 @@ export class Page implements Visitor {
   }
 
   text(text: string): void {
-    const chars = text.trim().length;
+    const chars = MarkupScan.trim(text).length;
     if (this.asideDepth < NONE) {
       this.hiddenChars += chars;
       return this.aside?.text(text);

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import type { Firmware } from "./build";
 import { ToDriver } from "./messages";
 
-const SHOWN = 30;
+const SHOWN = 48;
 
 type Named = [address: number, name: string];
 

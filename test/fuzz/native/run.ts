@@ -1,5 +1,5 @@
 // Runs libFuzzer on each native scanner, under sanitizers: `npm run fuzz:native [-- SECONDS]`.
 import { fuzzNative } from "./program";
-import { JSON_SCAN, TEXT_SCAN } from "./targets";
+import { JSON_SCAN, MARKUP_SCAN, TEXT_SCAN } from "./targets";
 
-for (const target of [TEXT_SCAN, JSON_SCAN]) fuzzNative(target, Number(process.argv[2] ?? 60));
+for (const target of [TEXT_SCAN, JSON_SCAN, MARKUP_SCAN]) fuzzNative(target, Number(process.argv[2] ?? 60));

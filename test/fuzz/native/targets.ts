@@ -20,3 +20,11 @@ export const JSON_SCAN: NativeTarget = {
   env: { GRAMMAR: GRAMMAR_TEXT },
   samples: JSON_DOCUMENTS.map((text) => `\x07\x21${text}`),
 };
+
+export const TAGS = [`a href="x>y" b='"' c = d/e f=>text`, ` \u2003 1 < 2 <p/ =">"> é  光</P\n><!-- --><?x?>\u00a0\n`];
+
+export const MARKUP_SCAN: NativeTarget = {
+  driver: "markup-scan.c",
+  scanner: "hosts/moddable/markup/portholeMarkup.c",
+  samples: TAGS.map((text) => `\0${text}`),
+};

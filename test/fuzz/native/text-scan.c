@@ -1,4 +1,4 @@
-/* Drives the twins in C of text/scan.ts. A case is a byte that says where to start and how much room there is, and then the text. */
+/* Drives the twins in C of text/scan.ts and codec.ts. A case is a byte that says where to start and how much room there is, and then the text. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +26,36 @@ static void widen(const uint8_t *bytes, int32_t length, int32_t room)
 	free(target);
 }
 
+/* Well-formed bytes have to come back as they were. */
+static void roundTrip(const uint8_t *bytes, int32_t from, int32_t length)
+{
+	int32_t count = portholeStringLength(bytes, from, length);
+
+	trace(count, 0, 2 * length);
+	if (count < 0)
+		return;
+	uint8_t *text = calloc(count + 1, 1), *again = malloc(length - from);
+
+	portholeDecode(bytes, from, length, text);
+	if (strlen((char *)text) != (size_t)count || portholeEncode(text, again) != length - from || memcmp(again, bytes + from, length - from))
+		abort();
+	free(text);
+	free(again);
+}
+
+/* Any text has to take the room that was counted for it. */
+static void encode(const uint8_t *bytes, int32_t length)
+{
+	uint8_t *text = (uint8_t *)strndup((const char *)bytes, length);
+	int32_t count = portholeEncode(text, NULL);
+	uint8_t *target = malloc(count);
+
+	if (portholeEncode(text, target) != count)
+		abort();
+	free(text);
+	free(target);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	if (size < 1)
@@ -40,6 +70,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	trace(portholeLineEnd(bytes, from, length), from, length);
 	trace(portholeAsciiEnd(bytes, from, length), from, length);
 	trace(portholeUtf8End(bytes, from, length), from, length);
+	roundTrip(bytes, from, length);
+	encode(bytes, length);
 	widen(bytes, length, data[0] / 4);
 	free(bytes);
 	return 0;

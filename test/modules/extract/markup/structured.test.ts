@@ -40,4 +40,11 @@ test("a long field is cut at the same character on every engine", () => {
   assert.is(read(MODES.metadata, `<title>${"😀".repeat(900)}</title>`)[0].title, "😀".repeat(300));
 });
 
+test("a colour in a long style sheet is whole, wherever the window ends", () => {
+  for (let length = 1000; length < 1024; length++) {
+    const html = `<style>${"a".repeat(length)}{color:#041f4a}</style>`;
+    assert.equal(read(MODES.summary, html), [["colors", "#041f4a"]], `after ${length} bytes`);
+  }
+});
+
 test.run();
