@@ -2,6 +2,7 @@ import type { ByteBuffer } from "../memory/buffer";
 import type { FileReader } from "../ports";
 import { decodeText } from "../text/charset";
 import { Codec } from "../text/codec";
+import { Scan } from "../text/scan";
 import { encodeUtf8 } from "../text/utf8";
 import { unescape, wholeLength } from "./escapes";
 import { AFTER, COLUMN, NEXT, ROW_BITS, VALUE } from "./grammar";
@@ -169,18 +170,20 @@ export class JsonReader {
     cells[TOKEN_START] -= kept;
     cells[START] = 0;
     const at = (cells[AT] = filled - kept);
-    cells[FILLED] = at + this.take(at ? window.subarray(at) : window);
+    cells[FILLED] = at + this.take(at);
     if (cells[FILLED] > at) return undefined;
     return this.isFinished ? this.endInput() : "more";
   }
 
-  private take(into: Uint8Array): number {
-    const { fed } = this;
-    if (!fed) return this.options.source?.read(into) ?? 0;
-    const fits = fed.length <= into.length;
-    into.set(fits ? fed : fed.subarray(0, into.length));
-    this.fed = fits ? undefined : fed.subarray(into.length);
-    return fits ? fed.length : into.length;
+  /** Adds input to the window from `at` on, and gives the count of bytes. */
+  private take(at: number): number {
+    const { fed, window } = this;
+    if (!fed) return this.options.source?.read(at ? window.subarray(at) : window) ?? 0;
+    const waiting = fed.length;
+    const count = Math.min(waiting, window.length - at);
+    Scan.copy(fed, 0, count, window, at);
+    this.fed = count < waiting ? fed.subarray(count) : undefined;
+    return count;
   }
 
   private endInput(): Token {

@@ -1,5 +1,6 @@
 import type { Closable, FileReader } from "../ports";
 import { decodeText } from "../text/charset";
+import { Scan } from "../text/scan";
 import { characterBoundary, encodeUtf8, sliceAt } from "../text/utf8";
 import type { Lease } from "./budget";
 
@@ -36,7 +37,7 @@ export class ByteBuffer implements Closable {
       const count = Math.min(wanted - done, BLOCK_BYTES - at);
       const block = this.blockFor(at + count);
       if (!block) break;
-      block.set(count === total ? bytes : bytes.subarray(done, done + count), at);
+      Scan.copy(bytes, done, count, block, at);
       done += count;
       this.length += count;
     }
@@ -97,10 +98,9 @@ export class ByteBuffer implements Closable {
   /** Copies from `from` until `into` is full or `to` is reached, and gives the count. */
   read(into: Uint8Array, from: number, to = this.length): number {
     const count = Math.max(0, Math.min(into.length, to - from));
-    for (let done = 0; done < count;) {
-      const piece = this.piece(from + done, from + count);
-      into.set(piece, done);
-      done += piece.length;
+    for (let done = 0, step; done < count; done += step, from += step) {
+      step = Math.min(count - done, BLOCK_BYTES - (from & IN_BLOCK));
+      Scan.copy(this.blocks[from >> BLOCK_BITS], from & IN_BLOCK, step, into, done);
     }
     return count;
   }

@@ -42,6 +42,18 @@ export class Scan {
     return from;
   }
 
+  /** How many of the first `count` bytes from two places are the same. */
+  static sameLength(bytes: Uint8Array, from: number, count: number, other: Uint8Array, otherFrom: number): number {
+    let same = 0;
+    while (same < count && bytes[from + same] === other[otherFrom + same]) same++;
+    return same;
+  }
+
+  /** Copies `count` bytes, which have to fit. The stretches may overlap. */
+  static copy(bytes: Uint8Array, from: number, count: number, target: Uint8Array, at: number): void {
+    target.set(bytes.subarray(from, from + count), at);
+  }
+
   /**
    * Copies text of one byte a character to `target` as UTF-8, as far as that fits. `upperHalf` has the 128 characters
    * of the bytes outside ASCII, none past U+FFFF. Gives the count read, and above COUNT_BITS the count written.

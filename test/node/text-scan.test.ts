@@ -20,11 +20,12 @@ function traceOf(data) {
   const from = data[0] % (bytes.length + 1);
   const finds = ["", "\n", "â€"].map((text) => Scan.find(bytes, text, from));
   const ends = [Scan.lineEnd(bytes, from), Scan.asciiEnd(bytes, from), Scan.utf8End(bytes, from)];
+  const same = Scan.sameLength(bytes, 0, bytes.length - from, bytes, from);
   const text = Codec.decode(bytes, from, bytes.length);
   const lengthInXs = text === undefined ? -1 : Buffer.byteLength(text.replaceAll("\0", "00"));
   const target = new Uint8Array(data[0] >> 2);
   const counts = Scan.widen(bytes, UPPER_HALF, target);
-  return `${[...finds, ...ends, lengthInXs, counts % 2 ** COUNT_BITS, counts >> COUNT_BITS, ...target].join(" ")} `;
+  return `${[...finds, ...ends, same, lengthInXs, counts % 2 ** COUNT_BITS, counts >> COUNT_BITS, ...target].join(" ")} `;
 }
 
 if (!hasCompiler()) skipped("the twins in C of the loops over bytes", "there is no C compiler");

@@ -80,6 +80,15 @@ int32_t portholeUtf8End(const uint8_t *bytes, int32_t from, int32_t length)
 	return at;
 }
 
+int32_t portholeSameLength(const uint8_t *bytes, const uint8_t *other, int32_t count)
+{
+	int32_t same = 0;
+
+	while (same < count && bytes[same] == other[same])
+		same++;
+	return same;
+}
+
 /* Notes where each character of `text` starts, and where the last ends. Those that it lacks are empty. */
 static void findStarts(const uint8_t *text, uint16_t *starts)
 {

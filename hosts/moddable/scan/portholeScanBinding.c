@@ -1,4 +1,5 @@
 /* The native side of twins.ts. A pointer into the heap is taken after all that allocates. */
+#include <string.h>
 #include "portholeScanBinding.h"
 
 /* Gives the length of the first argument, in which `from` has to lie. */
@@ -10,6 +11,21 @@ static int32_t getBytes(xsMachine *the, int32_t from, uint8_t **bytes)
 	if (from < 0 || (xsUnsignedValue)from > length)
 		xsRangeError("the scan starts outside its bytes");
 	return (int32_t)length;
+}
+
+/* The `count` bytes of the argument at `index`, from the position that the next argument gives. */
+static uint8_t *getStretch(xsMachine *the, int index, int32_t count, int isWritten)
+{
+	uint8_t *bytes;
+	xsUnsignedValue length, from = (xsUnsignedValue)xsmcToInteger(xsArg(index + 1));
+
+	if (isWritten)
+		xsmcGetBufferWritable(xsArg(index), (void **)&bytes, &length);
+	else
+		xsmcGetBufferReadable(xsArg(index), (void **)&bytes, &length);
+	if (from > length || (xsUnsignedValue)count > length - from)
+		xsRangeError("the stretch lies outside its bytes");
+	return bytes + from;
 }
 
 void portholeRunScan(xsMachine *the, PortholeScan *scan)
@@ -49,6 +65,21 @@ void xs_porthole_scan_ascii_end(xsMachine *the)
 void xs_porthole_scan_utf8_end(xsMachine *the)
 {
 	portholeRunScan(the, portholeUtf8End);
+}
+
+void xs_porthole_scan_same_length(xsMachine *the)
+{
+	int32_t count = xsmcToInteger(xsArg(2));
+	int32_t same = portholeSameLength(getStretch(the, 0, count, 0), getStretch(the, 3, count, 0), count);
+
+	xsmcSetInteger(xsResult, same);
+}
+
+void xs_porthole_scan_copy(xsMachine *the)
+{
+	int32_t count = xsmcToInteger(xsArg(2));
+
+	memmove(getStretch(the, 3, count, 1), getStretch(the, 0, count, 0), count);
 }
 
 void xs_porthole_scan_widen(xsMachine *the)

@@ -1,12 +1,12 @@
 import { JsonError, type Token, WINDOW_BYTES } from "../../json/reader";
-import { JsonWriter } from "../../json/writer";
 import type { Sink } from "../../ports";
-import { decodeUtf8, encodeUtf8 } from "../../text/utf8";
+import { encodeUtf8 } from "../../text/utf8";
+import { sliceChars } from "../measure";
 import type { TextOutput } from "../reading";
+import { TextBuffer } from "../store/text-buffer";
 import type { Workspace } from "../store/workspace";
 import { notJson, Tokens } from "./tokens";
 import { MAX_NUMBER_CHARS } from "./values/numbers";
-import { skipChars } from "./values/strings";
 
 /** Elements differ, so the first few of each array are merged. The rest are only counted. */
 const SAMPLED_ELEMENTS = 8;
@@ -16,9 +16,9 @@ const MAX_PATH_BYTES = 200;
 const MAX_LEVELS = 12;
 /** What is remembered of the lines under one array, so as not to repeat them. */
 const MAX_SEEN_BYTES = 4096;
-/** A path, a type and a byte for their length. */
+/** A path, a type and a line feed. */
 const MAX_HEAD_BYTES = MAX_PATH_BYTES + 16;
-const QUICK_TEXTS = 8;
+const MAX_CHARACTER_BYTES = 4;
 
 export const OUTLINE_BYTES = WINDOW_BYTES + MAX_SEEN_BYTES + MAX_HEAD_BYTES;
 
@@ -30,49 +30,40 @@ interface Container {
   listed: number;
 }
 
-function quoted(text: string): string {
-  let json = "";
-  const writer = new JsonWriter({ writeText: (piece) => !!(json += piece) });
-  writer.string(text);
-  writer.flush();
-  return json;
-}
+/** Lines in one block, each between line feeds. */
+class LineSet {
+  private readonly lines: TextBuffer;
 
-/** Short texts in one block, each after a byte for its length. */
-class TextSet {
-  size = 0;
-  /** The first few again, where the engine compares them much faster. Most elements have few paths. */
-  private readonly first: string[] = [];
+  constructor(block: Uint8Array) {
+    this.lines = new TextBuffer(block);
+    this.lines.add("\n");
+  }
 
-  constructor(private readonly block: Uint8Array) {}
+  get isFull(): boolean {
+    return this.lines.length > MAX_SEEN_BYTES;
+  }
 
   clear(): void {
-    this.size = this.first.length = 0;
+    this.lines.length = "\n".length;
   }
 
   /** False if it was there already. When the block is full, it is not added. */
-  add(text: string): boolean {
-    const { block, first } = this;
-    if (first.includes(text)) return false;
-    if (first.length < QUICK_TEXTS) first.push(text);
-    const bytes = encodeUtf8(text);
-    for (let at = 0; at < this.size; at += 1 + block[at]) {
-      let unchecked = block[at] === bytes.length ? bytes.length : -1;
-      while (unchecked > 0 && block[at + unchecked] === bytes[unchecked - 1]) unchecked--;
-      if (!unchecked) return false;
-    }
-    if (this.size >= MAX_SEEN_BYTES) return true;
-    block[this.size] = bytes.length;
-    block.set(bytes, this.size + 1);
-    this.size += 1 + bytes.length;
+  add(line: string): boolean {
+    if (this.lines.includes(`\n${line}\n`)) return false;
+    if (!this.isFull) this.lines.add(`${line}\n`);
     return true;
   }
+}
+
+/** Whether its UTF-8 takes `most` bytes at most. Few paths are long enough to need counting. */
+function fitsIn(path: string, most: number): boolean {
+  return path.length * MAX_CHARACTER_BYTES <= most || encodeUtf8(path).length <= most;
 }
 
 /** Writes a document's shape, a line for each jq path: `.days[].high: number 21.5`, `.days: array of 7`. */
 export class OutlineReader implements Sink {
   private readonly tokens: Tokens;
-  private readonly seen: TextSet;
+  private readonly seen: LineSet;
   private readonly open: Container[] = [];
   private openArrays = 0;
   /** The path of the value that comes next. */
@@ -85,7 +76,7 @@ export class OutlineReader implements Sink {
     private readonly output: Pick<TextOutput, "writeBytes">,
   ) {
     this.tokens = new Tokens(space.take(WINDOW_BYTES));
-    this.seen = new TextSet(space.take(MAX_SEEN_BYTES + MAX_HEAD_BYTES));
+    this.seen = new LineSet(space.take(MAX_SEEN_BYTES + MAX_HEAD_BYTES));
   }
 
   write(bytes: Uint8Array): boolean {
@@ -116,7 +107,7 @@ export class OutlineReader implements Sink {
     if (token === "end") this.endContainer();
     else if (!parent && this.documents++) return tokens.dropValue(token);
     else {
-      if (parent?.isArray) this.descend(parent, "[]");
+      if (parent?.isArray) this.descend(parent, this.pathTo(parent, "[]"));
       if (token !== "array" && token !== "object") this.takeScalar(token);
       else open.push({ isArray: token === "array", pathLength: this.path.length, listed: 0 });
       if (token === "array") this.openArrays++;
@@ -125,9 +116,9 @@ export class OutlineReader implements Sink {
   }
 
   private skipIfListed(): void {
-    const { isArray, listed, pathLength } = this.open[this.open.length - 1];
-    const most = !isArray ? MAX_LISTED_KEYS : this.seen.size < MAX_SEEN_BYTES ? SAMPLED_ELEMENTS : 1;
-    const isTooLong = isArray && !listed && encodeUtf8(this.path.slice(0, pathLength)).length + 2 > MAX_PATH_BYTES;
+    const { isArray, listed } = this.open[this.open.length - 1];
+    const most = !isArray ? MAX_LISTED_KEYS : this.seen.isFull ? 1 : SAMPLED_ELEMENTS;
+    const isTooLong = isArray && !listed && !fitsIn(this.path, MAX_PATH_BYTES - "[]".length);
     if (listed >= most || isTooLong || this.open.length > MAX_LEVELS) this.tokens.countRest();
   }
 
@@ -135,8 +126,8 @@ export class OutlineReader implements Sink {
     return (this.path.slice(0, pathLength) || (step[0] === "[" ? "." : "")) + step;
   }
 
-  private descend(parent: Container, step: string): void {
-    this.path = this.pathTo(parent, step);
+  private descend(parent: Container, path: string): void {
+    this.path = path;
     parent.listed++;
   }
 
@@ -144,8 +135,9 @@ export class OutlineReader implements Sink {
     const { tokens } = this;
     const name = tokens.reader.isPartial ? undefined : tokens.reader.text();
     const isShort = name !== undefined && name.length <= MAX_PATH_BYTES;
-    const step = isShort && (IDENTIFIER.test(name) ? `.${name}` : `[${quoted(name)}]`);
-    if (step && encodeUtf8(this.pathTo(parent, step)).length <= MAX_PATH_BYTES) this.descend(parent, step);
+    const step = isShort && (IDENTIFIER.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`);
+    const path = step && this.pathTo(parent, step);
+    if (path && fitsIn(path, MAX_PATH_BYTES)) this.descend(parent, path);
     else tokens.dropMember();
   }
 
@@ -160,9 +152,9 @@ export class OutlineReader implements Sink {
     const { reader } = this.tokens;
     if (token === "number") return reader.end - reader.start > MAX_NUMBER_CHARS ? "" : ` ${reader.text()}`;
     if (token !== "string") return token === "null" ? "" : ` ${token}`;
-    const bytes = this.tokens.bytes();
-    const end = skipChars(bytes, 0, bytes.length, MAX_SAMPLE_CHARS);
-    return ` ${quoted(decodeUtf8(bytes.subarray(0, end)) as string)}${end < bytes.length ? "..." : ""}`;
+    const text = reader.text();
+    const start = sliceChars(text, 0, MAX_SAMPLE_CHARS);
+    return ` ${JSON.stringify(start)}${start === text ? "" : "..."}`;
   }
 
   private endContainer(): void {

@@ -1,5 +1,6 @@
 import { Failure } from "../../capability/failure";
 import { type JsonError, JsonReader, MAX_DEPTH, type Token } from "../../json/reader";
+import { Scan } from "../../text/scan";
 
 export function notJson({ message, isTooDeep }: Pick<JsonError, "message" | "isTooDeep">): Failure {
   const what = isTooDeep
@@ -78,10 +79,9 @@ export class Tokens {
   /** Whether the last name is the one between two positions of `bytes`. */
   isNamed(bytes: Uint8Array, start: number, end: number): boolean {
     const { reader } = this;
-    const name = reader.isPlain ? reader.window : this.bytes();
-    let at = name === reader.window ? reader.end : name.length;
-    if (at - (name === reader.window ? reader.start : 0) !== end - start || reader.isPartial) return false;
-    while (end > start) if (name[--at] !== bytes[--end]) return false;
-    return true;
+    const length = end - start;
+    const name = reader.isPlain ? undefined : this.bytes();
+    if ((name ? name.length : reader.end - reader.start) !== length || reader.isPartial) return false;
+    return Scan.sameLength(bytes, start, length, name ?? reader.window, name ? 0 : reader.start) === length;
   }
 }

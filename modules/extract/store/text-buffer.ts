@@ -1,4 +1,5 @@
 import { Codec } from "../../text/codec";
+import { Scan } from "../../text/scan";
 
 /** Text that is kept as UTF-8 outside the heap. */
 export class TextBuffer {
@@ -23,6 +24,11 @@ export class TextBuffer {
     this.buffer.set(bytes, this.length);
     this.length += bytes.length;
     return true;
+  }
+
+  /** `text` is short, and has no NUL. */
+  includes(text: string): boolean {
+    return Scan.find(this.bytes, text, 0) >= 0;
   }
 
   /** Replaces the text; with nothing, if the new one does not fit. */

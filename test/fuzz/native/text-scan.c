@@ -70,6 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	trace(portholeLineEnd(bytes, from, length), from, length);
 	trace(portholeAsciiEnd(bytes, from, length), from, length);
 	trace(portholeUtf8End(bytes, from, length), from, length);
+	trace(portholeSameLength(bytes, bytes + from, length - from), 0, length - from);
 	roundTrip(bytes, from, length);
 	encode(bytes, length);
 	widen(bytes, length, data[0] / 4);

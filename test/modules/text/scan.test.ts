@@ -47,6 +47,21 @@ test("UTF-8 ends before an overlong form, a surrogate, a value past U+10FFFF or 
   }
 });
 
+test("two stretches are the same up to their first difference, or their count", () => {
+  const same = (count) => Scan.sameLength(view("xabcd"), 1, count, view("yyabed"), 2);
+  assert.equal([0, 1, 2, 4].map(same), [0, 1, 2, 2]);
+});
+
+test("copy moves a stretch, onto itself too, and refuses one that does not fit", () => {
+  const bytes = view("abcde");
+  Scan.copy(bytes, 0, 3, bytes, 2);
+  assert.is(textOf(bytes), "ababc");
+  assert.throws(
+    () => Scan.copy(bytes, 0, 3, bytes, 3),
+    (error) => error instanceof RangeError,
+  );
+});
+
 test("widen writes whole characters, for as long as they fit", () => {
   const upperHalf = `é€${"?".repeat(126)}`;
   const widened = (room) => {

@@ -1,11 +1,10 @@
 // A string is its UTF-8 bytes, which are always well formed. Positions are indexes into `heap.bytes`.
+import { Scan } from "../../../text/scan";
 import { decodeUtf8, encodeUtf8 } from "../../../text/utf8";
 import { type Heap, type Ref, STRING } from "./heap";
 
 export const BYTES_PER_STEP = 8;
 export const MAX_EXCERPT_BYTES = 120;
-/** Below this, a loop is quicker than making a view to copy from. */
-const SHORT_BYTES = 6;
 
 /** An empty string. It can be appended to until something else is allocated. */
 export function beginString(heap: Heap): Ref {
@@ -13,11 +12,7 @@ export function beginString(heap: Heap): Ref {
 }
 
 export function appendBytes(heap: Heap, string: Ref, source: Uint8Array, start: number, end: number): void {
-  const { bytes } = heap;
-  let at = heap.extend(string, end - start);
-  if (source === bytes) bytes.copyWithin(at, start, end);
-  else if (end - start > SHORT_BYTES) bytes.set(source.subarray(start, end), at);
-  else while (start < end) bytes[at++] = source[start++];
+  Scan.copy(source, start, end - start, heap.bytes, heap.extend(string, end - start));
 }
 
 export function appendString(heap: Heap, string: Ref, other: Ref): void {
@@ -116,8 +111,7 @@ export function compareStrings(heap: Heap, a: Ref, b: Ref): number {
   const start = heap.startOf(a);
   const end = heap.endOf(a) - Math.max(0, difference);
   const distance = heap.startOf(b) - start;
-  let at = start;
-  while (at < end && bytes[at] === bytes[at + distance]) at++;
+  const at = start + Scan.sameLength(bytes, start, end - start, bytes, start + distance);
   heap.meter.owe((at - start) / BYTES_PER_STEP);
   return at < end ? bytes[at] - bytes[at + distance] : difference;
 }
@@ -128,8 +122,7 @@ export function standsAt(heap: Heap, part: Ref, at: number, end: number): boolea
   const start = heap.startOf(part);
   const length = heap.lengthOf(part);
   if (at + length > end) return false;
-  let same = 0;
-  while (same < length && bytes[start + same] === bytes[at + same]) same++;
+  const same = Scan.sameLength(bytes, start, length, bytes, at);
   heap.meter.spend(1 + same / BYTES_PER_STEP);
   return same === length;
 }
