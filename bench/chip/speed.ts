@@ -60,6 +60,11 @@ export async function* jq(options: Options): AsyncGenerator<Figure> {
   const filter = '[.[] | select(.entity_id | startswith("lock.")) | .state]';
   const selecting = jsonJob({ jq: filter }, hubList(), { body: ["0", "1", "2"] });
   yield* perByte(options, "jq with select on each element of a list", selecting, 400);
+  const label = "jq that computes until it is stopped";
+  const endless = { ...jsonJob({ jq: "last(range(1e9))" }, "0"), expected: { code: "Timeout" } };
+  const meters = await (await Session.open(options)).call(label, endless);
+  yield { label, value: meters.instructions, unit: "instructions" };
+  yield longestTurn(meters);
 }
 
 export function outline(options: Options): AsyncGenerator<Figure> {

@@ -42,6 +42,8 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
 }
 
 const PATIENCE_MS = 2000;
+/** Half of what the firmware's watchdog allows a turn. */
+const MAX_UNBROKEN_WORK_MS = 15_000;
 
 /** One running tool call. Whatever it waits for, `abort` ends the wait at once. */
 export class Call {
@@ -74,6 +76,8 @@ export class Call {
 
   private readonly startedAt: number;
   private deadline?: { readonly at: number; readonly timer: Closable; expire(): void };
+  /** Set by the first `checkWork` of a turn, until the next turn. */
+  private work?: { readonly since: number; readonly timer: Closable };
   private readonly waits: ((failure: Failure) => void)[] = [];
   private held?: Closable[] = [];
 
@@ -129,6 +133,17 @@ export class Call {
   check(): void {
     if (this.deadline && this.ports.ticks() >= this.deadline.at) this.deadline.expire();
     if (this.aborted) throw this.aborted;
+  }
+
+  /** @internal The same, for work that few bytes can make endless. A long deadline alone would let it restart a chip. */
+  checkWork(): void {
+    this.check();
+    const now = this.ports.ticks();
+    this.work ??= { since: now, timer: this.afterTurn(() => (this.work = undefined)) };
+    if (now - this.work.since < MAX_UNBROKEN_WORK_MS) return;
+    const message = `The work held the device for ${MAX_UNBROKEN_WORK_MS} ms without a break.`;
+    this.abort(new Failure("Timeout", message, "Use a simpler filter or mode. More time will not help."));
+    throw this.aborted;
   }
 
   abort(failure: Failure): void {
@@ -195,6 +210,7 @@ export class Call {
   /** For the registry. Whatever the tool still tries is refused. */
   close(): void {
     const { held = [] } = this;
+    this.work?.timer.close();
     this.held = this.admission = this.timeoutHint = undefined;
     this.interrupt((this.aborted ??= cancelled()));
     while (held.length) notify(() => held.pop()?.close());

@@ -181,7 +181,7 @@ export class Client {
       onWindow: (bytes) => charge(Math.max(0, inflateBytes - INFLATE_WINDOW_BYTES + bytes)),
       write(bytes) {
         // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
-        call.check();
+        call.checkWork();
         return next.write(bytes);
       },
       end: () => next.end?.(),

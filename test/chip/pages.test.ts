@@ -114,4 +114,12 @@ for (const board of BOARDS) {
   }
 }
 
+test("one packet of gzip that holds a megabyte of tags does not meet the watchdog", async () => {
+  const device = await boot({ board: C3, flash: await provision(...trusting()) });
+  const body = gzipSync("<b>".repeat(350_000));
+  serve(device, () => reply(body, { ...HTML, "Content-Encoding": "gzip" }));
+  const result = await device.call("web_fetch", { url: http(), mode: "text", ...UNHURRIED });
+  assertHas(result, { code: "Timeout", error: /without a break/ });
+});
+
 test.run();

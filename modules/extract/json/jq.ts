@@ -26,7 +26,7 @@ export const JQ_BYTES = USUAL_HEAP_BYTES + WINDOW_BYTES;
 export interface Workplace {
   readonly lease: Lease;
   /** Throws once the call has to stop. */
-  check(): void;
+  checkWork(): void;
 }
 
 /** A filter that is ready to run: the first bytes of a heap, and the plan that points into them. */
@@ -47,7 +47,7 @@ export interface Answer extends JsonOutput {
 function allocateHeap(call: Workplace, wanted: number, least: number): Heap {
   for (let size = wanted; size >= least; size -= size >> 2) {
     const block = call.lease.tryAllocate(size & ~3);
-    if (block) return new Heap(block, new Meter(() => call.check()));
+    if (block) return new Heap(block, new Meter(() => call.checkWork()));
   }
   throw noMemory("the filter");
 }

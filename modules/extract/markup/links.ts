@@ -18,7 +18,7 @@ class Links implements Tokens {
   done = false;
   readonly ignoresText = true;
   private readonly references: References;
-  /** Each between line feeds, so that they can be searched. URLs are ASCII, and can be cut anywhere. */
+  /** Each between line feeds, so that the engine can search them. URLs are ASCII, and can be cut anywhere. */
   private readonly recent: TextBuffer;
 
   constructor(
@@ -33,7 +33,7 @@ class Links implements Tokens {
     if (name === "base") this.references.rebase(source);
     else if (name === "meta") this.references.refresh(source);
     const url = (name === "a" || name === "area") && this.references.absolute(attribute(source, "href"));
-    if (!url || this.recent.includes(`\n${url}\n`)) return;
+    if (!url || this.recent.text().includes(`\n${url}\n`)) return;
     const entry = `\n${url}\n`;
     this.recent.remove(0, Math.max(0, this.recent.length + entry.length - REMEMBERED_BYTES));
     this.recent.add(entry);

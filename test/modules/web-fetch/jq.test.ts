@@ -39,4 +39,13 @@ test("the deadline ends a filter while it runs", async () => {
   device.assertReleased();
 });
 
+test("under a long deadline, a filter is ended before a chip's watchdog would fire", async () => {
+  let ticks = 0;
+  const device = webDevice({ serve: () => reply("0"), ports: { ticks: () => (ticks += 100) } });
+  const result = await device.fetch({ jq: "last(repeat(1))", timeout_ms: 120_000 });
+  assertHas(result, { code: "Timeout", error: /without a break/, retryable: false });
+  assert.ok(ticks > 15_000 && ticks < 20_000, `it ran for ${ticks} ms`);
+  device.assertReleased();
+});
+
 test.run();

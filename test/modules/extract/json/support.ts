@@ -34,7 +34,7 @@ export function leaseOf(blockBytes = 16 * 1024) {
 /** The page that a filter gives, with its body as JSON text, and how many bytes were `taken`. Throws its failure. */
 export function runFilter(filter, text, options = {}) {
   const { size, heapBytes, cap = 65535, offset = 0, patience = Infinity, check = () => {}, now } = options as never;
-  const call = { lease: leaseOf(heapBytes), check };
+  const call = { lease: leaseOf(heapBytes), checkWork: check };
   const page = new ValuePage({ lease: call.lease, cap, offset });
   const reader = new JqReader(compileFilter(filter, call, now), call, page, patience);
   const taken = feed(reader, text, size);
