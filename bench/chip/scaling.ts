@@ -81,7 +81,8 @@ const JOBS: Record<string, (bytes: number) => Job> = {
   markdown: pageMode({ mode: "markdown" }),
   text: pageMode({ mode: "text" }),
   article: pageMode({ mode: "article" }),
-  "article, gzip": (bytes) => ({ ...pageJob({ mode: "article" }, gzipSync(page(bytes))), encoding: "gzip" }),
+  // Twice as long, so that packets still wait when the window is full.
+  "article, gzip": (bytes) => ({ ...pageJob({ mode: "article" }, gzipSync(page(2 * bytes))), encoding: "gzip" }),
   links: pageMode({ mode: "links" }),
   metadata: (bytes) => readerJob({ mode: "metadata" }, "text/html", page(bytes)),
   selector: pageMode({ selector: "div.story h2" }),

@@ -61,6 +61,12 @@ export class Session {
     return this.measure(label, () => this.run(label, job));
   }
 
+  /** How much of the body the session's first call took: a reader stops once it has its answer. */
+  async bytesRead(): Promise<number> {
+    const { entries } = await this.device.send({ command: "audit", from: 0 });
+    return entries[0].bytes;
+  }
+
   private async run(label: string, job: Job): Promise<void> {
     const { tool, input, expected, isLocal } = job;
     const target = isLocal ? {} : { url: http("/v1/items?page=2"), timeout_ms: 120_000 };

@@ -2,7 +2,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Meters } from "../../test/chip/rig/messages";
-import { concat } from "../../test/support/bytes";
 import { type Figure, formatValue, KB, MB, type Options } from "../figure";
 import { bodyJob, hubList, jsonJob, pageJob, saveJob, shared } from "./jobs";
 import { type Job, Session } from "./session";
@@ -22,8 +21,9 @@ export function against(label: string, ours: number, bare: number, target: numbe
 }
 
 async function* perByte(options: Options, label: string, job: Job, target: number): AsyncGenerator<Figure> {
-  const meters = await (await Session.open(options)).call(label, job);
-  const bytes = concat(job.body).length;
+  const session = await Session.open(options);
+  const meters = await session.call(label, job);
+  const bytes = await session.bytesRead();
   const note = `${count(meters.instructions)} for ${formatValue(bytes, "bytes")}`;
   yield { label, value: Math.round(meters.instructions / bytes), unit: "a byte", target, note };
   yield longestTurn(meters);
