@@ -1,17 +1,8 @@
 /* Drives the twins in C of markup/scan.ts. A case is a byte that says where to start, and then the text. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include "portholeMarkup.h"
-
-static void trace(int32_t found, int32_t from, int32_t length)
-{
-	if (found != -1 && (found < from || found > length))
-		abort();
-#ifdef TRACE
-	printf("%d ", found);
-#endif
-}
+#include "trace.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,17 +1,8 @@
 /* Drives the twins in C of text/scan.ts and codec.ts. A case is a byte that says where to start and how much room there is, and then the text. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include "portholeScan.h"
-
-static void trace(int32_t found, int32_t from, int32_t length)
-{
-	if (found != -1 && (found < from || found > length))
-		abort();
-#ifdef TRACE
-	printf("%d ", found);
-#endif
-}
+#include "trace.h"
 
 /* UPPER_HALF, in the environment, is the table. */
 static void widen(const uint8_t *bytes, int32_t length, int32_t room)
