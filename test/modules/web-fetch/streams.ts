@@ -27,16 +27,20 @@ export function streamingConnect([, start, repeated, end], size, later, beforeEn
   const block = encode(repeated.repeat(Math.floor(1400 / repeated.length)));
   return (options) => {
     let left = Math.floor(size / block.length);
-    let unread = block;
+    let unread = new Uint8Array(0);
+    let hasSentEnd = false;
     let closed = false;
     const send = (bytes) => closed || options.onReadable((unread = bytes).length);
+    // As a socket does, it tells of nothing more while bytes are unread.
     function pump() {
-      for (let burst = 0; burst < 64 && left > 0; burst++, left--) send(block);
+      for (let burst = 0; burst < 64 && left > 0 && !unread.length; burst++, left--) send(block);
       if (closed) return;
-      if (left > 0) return later(pump);
+      if (left > 0 || unread.length) return later(pump);
+      if (hasSentEnd) return options.onError();
+      hasSentEnd = true;
       beforeEnd();
       send(encode(end));
-      if (!closed) options.onError();
+      later(pump);
     }
     later(() => options.onWritable(1460));
     return {
