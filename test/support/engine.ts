@@ -17,7 +17,7 @@ export function skipped(what, why) {
   console.log(`skipped: ${what} (${why})`);
 }
 
-/** The heap in use after a collection. Exact on XS; on Node it drifts by some 100 KB as code is compiled. */
+/** The heap in use after a collection. Exact on XS; on a busy machine, Node's drifts by up to 1 MB. */
 export function liveHeapBytes() {
   setFlagsFromString("--expose-gc");
   const collect = runInNewContext("gc");

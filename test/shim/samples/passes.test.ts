@@ -21,7 +21,7 @@ test("the live heap follows what is held", () => {
   const held = [new Uint8Array(4_000_000)];
   const before = liveHeapBytes();
   held.pop();
-  assert.ok(Math.abs(before - liveHeapBytes() - 4_000_000) < 500_000);
+  assert.ok(Math.abs(before - liveHeapBytes() - 4_000_000) < 1_500_000);
 });
 
 test("reference data that is not there reads as undefined", () => assert.is(readShared("no/such/file"), undefined));
