@@ -18,7 +18,14 @@ export interface Target {
 /** One seed in this many gives a streaming parser a flood in place of a mutated sample. */
 export const FLOOD_EVERY = 1000;
 const FLOOD_BYTES = 1 << 20;
-const MAX_GROWTH_BYTES = FLOOD_BYTES / 2;
+// V8's count of its heap swings by most of a megabyte, so a parser that seems to keep a flood gets a longer one.
+const CONFIRMING_BYTES = 8 * FLOOD_BYTES;
+
+function* growthOver(bytes, piece) {
+  const before = liveHeapBytes();
+  for (let sent = 0; sent < bytes; sent += piece.length) yield piece;
+  return liveHeapBytes() - before;
+}
 
 /** The start of a document, then one fragment over and over. The parser is still alive when the heap is measured. */
 function* flood(target, random, show) {
@@ -30,10 +37,10 @@ function* flood(target, random, show) {
   yield start;
   // The first quarter lets the engine compile the parser, and the parser fill its buffers.
   for (let sent = 0; sent < FLOOD_BYTES / 4; sent += piece.length) yield piece;
-  const before = liveHeapBytes();
-  for (let sent = 0; sent < FLOOD_BYTES; sent += piece.length) yield piece;
-  const growth = liveHeapBytes() - before;
-  if (growth > MAX_GROWTH_BYTES) throw new RangeError(`The heap grew by ${growth} bytes over ${FLOOD_BYTES} of input.`);
+  if ((yield* growthOver(FLOOD_BYTES, piece)) <= FLOOD_BYTES / 2) return;
+  const growth = yield* growthOver(CONFIRMING_BYTES, piece);
+  if (growth > CONFIRMING_BYTES / 2)
+    throw new RangeError(`The heap grew by ${growth} bytes over ${CONFIRMING_BYTES} of input.`);
 }
 
 function isDeclared({ refusals }, error) {
