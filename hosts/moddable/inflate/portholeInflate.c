@@ -1,11 +1,7 @@
-/*
-	The native side of deflate.ts: RFC 1951, in steps that either complete or leave nothing changed, so that the input
-	may stop anywhere. A byte is taken only when one of its bits is needed, so what follows a stream is left unread.
-*/
 #include <stdbool.h>
-
-#include "xsmc.h"
-#include "xsHost.h"
+#include <stdlib.h>
+#include <string.h>
+#include "portholeInflate.h"
 
 #define kWindowBytes 32768
 #define kPieceBytes 2048
@@ -16,10 +12,9 @@
 #define kEndOfBlock 256
 #define kAdlerModulus 65521
 
-/* deflate.ts has the last three. */
 typedef enum {
 	kBlockHead, kStoredHead, kStored, kTableHead, kLengthCode, kLengths, kSymbols, kCopy,
-	kDone = 100, kCorrupt, kNoMemory
+	kDone = kPortholeInflateDone, kCorrupt = kPortholeInflateCorrupt, kNoMemory = kPortholeInflateNoMemory
 } Stage;
 
 /* A canonical Huffman code: how many symbols have each length, and the symbols in the order of their codes. */
@@ -28,7 +23,7 @@ typedef struct {
 	uint16_t symbols[kMaxLiterals];
 } Code;
 
-typedef struct {
+typedef struct PortholeInflater {
 	const uint8_t *input, *inputEnd;
 	uint64_t bits;
 	uint8_t bitsHeld, bitsRead;
@@ -107,10 +102,10 @@ static Stage useFixedCodes(Inflater *it)
 {
 	it->literalCount = kMaxLiterals;
 	it->distanceCount = kMaxDistances;
-	c_memset(it->lengths, 8, kMaxLiterals);
-	c_memset(it->lengths + 144, 9, 256 - 144);
-	c_memset(it->lengths + 256, 7, 280 - 256);
-	c_memset(it->lengths + kMaxLiterals, 5, kMaxDistances);
+	memset(it->lengths, 8, kMaxLiterals);
+	memset(it->lengths + 144, 9, 256 - 144);
+	memset(it->lengths + 256, 7, 280 - 256);
+	memset(it->lengths + kMaxLiterals, 5, kMaxDistances);
 	return useLengths(it);
 }
 
@@ -124,7 +119,7 @@ static Stage put(Inflater *it, uint8_t byte, Stage next)
 {
 	uint8_t **piece = &it->pieces[it->position / kPieceBytes];
 
-	if (!*piece && !(*piece = c_malloc(kPieceBytes)))
+	if (!*piece && !(*piece = malloc(kPieceBytes)))
 		return kNoMemory;
 	(*piece)[it->position % kPieceBytes] = byte;
 	it->pending++;
@@ -181,7 +176,7 @@ static Stage readTableHead(Inflater *it)
 	it->distanceCount = distances;
 	it->lengthCodeCount = lengthCodes;
 	it->lengthsRead = 0;
-	c_memset(it->lengths, 0, kLengthCodes);
+	memset(it->lengths, 0, kLengthCodes);
 	return kLengthCode;
 }
 
@@ -207,7 +202,7 @@ static Stage readLengths(Inflater *it)
 
 	if (it->isStarved || symbol < 0 || times > due || (16 == symbol && !it->lengthsRead))
 		return kCorrupt;
-	c_memset(it->lengths + it->lengthsRead, symbol < 16 ? symbol : 16 == symbol ? it->lengths[it->lengthsRead - 1] : 0, times);
+	memset(it->lengths + it->lengthsRead, symbol < 16 ? symbol : 16 == symbol ? it->lengths[it->lengthsRead - 1] : 0, times);
 	it->lengthsRead += times;
 	return times < due ? kLengths : useLengths(it);
 }
@@ -253,9 +248,33 @@ static Stage (*const gSteps[])(Inflater *) = {
 	[kLengthCode] = readLengthCode, [kLengths] = readLengths, [kSymbols] = readSymbols, [kCopy] = copy,
 };
 
-static void run(Inflater *it, uint32_t mostPending)
+Inflater *portholeInflateOpen(void)
 {
-	for (it->isStarved = false; it->stage < kDone && it->pending < mostPending; it->bitsRead = 0) {
+	Inflater *it = calloc(1, sizeof(Inflater));
+
+	if (it) {
+		it->crc = 0xFFFFFFFF;
+		it->adlerLow = 1;
+	}
+	return it;
+}
+
+void portholeInflateClose(Inflater *it)
+{
+	for (int index = 0; it && index < kWindowBytes / kPieceBytes; index++)
+		free(it->pieces[index]);
+	free(it);
+}
+
+PortholeInflateState portholeInflateDecode(Inflater *it, const uint8_t *input, uint32_t length, uint32_t mostPending)
+{
+	if (mostPending > kWindowBytes)
+		mostPending = kWindowBytes;
+	it->input = input;
+	it->inputEnd = input + length;
+	it->isStarved = false;
+	while (it->stage < kDone && it->pending < mostPending) {
+		it->bitsRead = 0;
 		Stage next = gSteps[it->stage](it);
 
 		if (it->isStarved)
@@ -264,57 +283,7 @@ static void run(Inflater *it, uint32_t mostPending)
 		it->bits >>= it->bitsRead;
 		it->bitsHeld -= it->bitsRead;
 	}
-	it->bitsRead = 0;
-}
-
-void xs_porthole_inflate_destructor(void *data)
-{
-	Inflater *it = data;
-
-	for (int index = 0; it && index < kWindowBytes / kPieceBytes; index++)
-		c_free(it->pieces[index]);
-	c_free(it);
-}
-
-static Inflater *inflaterOf(xsMachine *the)
-{
-	return xsmcGetHostDataValidate(xsThis, xs_porthole_inflate_destructor);
-}
-
-void xs_porthole_inflate_open(xsMachine *the)
-{
-	Inflater *it = c_calloc(1, sizeof(Inflater));
-
-	xsmcSetBoolean(xsResult, NULL != it);
-	if (!it)
-		return;
-	it->crc = 0xFFFFFFFF;
-	it->adlerLow = 1;
-	xsmcSetHostData(xsThis, it);
-}
-
-void xs_porthole_inflate_close(xsMachine *the)
-{
-	xs_porthole_inflate_destructor(xsmcGetHostData(xsThis));
-	xsmcSetHostData(xsThis, NULL);
-}
-
-/* (input, most pending, state), where state gets the bytes read, those pending, the stage, the CRC-32 and the Adler-32. */
-void xs_porthole_inflate_decode(xsMachine *the)
-{
-	Inflater *it = inflaterOf(the);
-	uint32_t mostPending = xsmcToInteger(xsArg(1));
-	uint8_t *input, *state;
-	xsUnsignedValue inputBytes, stateBytes;
-
-	xsmcGetBufferReadable(xsArg(0), (void **)&input, &inputBytes);
-	xsmcGetBufferWritable(xsArg(2), (void **)&state, &stateBytes);
-	it->input = input;
-	it->inputEnd = input + inputBytes;
-	run(it, mostPending < kWindowBytes ? mostPending : kWindowBytes);
-
-	uint32_t figures[] = {it->input - input, it->pending, it->stage, ~it->crc, it->adlerHigh << 16 | it->adlerLow};
-	c_memcpy(state, figures, stateBytes < sizeof(figures) ? stateBytes : sizeof(figures));
+	return (PortholeInflateState){it->input - input, it->pending, it->stage, ~it->crc, it->adlerHigh << 16 | it->adlerLow};
 }
 
 static uint32_t firstPending(const Inflater *it)
@@ -322,23 +291,17 @@ static uint32_t firstPending(const Inflater *it)
 	return (it->position + kWindowBytes - it->pending) % kWindowBytes;
 }
 
-/* Moves the oldest pending bytes to a buffer, and gives their count. */
-void xs_porthole_inflate_take(xsMachine *the)
+uint32_t portholeInflateTake(Inflater *it, uint8_t *output, uint32_t room)
 {
-	Inflater *it = inflaterOf(the);
-	uint8_t *output;
-	xsUnsignedValue room, count;
+	uint32_t count;
 
-	xsmcGetBufferWritable(xsArg(0), (void **)&output, &room);
 	for (count = 0; count < room && it->pending; count++, it->pending--)
 		output[count] = it->pieces[firstPending(it) / kPieceBytes][firstPending(it) % kPieceBytes];
-	xsmcSetInteger(xsResult, count);
+	return count;
 }
 
-/* Ends the decoding, frees the pieces that hold nothing pending, and gives the bytes of those that are left. */
-void xs_porthole_inflate_shrink(xsMachine *the)
+uint32_t portholeInflateShrink(Inflater *it)
 {
-	Inflater *it = inflaterOf(the);
 	uint32_t first = firstPending(it), left = 0;
 
 	if (it->stage < kDone)
@@ -349,9 +312,9 @@ void xs_porthole_inflate_shrink(xsMachine *the)
 		if (it->pending && (ahead < it->pending || index == first / kPieceBytes))
 			left += kPieceBytes;
 		else {
-			c_free(it->pieces[index]);
+			free(it->pieces[index]);
 			it->pieces[index] = NULL;
 		}
 	}
-	xsmcSetInteger(xsResult, left);
+	return left;
 }

@@ -1,4 +1,4 @@
-// Builds a native scanner with its driver, either to trace it or for libFuzzer, which needs clang.
+// Builds a file of our C with its driver, either to trace it or for libFuzzer, which needs clang.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,22 +6,24 @@ import { dirname, join } from "node:path";
 import { sourcePath } from "../../../simulator/engines/sources";
 
 export interface NativeTarget {
-  /** The driver in this folder, and the scanner's own file. */
+  /** The driver in this folder, and the file that it drives. */
   readonly driver: string;
-  readonly scanner: string;
+  readonly source: string;
+  /** What the driver links under libFuzzer. */
+  readonly libraries?: readonly string[];
   readonly env?: object;
   /** The cases that libFuzzer starts from. */
-  readonly samples: readonly string[];
+  readonly samples: readonly (string | Uint8Array)[];
 }
 
 export const hasCompiler = () => spawnSync("cc", ["--version"]).status === 0;
 
-function withProgram({ driver, scanner, env }: NativeTarget, compiler, flags, use) {
+function withProgram({ driver, source, env }: NativeTarget, compiler, flags, use) {
   const folder = mkdtempSync(join(tmpdir(), "porthole-scan-"));
   const program = join(folder, "scan");
-  const sources = ["-I", dirname(sourcePath(scanner)), sourcePath(scanner), sourcePath(`test/fuzz/native/${driver}`)];
+  const sources = ["-I", dirname(sourcePath(source)), sourcePath(source), sourcePath(`test/fuzz/native/${driver}`)];
   try {
-    execFileSync(compiler, ["-g", "-O1", ...flags, ...sources, "-o", program]);
+    execFileSync(compiler, ["-g", "-O1", ...sources, ...flags, "-o", program]);
     return use((args, options) => execFileSync(program, args, { env: { ...process.env, ...env }, ...options }), folder);
   } finally {
     rmSync(folder, { recursive: true });
@@ -36,7 +38,8 @@ export function traceCases(target: NativeTarget, cases: Uint8Array[]): string[] 
 }
 
 export function fuzzNative(target: NativeTarget, seconds: number) {
-  withProgram(target, "clang", ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"], (run, folder) => {
+  const flags = ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all", ...(target.libraries ?? [])];
+  withProgram(target, "clang", flags, (run, folder) => {
     const corpus = mkdtempSync(join(folder, "corpus-"));
     target.samples.forEach((sample, at) => writeFileSync(join(corpus, `${at}`), sample));
     run([corpus, `-max_total_time=${seconds}`, "-max_len=512"], { stdio: "inherit" });

@@ -1,3 +1,4 @@
+import { constants, deflateRawSync } from "node:zlib";
 import { UPPER_HALVES } from "../../../modules/charsets/single-byte-tables";
 import { GRAMMAR_TEXT } from "../../../modules/json/grammar";
 import { JSON_DOCUMENTS } from "../samples";
@@ -9,14 +10,14 @@ export const TEXTS = ["One plain line of ASCII\r\nand a second\n", "café â€�
 
 export const TEXT_SCAN: NativeTarget = {
   driver: "text-scan.c",
-  scanner: "hosts/moddable/scan/portholeScan.c",
+  source: "hosts/moddable/scan/portholeScan.c",
   env: { UPPER_HALF },
   samples: TEXTS.map((text) => `\xfc${text}`),
 };
 
 export const JSON_SCAN: NativeTarget = {
   driver: "json-scan.c",
-  scanner: "hosts/moddable/json/portholeJsonScan.c",
+  source: "hosts/moddable/json/portholeJsonScan.c",
   env: { GRAMMAR: GRAMMAR_TEXT },
   samples: JSON_DOCUMENTS.map((text) => `\x07\x21${text}`),
 };
@@ -25,6 +26,17 @@ export const TAGS = [`a href="x>y" b='"' c = d/e f=>text`, ` \u2003 1 < 2 <p/ ="
 
 export const MARKUP_SCAN: NativeTarget = {
   driver: "markup-scan.c",
-  scanner: "hosts/moddable/markup/portholeMarkup.c",
+  source: "hosts/moddable/markup/portholeMarkup.c",
   samples: TAGS.map((text) => `\0${text}`),
+};
+
+export const INFLATE: NativeTarget = {
+  driver: "inflate.c",
+  source: "hosts/moddable/inflate/portholeInflate.c",
+  libraries: ["-lz"],
+  samples: [
+    deflateRawSync(TEXTS[0], { level: 0 }),
+    deflateRawSync(TEXTS.join().repeat(3), { strategy: constants.Z_FIXED }),
+    deflateRawSync(TAGS.join().repeat(500)),
+  ].map((stream) => Buffer.concat([Uint8Array.of(7, 3), stream])),
 };
