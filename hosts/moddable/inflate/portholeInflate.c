@@ -114,6 +114,29 @@ static Stage endBlock(Inflater *it)
 	return it->isLastBlock ? kDone : kBlockHead;
 }
 
+/* What CRC-32 makes of each four bits. */
+#define crcOfBit(value) ((value) >> 1 ^ ((value) & 1 ? 0xEDB88320 : 0))
+#define crcOfNibble(value) crcOfBit(crcOfBit(crcOfBit(crcOfBit(value##u))))
+static const uint32_t gCrcOfNibble[] = {
+	crcOfNibble(0), crcOfNibble(1), crcOfNibble(2), crcOfNibble(3), crcOfNibble(4), crcOfNibble(5), crcOfNibble(6), crcOfNibble(7),
+	crcOfNibble(8), crcOfNibble(9), crcOfNibble(10), crcOfNibble(11), crcOfNibble(12), crcOfNibble(13), crcOfNibble(14), crcOfNibble(15),
+};
+
+static uint32_t adlerSum(uint32_t one, uint32_t other)
+{
+	return one + other < kAdlerModulus ? one + other : one + other - kAdlerModulus;
+}
+
+static void addToSums(Inflater *it, uint8_t byte)
+{
+	uint32_t crc = it->crc ^ byte;
+
+	crc = crc >> 4 ^ gCrcOfNibble[crc & 15];
+	it->crc = crc >> 4 ^ gCrcOfNibble[crc & 15];
+	it->adlerLow = adlerSum(it->adlerLow, byte);
+	it->adlerHigh = adlerSum(it->adlerHigh, it->adlerLow);
+}
+
 /* Adds one byte to the window, and gives `next` unless the window cannot grow. */
 static Stage put(Inflater *it, uint8_t byte, Stage next)
 {
@@ -127,11 +150,7 @@ static Stage put(Inflater *it, uint8_t byte, Stage next)
 	if (it->history < kWindowBytes)
 		it->history++;
 
-	it->crc ^= byte;
-	for (int bit = 0; bit < 8; bit++)
-		it->crc = (it->crc >> 1) ^ (it->crc & 1 ? 0xEDB88320 : 0);
-	it->adlerLow = (it->adlerLow + byte) % kAdlerModulus;
-	it->adlerHigh = (it->adlerHigh + it->adlerLow) % kAdlerModulus;
+	addToSums(it, byte);
 	return next;
 }
 
@@ -293,10 +312,11 @@ static uint32_t firstPending(const Inflater *it)
 
 uint32_t portholeInflateTake(Inflater *it, uint8_t *output, uint32_t room)
 {
-	uint32_t count;
+	uint32_t count = room < it->pending ? room : it->pending, from = firstPending(it);
 
-	for (count = 0; count < room && it->pending; count++, it->pending--)
-		output[count] = it->pieces[firstPending(it) / kPieceBytes][firstPending(it) % kPieceBytes];
+	for (uint32_t at = 0; at < count; at++, from = (from + 1) % kWindowBytes)
+		output[at] = it->pieces[from / kPieceBytes][from % kPieceBytes];
+	it->pending -= count;
 	return count;
 }
 
