@@ -1,21 +1,20 @@
-import { constants, deflateRawSync, deflateSync, gzipSync, inflateRawSync } from "node:zlib";
+import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random } from "../fuzz/mutate";
 import { hasCompiler, traceCases } from "../fuzz/native/program";
 import { INFLATE } from "../fuzz/native/targets";
 import { concat, patternBytes } from "../support/bytes";
+import { BLOCK_KINDS, summary } from "../support/deflate";
 import { skipped } from "../support/engine";
 
 const DONE = 100;
-const KINDS = [{ level: 0 }, { level: 1 }, { level: 9 }, { strategy: constants.Z_FIXED }];
 
 /** What inflate.c writes for a whole stream of `length` bytes. The sums are those of zlib's own trailers. */
 function traceOf(length, plain) {
-  const digest = plain.reduce((sum, byte) => (Math.imul(sum, 31) + byte) >>> 0, 0);
   const crc = gzipSync(plain).subarray(-8).readUint32LE();
   const adler = deflateSync(plain).subarray(-4).readUint32BE();
-  return [DONE, length, plain.length, digest, crc, adler].join(" ");
+  return [DONE, length, summary(plain), crc, adler].join(" ");
 }
 
 if (!hasCompiler()) skipped("the device's inflate against zlib", "there is no C compiler");
@@ -24,17 +23,21 @@ else {
     const random = new Random(1);
     const prose = Array.from({ length: 9000 }, () => random.below(2000).toString(36)).join(" ");
     const plains = [Buffer.alloc(0), Buffer.from(prose), Buffer.alloc(60_000, 0xff), patternBytes(60_000)];
-    const streams = plains.flatMap((plain) => KINDS.map((kind) => deflateRawSync(plain, kind)));
-    const cases = streams.flatMap((stream) =>
-      [0, 3, 16, 255].map((waiting) => ({ stream, head: Uint8Array.of(random.below(256), waiting) })),
+    const streams = plains.flatMap((plain) =>
+      BLOCK_KINDS.map((kind) => ({ plain, stream: deflateRawSync(plain, kind) })),
     );
+    const cases = streams.flatMap(({ plain, stream }) => {
+      const expected = traceOf(stream.length, plain);
+      return [0, 3, 16, 255].map((waiting) => ({
+        input: concat(Uint8Array.of(random.below(256), waiting), stream, "after"),
+        expected,
+      }));
+    });
     const traces = traceCases(
       INFLATE,
-      cases.map(({ head, stream }) => concat(head, stream, "after")),
+      cases.map(({ input }) => input),
     );
-    cases.forEach(({ stream }, at) =>
-      assert.is(traces[at], traceOf(stream.length, inflateRawSync(stream)), `case ${at}`),
-    );
+    cases.forEach(({ expected }, at) => assert.is(traces[at], expected, `case ${at}`));
   });
 }
 

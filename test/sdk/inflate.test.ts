@@ -9,12 +9,12 @@ import { ESP32_CREATION } from "../../simulator/engines/moddable/creation";
 import { runMcsim } from "../../simulator/engines/moddable/mcsim";
 import { Random } from "../fuzz/mutate";
 import { patternBytes } from "../support/bytes";
+import { BLOCK_KINDS, summary } from "../support/deflate";
 import { scratchFolder } from "../support/loopback";
 
 const random = new Random(5);
 const words = Array.from({ length: 3000 }, () => random.below(36 ** 5).toString(36));
 const prose = (count) => Buffer.from(Array.from({ length: count }, () => random.pick(words)).join(" "));
-const summary = (bytes) => `${bytes.length} ${bytes.reduce((sum, byte) => (sum * 31 + byte) | 0, 0)}`;
 
 /** Each case is `[coding, bytes, bytes a read, what has to come, the most bytes wanted?]`. */
 async function check(cases) {
@@ -31,16 +31,9 @@ async function check(cases) {
 }
 
 test("every kind of block and framing is decoded, however the reads are split", async () => {
-  const kinds = [
-    { level: 0 },
-    { level: 1 },
-    { level: 9 },
-    { strategy: constants.Z_FIXED },
-    { strategy: constants.Z_RLE },
-  ];
   const cases = [];
   for (const plain of [Buffer.alloc(0), prose(40), prose(20_000), Buffer.alloc(70_000), patternBytes(70_000)]) {
-    for (const kind of kinds) {
+    for (const kind of BLOCK_KINDS) {
       const step = plain.length < 1000 ? 1 : random.pick([7, 1440]);
       cases.push(["gzip", gzipSync(plain, kind), step, summary(plain)]);
       cases.push(["deflate", random.pick([deflateSync, deflateRawSync])(plain, kind), step, summary(plain)]);

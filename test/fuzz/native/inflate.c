@@ -75,7 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	uint32_t digest = 0;
 	for (uint32_t at = 0; at < decoded; at++)
 		digest = 31 * digest + gDecoded[at];
-	printf("%u %u %u %u", decoded, digest, state.crc, state.adler);
+	printf("%u %d %u %u", decoded, (int32_t)digest, state.crc, state.adler);
 #else
 	judge(data + 2, length, state, decoded);
 #endif
