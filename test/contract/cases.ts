@@ -5,15 +5,21 @@ import type { Ports } from "../../modules/ports";
 export const FIXED_NAME = "fixed.test";
 export const LOOPBACK = "127.0.0.1";
 
-/** Ports at `LOOPBACK`: `echo` sends back what it gets, `burst` sends `pattern(BURST_BYTES)` and closes. */
+/**
+ * Ports at `LOOPBACK`: `echo` sends back what it gets, `burst` sends `pattern(BURST_BYTES)` and closes,
+ * and `drip` does so in `DRIPS`, `DRIP_MS` apart.
+ */
 export interface Peers {
   echo: number;
   burst: number;
+  drip: number;
   nobody: number;
 }
 
 export const BURST_BYTES = 20_000;
 export const pattern = (length: number) => new Uint8Array(length).map((_, index) => index % 251);
+export const DRIPS = [0, 1, 2, 3].map((at) => pattern(BURST_BYTES).subarray(at * 5000, (at + 1) * 5000));
+export const DRIP_MS = 10;
 
 const sleep = (ports: Ports, ms: number) => new Promise<void>((resolve) => ports.startTimer(ms, resolve));
 const same = (actual, expected) => assert.ok(Array.from(actual).join() === Array.from(expected).join(), "bytes differ");
@@ -57,6 +63,36 @@ function converse(ports: Ports, port: number, outgoing = new Uint8Array(0), enou
   });
 }
 
+/** Reads a small piece at a time, never inside a callback, and more slowly than `drip` sends. Gives what it had at the end. */
+function readSlowly(ports: Ports, port: number) {
+  const received: number[] = [];
+  let unread = 0;
+  let turn;
+  return new Promise<{ received; unread; error? }>((resolve) => {
+    function read() {
+      const piece = new Uint8Array(Math.min(unread, 1100));
+      unread -= piece.length;
+      turn = unread > 0 ? ports.startTimer(DRIP_MS, read) : undefined;
+      socket.read(piece);
+      for (const byte of piece) received.push(byte);
+    }
+    const socket = ports.connect({
+      address: LOOPBACK,
+      port,
+      onWritable() {},
+      onReadable(count) {
+        unread = count;
+        turn ??= ports.startTimer(DRIP_MS, read);
+      },
+      onError(error) {
+        turn?.close();
+        socket.close();
+        resolve({ received, unread, error });
+      },
+    });
+  });
+}
+
 function save({ files }: Ports, path: string, ...pieces: Uint8Array[]) {
   const file = files.create(path);
   for (const piece of pieces) file.write(piece);
@@ -87,6 +123,13 @@ export const CASES: Record<string, (ports: Ports, peers: Peers) => unknown> = {
     same(received, pattern(BURST_BYTES));
     assert.equal(events.slice(-3), ["readable", "ended", "closed"]);
     assert.is(error, undefined);
+  },
+  async "a slow reader gets every byte, and hears of the end only when it has read them"(ports, { burst, drip }) {
+    for (const port of [drip, burst]) {
+      const { received, unread, error } = await readSlowly(ports, port);
+      assert.equal([received.length, unread, error], [BURST_BYTES, 0, undefined]);
+      same(received, pattern(BURST_BYTES));
+    }
   },
   async "a refused connection ends without ever being writable"(ports, { nobody }) {
     assert.equal((await converse(ports, nobody)).events, ["returned", "ended", "closed"]);

@@ -1,14 +1,18 @@
 import { test } from "uvu";
 import { fakeHost } from "../support/fake-host";
-import { BURST_BYTES, CASES, FIXED_NAME, LOOPBACK, pattern } from "./cases";
+import { BURST_BYTES, CASES, DRIP_MS, DRIPS, FIXED_NAME, LOOPBACK, pattern } from "./cases";
 
-const peers = { echo: 1, burst: 2, nobody: 3 };
+const peers = { echo: 1, burst: 2, drip: 3, nobody: 4 };
 
 function accept(peer) {
   if (peer.port === peers.nobody) peer.end(new Error("ECONNREFUSED"));
   if (peer.port === peers.burst) {
     peer.after(1, () => peer.send(pattern(BURST_BYTES)));
     peer.after(2, () => peer.end());
+  }
+  if (peer.port === peers.drip) {
+    DRIPS.forEach((piece, at) => peer.after(1 + at * DRIP_MS, () => peer.send(piece)));
+    peer.after(DRIPS.length * DRIP_MS, () => peer.end());
   }
   return peer.port !== peers.nobody;
 }

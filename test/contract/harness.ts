@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer, type Server } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as assert from "uvu/assert";
 import { createNodePorts } from "../../hosts/node/host";
 import { VirtualDevice } from "../../simulator/device";
 import { type Launch, runMachine } from "../../simulator/xsbug/watch";
 import { scratchFolder } from "../support/loopback";
-import { BURST_BYTES, CASES, FIXED_NAME, LOOPBACK, pattern, type Peers } from "./cases";
+import { BURST_BYTES, CASES, DRIP_MS, DRIPS, FIXED_NAME, LOOPBACK, pattern, type Peers } from "./cases";
 
 async function serve(server: Server) {
   await once(server.listen(0, LOOPBACK).unref(), "listening");
@@ -16,10 +17,14 @@ export async function loopbackPeers(): Promise<Peers> {
   const peer = (act) => serve(createServer((socket) => act(socket.on("error", () => {}))));
   const echo = await peer((socket) => socket.pipe(socket));
   const burst = await peer((socket) => socket.end(pattern(BURST_BYTES)));
+  const drip = await peer(async (socket) => {
+    for (const piece of DRIPS) await sleep(DRIP_MS, socket.setNoDelay().write(piece));
+    socket.end();
+  });
   const gone = createServer();
   const nobody = await serve(gone);
   await once(gone.close(), "close");
-  return { echo, burst, nobody };
+  return { echo, burst, drip, nobody };
 }
 
 export function nodePorts() {

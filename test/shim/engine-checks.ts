@@ -106,6 +106,17 @@ export function declareEngineChecks(test, engine) {
     secure.close();
   });
 
+  test("web_fetch reads a page of 350 KB to its last word, though the server is done long before", async () => {
+    const page = `<html><body>${`<p>${"<b></b>".repeat(100)}</p>`.repeat(500)}<p>The last word.</p></body></html>`;
+    const site = await loopbackServer((_, socket) => {
+      socket.end(reply(page, { "Content-Type": "text/html", Connection: "close" }));
+    });
+    const input = JSON.stringify({ url: site.url(), timeout_ms: 60_000 });
+    const { stdout } = await runCli(["call", "web_fetch", input, "--engine", engine, "--device", folder, ...ALLOW]);
+    site.close();
+    assertHas(JSON.parse(stdout), { status: 200, body: "The last word." });
+  });
+
   test("a server that stalls ends in Timeout", async () => {
     assertHas(await call({ url: server.url("/stalls"), timeout_ms: 300 }, ...ALLOW), { code: "Timeout" });
   });

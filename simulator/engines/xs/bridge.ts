@@ -13,7 +13,7 @@ export function bridge(
   auditFiles?: Files,
 ): { launch: Launch; send: Send } {
   let worker: Worker;
-  const send: Send = (message, done) => worker.send(message, done);
+  const send: Send = (message) => worker.send(message);
   const server = new PortServer(ports, send, auditFiles);
   const launch: Launch = async (xsbugPort, onFault) => {
     worker = new Worker({ program, xsbugPort, answer: answerer({ ...server.methods(), ...methods }), onFault });

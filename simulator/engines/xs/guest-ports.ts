@@ -38,18 +38,18 @@ function once(handle: number, listener: Listener): Closable {
 
 function connect(owner: SocketOptions): Socket {
   const handle = call("connect", owner.address, owner.port, owner.tlsHost);
-  let ready: Uint8Array = new Uint8Array(0);
-  let written = 0;
+  let [taken, written] = [0, 0];
   const { close } = subscribe(handle, (event, value: unknown) => {
-    if (event === "readable") owner.onReadable((ready = value as Uint8Array).length);
-    else if (event === "ended") owner.onError(value === undefined ? undefined : unpackError(value as PackedError));
-    // This event gives the total that may have been written, because writes cross it on its way.
-    else if ((value as number) > written) owner.onWritable((value as number) - written);
+    if (event === "ended") return owner.onError(value === undefined ? undefined : unpackError(value as PackedError));
+    // The others give a total since the connection's start, because reads and writes cross them on their way.
+    const total = value as number;
+    if (event === "readable" && total > taken) owner.onReadable(total - taken);
+    if (event === "writable" && total > written) owner.onWritable(total - written);
   });
   return {
     read(into) {
-      into.set(ready.subarray(0, into.length));
-      ready = ready.subarray(into.length);
+      taken += into.length;
+      into.set(call("read", handle, into.length));
     },
     write(bytes) {
       written += bytes.length;

@@ -4,15 +4,13 @@ import type { Closable, Digest, FileReader, FileWriter, Ports, Sink } from "../.
 import { settingsMethods } from "../bridge/calls";
 import { encode, packError } from "../bridge/message";
 
-/** A socket port cannot be paused, so what XS has yet to read waits here. */
-const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
-
-/** Delivers an event to XS, and calls `done` once XS has handled it. */
-export type Send = (message: Uint8Array, done?: () => void) => void;
+/** Delivers an event to XS. */
+export type Send = (message: Uint8Array) => void;
 
 /** Which of a virtual device's folders. */
 export type Root = "flash" | "audit";
 
+type Stream = FileReader & Omit<FileWriter, "flush">;
 type Inflater = Sink & { take(): Uint8Array };
 
 export type PortMethods = ReturnType<PortServer["methods"]>;
@@ -94,8 +92,8 @@ export class PortServer implements Closable {
     this.held.delete(handle);
   }
 
-  private emit(handle: number, event: string, value?: unknown, done?: () => void): void {
-    this.send(encode([handle, event, value]), done);
+  private emit(handle: number, event: string, value?: unknown): void {
+    this.send(encode([handle, event, value]));
   }
 
   private resolve(handle: number, name: string): Promise<void> {
@@ -105,29 +103,28 @@ export class PortServer implements Closable {
     );
   }
 
-  private connect(handle: number, address: string, port: number, tlsHost?: string): Omit<FileWriter, "flush"> {
-    let written = 0;
-    let backlog = 0;
+  /** Bytes stay in the host's socket until XS reads them, so a slow reader holds the server up. */
+  private connect(handle: number, address: string, port: number, tlsHost?: string): Stream {
+    let [taken, written] = [0, 0];
     let open = true;
-    const end = (error?: unknown): void => {
-      open = false;
-      socket.close();
-      this.emit(handle, "ended", error === undefined ? undefined : packError(error));
-    };
     const socket = this.ports.connect({
       address,
       port,
       tlsHost,
-      onReadable: (count) => {
-        if ((backlog += count) > MAX_BACKLOG_BYTES) return end(new Error("the server outran the XS engine"));
-        const bytes = new Uint8Array(count);
-        socket.read(bytes);
-        this.emit(handle, "readable", bytes, () => (backlog -= count));
-      },
+      onReadable: (count) => this.emit(handle, "readable", taken + count),
       onWritable: (count) => this.emit(handle, "writable", written + count),
-      onError: end,
+      onError: (error) => {
+        open = false;
+        socket.close();
+        this.emit(handle, "ended", error === undefined ? undefined : packError(error));
+      },
     });
     return {
+      read(into) {
+        taken += into.length;
+        socket.read(into);
+        return into.length;
+      },
       write(bytes) {
         written += bytes.length;
         // XS may not have heard of the end yet.

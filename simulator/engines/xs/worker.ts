@@ -22,7 +22,7 @@ const EXIT_REASONS: Record<number, string> = { 11: "memory full", 12: "stack ove
  */
 export class Worker implements Closable {
   private readonly process: ChildProcess;
-  private readonly commands: { kind: string; content: Uint8Array; done?: () => void }[] = [];
+  private readonly commands: { kind: string; content: Uint8Array }[] = [];
 
   constructor(private readonly options: WorkerOptions) {
     this.process = spawn(options.program, [], {
@@ -46,8 +46,8 @@ export class Worker implements Closable {
   }
 
   /** Passes `message` to the script's `handleCommand`, after all that was sent before. */
-  send(message: Uint8Array, done?: () => void): void {
-    this.enqueue("?", message, done);
+  send(message: Uint8Array): void {
+    this.enqueue("?", message);
   }
 
   readonly close = (): void => {
@@ -56,8 +56,8 @@ export class Worker implements Closable {
     this.process.kill("SIGKILL");
   };
 
-  private enqueue(kind: string, content: Uint8Array, done?: () => void): void {
-    if (this.commands.push({ kind, content, done }) === 1) this.write(kind, content);
+  private enqueue(kind: string, content: Uint8Array): void {
+    if (this.commands.push({ kind, content }) === 1) this.write(kind, content);
   }
 
   private write(kind: string, content: Uint8Array): void {
@@ -67,8 +67,7 @@ export class Worker implements Closable {
   private receive(kind: string, content: Buffer): void {
     if (kind === "?") return this.write("/", this.options.answer(content));
     if (kind === "!") return this.options.onFault(`unhandled exception: ${content}`);
-    const finished = this.commands.shift();
+    this.commands.shift();
     if (this.commands.length > 0) this.write(this.commands[0].kind, this.commands[0].content);
-    finished?.done?.();
   }
 }
