@@ -75,7 +75,10 @@ function certificateMessage({ cause, subject, detail }: Fault, host: string, now
     case "weakHash":
       return `${it} is signed with a weak hash, such as SHA-1 or MD5.`;
     case "badKey":
-      return `${it} has a ${detail}-bit key that is not accepted. RSA needs 2048 to 4096 bits and a short exponent.`;
+      return (
+        `${it} has a ${detail}-bit key that is not accepted. RSA needs 2048 to 4096 bits (from 1024 if pinned) ` +
+        "and a short exponent above 1; ECDSA needs P-256, P-384 or P-521."
+      );
     case "constrained":
       return `${it} may not issue certificates for "${detail}".`;
     case "tooManyConstraints":

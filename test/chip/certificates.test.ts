@@ -3,12 +3,12 @@ import { X509Certificate } from "node:crypto";
 import { rootCertificates } from "node:tls";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { issueCa, issueLeaf } from "../support/certificates";
+import { issueCa, issueLeaf, nameOf, rsaKeys } from "../support/certificates";
 import { assertHas } from "../support/fake-device";
 import { chainCases, claiming, HOST, leaf, middle, root } from "../support/tls/chains";
 import { boot, provision, switchOffAll } from "./rig/device";
 import { trusting } from "./rig/servers";
-import { bootTrusting, get, present, VERSIONS } from "./rig/tls";
+import { bootTrusting, get, present } from "./rig/tls";
 
 /** XS's task has 11,264. The rest is for the larger frames of the Xtensa chips. */
 const MOST_STACK_BYTES = 8192;
@@ -18,11 +18,11 @@ test.after.each(switchOffAll);
 
 let deepestStack = 0;
 
-for (const { title, chain, roots, host, pin, refused } of chainCases())
+for (const { title, chain, roots, host, pin, versions, refused } of chainCases())
   test(`${title} is ${refused ? "refused" : "accepted"}, within the native stack`, async () => {
     const trust = pin ? ["--pin", `${host}=${pin}`] : trusting(roots);
     const device = await boot({ flash: await provision("--add-allow", `example.test,${ADDRESS}`, ...trust) });
-    for (const maxVersion of VERSIONS) {
+    for (const maxVersion of versions) {
       const { requests } = present(device, chain, { maxVersion });
       const { result, meters } = await device.measure(() => get(device, `https://${host}/`));
       assertHas(result, refused ? { code: "TlsFailed", error: refused } : { body: "hello" });
@@ -50,6 +50,17 @@ test("the roots of ESP-IDF's bundle are trusted beside the owner's, and no other
   assertHas(await get(device), { error: /"Stranger", which is not a trusted root\. The SHA/ });
   present(device, [leaf, middle]);
   assertHas(await get(device), { body: "hello" });
+});
+
+test("the bundle has the two retired roots at which servers' chains still end", async () => {
+  const device = await bootTrusting(root);
+  for (const parts of [
+    { C: "GB", ST: "Greater Manchester", L: "Salford", O: "Comodo CA Limited", CN: "AAA Certificate Services" },
+    { C: "US", O: "Starfield Technologies, Inc.", OU: "Starfield Class 2 Certification Authority" },
+  ]) {
+    present(device, [issueLeaf({ ...root, name: nameOf(parts), keys: rsaKeys() }, [HOST])]);
+    assertHas(await get(device), { code: "TlsFailed", error: new RegExp(`not signed by "${parts.CN ?? parts.OU}"`) });
+  }
 });
 
 test("with no time server, https is ClockNotSet, and a pinned host answers", async () => {

@@ -3,11 +3,11 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ecKeys, issueCa, issueLeaf, rsaKeys } from "../support/certificates";
 import { assertHas } from "../support/fake-device";
-import { HOST, leaf, longRsaChain, middle, root } from "../support/tls/chains";
+import { HOST, leaf, longRsaChain, middle, root, VERSIONS } from "../support/tls/chains";
 import { switchOffAll } from "./rig/device";
 import { liveXsBytes, report } from "./rig/figures";
 import { https } from "./rig/servers";
-import { bootTrusting, get, present, VERSIONS } from "./rig/tls";
+import { bootTrusting, get, present } from "./rig/tls";
 
 test.after.each(switchOffAll);
 

@@ -1,8 +1,16 @@
 // X.509 certificates made at test time, faulty ones included, so that no private key is ever committed.
-import { constants, generateKeyPairSync, type KeyObject, randomBytes, sign } from "node:crypto";
+import {
+  constants,
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  type KeyObject,
+  randomBytes,
+  sign,
+} from "node:crypto";
 
 export interface Issued {
-  name: string;
+  name: string | Buffer;
   der: Buffer;
   pem: string;
   keys: { publicKey: KeyObject; privateKey: KeyObject };
@@ -10,7 +18,7 @@ export interface Issued {
 }
 
 export interface CertificateOptions {
-  name: string;
+  name: string | Buffer;
   /** Signs itself when left out. */
   issuer?: { name: string | Buffer; keys: Issued["keys"] };
   keys?: Issued["keys"];
@@ -52,12 +60,28 @@ function oid(text: string) {
   return der(0x06, ...[first * 40 + second, ...rest].map((arc) => base128(arc)));
 }
 
-/** "Unit/Name" has an organisation before its common name. A buffer is the content of a real certificate's name. */
+const ATTRIBUTES = { CN: 3, C: 6, L: 7, ST: 8, O: 10, OU: 11 };
+const STRING_TYPES = {
+  UTF8String: (text) => der(0x0c, Buffer.from(text)),
+  PrintableString: (text) => der(0x13, Buffer.from(text)),
+  T61String: (text) => der(0x14, Buffer.from(text, "latin1")),
+  IA5String: (text) => der(0x16, Buffer.from(text)),
+  UniversalString: (text) =>
+    der(0x1c, ...[...text].map((it) => [0, 0, it.charCodeAt(0) >> 8, it.charCodeAt(0) & 0xff])),
+  BMPString: (text) => der(0x1e, Buffer.from(text, "utf16le").swap16()),
+};
+
+/** The content of a name, such as `{ O: "Unit", CN: "Name" }`. */
+export function nameOf(parts: Record<string, string>, type: keyof typeof STRING_TYPES = "UTF8String") {
+  const part = ([key, text]) => der(0x31, sequence(oid(`2.5.4.${ATTRIBUTES[key]}`), STRING_TYPES[type](text)));
+  return Buffer.concat(Object.entries(parts).map(part));
+}
+
+/** "Unit/Name" has an organisation before its common name. A buffer is the content of a name. */
 function distinguishedName(name: string | Buffer) {
   if (typeof name !== "string") return sequence(name);
-  const parts = name.split("/");
-  const type = (at) => oid(at === parts.length - 1 ? "2.5.4.3" : "2.5.4.10");
-  return sequence(...parts.map((part, at) => der(0x31, sequence(type(at), der(0x0c, Buffer.from(part))))));
+  const [CN, O] = name.split("/").reverse();
+  return sequence(nameOf(O ? { O, CN } : { CN }));
 }
 
 function time(days: number) {
@@ -67,8 +91,7 @@ function time(days: number) {
 
 /** A host name, "10.0.0.1", "10.0.0.0/255.0.0.0" or "directory:Name". */
 function generalName(name: string) {
-  if (name.startsWith("directory:"))
-    return der(0xa4, sequence(der(0x31, sequence(oid("2.5.4.10"), der(0x0c, Buffer.from(name.slice(10)))))));
+  if (name.startsWith("directory:")) return der(0xa4, sequence(nameOf({ O: name.slice(10) })));
   return /^[\d./]+$/.test(name) ? der(0x87, name.split(/[./]/).map(Number)) : der(0x82, Buffer.from(name));
 }
 
@@ -99,6 +122,19 @@ export function rsaKeys(modulusLength = 2048, label = "", publicExponent = 65537
   const id = `${modulusLength} ${label} ${publicExponent}`;
   if (!rsaCache.has(id)) rsaCache.set(id, generateKeyPairSync("rsa", { modulusLength, publicExponent }));
   return rsaCache.get(id)!;
+}
+
+/** RSA keys with any exponent that has an inverse; OpenSSL makes only the usual ones. */
+export function rsaKeysWithExponent(exponent: bigint) {
+  const jwk = rsaKeys().privateKey.export({ format: "jwk" });
+  const [p, q] = [jwk.p, jwk.q].map((text) => BigInt(`0x${Buffer.from(text, "base64url").toString("hex")}`));
+  const inverse = (value, modulus) =>
+    value === 1n ? 1n : (1n + modulus * (value - inverse(modulus % value, value))) / value;
+  const d = inverse(exponent, (p - 1n) * (q - 1n));
+  const encode = (value) => Buffer.from(value.toString(16).replace(/^.(..)*$/, "0$&"), "hex").toString("base64url");
+  const key = { ...jwk, e: encode(exponent), d: encode(d), dp: encode(d % (p - 1n)), dq: encode(d % (q - 1n)) };
+  const privateKey = createPrivateKey({ key, format: "jwk" });
+  return { privateKey, publicKey: createPublicKey(privateKey) };
 }
 
 function toPem(certificate: Buffer) {
@@ -141,7 +177,7 @@ export function issue(options: CertificateOptions): Issued {
   return { name, der: certificate, pem: toPem(certificate), keys, keyPem };
 }
 
-export function issueCa(name: string, options: Partial<CertificateOptions> = {}) {
+export function issueCa(name: string | Buffer, options: Partial<CertificateOptions> = {}) {
   return issue({ name, extensions: [caFlag(), keyUsage(0x06)], ...options });
 }
 

@@ -7,6 +7,8 @@ export interface Context {
   readonly id: string;
   readonly secure: SecureContext;
   readonly hasUnreadableRoots: boolean;
+  /** Whether a root has this certificate's key. It reads every root, so it is for rare cases. */
+  readonly trustsKeyOf: (certificate: X509Certificate) => boolean;
 }
 
 const DEVICE_SPEAKS = {
@@ -39,6 +41,15 @@ export function createContext(sources: readonly string[], last?: Context): Conte
   if (id === last?.id) return last;
   const found = sources.flatMap(readRoots);
   const roots = found.filter((pem) => pem !== undefined);
-  const ca = roots.length > 0 ? [...rootCertificates, ...roots] : undefined;
-  return { id, secure: createSecureContext({ ...DEVICE_SPEAKS, ca }), hasUnreadableRoots: roots.length < found.length };
+  const trusted = [...rootCertificates, ...roots];
+  return {
+    id,
+    secure: createSecureContext({ ...DEVICE_SPEAKS, ca: roots.length > 0 ? trusted : undefined }),
+    hasUnreadableRoots: roots.length < found.length,
+    trustsKeyOf({ publicKey }) {
+      // As bytes, since Node throws at a root whose kind of key it does not know.
+      const key = publicKey.export({ type: "spki", format: "der" });
+      return trusted.some((pem) => new X509Certificate(pem).raw.includes(key));
+    },
+  };
 }

@@ -8,9 +8,14 @@ import type { Context } from "./context";
 const MAX_SHOWN_NAMES = 3;
 const MAX_SHOWN_CHARS = 64;
 
-// Node reads neither extension for us, so they are found by their DER: the identifier, the critical flag, the value.
+// The device's rules, which portholeTlsKeys.c has with their reasons.
+const LEAST_RSA_BITS = 2048;
+const LEAST_PINNED_RSA_BITS = 1024;
+const MOST_RSA_BITS = 4096;
+const MOST_EXPONENT = 2n ** 64n - 1n;
+
+// Node does not read this extension for us, so it is found by its DER: the identifier, the critical flag, the value.
 const KEY_USAGE = /\x06\x03\x55\x1d\x0f(?:\x01\x01\xff)?\x04[\x04\x05]\x03[\x02\x03].(.)/s;
-const CRITICAL_NAME_CONSTRAINTS = "\x06\x03\x55\x1d\x1e\x01\x01\xff";
 const CURVES = ["prime256v1", "secp384r1", "secp521r1"];
 const DIGITAL_SIGNATURE = 0x80;
 const WEAK_SIGNATURES = ["2a864886f70d010104", "2a864886f70d010105", "2a8648ce3d0401"];
@@ -70,18 +75,23 @@ function dateFault(certificate: X509Certificate): Fault | undefined {
   if (Date.now() < from) return about(certificate, "notYetValid", showTime(from));
 }
 
-function keyFault(certificate: X509Certificate): Fault | undefined {
+function keyFault(certificate: X509Certificate, leastRsaBits = LEAST_RSA_BITS): Fault | undefined {
   const { asymmetricKeyType: type, asymmetricKeyDetails: key = {} } = certificate.publicKey;
   if (CURVES.includes(key.namedCurve ?? "")) return undefined;
   if (type !== "rsa") return { cause: "badCertificate" };
-  const { modulusLength: bits = 0, publicExponent = 0n } = key;
-  if (bits < 2048 || bits > 4096 || publicExponent >> 64n) return about(certificate, "badKey", String(bits));
+  const { modulusLength: bits = 0, publicExponent: exponent = 0n } = key;
+  if (bits < leastRsaBits || bits > MOST_RSA_BITS || exponent <= 1n || exponent > MOST_EXPONENT)
+    return about(certificate, "badKey", String(bits));
+}
+
+/** The keys above a trusted one play no part: they belong to roots that have cross-signed it. */
+function pathKeyFault(chain: X509Certificate[], context: Context): Fault | undefined {
+  const at = chain.findIndex((certificate) => keyFault(certificate));
+  return at < 0 || chain.slice(0, at).some(context.trustsKeyOf) ? undefined : keyFault(chain[at]);
 }
 
 /** Node gives the code of OpenSSL's last complaint, and not whom it was about. */
 function opensslFault(code: string, chain: X509Certificate[], context: Context): Fault {
-  const find = <Found>(test: (certificate: X509Certificate) => Found): Found | undefined =>
-    chain.map(test).find(Boolean);
   const top = chain[chain.length - 1];
   const isWeak = ({ raw }: X509Certificate): boolean => WEAK_SIGNATURES.some((oid) => raw.includes(oid, 0, "hex"));
   const weak = chain.slice(0, -1).find(isWeak);
@@ -90,8 +100,8 @@ function opensslFault(code: string, chain: X509Certificate[], context: Context):
     return { cause: "unknownRoot", subject: shortName(top.issuer), detail };
   }
   return (
-    find(dateFault) ??
-    find(keyFault) ??
+    chain.map(dateFault).find(Boolean) ??
+    pathKeyFault(chain, context) ??
     (weak ? about(weak, "weakHash") : { cause: "otherRule", detail: code.toLowerCase().replaceAll("_", " ") })
   );
 }
@@ -102,10 +112,11 @@ function chainFault(tls: TLSSocket, chain: X509Certificate[], host: string, cont
   if (!tls.authorized) return dateFault(leaf) ?? opensslFault(String(tls.authorizationError), chain, context);
   const usage = KEY_USAGE.exec(leaf.raw.toString("latin1"))?.[1].charCodeAt(0) ?? DIGITAL_SIGNATURE;
   if (!(usage & DIGITAL_SIGNATURE)) return about(leaf, "keyUsage");
-  // Mbed TLS cannot read a certificate that the server sends with these. The last is the owner's own copy.
-  if (chain.slice(0, -1).some(({ raw }) => raw.includes(CRITICAL_NAME_CONSTRAINTS, 0, "latin1")))
-    return { cause: "badCertificate" };
-  return chain.map(keyFault).find(Boolean);
+  return pathKeyFault(chain, context);
+}
+
+function pinFault(leaf: X509Certificate, isPinned: boolean): Fault | undefined {
+  return isPinned ? keyFault(leaf, LEAST_PINNED_RSA_BITS) : about(leaf, "notPinned");
 }
 
 /** Undefined if the server of a full handshake is to be trusted. */
@@ -113,7 +124,6 @@ export function judge(tls: TLSSocket, host: string, pin: string | undefined, con
   const chain = chainOf(tls);
   if (chain.length === 0) return { cause: "badCertificate" };
   const sha256 = createHash("sha256").update(chain[0].raw).digest("hex");
-  if (pin === sha256) return undefined;
-  const fault = pin ? about(chain[0], "notPinned") : chainFault(tls, chain, host, context);
+  const fault = pin ? pinFault(chain[0], pin === sha256) : chainFault(tls, chain, host, context);
   return fault && { ...fault, sha256 };
 }

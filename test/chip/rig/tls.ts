@@ -5,8 +5,6 @@ import { answering } from "../../support/loopback";
 import { boot, provision } from "./device";
 import { https, trusting } from "./servers";
 
-export const VERSIONS = ["TLSv1.2", "TLSv1.3"];
-
 export const get = (device, url = https()) => device.call("http_request", { url, timeout_ms: 120_000 });
 
 /** Gives the requests that get through, and says of each handshake whether it was resumed. */

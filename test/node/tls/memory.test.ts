@@ -25,7 +25,7 @@ function describeMemory(host) {
       const refused = chainCases().filter((it) => it.refused);
       for (let at = 0; at < 100; at++) {
         const it = refused[at % refused.length];
-        assertRefused(await meetChain(run, it, { maxVersion: at < 50 ? "TLSv1.2" : "TLSv1.3" }), it.refused);
+        assertRefused(await meetChain(run, it, { maxVersion: it.versions.at(at < 50 ? 0 : -1) }), it.refused);
       }
     }));
 

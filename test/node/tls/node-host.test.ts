@@ -11,7 +11,7 @@ const SAME_WORDS = /ends at|not for|no host name|pinned|expired|not valid before
 for (const it of chainCases()) {
   const isRefused = it.refused && !it.stricter;
   test(`${it.title} is ${isRefused ? "refused" : "accepted"}, ${it.stricter ? `unlike on the device: ${it.stricter}` : "as on the device"}`, async () => {
-    const outcome = await meetChain(runOnNode, it);
+    const outcome = await meetChain(runOnNode, it, { maxVersion: it.versions.at(-1) });
     if (!isRefused) return assertReceived(outcome, "a");
     assertRefused(outcome, SAME_WORDS.test(it.refused.source) ? it.refused : /certificate/);
     assert.equal([outcome.connected, outcome.heard], [false, 0]);

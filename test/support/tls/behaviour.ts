@@ -45,7 +45,7 @@ export async function meetChain(run, { chain, roots, host, pin }, options = {}) 
 export function describeChains(test, run) {
   for (const it of chainCases())
     test(`${it.title} is ${it.refused ? "refused" : "accepted"}`, async () => {
-      for (const maxVersion of ["TLSv1.2", "TLSv1.3"]) {
+      for (const maxVersion of it.versions) {
         const outcome = await meetChain(run, it, { maxVersion });
         if (it.refused) {
           assertRefused(outcome, it.refused);

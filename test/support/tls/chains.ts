@@ -1,6 +1,6 @@
 // Chains that a server might present. `refused` is the cause that the device must name; without it the device connects.
 // The Node host's verdict is the same, except where `stricter` says why the device refuses what Node accepts.
-import { createHash } from "node:crypto";
+import { createHash, generateKeyPairSync } from "node:crypto";
 import {
   altNames,
   caFlag,
@@ -12,9 +12,11 @@ import {
   type Issued,
   keyUsage,
   nameConstraints,
+  nameOf,
   notCa,
   purposes,
   rsaKeys,
+  rsaKeysWithExponent,
 } from "../certificates";
 
 export interface ChainCase {
@@ -24,10 +26,13 @@ export interface ChainCase {
   host: string;
   /** The SHA-256, in hex, that the owner has pinned for the host. */
   pin?: string;
+  /** Those that a server can speak with this leaf, oldest first. */
+  versions: string[];
   refused?: RegExp;
   stricter?: string;
 }
 
+export const VERSIONS = ["TLSv1.2", "TLSv1.3"];
 export const HOST = "api.example.test";
 
 export const root = issueCa("Root");
@@ -86,10 +91,90 @@ function under(...cas) {
   return { chain: [issueLeaf(chain[0], [HOST]), ...chain.slice(0, -1)] };
 }
 
+/** Each kind of key that is refused, and what it is refused as. A host may be unable to read it at all. */
+function refusedKeys(): [string, Issued["keys"], string][] {
+  const unreadable = "cannot be read|could not be read";
+  return [
+    ["a 512-bit RSA key", rsaKeys(512), "has a 512-bit key"],
+    ["a 1016-bit RSA key", rsaKeys(1016), "has a 1016-bit key"],
+    ["a 1024-bit RSA key", rsaKeys(1024), "has a 1024-bit key"],
+    ["a 2040-bit RSA key", rsaKeys(2040), "has a 2040-bit key"],
+    ["a 4104-bit RSA key", rsaKeys(4104), `has a 4104-bit key|${unreadable}`],
+    ["an RSA exponent of 1", rsaKeysWithExponent(1n), `has a 2048-bit key|${unreadable}`],
+    ["an RSA exponent of 65 bits", rsaKeysWithExponent(2n ** 64n + 13n), "has a 2048-bit key"],
+    ["a P-224 key", ecKeys("P-224"), `has a 224-bit key|${unreadable}`],
+    ["a secp256k1 key", ecKeys("secp256k1"), `has a 256-bit key|${unreadable}`],
+    ["a Brainpool key", ecKeys("brainpoolP256r1"), `has a 256-bit key|${unreadable}`],
+  ];
+}
+
+/** The shapes that servers send under roots which Mozilla has retired: RSA-2048, signed by themselves with SHA-1. */
+function addRetiredRoots(add) {
+  const [keys, newKeys] = [rsaKeys(2048, "", 3), rsaKeys()];
+  const retired = issueCa("Retired", { keys, hash: "sha1" });
+  const successor = issueCa("Successor", { keys: newKeys });
+  const crossed = issueCa("Successor", { issuer: retired, keys: newKeys, hash: "sha384" });
+  const below = (issuer) => {
+    const ca = issueCa("Issuing", { issuer });
+    return [issueLeaf(ca, [HOST]), ca];
+  };
+  const sectigo = [...below(successor), crossed];
+  add("a root cross-signed by a retired one, as Sectigo's", { chain: sectigo, roots: [successor] });
+  add("the same with the retired root sent too, as Starfield's", { chain: [...sectigo, retired], roots: [successor] });
+  add("the same with the retired root alone trusted", { chain: [...sectigo, retired], roots: [retired] });
+  const amazon = [leaf, middle, issueCa("Root", { issuer: successor, keys: root.keys }), crossed];
+  add("two cross-signed roots in a row, as Amazon's", { chain: amazon });
+  add("the same with the second alone trusted", { chain: amazon, roots: [successor] });
+  const transit = issueCa("Transit", { issuer: retired, keys: ecKeys("P-384") });
+  const cloudflare = [...below(transit), transit, retired];
+  add("a chain that only a retired root vouches for, as Cloudflare's", { chain: cloudflare, roots: [retired] });
+  add("the same without that root", { chain: cloudflare, roots: [successor] }, /ends at "Retired"/);
+  const weak = issueCa("Weak", { keys: rsaKeys(1024), hash: "sha1" });
+  const underWeak = [leaf, middle, issueCa("Root", { issuer: weak, keys: root.keys, hash: "sha1" }), weak];
+  add("a root cross-signed by a weak one that is sent too", { chain: underWeak });
+  add("the same with the weak one alone trusted", { chain: underWeak, roots: [weak] }, /"Weak" has a 1024-bit key/);
+}
+
+/** Each certificate names its issuer as `written`, and the issuers have the name `held`. */
+function renamed(held: (role: string) => Buffer, written: (role: string) => Buffer) {
+  const top = issueCa(held("Root"));
+  const ca = issueCa(held("Middle"), { issuer: { name: written("Root"), keys: top.keys } });
+  return { chain: [issueLeaf({ ...ca, name: written("Middle") }, [HOST]), ca], roots: [top] };
+}
+
+function addIssuerNames(add) {
+  const spelt = (O, type?) => (CN) => nameOf({ O, CN }, type);
+  for (const type of ["PrintableString", "IA5String"])
+    add(`issuers named in ${type} for UTF8String`, renamed(spelt("Our Unit"), spelt("Our Unit", type)));
+  add("issuers named in UTF8String for PrintableString", renamed(spelt("Ours", "PrintableString"), spelt("Ours")));
+  for (const type of ["T61String", "BMPString", "UniversalString"])
+    add(`issuers with an accent named in ${type}`, renamed(spelt("Café"), spelt("Café", type)));
+  add("issuers with a Japanese name in BMPString", renamed(spelt("認証局"), spelt("認証局", "BMPString")));
+  add("issuers named in other capitals and spacing", renamed(spelt("Our Unit"), spelt(" OUR  unit ")));
+  for (const [title, written] of Object.entries({
+    "a space less": spelt("OurCafé"),
+    "another accent": spelt("Our Cafè", "BMPString"),
+    "a letter more": spelt("Our Cafés"),
+    "a part more": (CN) => nameOf({ O: "Our Café", CN, OU: "More" }),
+    "a part less": () => nameOf({ O: "Our Café" }),
+    "another attribute": (CN) => nameOf({ OU: "Our Café", CN }),
+  }))
+    add(`issuers named with ${title}`, renamed(spelt("Our Café"), written), /ends at/);
+}
+
 export function chainCases(): ChainCase[] {
   const cases: ChainCase[] = [];
   const add = (title, parts, refused?, stricter?) =>
-    cases.push({ title, chain: [leaf, middle], roots: [root], host: HOST, ...parts, refused, stricter });
+    cases.push({
+      title,
+      chain: [leaf, middle],
+      roots: [root],
+      host: HOST,
+      versions: VERSIONS,
+      ...parts,
+      refused,
+      stricter,
+    });
   const [rsa, otherRsa] = [{ keys: rsaKeys() }, { keys: rsaKeys(2048, "other") }];
   const p384 = (hash = "sha384") => ({ keys: ecKeys("P-384"), hash });
 
@@ -124,6 +209,9 @@ export function chainCases(): ChainCase[] {
   add("an unknown root cross-signed by a trusted one", { chain: [leaf, middle, crossed(elder)], roots: [elder] });
   const lapsed = issueCa("Middle", { issuer: root, keys: middle.keys, from: -20, until: -10 });
   add("an expired copy of the intermediate before the good one", { chain: [leaf, lapsed, middle] });
+
+  addRetiredRoots(add);
+  addIssuerNames(add);
 
   const impostor = (name, keys = ecKeys()) => ({ name, keys }) as Issued;
   add(
@@ -191,13 +279,33 @@ export function chainCases(): ChainCase[] {
   add("an intermediate signed with SHA-1", three(rsa, { hash: "sha1" }), /"Middle" is signed with a weak hash/);
   add("a leaf signed with MD5", three({}, rsa, { hash: "md5" }), /"Leaf" is signed with a weak hash/);
   add("a leaf with a 1024-bit key", withLeaf({ keys: rsaKeys(1024) }), /"Leaf" has a 1024-bit key/);
-  add("a root with a 1024-bit key", three({ keys: rsaKeys(1024) }), /"Root" has a 1024-bit key/);
+  const pinned = (...chain) => ({ chain, roots: [], pin: sha256Of(chain[0]) });
+  for (const [title, keys, cause] of refusedKeys()) {
+    add(`a root with ${title}`, three({ keys }), new RegExp(`"Root" ${cause}`));
+    add(`an intermediate with ${title}`, three({}, { keys }), new RegExp(`"Middle" ${cause}`));
+    // A server cannot shake hands with a key on a curve that the client did not offer.
+    if (keys.publicKey.asymmetricKeyType !== "rsa") continue;
+    const alone = issueLeaf(undefined, [HOST], { keys });
+    const refusal = new RegExp(`"Leaf" ${cause}`);
+    const { modulusLength: bits } = keys.publicKey.asymmetricKeyDetails;
+    // TLS 1.3 signs with RSA-PSS, for which 512 bits are too few.
+    const versions = bits > 512 ? VERSIONS : VERSIONS.slice(0, 1);
+    const isEnoughForPin = bits >= 1024 && bits < 2048;
+    add(`a trusted self-signed leaf with ${title}`, { chain: [alone], roots: [alone], versions }, refusal);
+    add(`a pinned certificate with ${title}`, { ...pinned(alone), versions }, isEnoughForPin ? undefined : refusal);
+  }
+  add("an RSA exponent of 64 bits", three({ keys: rsaKeysWithExponent(2n ** 64n - 59n) }));
   add("a P-521 intermediate", three({}, { keys: ecKeys("P-521") }));
 
   const leafWith = (...more) => withLeaf({ extensions: [altNames(HOST), ...more] });
   add("an unknown extension", leafWith(unknown(false)));
   add("an unknown critical extension on the leaf", leafWith(unknown(true)), /critical extension/);
   add("an unknown critical extension on a CA", under({ extensions: [caFlag(), unknown(true)] }), /critical extension/);
+  const strays = [
+    issueCa("Stray", { extensions: [caFlag(), unknown(true)] }),
+    issueCa("Edwards", { issuer: root, keys: generateKeyPairSync("ed25519") }),
+  ];
+  add("unrelated certificates that cannot be read", { chain: [leaf, ...strays, middle] });
   add("a leaf for clients only", leafWith(purposes("client")), /"Leaf" is not meant for TLS servers/);
   add("a CA for clients only", under({ extensions: [caFlag(), purposes("client")] }), /"CA 0" is not meant for TLS/);
   add(
@@ -218,8 +326,19 @@ export function chainCases(): ChainCase[] {
   add("a root's name constraint", three(constrained(["other.test"], [], true)), forbidden);
   add("a name that a root's critical constraint permits", three(constrained([HOST], [], true)));
   const strict = under(constrained([HOST], [], true));
-  add("a critical name constraint on an intermediate", strict, /critical extension that is not supported/);
+  add("a name that an intermediate's critical constraint permits", strict);
   add("the same intermediate, trusted and not sent", { chain: strict.chain.slice(0, 1), roots: strict.chain.slice(1) });
+  add("a name that an intermediate's critical constraint forbids", under(constrained([], [HOST], true)), forbidden);
+  const withRoot = ({ chain, roots }) => ({ chain: [...chain, ...roots], roots });
+  add("a sent root whose critical constraint permits the name", withRoot(three(constrained([HOST], [], true))));
+  add(
+    "a sent root whose critical constraint forbids it",
+    withRoot(three(constrained(["a.test"], [], true))),
+    forbidden,
+  );
+  const bound = three(constrained(["a.test"], [], true));
+  const unbound = issueCa("Root", { keys: bound.roots[0].keys });
+  add("a sent copy of the root without its constraint", { ...bound, chain: [...bound.chain, unbound] }, forbidden);
   add(
     "a second name that is not permitted",
     three({}, constrained([HOST]), {}, [HOST, "other.test"]),
@@ -240,9 +359,15 @@ export function chainCases(): ChainCase[] {
     three({}, constrained(["directory:Ours"]), { name: "Theirs/Leaf" }),
     forbidden,
   );
+  const respelt = { name: nameOf({ O: "OURS", CN: "Leaf" }, "PrintableString") };
+  add("a permitted organisation in another string type", three({}, constrained(["directory:Ours"]), respelt));
+  add(
+    "an excluded organisation in another string type",
+    three({}, constrained([], ["directory:Ours"]), respelt),
+    forbidden,
+  );
 
   const bridge = issueLeaf(undefined, [], { name: "Bridge", extensions: undefined, from: -20, until: -10 });
-  const pinned = (...chain) => ({ chain, roots: [], pin: sha256Of(chain[0]) });
   add("a self-signed certificate with no name", { chain: [bridge] }, new RegExp(`no host name.* ${sha256Of(bridge)}`));
   add("a pinned certificate with no name, chain or good dates", pinned(bridge));
   add("a pinned certificate for an address", { ...pinned(bridge), host: "192.168.4.9" });

@@ -145,13 +145,8 @@ static void fail(PortholeTls *tls, int error, int state)
 	memset(fault, 0, sizeof(*fault));
 	fault->cause = causeOf(tls, error, state);
 	fault->number = error;
-	if (error == MBEDTLS_ERR_SSL_FATAL_ALERT_MESSAGE) {
-		/* The library gives this code for an empty list of certificates too. */
-		if (tls->ssl.MBEDTLS_PRIVATE(in_msgtype) == MBEDTLS_SSL_MSG_ALERT)
-			fault->number = tls->ssl.MBEDTLS_PRIVATE(in_msg)[1];
-		else
-			fault->cause = "badCertificate";
-	}
+	if (error == MBEDTLS_ERR_SSL_FATAL_ALERT_MESSAGE)
+		fault->number = tls->ssl.MBEDTLS_PRIVATE(in_msg)[1];
 	tls->status.phase = kTlsFailed;
 }
 
@@ -222,13 +217,6 @@ const PortholeTlsStatus *portholeTlsStatus(const PortholeTls *tls)
 	return &tls->status;
 }
 
-static void dropCertificates(mbedtls_x509_crt **list)
-{
-	mbedtls_x509_crt_free(*list);
-	mbedtls_free(*list);
-	*list = NULL;
-}
-
 static mbedtls_x509_crt *presentedChain(const PortholeTls *tls)
 {
 	const mbedtls_ssl_session *session = tls->ssl.MBEDTLS_PRIVATE(session_negotiate);
@@ -274,10 +262,18 @@ static void finishHandshake(PortholeTls *tls)
 	tls->status.phase = kTlsOpen;
 }
 
+static int readChain(PortholeTls *tls)
+{
+	int error = portholeTlsReadChain(&tls->ssl, isTls12(tls), &tls->search.hasUnreadableLink);
+
+	/* A certificate that was left out for want of memory is no fault of the server's. */
+	return tls->account.shortage ? MBEDTLS_ERR_SSL_ALLOC_FAILED : error;
+}
+
 static void shakeHands(PortholeTls *tls)
 {
 	int state = tls->ssl.MBEDTLS_PRIVATE(state);
-	int error = mbedtls_ssl_handshake_step(&tls->ssl);
+	int error = state == MBEDTLS_SSL_SERVER_CERTIFICATE ? readChain(tls) : mbedtls_ssl_handshake_step(&tls->ssl);
 
 	if (error == MBEDTLS_ERR_SSL_WANT_READ || error == MBEDTLS_ERR_SSL_WANT_WRITE)
 		return;
@@ -331,7 +327,7 @@ static Verdict judge(PortholeTls *tls, mbedtls_x509_crt *leaf, const Trust *trus
 	if (!tls->pin[0])
 		return portholeTlsSearch(&tls->search, leaf, tls->host, trust, fault);
 	if (!strcmp(tls->pin, fault->sha256))
-		return kTrusted;
+		return portholeTlsCheckKey(leaf, kLeastPinnedRsaBits, fault) ? kTrusted : kRefused;
 	refuse(fault, "notPinned", &leaf->subject, "");
 	return kRefused;
 }

@@ -6,13 +6,6 @@
 #if PORTHOLE_MBEDTLS
 #include "portholeTlsPrivate.h"
 
-#define kLeastCurveBits 256
-#define kMostCurveBits 521
-#define kLeastRsaBits 2048
-#define kMostRsaBits 4096
-/* What an RSA key takes beside its modulus, if its exponent is at most 64 bits long. */
-#define kRsaKeyFramingBytes 44
-
 static bool refuseDate(PortholeTlsFault *fault, const char *cause, const mbedtls_x509_crt *certificate,
 	const mbedtls_x509_time *time)
 {
@@ -20,20 +13,6 @@ static bool refuseDate(PortholeTlsFault *fault, const char *cause, const mbedtls
 
 	snprintf(text, sizeof(text), "%04d-%02d-%02dT%02d:%02dZ", time->year, time->mon, time->day, time->hour, time->min);
 	return refuse(fault, cause, &certificate->subject, text);
-}
-
-/* The upper bounds keep a server from choosing a key that takes minutes to use. */
-static bool checkKey(const mbedtls_x509_crt *certificate, PortholeTlsFault *fault)
-{
-	size_t bits = mbedtls_pk_get_bitlen(&certificate->pk);
-	char text[16];
-
-	if (bits >= kLeastCurveBits && bits <= kMostCurveBits)
-		return true;
-	if (bits >= kLeastRsaBits && bits <= kMostRsaBits && certificate->pk_raw.len <= bits / 8 + kRsaKeyFramingBytes)
-		return true;
-	snprintf(text, sizeof(text), "%d", (int)bits);
-	return refuse(fault, "badKey", &certificate->subject, text);
 }
 
 static bool checkUse(const mbedtls_x509_crt *certificate, unsigned usage, PortholeTlsFault *fault)
@@ -46,19 +25,23 @@ static bool checkUse(const mbedtls_x509_crt *certificate, unsigned usage, Portho
 		return refuse(fault, "keyUsage", &certificate->subject, "");
 	if (mbedtls_x509_crt_check_extended_key_usage(certificate, MBEDTLS_OID_SERVER_AUTH, MBEDTLS_OID_SIZE(MBEDTLS_OID_SERVER_AUTH)))
 		return refuse(fault, "notForServers", &certificate->subject, "");
-	return checkKey(certificate, fault);
+	return portholeTlsCheckKey(certificate, kLeastRsaBits, fault);
 }
 
 static bool verify(mbedtls_x509_crt *child, mbedtls_x509_crt *issuer, PortholeTlsFault *fault)
 {
 	mbedtls_x509_crt *afterChild = child->next, *afterIssuer = issuer->next;
+	mbedtls_x509_name subject = issuer->subject;
 	char issuerName[kShownNameBytes];
 	uint32_t flags;
 	int result;
 
 	/* The library takes lists, and is to see these two alone. */
 	child->next = issuer->next = NULL;
+	/* The names are known to be the same, but the library allows fewer ways to write one. */
+	issuer->subject = child->issuer;
 	result = mbedtls_x509_crt_verify(child, issuer, NULL, NULL, &flags, NULL, NULL);
+	issuer->subject = subject;
 	child->next = afterChild;
 	issuer->next = afterIssuer;
 	if (!result)
@@ -79,7 +62,7 @@ static bool checkLink(Search *search, mbedtls_x509_crt *issuer, bool isRoot, con
 	for (int index = search->current; index >= 0; index = search->reached[index].signee) {
 		const mbedtls_x509_crt *below = path[length++] = search->reached[index].certificate;
 		/* A CA that signs its own next key does not lengthen the path. */
-		casBelow += index > 0 && !isSameBuffer(&below->subject_raw, &below->issuer_raw);
+		casBelow += index > 0 && !portholeTlsIsSameName(&below->subject_raw, &below->issuer_raw);
 	}
 	if (!issuer->MBEDTLS_PRIVATE(ca_istrue) && !(isRoot && issuer->version == 1))
 		return refuse(fault, "notCa", &issuer->subject, "");
@@ -103,7 +86,7 @@ static bool isReached(const Search *search, const mbedtls_x509_crt *certificate)
 static mbedtls_x509_crt *nextCandidate(Search *search, const mbedtls_x509_crt *child)
 {
 	while ((search->candidate = search->candidate->next)) {
-		if (isSameBuffer(&search->candidate->subject_raw, &child->issuer_raw) && !isReached(search, search->candidate))
+		if (portholeTlsIsSameName(&search->candidate->subject_raw, &child->issuer_raw) && !isReached(search, search->candidate))
 			break;
 	}
 	return search->candidate;
@@ -157,7 +140,7 @@ Verdict portholeTlsSearch(Search *search, mbedtls_x509_crt *leaf, const char *ho
 	search->areRootsDone = false;
 	if (++search->current < search->reachedCount)
 		return kUndecided;
-	refuse(fault, "unknownRoot", &child->issuer, search->unreadable);
+	refuse(fault, search->hasUnreadableLink ? "badCertificate" : "unknownRoot", &child->issuer, search->unreadable);
 	return kRefused;
 }
 

@@ -7,7 +7,6 @@
 
 #include <strings.h>
 
-#define kSequence (MBEDTLS_ASN1_CONSTRUCTED | MBEDTLS_ASN1_SEQUENCE)
 #define kDnsName 0x82
 #define kAddress 0x87
 #define kDirectoryName 0xa4
@@ -17,8 +16,6 @@
 #define kMaxShownNames 3
 /* Names times constraints, for one CA: both lists are the server's to make long. */
 #define kMaxComparisons 1024
-
-typedef mbedtls_x509_buf Element;
 
 static void showText(const Element *text, char shown[kShownNameBytes])
 {
@@ -96,22 +93,17 @@ bool portholeTlsCheckHost(const mbedtls_x509_crt *leaf, const char *host, Portho
 	return refuse(fault, "wrongName", &leaf->subject, list);
 }
 
-/* Moves the first element of `list` to `element`. */
-static bool take(Element *list, Element *element)
+/* The library refuses a critical extension that it does not know, unless this gives 0. */
+static int allowNameConstraints(void *context, const mbedtls_x509_crt *certificate, const mbedtls_x509_buf *oid,
+	int isCritical, const unsigned char *start, const unsigned char *end)
 {
-	uint8_t *at, *end;
+	(void)context, (void)certificate, (void)isCritical, (void)start, (void)end;
+	return MBEDTLS_OID_CMP(MBEDTLS_OID_NAME_CONSTRAINTS, oid) ? MBEDTLS_ERR_X509_INVALID_EXTENSIONS : 0;
+}
 
-	if (!list->len)
-		return false;
-	at = list->p + 1;
-	end = list->p + list->len;
-	if (mbedtls_asn1_get_len(&at, end, &element->len))
-		return false;
-	element->tag = list->p[0];
-	element->p = at;
-	list->p = at + element->len;
-	list->len = (size_t)(end - list->p);
-	return true;
+int portholeTlsParse(mbedtls_x509_crt *list, const uint8_t *der, size_t size, bool makesCopy)
+{
+	return mbedtls_x509_crt_parse_der_with_ext_cb(list, der, size, makesCopy, allowNameConstraints, NULL);
 }
 
 /* The library has checked the shape of the list of extensions, but not what is in this one. */
@@ -119,22 +111,19 @@ static bool findConstraints(const mbedtls_x509_crt *ca, Element *value)
 {
 	Element outer = ca->v3_ext, extensions, extension, oid;
 
-	if (!take(&outer, &extensions))
+	if (!takeElement(&outer, &extensions))
 		return false;
-	while (take(&extensions, &extension)) {
-		if (take(&extension, &oid) && !MBEDTLS_OID_CMP(MBEDTLS_OID_NAME_CONSTRAINTS, &oid))
-			return take(&extension, value) && (value->tag != MBEDTLS_ASN1_BOOLEAN || take(&extension, value));
+	while (takeElement(&extensions, &extension)) {
+		if (takeElement(&extension, &oid) && !MBEDTLS_OID_CMP(MBEDTLS_OID_NAME_CONSTRAINTS, &oid))
+			return takeElement(&extension, value) && (value->tag != MBEDTLS_ASN1_BOOLEAN || takeElement(&extension, value));
 	}
 	return false;
 }
 
 static bool covers(const Element *base, const Element *name)
 {
-	if (base->tag == kDirectoryName) {
-		Element outer = *base, other = *name, prefix, parts;
-		return take(&outer, &prefix) && take(&other, &parts) && parts.len >= prefix.len &&
-			!memcmp(parts.p, prefix.p, prefix.len);
-	}
+	if (base->tag == kDirectoryName)
+		return portholeTlsIsNameUnder(name, base);
 	if (base->tag == kAddress) {
 		/* An address, and then its mask. */
 		bool isInside = base->len == 2 * name->len;
@@ -152,13 +141,14 @@ static bool allows(Element constraints, const Element *name, int *comparisons)
 	Element lists, list, subtree, base;
 	bool isLimited = false, isPermitted = false;
 
-	if (!take(&constraints, &lists) || lists.tag != kSequence)
+	if (!takeElement(&constraints, &lists) || lists.tag != kSequence)
 		return false;
 	while (lists.len) {
-		if (!take(&lists, &list) || (list.tag != kPermitted && list.tag != kExcluded))
+		if (!takeElement(&lists, &list) || (list.tag != kPermitted && list.tag != kExcluded))
 			return false;
 		while (list.len) {
-			if (!take(&list, &subtree) || !take(&subtree, &base) || subtree.len || ++*comparisons > kMaxComparisons)
+			if (!takeElement(&list, &subtree) || !takeElement(&subtree, &base) || subtree.len ||
+				++*comparisons > kMaxComparisons)
 				return false;
 			if (base.tag != name->tag)
 				continue;

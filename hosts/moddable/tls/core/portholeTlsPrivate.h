@@ -24,6 +24,36 @@
 	#define MBEDTLS_PRIVATE(member) member
 #endif
 
+/* A run of bytes: the content of a DER element, with its tag, or elements one after another. */
+typedef mbedtls_x509_buf Element;
+
+#define kSequence (MBEDTLS_ASN1_CONSTRUCTED | MBEDTLS_ASN1_SEQUENCE)
+
+/* Moves the first element of `list` to `element`. */
+static inline bool takeElement(Element *list, Element *element)
+{
+	uint8_t *at, *end;
+
+	if (!list->len)
+		return false;
+	at = list->p + 1;
+	end = list->p + list->len;
+	if (mbedtls_asn1_get_len(&at, end, &element->len))
+		return false;
+	element->tag = list->p[0];
+	element->p = at;
+	list->p = at + element->len;
+	list->len = (size_t)(end - list->p);
+	return true;
+}
+
+static inline void dropCertificates(mbedtls_x509_crt **list)
+{
+	mbedtls_x509_crt_free(*list);
+	mbedtls_free(*list);
+	*list = NULL;
+}
+
 /* Memory: portholeTlsMemory.c */
 
 typedef struct {
@@ -34,6 +64,24 @@ typedef struct {
 
 /* Until the next call, what the library allocates and frees in this task goes to `account`, which may be NULL. */
 void portholeTlsCharge(Account *account);
+
+/* The Certificate message: portholeTlsMessage.c */
+
+/* As mbedtls_ssl_handshake_step, in the state MBEDTLS_SSL_SERVER_CERTIFICATE. Notes if it left a certificate out. */
+int portholeTlsReadChain(mbedtls_ssl_context *ssl, bool isTls12, bool *hasUnreadable);
+
+/* Subjects and issuers: portholeTlsDirectory.c. Each name is its whole DER, as in `subject_raw`. */
+
+bool portholeTlsIsSameName(const Element *one, const Element *other);
+bool portholeTlsIsNameUnder(const Element *name, const Element *base);
+
+/* Keys: portholeTlsKeys.c */
+
+#define kLeastRsaBits 2048
+/* Many a printer has no larger key, and its owner has chosen it. Keys of up to 829 bits have been broken in public. */
+#define kLeastPinnedRsaBits 1024
+
+bool portholeTlsCheckKey(const mbedtls_x509_crt *certificate, size_t leastRsaBits, PortholeTlsFault *fault);
 
 /* Roots: portholeTlsRoots.c */
 
@@ -54,6 +102,8 @@ void portholeTlsFreeRoot(Root *root);
 
 /* Names: portholeTlsNames.c. A check that gives false has filled in `fault`. */
 
+/* Adds a certificate to `list`, and allows it the name constraints that this file enforces. Gives the library's code. */
+int portholeTlsParse(mbedtls_x509_crt *list, const uint8_t *der, size_t size, bool makesCopy);
 bool portholeTlsIsAddress(const char *host);
 bool portholeTlsCheckHost(const mbedtls_x509_crt *leaf, const char *host, PortholeTlsFault *fault);
 /* `path` is what lies below `ca`, with the leaf last. */
@@ -98,6 +148,8 @@ typedef struct {
 	mbedtls_x509_crt *candidate;
 	/* The name of a source of roots that is damaged. The others count all the same. */
 	char unreadable[kShownNameBytes];
+	/* The server sent a certificate that could not be read, which may be the missing link. */
+	bool hasUnreadableLink;
 } Search;
 
 typedef enum { kUndecided, kTrusted, kRefused } Verdict;

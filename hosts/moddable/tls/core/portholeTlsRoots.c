@@ -4,7 +4,9 @@
 
 #include "mbedtls/base64.h"
 
-#define kSequence (MBEDTLS_ASN1_CONSTRUCTED | MBEDTLS_ASN1_SEQUENCE)
+#define kVersion 0xa0
+/* The serial number, the algorithm, the issuer and the dates. */
+#define kFieldsBeforeSubject 4
 #define kPemBegin "-----BEGIN CERTIFICATE-----"
 #define kPemEnd "-----END CERTIFICATE-----"
 
@@ -33,25 +35,31 @@ static size_t certificateBytes(const uint8_t *start, const uint8_t *end)
 	return mbedtls_asn1_get_tag(&at, end, &size, kSequence) ? 0 : (size_t)(at - start) + size;
 }
 
-/* The library refuses a critical extension that it does not know. portholeTlsNames.c enforces this one. */
-static int allowNameConstraints(void *context, const mbedtls_x509_crt *certificate, const mbedtls_x509_buf *oid,
-	int isCritical, const unsigned char *start, const unsigned char *end)
+/* Far cheaper than parsing the certificate. `subject` is left with the fields from that one on. */
+static bool findSubject(Element der, Element *subject)
 {
-	(void)context, (void)certificate, (void)isCritical, (void)start, (void)end;
-	return MBEDTLS_OID_CMP(MBEDTLS_OID_NAME_CONSTRAINTS, oid) ? MBEDTLS_ERR_X509_INVALID_EXTENSIONS : 0;
+	Element certificate, field;
+
+	if (!takeElement(&der, &certificate) || !takeElement(&certificate, subject) || !subject->len)
+		return false;
+	for (int left = kFieldsBeforeSubject + (subject->p[0] == kVersion); left; left--) {
+		if (!takeElement(subject, &field))
+			return false;
+	}
+	return true;
 }
 
 static bool consider(Lookup *lookup, const uint8_t *der, size_t size)
 {
-	const mbedtls_x509_buf *name = &lookup->child->issuer_raw;
 	mbedtls_x509_crt *certificate = &lookup->root->certificate;
+	Element subject;
 
-	/* Far cheaper than parsing, and it rules out nearly all. */
-	if (!find(der, der + size, name->p, name->len))
+	if (findSubject((Element){ .p = (uint8_t *)der, .len = size }, &subject) &&
+		!portholeTlsIsSameName(&subject, &lookup->child->issuer_raw))
 		return false;
-	if (mbedtls_x509_crt_parse_der_with_ext_cb(certificate, der, size, false, allowNameConstraints, NULL))
+	if (portholeTlsParse(certificate, der, size, false))
 		lookup->isDamaged = true;
-	else if (isSameBuffer(&certificate->subject_raw, name) && !lookup->skip--)
+	else if (portholeTlsIsSameName(&certificate->subject_raw, &lookup->child->issuer_raw) && !lookup->skip--)
 		return true;
 	mbedtls_x509_crt_free(certificate);
 	mbedtls_x509_crt_init(certificate);
@@ -127,6 +135,7 @@ static bool considerKey(Lookup *lookup, const uint8_t *key, size_t size)
 		return false;
 	}
 	certificate->version = 1;
+	certificate->pk_raw = (Element){ .p = (uint8_t *)key, .len = size };
 	certificate->subject = lookup->child->issuer;
 	certificate->subject_raw = lookup->child->issuer_raw;
 	certificate->valid_to.year = 9999;
@@ -148,7 +157,7 @@ static bool searchBundle(Lookup *lookup, const uint8_t *bundle, size_t size)
 		size_t keyBytes = bundle[at + 2] | (size_t)bundle[at + 3] << 8;
 
 		at += 4 + name.len + keyBytes;
-		if (at <= size && isSameBuffer(&name, wanted) && !lookup->skip--)
+		if (at <= size && portholeTlsIsSameName(&name, wanted) && !lookup->skip--)
 			return considerKey(lookup, name.p + name.len, keyBytes);
 	}
 	lookup->isDamaged |= at != size;
