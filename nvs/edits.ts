@@ -43,8 +43,9 @@ const CLAW = { namespace: "app", key: "http_allow_ls" };
 export const EDITS: readonly Edit[] = [
   { option: "unset", argument: "key", description: "remove a key of the namespace", prepare: unset },
   { option: "from-claw", description: "make the allowlist from ESP-Claw's", prepare: () => importClawList },
-  ...listEdits("allow", KEY.allowlist),
-  ...listEdits("block", KEY.blocklist),
+  ...listEdits("allow", KEY.allowlist, "the allowlist"),
+  ...listEdits("app-hosts", KEY.appHosts, "the app's own hosts"),
+  ...listEdits("block", KEY.blocklist, "the blocklist"),
   {
     option: "limits",
     argument: "limits",
@@ -139,7 +140,7 @@ function checkEntries(entries: string[]): string {
   return checkList(entries.join(","));
 }
 
-function listEdits(word: string, key: string): Edit[] {
+function listEdits(word: string, key: string, name: string): Edit[] {
   const revise = (target: Target, change: (entries: string[]) => string[]): void => {
     const entries = splitList(target.image.getText(target.namespace, key) ?? "");
     store(key, checkEntries(change(entries)))(target);
@@ -149,19 +150,19 @@ function listEdits(word: string, key: string): Edit[] {
       option: word,
       argument: "list",
       key,
-      description: `replace the ${word}list: entries, @FILE or -`,
+      description: `replace ${name}: entries, @FILE or -`,
       prepare: (list) => store(key, checkEntries(splitList(list))),
     },
     {
       option: `remove-${word}`,
       argument: "list",
-      description: `take entries off the ${word}list`,
-      prepare: (list) => (target) => revise(target, (entries) => without(entries, splitList(list), word)),
+      description: `take entries off ${name}`,
+      prepare: (list) => (target) => revise(target, (entries) => without(entries, splitList(list), name)),
     },
     {
       option: `add-${word}`,
       argument: "list",
-      description: `add entries to the ${word}list`,
+      description: `add entries to ${name}`,
       prepare(list) {
         const added = splitList(list);
         checkEntries(added);
@@ -185,9 +186,9 @@ function distinct(entries: string[]): string[] {
 }
 
 /** An entry that is not there is an error: after a typo, the owner would think that a host was gone. */
-function without(entries: string[], removed: string[], word: string): string[] {
+function without(entries: string[], removed: string[], name: string): string[] {
   const absent = removed.find((entry) => !entries.some((other) => sameEntry(entry, other)));
-  if (absent !== undefined) throw new Error(`${quote(absent)} is not an entry of the ${word}list.`);
+  if (absent !== undefined) throw new Error(`${quote(absent)} is not an entry of ${name}.`);
   return entries.filter((entry) => !removed.some((other) => sameEntry(entry, other)));
 }
 

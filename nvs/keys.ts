@@ -3,7 +3,7 @@ import { parseCredential } from "../modules/credentials/credential";
 import { CREDENTIAL_KEYS } from "../modules/credentials/store";
 import { LIMITS_KEY, parseLimits } from "../modules/policy/limits";
 import { checkList, MAX_LIST_CHARS } from "../modules/policy/list";
-import { ALLOWLIST_KEY, BLOCKLIST_KEY, CODE_PAGES_KEY } from "../modules/policy/stored";
+import { ALLOWLIST_KEY, APP_HOSTS_KEY, BLOCKLIST_KEY, CODE_PAGES_KEY } from "../modules/policy/stored";
 import { KEYS } from "../modules/settings/keys";
 import { PINS_KEY, ROOTS_KEY } from "../modules/tls/trust";
 import { Item } from "./image";
@@ -13,6 +13,7 @@ import { textOf } from "./value";
 /** What the firmware reads. Each is an NVS string. */
 export const KEY = {
   allowlist: ALLOWLIST_KEY,
+  appHosts: APP_HOSTS_KEY,
   blocklist: BLOCKLIST_KEY,
   limits: LIMITS_KEY,
   wifiSsid: KEYS.ssid,
@@ -28,7 +29,7 @@ const SECRET_NAME = /pass|pw|psw|psk|pmk|secret|token|key|cred|auth|priv|bearer|
 const SECRET_TEXT = /PRIVATE KEY|:\/\/[^/\s]*@/;
 
 export function isList(key: string): boolean {
-  return key === KEY.allowlist || key === KEY.blocklist;
+  return key === KEY.allowlist || key === KEY.appHosts || key === KEY.blocklist;
 }
 
 export function isSecret({ namespace, key, value }: Item): boolean {

@@ -12,7 +12,7 @@ import type { Layer, LayerSpec } from "../modules/policy/layer";
 import type { Phase, PhaseSpec } from "../modules/policy/phases";
 import type { Policy } from "../modules/policy/policy";
 import { readEntries, readObject } from "../modules/policy/spec";
-import { ALLOWLIST_KEY } from "../modules/policy/stored";
+import { ALLOWLIST_KEY, APP_HOSTS_KEY } from "../modules/policy/stored";
 import { Porthole } from "../modules/porthole";
 import type { Files, Ports, Settings } from "../modules/ports";
 import { type Faults, POWER_CUT, withFaults } from "./faults/faults";
@@ -28,6 +28,8 @@ export interface AppConfig {
   readonly namespace?: string;
   /** Stands in for the stored allowlist, which is left as it is. */
   readonly allow?: string;
+  /** The same for the app's hosts, which here are the token endpoints. */
+  readonly appHosts?: string;
   readonly policy?: PolicyFile;
   readonly faults?: Faults;
   /** Tells this run from others on the same virtual device. */
@@ -42,12 +44,12 @@ export interface App {
 /** A folder does not wear out, and `porthole audit` may be run beside a device that is running. */
 const AUDIT_DELAY_MS = 1000;
 
-function withAllowlistInMemory(stored: Settings): Settings {
+function withListInMemory(stored: Settings, listKey: string): Settings {
   let list: string | undefined;
   return {
-    get: (namespace, key) => (key === ALLOWLIST_KEY ? list : stored.get(namespace, key)),
-    set: (namespace, key, value) => (key === ALLOWLIST_KEY ? void (list = value) : stored.set(namespace, key, value)),
-    remove: (namespace, key) => (key === ALLOWLIST_KEY ? (list = undefined) : stored.remove(namespace, key)),
+    get: (namespace, key) => (key === listKey ? list : stored.get(namespace, key)),
+    set: (namespace, key, value) => (key === listKey ? void (list = value) : stored.set(namespace, key, value)),
+    remove: (namespace, key) => (key === listKey ? (list = undefined) : stored.remove(namespace, key)),
   };
 }
 
@@ -69,11 +71,14 @@ export function createApp(
   config: AppConfig,
   options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce"> & { readonly auditFiles?: Files },
 ): App {
-  const { namespace, allow, faults, instance } = config;
+  const { namespace, allow, appHosts, faults, instance } = config;
   if (faults) ports = withFaults(ports, faults, () => void options.write(POWER_CUT));
-  const settings = allow === undefined ? ports.settings : withAllowlistInMemory(ports.settings);
+  let { settings } = ports;
+  if (allow !== undefined) settings = withListInMemory(settings, ALLOWLIST_KEY);
+  if (appHosts !== undefined) settings = withListInMemory(settings, APP_HOSTS_KEY);
   const porthole = new Porthole({ ports: { ...ports, settings, instance }, namespace });
   if (allow !== undefined) porthole.setAllowlist(allow);
+  if (appHosts !== undefined) porthole.policy.setAppHosts(appHosts);
   const limits = useLimits(porthole);
   const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
   registerHttpRequestGroup(porthole);

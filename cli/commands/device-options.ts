@@ -16,6 +16,7 @@ export interface DeviceOptions {
   readonly device: string;
   readonly namespace?: string;
   readonly allow?: string;
+  readonly appHosts?: string;
   readonly policy?: string;
   readonly engine: EngineName;
   readonly resolve?: Record<string, string[]>;
@@ -73,6 +74,7 @@ function addVirtualOptions(command: Command): Command {
     .option("--device <dir>", "the virtual device: nvs.bin and flash/", ".porthole")
     .addOption(namespaceOption())
     .option("--allow <list>", "the allowlist for this run only", addEntries)
+    .option("--app-hosts <list>", "the app's own hosts, such as token endpoints, for this run only", addEntries)
     .option("--policy <file>", "layers and phases, as JSON")
     .addOption(new Option("--engine <name>", "what runs the device code").choices(ENGINE_NAMES).default("node"))
     .option("--resolve <name=address>", "a fixed DNS answer; repeatable", addAnswer)
@@ -105,6 +107,7 @@ async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: str
     device: folder,
     namespace,
     allow,
+    appHosts,
     engine,
     resolve: addresses,
     flashSize: flashBytes,
@@ -116,7 +119,7 @@ async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: str
   }
   const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
   const roots = (await Promise.all((options.ca ?? []).map((path) => readRoots(path, io)))).join("");
-  return Session.start({ folder, namespace, allow, policy, engine, addresses, roots, flashBytes, faults, onNotice });
+  return Session.start({ folder, namespace, allow, appHosts, policy, engine, addresses, roots, flashBytes, faults, onNotice });
 }
 
 function joinBoard(port: string, seconds: number | undefined, onNotice: (text: string) => void): Promise<Session> {

@@ -4,7 +4,7 @@ import { policyNotice, withNotice } from "porthole/notice/notice";
 import { History, openai } from "porthole/providers/index";
 
 export interface AgentOptions {
-  /** The chat completions URL. Its host has to be on the allowlist. */
+  /** The chat completions URL. Its host belongs in `http_app_hosts`, where the model's calls cannot reach it. */
   readonly endpoint: string;
   readonly model: string;
   /** Is given the model's words as they come. Without it, they are gathered in the heap for the result. */

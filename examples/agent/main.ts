@@ -1,4 +1,4 @@
-// The agent as a Moddable app. The allowlist and the key are in NVS; the rest is `config` in manifest.json.
+// The agent as a Moddable app. The allowlist, the app's hosts and the key are in NVS; the rest is `config` in manifest.json.
 import config from "mc/config";
 import { useCredentials } from "porthole/credentials/credentials";
 import { Porthole, registerHttpRequestGroup } from "porthole/index";

@@ -1,4 +1,4 @@
-// `npm run agent`: the agent on the simulator's virtual device, whose NVS image holds the allowlist and the key.
+// `npm run agent`: the agent on the simulator's virtual device, whose NVS image holds the lists of hosts and the key.
 import { Command } from "commander";
 import { printable } from "../../cli/io";
 import { createNodePorts, Porthole, registerHttpRequestGroup, useCredentials } from "../../hosts/node/index";
@@ -27,7 +27,7 @@ async function main(prompt: string, { endpoint, model, device: folder }: Options
     await runAgent(porthole, prompt, { endpoint, model, context, onText });
     console.log();
   } finally {
-    porthole.close();
+    await porthole.close();
     device.close();
   }
 }

@@ -3,7 +3,7 @@ import { describePolicy } from "../notice/describe";
 import type { Layer } from "../policy/layer";
 import { MAX_LIST_CHARS, parseList } from "../policy/list";
 import type { Phase } from "../policy/phases";
-import { ALLOWLIST_KEY, BLOCKLIST_KEY } from "../policy/stored";
+import { ALLOWLIST_KEY, APP_HOSTS_KEY, BLOCKLIST_KEY } from "../policy/stored";
 import type { Porthole } from "../porthole";
 
 /** An owner's command. It gets the request's other members, and throws a `Failure` to refuse. */
@@ -33,10 +33,14 @@ export function builtInCommands(porthole: Porthole, layer?: Layer): Record<strin
   const { policy, registry, audit } = porthole;
   return {
     allowlist: listCommand(porthole, ALLOWLIST_KEY, (text) => policy.setAllowlist(text)),
+    app_hosts: listCommand(porthole, APP_HOSTS_KEY, (text) => policy.setAppHosts(text)),
     blocklist: listCommand(porthole, BLOCKLIST_KEY, (text) => policy.setBlocklist(text)),
-    policy({ address, ...request }) {
+    policy({ address, caller = "model", ...request }) {
       const target = argument(request, "check");
-      return target === undefined ? describePolicy(policy, layer) : policy.check(target, layer, address as string);
+      if (caller !== "model" && caller !== "app") throw invalidInput('"caller" is "model" or "app".', "Send one.");
+      if (target === undefined) return describePolicy(policy, layer);
+      // The console's layer is for tool calls, and does not hold the app's own requests.
+      return policy.check(target, caller === "app" ? undefined : layer, address as string, caller);
     },
     phase(request) {
       const phase = argument(request, "set");

@@ -8,7 +8,7 @@ import type { Budget } from "../memory/budget";
 import type { Measure } from "../policy/limits";
 import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
-import { type Decision, judge } from "../policy/rules";
+import { type Decision, judge, type Rules } from "../policy/rules";
 import type { Ports } from "../ports";
 import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../url/address";
 import { Connection, connectionFailed } from "./connection";
@@ -51,7 +51,7 @@ export class Gate {
 
   constructor(
     /** @internal */ readonly ports: Ports,
-    /** @internal */ readonly policy: Policy,
+    private readonly policy: Policy,
     budget: Budget,
     private readonly audit: Audit,
     private readonly onEvent?: EventListener,
@@ -65,7 +65,7 @@ export class Gate {
   admit(call: Call, target: Target, method?: string): Admission {
     const { name: host, port, path } = target;
     call.admission = undefined;
-    const rules = this.policy.rules(call.context.layer, target);
+    const rules = this.rulesFor(call, target);
     this.record(call, { method, host: call.shown(host), port, path: path && call.shown(path) });
     this.enforce(call, judge(rules, target));
     this.count(call, isWriting(method ?? ""), true);
@@ -105,6 +105,11 @@ export class Gate {
     entry.code = failure.code;
     notify(this.onEvent, { type: "refusal", ...entry, reason: call.shown(failure.message) }, call.context);
     return failure;
+  }
+
+  /** @internal */
+  rulesFor({ context }: Call, target: Target): Rules {
+    return this.policy.rules(context.layer, target, context.caller);
   }
 
   /** @internal */
@@ -169,7 +174,7 @@ class Admitted implements Admission {
     const { gate, call } = this;
     if (call.aborted) return;
     try {
-      const decision = judge(gate.policy.rules(call.context.layer, this.target), this.target, this.address);
+      const decision = judge(gate.rulesFor(call, this.target), this.target, this.address);
       if (!decision.allowed) gate.enforce(call, decision);
     } catch (error) {
       call.abort(asFailure(error));
@@ -193,7 +198,7 @@ class Admitted implements Admission {
       throw new Failure("ConnectionFailed", message, "Use a host with an IPv4 address.");
     }
     // Read again, not kept: long lists take more of a chip's heap than all the rest of a call that waits.
-    const rules = target.address ? [] : gate.policy.rules(call.context.layer, target);
+    const rules = target.address ? [] : gate.rulesFor(call, target);
     const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];

@@ -11,6 +11,8 @@ export interface PolicyDescription {
   readonly phase: Phase;
   readonly allowed: string[];
   readonly blocked: string[];
+  /** Those of the app's hosts that its own requests can reach, if there are any. */
+  readonly appHosts?: string[];
   /** Entries of layers that count for nothing, since the level above does not cover them. */
   readonly dropped: { readonly layer: string; readonly entry: string }[];
   /** What is wrong with the stored lists and limits. */
@@ -20,10 +22,17 @@ export interface PolicyDescription {
   readonly notice?: string;
 }
 
+/** Apart, so that a chip's heap does not hold both sets of rules at once. */
+function describeAppHosts(policy: Policy): { hosts: string[]; problems: readonly string[] } {
+  const rules = policy.appHostRules();
+  return { hosts: effectivePatterns(rules).allowed.map(formatPattern), problems: rules[0].problems ?? [] };
+}
+
 export function describePolicy(policy: Policy, layer?: Layer): PolicyDescription {
+  const app = describeAppHosts(policy);
   const rules = policy.rules(layer);
   const effective = effectivePatterns(rules);
-  const problems = rules.flatMap((level) => level.problems ?? []);
+  const problems = rules.flatMap((level) => level.problems ?? []).concat(app.problems);
   let limits: Usage[] = [];
   try {
     limits = policy.limiter?.usage(layer) ?? [];
@@ -34,6 +43,7 @@ export function describePolicy(policy: Policy, layer?: Layer): PolicyDescription
     phase: policy.phases.current,
     allowed: effective.allowed.map(formatPattern),
     blocked: effective.blocked.map(formatPattern),
+    ...(app.hosts.length > 0 && { appHosts: app.hosts }),
     dropped: rules.flatMap(({ name, dropped = [] }) => dropped.map(({ entry }) => ({ layer: name, entry }))),
     problems,
     ...(limits.length > 0 && { limits }),

@@ -4,16 +4,22 @@ import { parseAddress } from "../url/address";
 import { Layer, type PolicyOwner } from "./layer";
 import type { Limiter } from "./limits";
 import { checkList } from "./list";
-import { blocks, type Target } from "./match";
+import { allows, blocks, type Target } from "./match";
 import type { Pattern } from "./pattern";
 import { Phases } from "./phases";
 import { type Decision, judge, type Level, type Rules } from "./rules";
 import { badPolicy } from "./spec";
-import { ALLOWLIST_KEY, BLOCKLIST_KEY, StoredList } from "./stored";
+import { ALLOWLIST_KEY, APP_HOSTS_KEY, BLOCKLIST_KEY, StoredList } from "./stored";
 import { parseTarget } from "./target";
 
 /** A host that has a credential. With `placeholder`, the secret goes where a URL's path has that name in braces. */
 export type SignedHost = Pattern & { readonly placeholder?: string };
+
+/** Whose request is judged. Only the app's may go to the app's hosts. */
+export type Caller = "app" | "model";
+
+/** The outermost level, which says what may be reached at all. */
+type OwnersList = Required<Pick<Level, "name" | "allowed" | "problems">>;
 
 /** The stored lists, the layers under them and the phase. */
 export class Policy implements PolicyOwner {
@@ -25,6 +31,7 @@ export class Policy implements PolicyOwner {
   /** @internal Set by `useLimits`. */
   limiter?: Limiter;
   private readonly allowlist: StoredList;
+  private readonly appHosts: StoredList;
   private readonly blocklist: StoredList;
 
   constructor(
@@ -34,6 +41,7 @@ export class Policy implements PolicyOwner {
     readonly changed: () => void,
   ) {
     this.allowlist = new StoredList(settings, namespace, ALLOWLIST_KEY, ipv6);
+    this.appHosts = new StoredList(settings, namespace, APP_HOSTS_KEY, ipv6);
     this.blocklist = new StoredList(settings, namespace, BLOCKLIST_KEY, true);
   }
 
@@ -42,33 +50,64 @@ export class Policy implements PolicyOwner {
     this.store(ALLOWLIST_KEY, checkList(text, this.ipv6));
   }
 
+  /** The same for the hosts that only the app's own requests and token requests may reach. */
+  setAppHosts(text: string): void {
+    this.store(APP_HOSTS_KEY, checkList(text, this.ipv6));
+  }
+
   setBlocklist(text: string): void {
     this.store(BLOCKLIST_KEY, checkList(text));
   }
 
-  /** With `target`, they are for judging that alone, and may leave out the blocked names that are not its own, to save heap. */
-  rules(layer: Layer = this.device, target?: Target): Rules {
+  /** With `target`, they are for judging that alone, and may leave out the names that are not its own, to save heap. */
+  rules(layer: Layer = this.device, target?: Target, caller?: Caller): Rules {
     if (!(layer instanceof Layer) || layer.owner !== this) {
       throw badPolicy("The call's layer is not one of this device's.", "Only the device's owner can fix this.");
     }
-    const allowlist = this.allowlist.read();
+    const { patterns, problems } = this.allowlist.read();
+    const allowlist = { name: "allowlist", allowed: patterns, problems };
+    return this.rulesUnder(caller === "app" ? this.withAppHosts(allowlist, target) : allowlist, layer, target);
+  }
+
+  /** @internal The rules for the app's hosts without the allowlist, to show to the owner. */
+  appHostRules(): Rules {
+    const { patterns, problems } = this.appHosts.read();
+    return this.rulesUnder({ name: "app hosts", allowed: patterns, problems }, this.device);
+  }
+
+  /**
+   * Whether a URL, `host` or `host:port` passes, without touching the network. `address` stands in for DNS.
+   * The request is the model's unless `caller` is `app`.
+   */
+  check(target: string, layer?: Layer, address?: string, caller?: Caller): Decision {
+    const parsed = parseTarget(target);
+    const resolved = parsed.address ?? (address ? parseAddress(address) : undefined);
+    return judge(this.rules(layer, undefined, caller), parsed, resolved);
+  }
+
+  private withAppHosts(allowlist: OwnersList, target?: Target): OwnersList {
+    const mayAllow = target && ((pattern: Pattern): boolean => !!pattern.address || allows(pattern, target));
+    const { patterns, problems } = this.appHosts.read(mayAllow);
+    if (!patterns.length && !problems.length) return allowlist;
+    return {
+      name: "allowlist or app hosts",
+      allowed: [...patterns, ...allowlist.allowed],
+      problems: [...problems, ...allowlist.problems],
+    };
+  }
+
+  private rulesUnder(list: OwnersList, layer: Layer, target?: Target): Rules {
     const mayBlock = target && ((pattern: Pattern): boolean => !!pattern.address || blocks(pattern, target));
     const { patterns: blocked, problems } = this.blocklist.read(mayBlock);
     const levels: Level[] = [
-      { name: "allowlist", allowed: allowlist.patterns, problems: allowlist.problems },
+      list,
       // A blocklist that is not understood in full might have blocked anything.
       { name: "blocklist", allowed: problems.length ? [] : undefined, blocked, problems },
-      ...Layer.levels(layer, allowlist.patterns),
+      ...Layer.levels(layer, list.allowed),
     ];
     const phase = this.phases.level;
     if (phase) levels.push(phase);
     return levels;
-  }
-
-  /** Whether a URL, `host` or `host:port` passes, without touching the network. `address` stands in for DNS. */
-  check(target: string, layer?: Layer, address?: string): Decision {
-    const parsed = parseTarget(target);
-    return judge(this.rules(layer), parsed, parsed.address ?? (address ? parseAddress(address) : undefined));
   }
 
   private store(key: string, list: string): void {

@@ -14,7 +14,7 @@ export interface Level {
   readonly problems?: readonly string[];
 }
 
-/** The policy for one call at one moment, outermost level first. That one is the allowlist. */
+/** The policy for one call at one moment, outermost level first. That one is the allowlist, with the app's hosts for the app. */
 export type Rules = readonly Level[];
 
 export interface Decision {
@@ -97,7 +97,7 @@ export function judge(rules: Rules, target: Target, resolved?: Address): Decisio
   }
   if (kind !== "public" && !findOwnersWord(rules[0].allowed ?? [], target, address as Address, kind)) {
     const needed = target.address ? "that address" : "both that name and that address";
-    const reason = `${subject()} ${kind} address, and the allowlist would have to list ${needed}.`;
+    const reason = `${subject()} ${kind} address, and the ${rules[0].name} would have to list ${needed}.`;
     return refusal("AddressNotAllowed", rules[0].name, reason);
   }
   return { allowed: true, layer, entry, reason: `${label(target)} is allowed by "${entry}" in the ${layer}.` };

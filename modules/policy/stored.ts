@@ -6,6 +6,7 @@ import type { Pattern } from "./pattern";
 
 export const DEFAULT_NAMESPACE = "app";
 export const ALLOWLIST_KEY = "http_allowlist";
+export const APP_HOSTS_KEY = "http_app_hosts";
 export const BLOCKLIST_KEY = "http_blocklist";
 /** "1" lets `web_fetch` read a URL that names code, if the reply is an HTML page. NVS allows 15 characters. */
 export const CODE_PAGES_KEY = "fetch_codepages";
