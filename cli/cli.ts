@@ -10,6 +10,7 @@ import { addNvsCommand } from "./commands/nvs";
 import { addPolicyCommand } from "./commands/policy";
 import { addProvisionCommand } from "./commands/provision";
 import { addToolsCommand } from "./commands/tools";
+import { Interrupted } from "./interrupt";
 import { type Io, printable, UsageError } from "./io";
 
 const COMMANDS = [
@@ -62,6 +63,7 @@ export async function main(args: string[], streams: Io): Promise<number> {
     return Number(io.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode ? 2 : 0;
+    if (error instanceof Interrupted) return 1;
     io.stderr.write(oneLine(`error: ${messageOf(error)} ${error instanceof Failure ? error.hint : ""}`));
     return error instanceof UsageError || (error instanceof Failure && error.code === "InvalidPolicy") ? 2 : 1;
   }

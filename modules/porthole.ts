@@ -35,7 +35,9 @@ export class Porthole {
   /** For tool groups. */
   readonly client: Client;
   private readonly parts: Closable[] = [];
-  private isClosing = false;
+  /** Set from `close` until no call is left. */
+  private closing?: Promise<void>;
+  private onClosed?: () => void;
 
   constructor({ ports, namespace = DEFAULT_NAMESPACE, onEvent, approve }: PortholeOptions) {
     this.ports = ports;
@@ -80,13 +82,19 @@ export class Porthole {
     this.policy.setAllowlist(text);
   }
 
-  /** Cancels every call, closes the idle connection, and stores the audit and the counts of limits. Later calls work as before. */
-  close(): void {
+  /**
+   * Cancels every call, closes the idle connection, and stores the audit and the counts of limits. Later calls work as before.
+   * Resolves once no call is left. Wait for that before an exit or a sleep: a token renewal that has been sent goes on.
+   */
+  close(): Promise<void> {
     this.registry.cancel();
     this.client.gate.pool.close();
-    // Cancelled calls end in a later job, and have to be stored too.
-    this.isClosing = this.registry.calls.length > 0;
     for (const part of this.parts) part.close();
+    // Cancelled calls end in a later job, and have to be stored too.
+    if (this.registry.calls.length) return (this.closing ??= new Promise((resolve) => (this.onClosed = resolve)));
+    this.onClosed?.();
+    this.closing = this.onClosed = undefined;
+    return Promise.resolve();
   }
 
   /** @internal For an optional part that has something to store. */
@@ -99,7 +107,7 @@ export class Porthole {
     const { audit } = this;
     const decision = code ? "refused" : "allowed";
     audit.complete(call, call.audit ?? { time: this.ports.now(), tool: call.tool, host: "", decision, bytes: 0, code });
-    if (this.isClosing && !this.registry.calls.length) this.close();
+    if (this.closing && !this.registry.calls.length) void this.close();
   }
 
   private reviewCalls(): void {

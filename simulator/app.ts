@@ -39,6 +39,8 @@ export interface AppConfig {
 export interface App {
   readonly porthole: Porthole;
   readonly console: Console;
+  /** Ends every call, and resolves once all is stored. Calls `onRenewing` if a token renewal has to finish first. */
+  stop(onRenewing: () => void): Promise<void>;
 }
 
 /** A folder does not wear out, and `porthole audit` may be run beside a device that is running. */
@@ -92,5 +94,11 @@ export function createApp(
     audit: auditCommand(porthole, useAuditLog(porthole, { delayMs: AUDIT_DELAY_MS, files: options.auditFiles })),
     ...options.commands,
   };
-  return { porthole, console: new Console({ ...options, commands, porthole, layer }) };
+  const console = new Console({ ...options, commands, porthole, layer });
+  function stop(onRenewing: () => void): Promise<void> {
+    console.cancel();
+    if (porthole.registry.calls.some((call) => !call.aborted)) onRenewing();
+    return porthole.close();
+  }
+  return { porthole, console, stop };
 }

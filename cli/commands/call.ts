@@ -13,16 +13,11 @@ export async function warnOfStoredProblems(session: Session, io: Io): Promise<vo
 async function call(tool: string, source: string, options: DeviceOptions & { verbose?: true }, io: Io): Promise<void> {
   const input = source === "-" || source.startsWith("@") ? await readText(source.replace(/^@/, ""), io) : source;
   const reporter = new Reporter(io, options.verbose);
-  const interrupt = new AbortController();
-  const cancel = (): void => interrupt.abort();
-  const result = await withDevice(options, io, async (session) => {
+  const result = await withDevice(options, io, async (session, signal) => {
     await warnOfStoredProblems(session, io);
-    process.once("SIGINT", cancel).once("SIGTERM", cancel);
-    return session.request({ tool, input, ...reporter.wanted }, { onEvent: reporter.show, signal: interrupt.signal });
-  }).finally(() => {
-    process.off("SIGINT", cancel).off("SIGTERM", cancel);
-    reporter.clear();
-  });
+    signal.throwIfAborted();
+    return session.request({ tool, input, ...reporter.wanted }, { onEvent: reporter.show, signal });
+  }).finally(() => reporter.clear());
   printJson(io, result);
   io.exitCode = result.error ? 1 : 0;
 }

@@ -23,9 +23,10 @@ function expand(line: string, tools: string[]): string {
   return JSON.stringify({ command: name, ...(objectIn(rest) ?? (key && { [key]: given })) });
 }
 
-async function converse(session: Session, verbose: boolean, io: Io): Promise<void> {
+async function converse(session: Session, verbose: boolean, io: Io, signal: AbortSignal): Promise<void> {
   await warnOfStoredProblems(session, io);
   const tools = (await ask<{ tools: { name: string }[] }>(session, { command: "tools" })).tools.map((it) => it.name);
+  signal.throwIfAborted();
   const terminal = !!(io.stdin.isTTY && io.stdout.isTTY);
   const lines = createInterface({ input: io.stdin, output: terminal ? io.stdout : undefined, terminal });
   const reporter = new Reporter(io);
@@ -42,12 +43,14 @@ async function converse(session: Session, verbose: boolean, io: Io): Promise<voi
       if (--unanswered === 0 && prompting) lines.prompt(true);
       wake();
     },
-    onStop(error) {
-      crash = error;
-      lines.close();
-      wake();
-    },
+    onStop,
   });
+  signal.addEventListener("abort", () => onStop(signal.reason));
+  function onStop(error: Error): void {
+    crash = error;
+    lines.close();
+    wake();
+  }
   function send(line: string): void {
     unanswered++;
     sendLine(line);
@@ -76,6 +79,6 @@ export function addConsoleCommand(program: Command, io: Io): void {
     .description("talk to the console of the virtual device or a board")
     .option("--verbose", "show each step of each call on stderr")
     .action((options: DeviceOptions & { verbose?: true }) =>
-      withDevice(options, io, (session) => converse(session, !!options.verbose, io)),
+      withDevice(options, io, (session, signal) => converse(session, !!options.verbose, io, signal)),
     );
 }

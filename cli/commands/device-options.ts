@@ -8,6 +8,7 @@ import type { PolicyFile } from "../../simulator/app";
 import { DEFAULT_FLASH_BYTES } from "../../simulator/device";
 import type { Faults } from "../../simulator/faults/faults";
 import { ENGINE_NAMES, type EngineName, Session } from "../../simulator/session";
+import { Interrupt } from "../interrupt";
 import { type Io, printable, readText, UsageError } from "../io";
 import { Board, DEFAULT_SILENCE_MS } from "../port/board";
 import { checked, namespaceOption, parseBytes } from "./nvs-options";
@@ -119,7 +120,19 @@ async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: str
   }
   const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
   const roots = (await Promise.all((options.ca ?? []).map((path) => readRoots(path, io)))).join("");
-  return Session.start({ folder, namespace, allow, appHosts, policy, engine, addresses, roots, flashBytes, faults, onNotice });
+  return Session.start({
+    folder,
+    namespace,
+    allow,
+    appHosts,
+    policy,
+    engine,
+    addresses,
+    roots,
+    flashBytes,
+    faults,
+    onNotice,
+  });
 }
 
 function joinBoard(port: string, seconds: number | undefined, onNotice: (text: string) => void): Promise<Session> {
@@ -128,17 +141,25 @@ function joinBoard(port: string, seconds: number | undefined, onNotice: (text: s
   return Session.join((listener) => Board.connect(port, silenceMs, listener), onNotice);
 }
 
-/** Runs `use` on the device that `options` describe. Afterwards a virtual device is stopped, and a board let go. */
-export async function withDevice<T>(options: DeviceOptions, io: Io, use: (session: Session) => Promise<T>): Promise<T> {
+/**
+ * Runs `use` on the device that `options` describe. Afterwards a virtual device is stopped, and a board let go.
+ * `signal` says that the command has been told to end.
+ */
+export async function withDevice<T>(
+  options: DeviceOptions,
+  io: Io,
+  use: (session: Session, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   const { port, portTimeout } = options;
   const onNotice = (text: string): void => void io.stderr.write(`${printable(text)}\n`);
   const session = await (port === undefined
     ? startVirtual(options, io, onNotice)
     : joinBoard(port, portTimeout, onNotice));
+  const interrupt = new Interrupt(io);
   try {
-    return await use(session);
+    return await interrupt.limit(use(session, interrupt.signal));
   } finally {
-    await session.close();
+    await session.close().finally(() => interrupt.close());
   }
 }
 

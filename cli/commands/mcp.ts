@@ -8,20 +8,17 @@ async function serve(version: string, options: DeviceOptions & { verbose?: true 
   // The MCP SDK takes longer to load than most commands take to run.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { serveMcp } = require("../../simulator/mcp") as typeof import("../../simulator/mcp");
-  const interrupt = new AbortController();
-  const stop = (): void => interrupt.abort();
-  await withDevice(options, io, async (session) => {
+  await withDevice(options, io, async (session, signal) => {
     await warnOfStoredProblems(session, io);
-    process.once("SIGINT", stop).once("SIGTERM", stop);
     await serveMcp(session, {
       version,
       input: io.stdin,
       output: io.stdout,
-      signal: interrupt.signal,
+      signal,
       onStep: options.verbose && new Reporter(io).show,
       onError: (error) => warn(io, error.message.replace(/\s+/g, " ")),
     });
-  }).finally(() => process.off("SIGINT", stop).off("SIGTERM", stop));
+  });
 }
 
 export function addMcpCommand(program: Command, io: Io): void {

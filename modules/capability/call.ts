@@ -58,6 +58,8 @@ export class Call {
   declare mask?: object;
   /** @internal Set if its URL holds a stored secret. All that is said about the call goes through it. */
   declare redact?: (text: string) => string;
+  /** @internal Set by `commit`. */
+  declare commitment?: { isCancelled: boolean };
   /** The last status received. */
   status?: number;
   /** The `Retry-After` that came with it. */
@@ -150,6 +152,24 @@ export class Call {
     if (this.aborted) return;
     this.interrupt((this.aborted = failure));
     this.onAbort();
+  }
+
+  /** @internal Aborts the call. One that is committed to a request gets its reply first, and sends no other. */
+  cancel(): void {
+    if (this.commitment) this.commitment.isCancelled = true;
+    else this.abort(cancelled());
+  }
+
+  /** @internal The reply to the request that is being sent must not be lost, so nothing but `timeoutMs` ends the wait. */
+  commit(timeoutMs: number): void {
+    this.commitment ??= { isCancelled: false };
+    this.setDeadline(timeoutMs);
+  }
+
+  /** @internal Before another request. A cancellation that had to wait takes effect. */
+  endCommitment(): void {
+    if (this.commitment?.isCancelled) this.abort(cancelled());
+    this.commitment = undefined;
   }
 
   /** Ends the present waits with a failure. Unlike `abort`, it lets the call go on. */

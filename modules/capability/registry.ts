@@ -143,10 +143,10 @@ export class Registry {
     return this.startJson(tool.name, "{}", context, tool);
   }
 
-  /** Cancels the calls whose context has this `id`, or all calls. Returns how many there were. */
+  /** Cancels the calls whose context has this `id`, or all calls. Returns how many there were. A token renewal that has been sent finishes first. */
   cancel(id?: string | number): number {
     const calls = this.calls.filter((call) => id === undefined || call.context.id === id);
-    for (const call of calls) call.abort(cancelled());
+    for (const call of calls) call.cancel();
     return calls.length;
   }
 

@@ -145,7 +145,8 @@ export class Console {
     return { id, layer, onStep: steps ? onStep : undefined, onProgress: progress ? onProgress : undefined };
   }
 
-  private cancel(id: Id): number {
+  /** @internal Cancels the waiting and running calls with this `id`, or all. */
+  cancel(id?: Id): number {
     const dropped = this.waiting.filter((call) => id === undefined || call.id === id);
     for (const call of dropped) {
       this.waiting.splice(this.waiting.indexOf(call), 1);

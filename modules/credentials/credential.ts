@@ -62,7 +62,7 @@ const NOT_PRINTABLE = /[^ -~]/;
 const NOT_IN_HOST = /[^!-~]|[,;]/;
 const NOT_IN_WORD = /[^!-~]|^$/;
 const MAX_WORD_CHARS = 512;
-const REFRESH_TOKEN = /(?:^| )refresh_token=([!-~]+)/;
+const REFRESH_TOKEN = /(?:^| )refresh_token=([!-~]+?)(?![!-~])/;
 const NAME = /^[\w.-]{1,64}$/;
 
 function refuse(cause: string, hint = 'Write "host=api.example.com header=X-Api-Key secret=...".'): Failure {
@@ -109,7 +109,7 @@ function checkSecret(secret: unknown): void {
 }
 
 /** Printable ASCII without a space. */
-export function isToken(text: unknown, maxChars = MAX_SECRET_CHARS): text is string {
+export function isToken(text: unknown, maxChars: number): text is string {
   return typeof text === "string" && text.length <= maxChars && !NOT_IN_WORD.test(text);
 }
 
@@ -125,8 +125,8 @@ function checkOauth({ oauth, client_id, scope, refresh_token, http }: Credential
       hint,
     );
   }
-  if (refresh_token !== undefined && !isToken(refresh_token)) {
-    throw refuse(`A refresh token has 1 to ${MAX_SECRET_CHARS} printable characters and no space.`, "Copy it again.");
+  if (refresh_token !== undefined && !isToken(refresh_token, Infinity)) {
+    throw refuse("A refresh token is printable ASCII with no space.", "Copy it again.");
   }
   let url;
   try {
@@ -189,6 +189,11 @@ export function parseCredential(text: string): Credential {
 function formatBinding(binding: CredentialSpec): string {
   const given = FIELDS.filter((name) => binding[name]);
   return given.map((name) => `${name}=${name === "http" ? "yes" : binding[name]}`).join(" ");
+}
+
+/** How long a refresh token may be, in one NVS string with the credential's other fields. */
+export function refreshTokenRoom(spec: CredentialSpec): number {
+  return MAX_STORED_CHARS + 1 - formatCredential({ ...spec, refresh_token: "-" }).length;
 }
 
 export function formatCredential(spec: CredentialSpec): string {

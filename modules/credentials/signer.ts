@@ -38,7 +38,7 @@ export class StoredSigner implements Signer {
   private readonly tokens: Tokens;
 
   constructor(private readonly porthole: Porthole) {
-    this.tokens = new Tokens(porthole);
+    this.tokens = porthole.closeWith(new Tokens(porthole));
   }
 
   /** Visits the stored credentials one at a time, as a chip's heap cannot take all that there may be at once. */

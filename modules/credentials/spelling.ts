@@ -11,7 +11,7 @@ const MAX_ESCAPES = 512;
 const MAX_ANCHOR_CHARS = 16;
 const MAX_HEAP_BYTES = 256;
 export const STAR = 0x2a;
-const PLAIN_RUN = /[a-z0-9]+/i;
+const PLAIN_RUN = /[a-z0-9]{1,64}/i;
 const HEX_ESCAPE = /^(?:%25(?=[2-7][\da-f])|%|\\u00|\\x)([\da-f]{2})|^&#x0{0,2}([\da-f]{2});/i;
 const DECIMAL_ESCAPE = /^&#(\d{2,4});/;
 const ENTITIES: Readonly<Record<string, string>> = Object.freeze({

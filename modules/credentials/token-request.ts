@@ -1,18 +1,19 @@
 // One request to an OAuth 2 token endpoint: RFC 6749, sections 4.4 and 6. No message here quotes the reply.
 import type { Call } from "../capability/call";
 import { Failure } from "../capability/failure";
-import type { Client } from "../http/client";
+import type { Client, Response } from "../http/client";
 import { bytesReader, type Header } from "../http/request";
-import { readerOver } from "../json/reader";
-import { bufferBytes, ByteBuffer } from "../memory/buffer";
-import type { Sink } from "../ports";
+import { WINDOW_BYTES } from "../json/reader";
+import type { FileReader, Sink } from "../ports";
 import { base64InPlace, base64Length } from "../text/base64";
 import { decodeUtf8, encodeUtf8 } from "../text/utf8";
 import { parseUrl } from "../url/url";
-import { type Credential, isToken } from "./credential";
+import { type Credential, isToken, refreshTokenRoom } from "./credential";
 import { Mask } from "./mask";
+import { MAX_ACCESS_CHARS, MAX_REPLY_BYTES, TokenReply } from "./token-reply";
 
-export const MAX_ACCESS_CHARS = 4096;
+/** The time that a request has to be sent, and then again for its reply. */
+export const TOKEN_REQUEST_MS = 60_000;
 
 export interface Grant {
   readonly accessToken?: string;
@@ -20,11 +21,10 @@ export interface Grant {
   readonly seconds?: number;
   /** Why there is no `accessToken`. */
   readonly failure?: Failure;
+  /** The server may have replaced the refresh token with one that is not here. */
+  readonly isLost?: boolean;
 }
 
-/** A reply may carry an ID token too. */
-const MAX_REPLY_BYTES = 12288;
-const MEMBERS = /^(access_token|refresh_token|expires_in|token_type|error)$/;
 const ERROR_CODE = /^[a-z_]{1,40}$/;
 /** What servers say when they want the client's secret in the other place. */
 const WRONG_PLACE = /^(|invalid_client|invalid_request|unauthorized_client)$/;
@@ -48,32 +48,29 @@ function basicOf({ client_id = "", secret }: Credential): Header {
   return ["Authorization", `Basic ${decodeUtf8(base64InPlace(buffer, pair.length))}`];
 }
 
-/** Those of `MEMBERS` that are text or numbers, as far as the reply is JSON. */
-function membersOf(reply: ByteBuffer): Record<string, string | undefined> {
-  const members: Record<string, string> = {};
-  const reader = readerOver(reply);
-  try {
-    if (reader.next() !== "object") return members;
-    while (reader.next() === "name") {
-      const name = reader.text();
-      reader.finishValue("name");
-      const token = reader.next();
-      if (MEMBERS.test(name) && (token === "string" || token === "number")) {
-        let text = reader.text();
-        while (reader.isPartial && text.length <= MAX_ACCESS_CHARS && reader.next()) text += reader.text();
-        members[name] = text;
-      }
-      reader.finishValue(token);
-    }
-  } catch {
-    // What is missing says enough.
+/** Why the refresh token that a reply of 200 may hold cannot take the place of the stored one. */
+function lossIn({ members, isWhole }: TokenReply, credential: Credential): string | undefined {
+  const room = refreshTokenRoom(credential);
+  const token = members.refresh_token;
+  if (!token) {
+    if (isWhole || !members.access_token) return undefined;
+    return `the token server's reply broke off or is over ${MAX_REPLY_BYTES} bytes, so a new refresh token may be lost.`;
   }
-  return members;
+  if (token.length > room) {
+    return `its new refresh token is longer than the ${room} characters that NVS has room for in this credential.`;
+  }
+  return isToken(token, room)
+    ? undefined
+    : "its new refresh token holds a space or is not printable ASCII, so it cannot be stored.";
 }
 
-function grantOf(credential: Credential, status: number, members: Record<string, string | undefined>): Grant {
-  const { access_token: accessToken, refresh_token, expires_in, token_type = "bearer", error = "" } = members;
-  const refreshToken = status === 200 && isToken(refresh_token) ? refresh_token : undefined;
+function grantOf(credential: Credential, reply: TokenReply): Grant {
+  const { status, members } = reply;
+  const { access_token: accessToken, expires_in, token_type = "bearer", error = "" } = members;
+  const mayRotate = status === 200 && !!credential.refresh_token;
+  const loss = mayRotate && lossIn(reply, credential);
+  if (loss) return { isLost: true, failure: signInFailed(credential.host, loss) };
+  const refreshToken = mayRotate ? members.refresh_token : undefined;
   let cause;
   if (status !== 200 || error) {
     const code = new Mask([credential.secret, credential.refresh_token ?? ""]).text(error);
@@ -88,24 +85,32 @@ function grantOf(credential: Credential, status: number, members: Record<string,
 /** The client's secret goes as HTTP Basic, which every server must take, and then in the form, which some want. */
 export function requestToken(client: Client, call: Call, credential: Credential, isInForm = false): Promise<Grant> {
   const form = formOf(credential, isInForm);
+  function open(): FileReader {
+    // Once the server has the refresh token it may replace it, and then only this reply holds the new one.
+    if (credential.refresh_token) call.commit(TOKEN_REQUEST_MS);
+    return bytesReader(form);
+  }
   const request = {
     url: parseUrl(credential.oauth as string),
     method: "POST",
     // If the server has used the refresh token up, its answer is lost whether we ask again or not.
     repeatable: true,
     headers: [["Accept", "application/json"] as Header, ...(isInForm ? [] : [basicOf(credential)])],
-    body: { length: form.length, type: "application/x-www-form-urlencoded", open: () => bytesReader(form) },
+    body: { length: form.length, type: "application/x-www-form-urlencoded", open },
   };
-  const reply = new ByteBuffer(call.lease, MAX_REPLY_BYTES);
-  const receive = (): Sink => ({ write: (bytes) => reply.write(bytes) });
+  let reply: TokenReply | undefined;
+  const receive = ({ head }: Response): Sink => (reply = new TokenReply(head.status, call.lease));
+  function judge(): Grant | Promise<Grant> {
+    const { status, members } = reply as TokenReply;
+    const isRefused = (status === 400 || status === 401) && WRONG_PLACE.test(members.error ?? "");
+    if (isRefused && !isInForm) return requestToken(client, call, credential, true);
+    return grantOf(credential, reply as TokenReply);
+  }
   return client
-    .fetch(call, request, { isSignIn: true, followRedirects: false, reserve: bufferBytes(MAX_REPLY_BYTES), receive })
-    .then(({ head: { status } }) => {
-      const members = membersOf(reply);
-      reply.close();
-      const isRefused = (status === 400 || status === 401) && WRONG_PLACE.test(members.error ?? "");
-      return isRefused && !isInForm
-        ? requestToken(client, call, credential, true)
-        : grantOf(credential, status, members);
+    .fetch(call, request, { isSignIn: true, followRedirects: false, reserve: WINDOW_BYTES, receive })
+    .then(judge, (error) => {
+      // A reply that breaks off may have brought the new refresh token already.
+      if (reply?.status === 200 && reply.members.refresh_token) return judge();
+      throw error;
     });
 }

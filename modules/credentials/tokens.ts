@@ -4,10 +4,12 @@ import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
 import type { Porthole } from "../porthole";
 import { encodeUtf8 } from "../text/utf8";
+import { formatUrl, parseUrl } from "../url/url";
 import { type Credential, formatCredential, secretsIn } from "./credential";
-import { type Grant, MAX_ACCESS_CHARS, requestToken, signInFailed } from "./token-request";
+import { readKey } from "./store";
+import { MAX_ACCESS_CHARS } from "./token-reply";
+import { type Grant, requestToken, signInFailed, TOKEN_REQUEST_MS } from "./token-request";
 
-const REQUEST_MS = 60_000;
 /** A token is renewed this long before it expires, or halfway if that is later. */
 const MARGIN_MS = 60_000;
 const MIN_LIFE_MS = 500;
@@ -26,12 +28,14 @@ interface Login {
   wasRejected?: boolean;
   /** A new refresh token that NVS has not taken yet. */
   unstored?: string;
+  /** Why a new refresh token could not be kept. It explains the refusals of the old one that follow. */
+  loss?: Failure;
   renewal?: Promise<void>;
 }
 
-function fingerprintOf(text: string): number {
+function fingerprintOf(credential: Credential): number {
   let hash = 0;
-  for (const byte of encodeUtf8(text)) hash = (Math.imul(hash, 31) + byte) | 0;
+  for (const byte of encodeUtf8(formatCredential(credential))) hash = (Math.imul(hash, 31) + byte) | 0;
   return hash;
 }
 
@@ -69,8 +73,17 @@ export class Tokens {
     return (login.wasRejected = true);
   }
 
+  /** A last try to store the refresh tokens that NVS has refused so far. */
+  close(): void {
+    const { ports, namespace } = this.porthole;
+    for (const login of this.logins) {
+      const credential = login.unstored && readKey(ports.settings, namespace, login.key)?.credential;
+      if (credential && fingerprintOf(credential) === login.fingerprint) notify(() => this.store(login, credential));
+    }
+  }
+
   private loginOf(key: string, credential: Credential): Login {
-    const fingerprint = fingerprintOf(formatCredential(credential));
+    const fingerprint = fingerprintOf(credential);
     const known = this.logins.find((it) => it.key === key && it.fingerprint === fingerprint);
     const login = known ?? { key, fingerprint, renewAt: 0, keptUntil: 0 };
     this.logins = [...this.logins.filter((it) => it.key !== key), login];
@@ -79,7 +92,7 @@ export class Tokens {
 
   /** In a call of its own, so that a model's short timeout cannot lose a refresh token that the server has replaced. */
   private renew(login: Login, credential: Credential): Promise<void> {
-    const { client, registry } = this.porthole;
+    const { client, policy, registry } = this.porthole;
     const current = { ...credential, refresh_token: login.unstored ?? credential.refresh_token };
     const run = (_: never, __: never, call: Call): Promise<object> =>
       requestToken(client, call, current).then((grant) => this.take(login, credential, grant));
@@ -88,20 +101,26 @@ export class Tokens {
       description: "",
       permission: "autonomous",
       input: NO_INPUT,
-      timeoutMs: () => REQUEST_MS,
+      timeoutMs: () => TOKEN_REQUEST_MS,
       run,
     };
     const result = registry.callUnlisted(tool, { caller: "app" });
     return result.value.then(({ code, error = "", hint = "", retryable }: Partial<FailureResult>) => {
       result.close();
       if (code === "SignInFailed") throw new Failure(code, error, hint, retryable);
-      if (code) throw signInFailed(credential.host, error, retryable);
+      if (!code) return;
+      // The message names the endpoint, and a model is not told of the app's hosts. The audit has it.
+      const isNamed = policy.check(formatUrl(parseUrl(credential.oauth as string))).allowed;
+      throw signInFailed(credential.host, isNamed ? error : `the request for a token failed (${code}).`, retryable);
     });
   }
 
-  private take(login: Login, credential: Credential, { accessToken, refreshToken, seconds, failure }: Grant): object {
-    if (credential.refresh_token && refreshToken && refreshToken !== credential.refresh_token) {
-      login.unstored = refreshToken;
+  private take(login: Login, credential: Credential, grant: Grant): object {
+    const { accessToken, refreshToken, seconds, failure } = grant;
+    if (grant.isLost) login.loss = failure;
+    else if (accessToken || refreshToken) login.loss = undefined;
+    if (refreshToken) login.unstored = refreshToken === credential.refresh_token ? undefined : refreshToken;
+    if (login.unstored) {
       try {
         this.store(login, credential);
       } catch (error) {
@@ -109,7 +128,7 @@ export class Tokens {
         throw signInFailed(credential.host, `its new refresh token was not stored: ${messageOf(error)}`, true);
       }
     }
-    if (!accessToken) throw failure;
+    if (!accessToken) throw login.loss ?? failure;
     const now = this.porthole.ports.ticks();
     const lifeMs = (seconds ?? Infinity) * 1000;
     login.accessToken = accessToken;
@@ -132,7 +151,7 @@ export class Tokens {
         login.key,
         stored.replace(`refresh_token=${old}`, () => `refresh_token=${unstored}`),
       );
-      login.fingerprint = fingerprintOf(formatCredential({ ...credential, refresh_token: unstored }));
+      login.fingerprint = fingerprintOf({ ...credential, refresh_token: unstored });
     }
     login.unstored = undefined;
   }

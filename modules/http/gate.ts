@@ -154,6 +154,10 @@ class Admitted implements Admission {
     const { gate, call, target } = this;
     const isSecure = target.scheme === "https";
     this.bytes = bytes;
+    if (call.commitment) {
+      call.endCommitment();
+      this.review();
+    }
     // Each `await` costs a turn of the host's event loop, so a call that has no need to wait makes none here.
     const queued = gate.calls.take(call);
     if (queued) await queued;
@@ -172,7 +176,8 @@ class Admitted implements Admission {
 
   review(): void {
     const { gate, call } = this;
-    if (call.aborted) return;
+    // A committed request has been sent, and the next one is judged before it is.
+    if (call.aborted || call.commitment) return;
     try {
       const decision = judge(gate.rulesFor(call, this.target), this.target, this.address);
       if (!decision.allowed) gate.enforce(call, decision);

@@ -1,5 +1,8 @@
+import { TOKEN_REQUEST_MS } from "../../modules/credentials/token-request";
 import type { AppConfig } from "../app";
 import type { VirtualDevice } from "../device";
+
+export const RENEWING = `Waiting up to ${TOKEN_REQUEST_MS / 1000} s for a token renewal, so that the new refresh token is stored.`;
 
 export interface EngineOptions extends EngineListener {
   readonly device: VirtualDevice;

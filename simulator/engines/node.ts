@@ -2,7 +2,7 @@ import { NodeFiles } from "../../hosts/node/files";
 import { createNodePorts } from "../../hosts/node/host";
 import type { Ports } from "../../modules/ports";
 import { createApp } from "../app";
-import type { Engine, EngineOptions } from "./engine";
+import { type Engine, type EngineOptions, RENEWING } from "./engine";
 
 /** The Node host on a virtual device. */
 export function devicePorts({ device, app, addresses, roots }: EngineOptions): Ports {
@@ -13,7 +13,7 @@ export function devicePorts({ device, app, addresses, roots }: EngineOptions): P
 export async function startNodeEngine(options: EngineOptions): Promise<Engine> {
   const ports = devicePorts(options);
   // The registry's own queue decides who waits, so that waiting counts against a call's deadline.
-  const { porthole, console } = createApp(ports, options.app, {
+  const { console, stop } = createApp(ports, options.app, {
     write: options.onOutput,
     callsAtOnce: Infinity,
     auditFiles: new NodeFiles(options.device.auditPath),
@@ -21,7 +21,7 @@ export async function startNodeEngine(options: EngineOptions): Promise<Engine> {
   return {
     send: (text) => console.receive(Buffer.from(text)),
     async stop() {
-      porthole.close();
+      await stop(() => options.onNotice(RENEWING));
       // Cancelled calls release their files as their promises settle.
       await new Promise(setImmediate);
     },

@@ -12,11 +12,12 @@ import { http, https, serve, trusting } from "./rig/servers";
 
 test.after.each(switchOffAll);
 
-function signedIn(secret = SECRETS.CLIENT_SECRET) {
-  const { CLIENT_ID, REFRESH_TOKEN } = SECRETS;
-  const fields = `oauth=https://login.example.test/token client_id=${CLIENT_ID} refresh_token=${REFRESH_TOKEN}`;
-  return provision(...trusting(), "--add-credential", `host=${HOST} ${fields} secret=${secret}`);
+function credentialWith(secret = SECRETS.CLIENT_SECRET, refreshToken = SECRETS.REFRESH_TOKEN) {
+  const fields = `oauth=https://login.example.test/token client_id=${SECRETS.CLIENT_ID} refresh_token=${refreshToken}`;
+  return `host=${HOST} ${fields} secret=${secret}`;
 }
+
+const signedIn = (secret?) => provision(...trusting(), "--add-credential", credentialWith(secret));
 
 /** Its API echoes the request's token. */
 function serveWith(device, tokens) {
@@ -40,6 +41,37 @@ for (const board of BOARDS) {
       tokens.accessToken = undefined;
     }
     assert.is(tokens.issued, 2);
+  });
+
+  test(`on ${board.name}, refresh tokens that fill an NVS string are stored, sent and masked, beside the longest access token`, async () => {
+    const room = 3999 - credentialWith(undefined, "").length;
+    const random = (seed, encoding, length) =>
+      createHash("shake128", { outputLength: length }).update(seed).digest(encoding).slice(0, length);
+    // Hex is one long run of letters and digits, and base64 has to be escaped in the form.
+    const nextRefreshToken = (count) => random(`${count}`, count % 2 ? "hex" : "base64", room + (count > 4 ? 1 : 0));
+    const tokens = tokenServer({ rotates: true, nextRefreshToken, padding: random("access", "base64url", 4075) });
+    let device = await boot({ board, flash: await signedIn() });
+    const echo = (request) =>
+      request.target === "/token"
+        ? tokens.answer(request)
+        : reply(`<!doctype html><p>${tokens.refreshToken}`, {}, tokens.accepts(request) ? 200 : 401);
+    const input = { url: https(), timeout_ms: 60_000 };
+    serve(device, echo);
+    for (const tool of ["http_request", "web_fetch", "http_request"]) {
+      const result = await measured(`${tool} with the longest tokens, on ${board.name}`, device, tool, input);
+      assertHas(result, { status: 200, body: /^(<!doctype html><p>)?[*\\]+\s*$/ });
+      tokens.accessToken = undefined;
+    }
+    device.switchOff();
+    device = await boot({ board, flash: device.flash });
+    serve(device, echo);
+    assertHas(await device.call("http_request", input), { status: 200 });
+    assert.equal([tokens.issued, tokens.accessToken.length, tokens.refreshToken.length], [4, 4096, room]);
+    tokens.accessToken = undefined;
+    assertHas(await device.call("http_request", input), {
+      code: "SignInFailed",
+      error: new RegExp(`the ${room} char`),
+    });
   });
 
   test(`on ${board.name}, as many long secrets as may be stored leave room for a page and a binary file`, async () => {

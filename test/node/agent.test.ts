@@ -97,7 +97,16 @@ test("a layer holds the model's calls and its notice, but not the agent's own re
   assert.is(llm.results()[0].code, "AddressNotAllowed");
 });
 
-test("an endpoint that is not on the allowlist is not contacted", async () => {
+test("an endpoint among the app's hosts answers the agent, and the model neither hears of it nor reaches it", async () => {
+  const on = device();
+  on.setAllowlist("example.test");
+  on.policy.setAppHosts("127.0.0.1");
+  assert.is(await ask(errand, on), "It is 21 degrees.");
+  assert.not.match(llm.turns[0].messages[0].content, "127.0.0.1");
+  assert.equal([...new Set(llm.results().map((it) => it.code))], ["DomainNotAllowed"]);
+});
+
+test("an endpoint that is on neither list is not contacted", async () => {
   const on = device();
   on.setAllowlist("example.test");
   assert.is((await ask(errand, on)).code, "DomainNotAllowed");

@@ -70,7 +70,13 @@ function fromBase64(text) {
 }
 
 /** RFC 6749's token endpoint. With `rotates`, each refresh token works once. */
-export function tokenServer({ rotates = false, takesBasic = true, padding = "", secret = SECRETS.CLIENT_SECRET } = {}) {
+export function tokenServer({
+  rotates = false,
+  takesBasic = true,
+  padding = "",
+  secret = SECRETS.CLIENT_SECRET,
+  nextRefreshToken = (count) => `1//made-up-refresh-${count}${padding.slice(0, 1000)}`,
+} = {}) {
   const server = {
     refreshToken: SECRETS.REFRESH_TOKEN,
     accessToken: undefined,
@@ -96,7 +102,7 @@ export function tokenServer({ rotates = false, takesBasic = true, padding = "", 
         (form.grant_type === "refresh_token" && form.refresh_token === server.refreshToken);
       if (!isGranted) return json({ error: "invalid_grant", error_description: `Bad ${form.refresh_token}` }, 400);
       server.accessToken = `ya29.made-up-access-${++server.issued}${padding}`;
-      if (rotates) server.refreshToken = `1//made-up-refresh-${server.issued}${padding.slice(0, 1000)}`;
+      if (rotates) server.refreshToken = nextRefreshToken(server.issued);
       const refresh_token = rotates ? server.refreshToken : undefined;
       return json({ access_token: server.accessToken, token_type: "Bearer", expires_in: 3599, refresh_token });
     },

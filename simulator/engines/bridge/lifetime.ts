@@ -1,11 +1,14 @@
+import { TOKEN_REQUEST_MS } from "../../../modules/credentials/token-request";
 import type { Closable } from "../../../modules/ports";
 import { type Launch, type MachineObserver, watchMachine } from "../../xsbug/watch";
-import type { EngineOptions } from "../engine";
+import { type EngineOptions, RENEWING } from "../engine";
 import { type PackedError, unpackError } from "./message";
 
 /** What an app on XS tells Node about itself. */
 export type LifetimeMethods = {
   started(refusal?: PackedError): void;
+  /** It was asked to stop, and has to finish a token renewal first. */
+  renewing(): void;
   stopped(): void;
 };
 
@@ -16,12 +19,17 @@ const STOP_TIMEOUT_MS = 5_000;
 export class Lifetime {
   private machine?: Closable;
   private state: "starting" | "running" | "over" = "starting";
+  private timer?: NodeJS.Timeout;
   private settle: (error?: Error) => void = () => {};
 
   readonly methods: LifetimeMethods = {
     started: (refusal) => {
       this.state = "running";
       this.settle(refusal === undefined ? undefined : unpackError(refusal));
+    },
+    renewing: () => {
+      this.options.onNotice(RENEWING);
+      this.allow(TOKEN_REQUEST_MS + STOP_TIMEOUT_MS);
     },
     stopped: () => this.settle(),
   };
@@ -50,12 +58,17 @@ export class Lifetime {
   /** Waits for the app's next report, and gives what went wrong, if anything. */
   private report(timeoutMs: number): Promise<Error | undefined> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, timeoutMs, new Error(`XS did not answer within ${timeoutMs / 1000} s.`));
+      this.allow(timeoutMs);
       this.settle = (error) => {
-        clearTimeout(timer);
+        clearTimeout(this.timer);
         resolve(error);
       };
     });
+  }
+
+  private allow(timeoutMs: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.settle(new Error(`XS did not answer within ${timeoutMs / 1000} s.`)), timeoutMs);
   }
 
   private abort(reason: string): void {

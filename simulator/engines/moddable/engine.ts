@@ -54,6 +54,7 @@ export async function startModdableEngine(options: ModdableOptions): Promise<Eng
 
   let input: Duplex;
   const launch = mcsim(binary, {
+    detached: true,
     furnish: (home) => {
       symlinkSync(device.flashPath, join(home, "flash"));
       symlinkSync(device.auditPath, join(home, "audit"));

@@ -19,6 +19,8 @@ export interface McsimOptions {
   /** The simulator's `$HOME`, where the SDK keeps preferences and files. By default a new folder, removed afterwards. */
   readonly home?: string;
   readonly env?: Readonly<Record<string, string>>;
+  /** A terminal's Ctrl-C does not reach it, so it can be stopped in order. The app has to exit when its sockets close. */
+  readonly detached?: boolean;
   /** Fills the home before the app starts. */
   furnish?(home: string): void;
   /** Gets the other ends of the sockets that the app finds open as descriptors 3 and 4. */
@@ -40,6 +42,7 @@ export function startMcsim(binary: string, options: MachineObserver & McsimOptio
 export function mcsim(binary: string, options: McsimOptions = {}): Launch {
   return async (port, onExit) => {
     const { tools } = findSdk();
+    const { detached } = options;
     const home = options.home ?? mkdtempSync(join(tmpdir(), "porthole-mcsim-"));
     mkdirSync(join(home, ".config"), { recursive: true });
     let xvfb: ChildProcess | undefined;
@@ -55,7 +58,7 @@ export function mcsim(binary: string, options: McsimOptions = {}): Launch {
 
     try {
       options.furnish?.(home);
-      if (!process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) xvfb = spawnXvfb();
+      if (!process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) xvfb = spawnXvfb(detached);
       const env = {
         ...process.env,
         ...(xvfb && { DISPLAY: await displayOf(xvfb) }),
@@ -68,7 +71,11 @@ export function mcsim(binary: string, options: McsimOptions = {}): Launch {
         XSBUG_PORT: String(port),
         ...options.env,
       };
-      simulator = spawn(join(tools, "mcsim"), [binary], { env, stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"] });
+      simulator = spawn(join(tools, "mcsim"), [binary], {
+        env,
+        detached,
+        stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+      });
     } catch (error) {
       close();
       throw error;
@@ -84,9 +91,9 @@ export function mcsim(binary: string, options: McsimOptions = {}): Launch {
   };
 }
 
-function spawnXvfb(): ChildProcess {
+function spawnXvfb(detached?: boolean): ChildProcess {
   const args = ["-displayfd", "1", "-terminate", "-nolisten", "tcp", "-screen", "0", "640x480x24", "-extension", "GLX"];
-  return spawn("Xvfb", args, { stdio: ["ignore", "pipe", "ignore"] });
+  return spawn("Xvfb", args, { detached, stdio: ["ignore", "pipe", "ignore"] });
 }
 
 function displayOf(xvfb: ChildProcess): Promise<string> {

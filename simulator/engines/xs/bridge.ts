@@ -16,7 +16,8 @@ export function bridge(
   const send: Send = (message) => worker.send(message);
   const server = new PortServer(ports, send, auditFiles);
   const launch: Launch = async (xsbugPort, onFault) => {
-    worker = new Worker({ program, xsbugPort, answer: answerer({ ...server.methods(), ...methods }), onFault });
+    const answer = answerer({ ...server.methods(), ...methods });
+    worker = new Worker({ program, xsbugPort, answer, onFault, detached: true });
     worker.evaluate(script);
     return {
       close() {

@@ -13,7 +13,7 @@ const call = caller<AppMethods>(issueCommand);
 
 try {
   const write = (text: string): void => call("output", text);
-  const { porthole, console } = createApp(bridgedPorts(), call("config"), {
+  const { console, stop } = createApp(bridgedPorts(), call("config"), {
     write,
     callsAtOnce: Infinity,
     auditFiles: bridgedFiles("audit"),
@@ -21,9 +21,8 @@ try {
   // Handle 0 is no port's: it is the engine's own.
   subscribe(0, (event, bytes) => {
     if (event === "input") return console.receive(bytes);
-    porthole.close();
     // Cancelled calls release their files as their promises settle.
-    setImmediate(() => call("stopped"));
+    void stop(() => call("renewing")).then(() => setImmediate(() => call("stopped")));
   });
   call("started");
 } catch (error) {

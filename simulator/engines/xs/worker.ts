@@ -8,6 +8,8 @@ export interface WorkerOptions {
   /** The path of xsnap's worker program. */
   readonly program: string;
   readonly xsbugPort: number;
+  /** A terminal's Ctrl-C does not reach it, so it can be stopped in order. It still ends when its pipes close. */
+  readonly detached?: boolean;
   /** Answers the script's `issueCommand`, which waits meanwhile. */
   answer(request: Buffer): Uint8Array;
   /** The script threw to its host or the process ended unasked. */
@@ -28,6 +30,7 @@ export class Worker implements Closable {
     this.process = spawn(options.program, [], {
       env: { XSBUG_HOST: `${LOOPBACK}:${options.xsbugPort}` },
       stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+      detached: options.detached,
     });
     process.on("exit", this.close);
     this.process.on("error", (error) => options.onFault(`xsnap did not start: ${error.message}`));

@@ -59,7 +59,7 @@ test("the token's request passes the gate, but not the model's layer or limits, 
   const device = oauthDevice();
   const { porthole } = device;
   porthole.setAllowlist("a.test");
-  assertHas(await device.get(), { code: "SignInFailed", retryable: false, error: /b\.test/ });
+  assertHas(await device.get(), { code: "SignInFailed", retryable: false, error: /DomainNotAllowed/ });
   assert.is(device.requests.length, 0);
   porthole.setAllowlist("a.test, b.test");
   useLimits(porthole).set("calls=1 writes=0");
@@ -70,6 +70,24 @@ test("the token's request passes the gate, but not the model's layer or limits, 
   const moved = oauthDevice(USER, tokenServer(), { serve: () => redirect(307, "https://a.test/elsewhere") });
   assertHas(await moved.get(), { code: "SignInFailed", error: /307/ });
   assert.is(moved.requests.length, 1);
+});
+
+test("a token endpoint among the app's hosts is reached for tokens alone, and no failure names it to the model", async () => {
+  let isUp = false;
+  const device = oauthDevice(USER, tokenServer(), {
+    accept: (peer) => isUp || (peer.after(1, () => peer.end()), false),
+  });
+  const { porthole } = device;
+  assertHas(await device.get(), { code: "SignInFailed", error: /Could not connect to b\.test/ });
+  porthole.setAllowlist("a.test");
+  porthole.policy.setAppHosts("b.test");
+  const failure = await device.get();
+  assertHas(failure, { code: "SignInFailed", error: /ConnectionFailed/, retryable: true });
+  assert.not.match(JSON.stringify(failure), "b.test");
+  assertHas(porthole.audit.entries().at(-1), { tool: "oauth", host: "b.test", code: "ConnectionFailed" });
+  isUp = true;
+  assertHas(await device.get(), { status: 200 });
+  assertHas(await device.get({ url: CLIENT.oauth }), { code: "DomainNotAllowed" });
 });
 
 test("a refusal or a reply with no usable token says so, and shows no secret", async () => {

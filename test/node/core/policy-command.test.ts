@@ -25,6 +25,33 @@ test("it prints the effective policy, what was dropped, and the notice", async (
   );
 });
 
+test("the app's hosts are stored, shown apart from the model's, and checked with --caller app", async () => {
+  const device = scratchFolder();
+  const set = (...args) => runCli(["nvs", "set", join(device, "nvs.bin"), ...args]);
+  const show = (...args) => runCli(["policy", "--device", device, ...args]);
+  assertHas(await set("--allow", "a.test", "--app-hosts", "llm.test, old.test"), {
+    stdout: /http_app_hosts +"llm.test,old.test" \(17 of 320/,
+  });
+  await set("--remove-app-hosts", "old.test", "--add-app-hosts", "=chat.test");
+  assertHas(await set("--app-hosts", "a_b!.test"), { status: 2, stderr: /--app-hosts: Bad entry/ });
+  assertHas(await show(), { stdout: /Allowed: \*\.a\.test\nApp: +\*\.llm\.test, chat\.test\n/ });
+  assertHas(await show("--check", "llm.test"), { status: 1 });
+  assertHas(await show("--check", "llm.test", "--caller", "app"), { status: 0 });
+  assertHas(await show("--check", "llm.test", "--caller", "app", "--app-hosts", "other.test"), { status: 1 });
+  assertHas(await show("--caller", "app"), { status: 2, stderr: /goes with --check/ });
+  const { stdout } = await runCli(["console", "--device", device], { stdin: "app_hosts\napp_hosts set b.test\n" });
+  assert.match(stdout, /"list":"llm.test,=chat.test".*\n.*"list":"b.test"/);
+});
+
+test("a table of devices may have a column for the app's hosts", async () => {
+  const out = scratchFolder();
+  writeFileSync(join(out, "devices.csv"), "device,App hosts\nkitchen,llm.test\n");
+  await runCli(["nvs", "build", join(out, "devices.csv"), out]);
+  assertHas(await runCli(["nvs", "dump", join(out, "kitchen.bin")]), {
+    stdout: /app\/http_app_hosts +string +"llm.test"/,
+  });
+});
+
 test("--check gives the verdict, the reason and an exit status", async () => {
   assertHas(await policy(LAYERS, "--check", "https://api.github.com/x"), {
     status: 0,

@@ -32,7 +32,7 @@ function memory() {
   return { free_bytes: Heap.freeBytes(), free_slots: Heap.freeSlots(), timers };
 }
 
-function serve({ porthole, console }, call) {
+function serve({ console, stop }, call) {
   // Outside the heap, as a serial driver's buffer is.
   const input = new Uint8Array(new SharedArrayBuffer(256));
   // A piece at a time, as from a serial port, so that replies are written while more input waits.
@@ -40,10 +40,8 @@ function serve({ porthole, console }, call) {
     const count = Link.read(input);
     if (count > 0) console.receive(input.subarray(0, count));
     if (count !== undefined) return;
-    porthole.close();
-    // Cancelled calls release their files as their promises settle.
-    if (porthole.registry.calls.length > 0) return;
     Timer.clear(poll);
-    call("stopped");
+    // Cancelled calls release their files as their promises settle.
+    stop(() => call("renewing")).then(() => Timer.set(() => call("stopped")));
   }, 2);
 }
