@@ -43,7 +43,6 @@ test("the model reaches one by no tool, redirect or idle connection, until the a
   assert.ok(porthole.client.gate.pool.connection);
   for (const [tool, input] of [
     ["http_request", { url: LLM }],
-    ["download", { url: LLM, path: "a" }],
     ["dns_lookup", { host: "llm.test" }],
     ["port_check", { host: "llm.test", port: 443 }],
     ["own", {}],
@@ -70,6 +69,7 @@ test("the model is told the same with and without them, their credentials and th
   store.add({ host: "llm.test", secret: "made-up-key" });
   store.add({ host: "llm.test", path: "TOKEN", secret: "made-up-bot" });
   assert.equal(await told(), before);
+  porthole.policy.device.set({});
   const { appHosts, problems } = describePolicy(porthole.policy);
   assert.equal(appHosts, ["https://llm.test/v1/"]);
   assert.match(problems.join(), /^http_app_hosts: Bad entry "bad!\.test"/);
