@@ -103,7 +103,8 @@ test("an endpoint among the app's hosts answers the agent, and the model neither
   on.policy.setAppHosts("127.0.0.1");
   assert.is(await ask(errand, on), "It is 21 degrees.");
   assert.not.match(llm.turns[0].messages[0].content, "127.0.0.1");
-  assert.equal([...new Set(llm.results().map((it) => it.code))], ["DomainNotAllowed"]);
+  assert.equal(llm.results()[0].code, "DomainNotAllowed");
+  assert.not.ok(llm.results().some((it) => it.status));
 });
 
 test("an endpoint that is on neither list is not contacted", async () => {

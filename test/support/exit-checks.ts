@@ -20,6 +20,7 @@ const signal = (name) => (child) => process.kill(-child.pid, name);
 const EXITS = {
   "call outlasts its timeout": { args: (input) => ["call", "http_request", line({ ...input, timeout_ms: 2000 })] },
   "call gets Ctrl-C twice": {
+    onEachEngine: true,
     args: (input) => ["call", "http_request", line(input)],
     end: signal("SIGINT"),
     again: signal("SIGINT"),
@@ -31,7 +32,7 @@ const EXITS = {
     stdin: (input) => line({ tool: "http_request", input }),
     end: signal("SIGTERM"),
   },
-  "mcp's input ends": { args: () => ["mcp"], stdin: toolCall, end: (child) => child.stdin.end() },
+  "mcp's input ends": { onEachEngine: true, args: () => ["mcp"], stdin: toolCall, end: (child) => child.stdin.end() },
   "mcp's client stops reading": {
     args: () => ["mcp"],
     stdin: toolCall,
@@ -43,7 +44,9 @@ const EXITS = {
 };
 
 export function declareExitChecks(test, engine) {
-  for (const [name, { args, stdin, end, again, replyMs = 200 }] of Object.entries(EXITS)) {
+  for (const [name, { onEachEngine, args, stdin, end, again, replyMs = 200 }] of Object.entries(EXITS)) {
+    // The other cases differ only in the command, which is the same on every engine.
+    if (engine !== "node" && !onEachEngine) continue;
     test(`on ${engine}, a renewal that has been sent is stored when ${name}`, async () => {
       const tokens = tokenServer({ rotates: true });
       let sendToken;

@@ -43,7 +43,7 @@ test("the model reaches one by no tool, redirect or idle connection, until the a
   assert.ok(porthole.client.gate.pool.connection);
   for (const [tool, input] of [
     ["http_request", { url: LLM }],
-    ["dns_lookup", { host: "llm.test" }],
+    ["dns_lookup", { hostname: "llm.test" }],
     ["port_check", { host: "llm.test", port: 443 }],
     ["own", {}],
     ["http_request", { url: "https://a.test/away" }],
