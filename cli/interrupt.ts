@@ -13,7 +13,7 @@ export class Interrupted extends Error {}
  */
 export class Interrupt {
   private readonly controller = new AbortController();
-  readonly signal = this.controller.signal;
+  readonly signal: AbortSignal = this.controller.signal;
   private readonly abort = (): void => this.controller.abort(new Interrupted());
 
   constructor(private readonly io: Io) {
