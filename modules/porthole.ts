@@ -12,6 +12,7 @@ import { Budget } from "./memory/budget";
 import { Policy } from "./policy/policy";
 import { DEFAULT_NAMESPACE } from "./policy/stored";
 import type { Closable, Ports } from "./ports";
+import { Wear } from "./sinks/wear";
 
 export interface PortholeOptions {
   readonly ports: Ports;
@@ -34,6 +35,8 @@ export class Porthole {
   readonly budget: Budget;
   /** For tool groups. */
   readonly client: Client;
+  /** @internal */
+  readonly wear: Wear;
   private readonly parts: Closable[] = [];
   /** Set from `close` until no call is left. */
   private closing?: Promise<void>;
@@ -43,6 +46,7 @@ export class Porthole {
     this.ports = ports;
     this.namespace = namespace;
     this.budget = new Budget(ports.memory);
+    this.wear = new Wear(ports, namespace);
     this.registry = new Registry(
       ports,
       this.budget,

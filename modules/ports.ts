@@ -14,6 +14,8 @@ export interface Ports {
   readonly files: Files;
   /** Where several hosts share a files root: letters and digits that are this one's alone, for its temporary files. */
   readonly instance?: string;
+  /** The files are on a computer's disk, so no limit is needed to keep erases from wearing out a flash. */
+  readonly hasDisk?: boolean;
   readonly settings: Settings;
   startTimer(delayMs: number, callback: () => void): Closable;
   /** Milliseconds on a clock that never steps or wraps. */

@@ -78,7 +78,7 @@ export function createApp(
   let { settings } = ports;
   if (allow !== undefined) settings = withListInMemory(settings, ALLOWLIST_KEY);
   if (appHosts !== undefined) settings = withListInMemory(settings, APP_HOSTS_KEY);
-  const porthole = new Porthole({ ports: { ...ports, settings, instance }, namespace });
+  const porthole = new Porthole({ ports: { ...ports, settings, instance, hasDisk: true }, namespace });
   if (allow !== undefined) porthole.setAllowlist(allow);
   if (appHosts !== undefined) porthole.policy.setAppHosts(appHosts);
   const limits = useLimits(porthole);

@@ -59,6 +59,7 @@ export function createNodePorts(options: NodeHostOptions): Ports {
     connect: (socket) => (socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket)),
     resolve: (name) => resolve(name, options.addresses),
     files: new NodeFiles(options.filesRoot, options.flashBytes),
+    hasDisk: true,
     settings,
     startTimer(delayMs, callback) {
       const timer = setTimeout(callback, delayMs);

@@ -1,20 +1,30 @@
 import type { Call } from "../capability/call";
 import { ByteBuffer } from "../memory/buffer";
+import type { Porthole } from "../porthole";
 import type { FileReader, Ports } from "../ports";
-import { PendingFile } from "../sinks/file";
 import { scopePath } from "../sinks/path";
 import { type BodyPiece, fileBody, requireSource } from "./body";
+import { CallFile } from "./call-file";
+import { FileChange } from "./file-change";
 import { outOfRoom, toText } from "./values";
 
 const COPY_BYTES = 1024;
+const MAX_SCRATCH_FILES = 16;
 
 /** The files root for one call. Any path may be a model's: one that leads outside throws `PathOutOfScope`. */
 export class ToolFiles {
-  /** @internal */
+  private readonly ports: Ports;
+  /** The latest files that this call made. Nothing of the owner's is lost with them. */
+  private readonly scratch: string[] = [];
+
+  /** @internal With `writes`, the call has been approved and counted as a whole. */
   constructor(
-    private readonly ports: Ports,
+    private readonly porthole: Porthole,
     private readonly call: Call,
-  ) {}
+    private readonly writes: boolean,
+  ) {
+    this.ports = porthole.ports;
+  }
 
   /** Undefined if there is nothing at `path`. */
   stat(path: string): { readonly size: number; readonly isFolder: boolean } | undefined {
@@ -40,27 +50,46 @@ export class ToolFiles {
     }
   }
 
-  /** Replaces the file in one step, and makes its folders. A failure or a power cut leaves the old one. */
+  /**
+   * Replaces the file in one step, and makes its folders. A failure or a power cut leaves the old one.
+   * In a tool without `writes`, replacing a file is a write of its own, which `approve` is asked about.
+   */
   async write(path: string, content: BodyPiece | Iterable<BodyPiece> | AsyncIterable<BodyPiece>): Promise<number> {
-    const file = this.call.hold(new PendingFile(this.ports, this.scope(path)));
+    path = this.scope(path);
+    const file = new CallFile(this.porthole, this.call, path, { isApproved: this.isApproved(path) });
     const isOnePiece = typeof content === "string" || ArrayBuffer.isView(content);
     const isMany = !isOnePiece && (Symbol.iterator in Object(content) || Symbol.asyncIterator in Object(content));
     try {
-      file.open();
-      for await (const piece of (isMany ? content : [content]) as Iterable<BodyPiece>) {
+      await file.approveAhead();
+      const whole = isMany ? undefined : requireSource(content, this.ports.files);
+      file.open(whole?.length);
+      for await (const piece of (whole ? [whole] : content) as Iterable<BodyPiece>) {
         this.copy(piece, (bytes) => file.write(bytes));
       }
-      this.call.check();
-      file.commit();
+      const hasReplaced = await file.save();
+      if (!hasReplaced && this.scratch.push(path) > MAX_SCRATCH_FILES) this.scratch.shift();
       return file.size;
     } finally {
       file.close();
     }
   }
 
-  /** Removes a file or an empty folder, if it is there. */
+  /**
+   * Removes a file or an empty folder, if it is there. It cannot wait for `approve`, so where the app has one, a tool
+   * without `writes` may remove only files that this call made.
+   */
   remove(path: string): void {
-    this.ports.files.remove(this.scope(path));
+    const { files } = this.ports;
+    path = this.scope(path);
+    const isFile = files.stat(path)?.isFolder === false;
+    const change = isFile ? new FileChange(this.porthole, this.call, path) : undefined;
+    if (!this.isApproved(path)) change?.spendUnasked();
+    files.remove(path);
+    change?.record();
+  }
+
+  private isApproved(path: string): boolean {
+    return this.writes || this.scratch.includes(path);
   }
 
   private copy(piece: BodyPiece, write: (bytes: Uint8Array) => void): void {

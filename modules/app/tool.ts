@@ -63,13 +63,13 @@ export async function askApproval({ client }: Porthole, input: object, call: Cal
   throw client.gate.refuse(call, new Failure("NotApproved", `The call of ${call.tool} was not approved.`, hint));
 }
 
-function contextOf(porthole: Porthole, parent: Call): ToolContext {
+function contextOf(porthole: Porthole, parent: Call, writes: boolean): ToolContext {
   function fetch(url: string, init: FetchInit = {}): Promise<FetchResponse> {
     // Without `id`, as the parent alone answers to that, and ends this with itself.
     const context = { ...parent.context, id: undefined, signal: init.signal, credential: init.credential };
     return fetchAs(porthole, { name: parent.tool, permission: "autonomous", context, parent }, url, init);
   }
-  return { fetch, files: new ToolFiles(porthole.ports, parent), signal: new CallSignal() };
+  return { fetch, files: new ToolFiles(porthole, parent, writes), signal: new CallSignal() };
 }
 
 /** An object that can be written as JSON, so that no provider meets one that cannot. */
@@ -85,7 +85,7 @@ function asResult(value: unknown): object {
 }
 
 function runDefined(definition: ToolDefinition, porthole: Porthole, input: object, call: Call): Promise<object> {
-  const context = contextOf(porthole, call);
+  const context = contextOf(porthole, call, !!definition.writes);
   porthole.client.gate.admitLocal(call, !!definition.writes);
   const start = (resolve: (value: unknown) => void, reject: (error: unknown) => void): void => {
     call.mayHaveWritten ||= !!definition.writes;

@@ -7,6 +7,7 @@ import { keepSpare, releaseSpare } from "../sinks/spare";
 import { OWN_FOLDER } from "../sinks/temporary";
 import { encodeUtf8 } from "../text/utf8";
 import { formatLine, type LoggedEntry, parseLine } from "./line";
+import { type Entry, Repeats } from "./repeats";
 import { Segments } from "./segments";
 
 export type { LoggedEntry };
@@ -34,25 +35,17 @@ const BATCH_BYTES = 1536;
 /** A batch with less room than this is written in a turn of its own, before the next line can find it full. */
 const USUAL_LINE_BYTES = 200;
 const PAGE_ENTRIES = 12;
-
-type Entry = Omit<LoggedEntry, "serial">;
-
-/** A model in a loop should push out neither the history nor the flash's life. */
-function isRepeat(a: Entry, b: Entry): boolean {
-  if (a.caller !== b.caller || a.code !== b.code || a.tool !== b.tool) return false;
-  return (
-    a.code === "RateLimited" || (a.host === b.host && a.path === b.path && a.port === b.port && a.method === b.method)
-  );
-}
+/** How long the count of a failure that is in the log already may wait. A loop then costs four writes a day. */
+const REPEAT_DELAY_MS = 6 * 3_600_000;
 
 /** The audit in flash. Entries wait in a batch, because each write costs an erase. */
 export class AuditLog implements AuditSink {
   private readonly segments: Segments;
   private readonly batch = new Uint8Array(BATCH_BYTES);
   private size = 0;
-  /** The latest entry, while more of the same refusal may be added to it. */
-  private refusal?: Entry;
+  private readonly repeats = new Repeats((entry) => this.queue(entry));
   private timer?: Closable;
+  private dueAt = 0;
   private problem?: string;
   private lost = 0;
 
@@ -67,20 +60,14 @@ export class AuditLog implements AuditSink {
 
   /** @internal */
   add(given: AuditEntry, caller: "app" | "model"): void {
-    const entry = { ...given, caller };
-    const { refusal } = this;
-    const isRefusal = entry.decision === "refused" && !entry.status;
-    if (refusal && isRefusal && isRepeat(refusal, entry)) {
-      this.refusal = { ...refusal, count: (refusal.count ?? 1) + 1 };
-    } else {
-      this.endRefusal();
-      if (isRefusal) this.refusal = entry;
-      else this.queue(entry);
-    }
+    const mayWait = this.repeats.add({ ...given, caller }) && !this.ports.hasDisk;
     const isFull = !this.problem && this.size > BATCH_BYTES - USUAL_LINE_BYTES;
-    if (this.timer && !isFull) return;
+    const delayMs = isFull ? 0 : Math.max(this.options.delayMs ?? 30_000, mayWait ? REPEAT_DELAY_MS : 0);
+    const dueAt = this.ports.ticks() + delayMs;
+    if (this.timer && this.dueAt <= dueAt) return;
     this.timer?.close();
-    this.timer = this.ports.startTimer(isFull ? 0 : (this.options.delayMs ?? 30_000), () => this.close());
+    this.dueAt = dueAt;
+    this.timer = this.ports.startTimer(delayMs, () => this.close());
   }
 
   /** A page of entries from the serial number `from` on, or from the oldest that is kept. */
@@ -96,13 +83,8 @@ export class AuditLog implements AuditSink {
   close(): void {
     this.timer?.close();
     this.timer = undefined;
-    this.endRefusal();
+    this.repeats.flush();
     this.store();
-  }
-
-  private endRefusal(): void {
-    if (this.refusal) this.queue(this.refusal);
-    this.refusal = undefined;
   }
 
   private queue(entry: Entry): void {

@@ -50,7 +50,7 @@ export class Segments {
       last !== undefined && (files.stat(this.pathOf(last))?.size ?? 0) + lines.length <= SEGMENT_BYTES;
     const file = new PendingFile(this.ports, this.pathOf(isContinued ? last : next));
     try {
-      file.open(0, true);
+      file.open();
       if (isContinued) readBlocks(files, this.pathOf(last), (block) => file.write(block));
       file.write(lines);
       file.commit();

@@ -7,7 +7,7 @@ import { ByteBuffer } from "../memory/buffer";
 import type { HostLimits, Ports } from "../ports";
 import { Failure, messageOf, quote } from "./failure";
 import { HeapGuard, requireHeap } from "./heap";
-import { invalidInput, isWithin, type Schema } from "./schema";
+import { type Groups, invalidInput, isWithin, offeredFields, type Schema } from "./schema";
 
 type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
 
@@ -82,6 +82,14 @@ function mismatch(schema: Schema, name: string, given?: string): Failure {
   return new Failure(schema.code ?? "InvalidInput", message, "Correct the input and call again.");
 }
 
+function notOffered({ properties = {} }: Schema, path: string, key: string, fields: string[]): Failure {
+  const name = quote(path + key);
+  const message = Object.keys(properties).includes(key)
+    ? `The field ${name} needs ${properties[key].needs}, which is not enabled on this device.`
+    : `Unknown field ${name}.`;
+  return invalidInput(message, `The fields are ${fields.join(", ")}.`);
+}
+
 /** Undefined for a string, number or boolean that does not have exactly one meaning under `schema`. */
 function coerce(schema: Schema, given: string, token: Token): unknown {
   const { type, enum: choices } = schema;
@@ -105,6 +113,7 @@ class InputReader {
     private readonly lease: Lease,
     private readonly ports: Ports,
     private readonly asksHeap: boolean,
+    private readonly groups?: Groups,
   ) {
     this.json = readerOver(bytes.buffer, bytes.from, bytes.to);
   }
@@ -141,14 +150,14 @@ class InputReader {
 
   private readObject(schema: Schema, path: string): object {
     const { properties = {}, additionalProperties, required } = schema;
-    const fields = Object.keys(properties);
+    const fields = offeredFields(schema, this.groups);
     const result: Record<string, unknown> = Object.create(null);
     const pairs: Pair[] = [];
     while (this.json.next() === "name") {
       const key = this.text();
       const isField = fields.includes(key);
       const field = isField ? properties[key] : additionalProperties;
-      if (!field) throw invalidInput(`Unknown field ${quote(path + key)}.`, `The fields are ${fields.join(", ")}.`);
+      if (!field) throw notOffered(schema, path, key, fields);
       const token = this.json.next();
       if (token === "null") continue;
       const value = this.read(field, path + key, token);
@@ -181,7 +190,7 @@ class InputReader {
     const given = isJson ? text : text.split(",", NESTED.inputValues).map((item) => item.trim());
     const bytes = toBytes(given, this.lease, NESTED, quote(name));
     checkSyntax(bytes, NESTED, quote(name));
-    const value = new InputReader(bytes, this.lease, this.ports, this.asksHeap).read(schema, name);
+    const value = new InputReader(bytes, this.lease, this.ports, this.asksHeap, this.groups).read(schema, name);
     bytes.buffer.close();
     return value;
   }
@@ -214,7 +223,14 @@ function opensObject({ buffer, from }: InputBytes): boolean {
 }
 
 /** Throws `InvalidInput`, or the schema's own code. With `asksHeap`, a string that the heap cannot work on is `Busy`. */
-export function readInput(schema: Schema, given: InputBytes, lease: Lease, ports: Ports, asksHeap: boolean): unknown {
+export function readInput(
+  schema: Schema,
+  given: InputBytes,
+  lease: Lease,
+  ports: Ports,
+  asksHeap: boolean,
+  groups?: Groups,
+): unknown {
   checkSyntax(given, ports.limits, "The input");
   // Some models encode their arguments twice, and a console line may give them as text besides.
   let bytes = given;
@@ -225,7 +241,7 @@ export function readInput(schema: Schema, given: InputBytes, lease: Lease, ports
     bytes = inner;
     checkSyntax(bytes, ports.limits, "The input");
   }
-  const input = new InputReader(bytes, lease, ports, asksHeap).read(schema, "");
+  const input = new InputReader(bytes, lease, ports, asksHeap, groups).read(schema, "");
   if (bytes !== given) bytes.buffer.close();
   return input;
 }

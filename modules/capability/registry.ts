@@ -110,6 +110,11 @@ export class Registry {
     this.registration(group).enabled = enabled;
   }
 
+  /** @internal False too for a group that is not registered. */
+  isEnabled(group: string): boolean {
+    return this.registrations.some((it) => it.enabled && it.group.name === group);
+  }
+
   /** A hidden group's tools are not listed for the model, but still run when called by name. */
   setVisible(group: string, visible: boolean): void {
     this.registration(group).visible = visible;
@@ -120,7 +125,7 @@ export class Registry {
     return this.listed().map(({ name, description, input, annotations }) => ({
       name,
       description,
-      inputSchema: toJsonSchema(input),
+      inputSchema: toJsonSchema(input, this),
       // A copy, since XS cannot stringify an object that lies in flash.
       ...(annotations && { annotations: { ...annotations } }),
     }));
@@ -187,7 +192,11 @@ export class Registry {
     try {
       if (!tool) throw this.unknownTool(name);
       if (context.signal?.aborted) throw cancelled();
-      run = new Run({ ports, budget, tool, host: owner?.host, context, asObjects, runs, readers, onUrl, onEnd }, input);
+      const host = owner?.host;
+      run = new Run(
+        { ports, budget, tool, host, groups: this, context, asObjects, runs, readers, onUrl, onEnd },
+        input,
+      );
     } catch (error) {
       return void resolve({ ...toResult(error) });
     }

@@ -8,6 +8,7 @@ import { asFailure, cancelled, Failure, toResult } from "./failure";
 import { buildResult, requireHeap, workableBytes } from "./heap";
 import { InputBytes, readInput, toBytes } from "./input";
 import type { Tool, ToolResult } from "./registry";
+import type { Groups } from "./schema";
 
 /** After a timeout or a cancellation, the time that a tool has to give what it has so far. */
 const GRACE_MS = 100;
@@ -25,6 +26,7 @@ export interface RunOptions {
   readonly budget: Budget;
   readonly tool: Tool;
   readonly host: unknown;
+  readonly groups: Groups;
   readonly context: CallContext;
   /** The result is wanted as strings and objects, not as JSON. */
   readonly asObjects: boolean;
@@ -109,7 +111,7 @@ export class Run {
       throw new Failure("Busy", "Other calls' inputs fill the device's memory.", "Try again when they end.", true);
     }
     this.inputBytes = bytes.to - bytes.from;
-    const input = readInput(tool.input, bytes, call.lease, ports, this.sharesHeap) as CommonInput;
+    const input = readInput(tool.input, bytes, call.lease, ports, this.sharesHeap, options.groups) as CommonInput;
     if (bytes !== given) bytes.buffer.close();
     bytes.onRead?.();
     call.lease.rest();

@@ -33,6 +33,21 @@ export interface Schema extends JsonSchema {
   readonly as?: "pairs" | "bytes";
   /** Checks a value in place of the rules here. */
   readonly read?: (value: unknown, name: string) => unknown;
+  /** The field is offered and accepted only while this group is registered and enabled. */
+  readonly needs?: string;
+}
+
+/** Says whether a group is registered and enabled. */
+export interface Groups {
+  isEnabled(group: string): boolean;
+}
+
+/** The names of an object's fields, without those whose group is missing. */
+export function offeredFields({ properties = {} }: Schema, groups?: Groups): string[] {
+  return Object.keys(properties).filter((key) => {
+    const { needs } = properties[key];
+    return !needs || groups?.isEnabled(needs);
+  });
 }
 
 export function invalidInput(message: string, hint = "Correct the input and call again."): Failure {
@@ -63,15 +78,16 @@ export function isWithin(schema: JsonSchema, value: string | number | boolean): 
 }
 
 /** A fresh copy for the model, without what only the checker needs. */
-export function toJsonSchema(schema: Schema): JsonSchema {
-  const { code, as, read, items, properties, additionalProperties, ...rest } = schema;
+export function toJsonSchema(schema: Schema, groups?: Groups): JsonSchema {
+  const { code, as, read, needs, items, properties, additionalProperties, ...rest } = schema;
   const copy: Record<string, unknown> = rest;
   for (const key in copy) if (Array.isArray(copy[key])) copy[key] = copy[key].slice();
-  if (items) copy.items = toJsonSchema(items);
+  if (items) copy.items = toJsonSchema(items, groups);
   if (properties) {
-    copy.properties = Object.fromEntries(Object.keys(properties).map((key) => [key, toJsonSchema(properties[key])]));
+    const fields = offeredFields(schema, groups);
+    copy.properties = Object.fromEntries(fields.map((key) => [key, toJsonSchema(properties[key], groups)]));
   }
   if (schema.type === "object")
-    copy.additionalProperties = !!additionalProperties && toJsonSchema(additionalProperties);
+    copy.additionalProperties = !!additionalProperties && toJsonSchema(additionalProperties, groups);
   return copy as unknown as JsonSchema;
 }

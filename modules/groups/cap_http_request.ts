@@ -1,20 +1,20 @@
 import { fileBody } from "../app/body";
+import { CallFile } from "../app/call-file";
 import type { Call, CallContext } from "../capability/call";
 import { deepFreeze } from "../capability/freeze";
 import type { Tool } from "../capability/registry";
 import { invalidInput } from "../capability/schema";
 import { challengeHint } from "../http/challenge";
-import type { Response } from "../http/client";
+import type { FetchOptions, Response } from "../http/client";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
 import { typeOfFile } from "../http/file-type";
-import { findHeader, readBody, readHeaders, type RequestBody } from "../http/request";
+import { findHeader, readBody, readHeaders, type Request, type RequestBody } from "../http/request";
 import { MAX_CHOSEN_HEADERS } from "../http/response-head";
 import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../json/values";
 import type { Porthole } from "../porthole";
 import type { Files, Sink } from "../ports";
 import { bodyBytes, BodySink } from "../sinks/body";
 import { eventsBefore, isEventStream } from "../sinks/events";
-import { PendingFile } from "../sinks/file";
 import { scopePath } from "../sinks/path";
 import { SaveSink } from "../sinks/save";
 import { formatUrl, parseUrl } from "../url/url";
@@ -54,15 +54,16 @@ function bodyOf({ method, body, body_path }: Input, files: Files): RequestBody |
   return { ...file, type: typeOfFile(body_path.trim()) ?? file.type };
 }
 
-function run({ ports, client }: Porthole, input: Input, call: Call): Promise<object> {
+function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
   checkCombination(input);
+  const { ports, client } = porthole;
   // The functions below keep only what they name, so the input and the first URL do not stay in the heap.
   const { method, save_path, offset = 0, max_body_bytes: cap } = input;
   const url = parseUrl(input.url.trim());
   const sent = (call.context as HttpRequestContext).body ?? bodyOf(input, ports.files);
   const request = { url, method, headers: readHeaders(input.headers), body: sent };
-  const file =
-    save_path === undefined ? undefined : call.hold(new PendingFile(ports, scopePath(save_path), input.max_file_bytes));
+  const saving = { limit: input.max_file_bytes, isRepeatable: method === "GET" };
+  const file = save_path === undefined ? undefined : new CallFile(porthole, call, scopePath(save_path), saving);
   const range = findHeader(request.headers, "range");
   const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
   let body: BodySink | undefined;
@@ -79,7 +80,7 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
     return (body = new BodySink(call.lease, { cap, offset, type, charsets: ports.charsets }));
   }
 
-  function finish({ head, url }: Response, content = body ? body.result() : save?.commit()): object {
+  function finish({ head, url }: Response, content: object | undefined = body?.result()): object {
     const contentType = head.needed["content-type"];
     const challenge = challengeHint(head.needed["www-authenticate"]);
     return {
@@ -99,11 +100,20 @@ function run({ ports, client }: Porthole, input: Input, call: Call): Promise<obj
     return finish(events, eventsBefore(error, body?.result().body));
   }
 
+  async function fetchToFile(file: CallFile, request: Request, options: FetchOptions): Promise<object> {
+    options = { ...options, approveSave: (hop) => file.approveAhead(hop) };
+    let response: Response;
+    do {
+      save = undefined as SaveSink | undefined;
+      response = await client.fetch(call, request, options);
+    } while (save?.hasFile && file.passTrial());
+    return finish(response, await save?.commit());
+  }
+
   call.timeoutHint = () => save?.timeoutHint();
-  const reserve = bodyBytes(cap);
-  return client
-    .fetch(call, request, { followRedirects: input.follow_redirects, headers, reserve, receive })
-    .then(finish, finishEarly);
+  const options = { followRedirects: input.follow_redirects, headers, reserve: bodyBytes(cap), receive };
+  if (file) return fetchToFile(file, request, options).catch(finishEarly);
+  return client.fetch(call, request, options).then(finish, finishEarly);
 }
 
 const HTTP_REQUEST: Tool<Porthole, Input> = {
@@ -116,7 +126,7 @@ const HTTP_REQUEST: Tool<Porthole, Input> = {
     type: "object",
     properties: {
       ...HTTP_FIELDS,
-      body_path: { type: "string", description: "Send this stored file as the body." },
+      body_path: { type: "string", needs: "cap_files", description: "Send this stored file as the body." },
       save_path: { type: "string", description: "Save the body to this relative path instead of returning it." },
       max_file_bytes: { type: "integer", minimum: 1, maximum: MAX_FILE_BYTES, description: "Cut the saved file here." },
       follow_redirects: { type: "boolean", default: true },

@@ -65,6 +65,7 @@ function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Prom
 }
 
 const TEXT = deepFreeze({ type: "string" } as const);
+const FILE_TEXT = deepFreeze({ type: "string", needs: "cap_files" } as const);
 
 const WEB_FETCH: Tool<Host, Input> = {
   name: "web_fetch",
@@ -90,10 +91,16 @@ const WEB_FETCH: Tool<Host, Input> = {
       multipart: {
         type: "array",
         maxItems: MAX_PARTS,
-        description: "Parts to send; each has a value, or the path of a stored file.",
+        description: "Parts to send as multipart/form-data.",
         items: {
           type: "object",
-          properties: { name: TEXT, value: TEXT, path: TEXT, filename: TEXT, content_type: TEXT },
+          properties: {
+            name: TEXT,
+            value: TEXT,
+            path: { ...FILE_TEXT, description: "Send this stored file in place of value." },
+            filename: FILE_TEXT,
+            content_type: FILE_TEXT,
+          },
           required: ["name"],
         },
       },

@@ -18,16 +18,21 @@ const INFLATED = /^(gzip|x-gzip|deflate)$/;
 
 export interface ApprovalRequest {
   readonly tool: string;
-  /** `CALL`, with an empty `url`, for a call of a tool that `writes`. */
+  /** `CALL`, with an empty `url`, for a call of a tool that `writes`, and for replacing a file. */
   readonly method: string;
   readonly url: string;
   /** `Infinity` for a stream, whose length is not known. */
   readonly bodyBytes: number;
-  /** With `CALL`: the tool's checked input. */
+  /** With `CALL`: the tool's checked input, or `{path}` for replacing a file. */
   readonly input?: object;
+  /** The path of the stored file that the call would replace. */
+  readonly replaces?: string;
 }
 
-/** Asked before each POST, PUT, PATCH or DELETE is sent, and before a tool that `writes` runs. Anything but `true` refuses it. */
+/**
+ * Asked before each POST, PUT, PATCH or DELETE is sent, before a tool that `writes` runs, and before a call replaces a
+ * stored file. Anything but `true` refuses it.
+ */
 export type Approver = (request: ApprovalRequest, context: CallContext) => boolean | Promise<boolean>;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
@@ -77,6 +82,8 @@ export interface FetchOptions {
   readonly isSignIn?: boolean;
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
+  /** @internal Gets approval for what the response would replace. Called for each hop that policy admits, before it is sent. */
+  readonly approveSave?: (request: Request) => Promise<void> | undefined;
   /** Chooses where the final response's body goes. The sink is closed before `fetch` settles. */
   readonly receive: (response: Response, flow: Flow) => Sink | undefined;
 }
@@ -93,7 +100,7 @@ export class Client {
   constructor(
     private readonly ports: Ports,
     readonly gate: Gate,
-    private readonly approve?: Approver,
+    /** @internal */ readonly approve?: Approver,
   ) {}
 
   /** The only function that waits out an exchange: each suspended one holds a kilobyte of a chip's heap. */
@@ -104,6 +111,7 @@ export class Client {
     let repeated: Request | undefined;
     for (let hops = 0; ;) {
       const admission = await this.admit(call, request, options);
+      if (options.approveSave) await options.approveSave(request);
       const isNew = request !== repeated && !options.isSignIn;
       if (this.approve && isNew && isWriting(request.method)) await this.askApproval(call, request);
       if (call.meter) this.spendOn(call, request);

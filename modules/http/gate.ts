@@ -97,8 +97,7 @@ export class Gate {
   }
 
   /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */
-  refuse(call: Call, failure: Failure): Failure {
-    const entry = call.audit;
+  refuse(call: Call, failure: Failure, entry = call.audit): Failure {
     call.admission = undefined;
     if (!entry) return failure;
     entry.decision = "refused";

@@ -1,6 +1,5 @@
 import { Failure, messageOf, quote } from "../capability/failure";
 import type { Closable, Files, FileWriter, Ports } from "../ports";
-import { restoreSpare } from "./spare";
 import { removeTree, temporaryName } from "./temporary";
 
 export function storageFailure(error: unknown): Failure {
@@ -32,6 +31,8 @@ export class PendingFile implements Closable {
   size = 0;
   /** Bytes past the limit were offered. */
   truncated = false;
+  /** The size for which the flash had no room, until `close`. */
+  protected overflowSize?: number;
   private writer?: FileWriter;
   private temporary?: string;
 
@@ -48,23 +49,16 @@ export class PendingFile implements Closable {
     }
   }
 
-  /** Starts the content, or starts it over. Fails early if `length` bytes cannot fit. `isOwn` lets it use the spare space. */
-  open(length = 0, isOwn = false): void {
+  /** Starts the content, or starts it over. Fails early if `length` bytes cannot fit. */
+  open(length = 0): void {
     this.close();
+    this.size = 0;
+    this.truncated = false;
     try {
-      if (!isOwn) restoreSpare(this.storage.files);
       const needed = Math.min(length, this.limit);
       const free = needed ? (this.storage.files.freeBytes() ?? Infinity) : 0;
-      if (needed > free) {
-        throw new Failure(
-          "NoSpace",
-          `The file needs ${needed} bytes and ${free} are free.`,
-          "Fetch something smaller.",
-        );
-      }
-      this.size = 0;
-      this.temporary = temporaryName(this.storage);
-      this.writer = this.storage.files.create(this.temporary);
+      if (needed <= free) return;
+      throw new Failure("NoSpace", `The file needs ${needed} bytes and ${free} are free.`, "Fetch something smaller.");
     } catch (error) {
       throw storageFailure(error);
     }
@@ -79,9 +73,9 @@ export class PendingFile implements Closable {
       this.truncated = true;
     }
     try {
-      if (length) (this.writer as FileWriter).write(bytes);
+      if (length) (this.writer ??= this.create()).write(bytes);
     } catch (error) {
-      throw storageFailure(error);
+      throw this.failure(error, this.size + length);
     }
     this.size += length;
     return !this.truncated;
@@ -91,22 +85,35 @@ export class PendingFile implements Closable {
     const { files } = this.storage;
     const names = this.path.split("/");
     try {
-      this.writer?.flush();
-      this.writer?.close();
+      this.writer ??= this.create();
+      this.writer.flush();
+      this.writer.close();
       // Missing folders are built around the file under a temporary name, so that they too appear in the one step.
       const existing = countFolders(files, names);
       while (names.length > existing + 1) this.wrapInFolder(names.pop() as string);
       files.rename(this.temporary as string, names.join("/"));
       this.temporary = undefined;
     } catch (error) {
-      throw storageFailure(error);
+      throw this.failure(error, this.size);
     }
   }
 
   close(): void {
     this.writer?.close();
     if (this.temporary) this.discard(this.temporary);
-    this.writer = this.temporary = undefined;
+    this.writer = this.temporary = this.overflowSize = undefined;
+  }
+
+  /** The first change to the flash. It waits for the first byte, so a reply without one erases nothing. */
+  protected create(): FileWriter {
+    this.temporary = temporaryName(this.storage);
+    return this.storage.files.create(this.temporary);
+  }
+
+  private failure(error: unknown, size: number): Failure {
+    const failure = storageFailure(error);
+    if (failure.code === "NoSpace") this.overflowSize = size;
+    return failure;
   }
 
   private wrapInFolder(name: string): void {

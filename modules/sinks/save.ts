@@ -1,9 +1,10 @@
+import type { CallFile } from "../app/call-file";
 import type { Call } from "../capability/call";
 import type { Response } from "../http/client";
 import { compareRange, readContentRange } from "../http/range";
 import { badResponse } from "../http/response-head";
 import type { Sink } from "../ports";
-import { isEmptyFile, type PendingFile } from "./file";
+import { isEmptyFile } from "./file";
 import { type BodyStart, timeoutHint } from "./pace";
 
 /** A 2xx response's body, from `offset` on, on its way to `save_path`. Only what was asked for replaces a file. */
@@ -19,7 +20,7 @@ export class SaveSink implements Sink {
   /** `range` is the request's `Range` header. */
   constructor(
     private readonly call: Call,
-    private readonly file: PendingFile,
+    private readonly file: CallFile,
     { head, length }: Response,
     private readonly offset: number,
     range?: string,
@@ -55,11 +56,16 @@ export class SaveSink implements Sink {
     return timeoutHint(this.start, this.received, this.call.elapsedMs);
   }
 
+  /** Whether what has come stands for a file. */
+  get hasFile(): boolean {
+    return !!this.file.size || (!this.offset && isEmptyFile(this.status));
+  }
+
   /** Puts the file in its place if there is one, and gives the result's fields. */
-  commit(): object {
-    const { file, status, received } = this;
-    if (file.size || (!this.offset && isEmptyFile(status))) {
-      file.commit();
+  async commit(): Promise<object> {
+    const { file, received } = this;
+    if (this.hasFile) {
+      await file.save();
       return { saved_path: file.path, saved_bytes: file.size, truncated: file.truncated || this.isShort };
     }
     const why = this.offset

@@ -4,6 +4,7 @@ import { Failure } from "../../modules/capability/failure";
 import { formatCredential, parseCredential } from "../../modules/credentials/credential";
 import { Robots } from "../../modules/extract/robots";
 import { Workspace } from "../../modules/extract/store/workspace";
+import { registerFilesGroup } from "../../modules/groups/cap_files";
 import { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
 import { Document } from "../../modules/groups/web_fetch/document";
 import { Hints } from "../../modules/groups/web_fetch/hints";
@@ -66,6 +67,7 @@ function queryOn(field, documents, contentType) {
 async function wholeCall(serve, tool, input) {
   const device = fakeDevice({ serve });
   registerWebFetchGroup(device.porthole);
+  registerFilesGroup(device.porthole);
   device.files.put("f", "stored");
   const result = await device.call(tool, input);
   device.assertReleased();

@@ -1,10 +1,10 @@
+import { CallFile } from "../../app/call-file";
 import type { Call } from "../../capability/call";
 import { Failure, quote } from "../../capability/failure";
 import type { Tool } from "../../capability/registry";
 import { invalidInput } from "../../capability/schema";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../../http/fields";
 import type { Porthole } from "../../porthole";
-import { PendingFile } from "../../sinks/file";
 import { scopePath } from "../../sinks/path";
 import { parseUrl } from "../../url/url";
 import { Transfer } from "./transfer";
@@ -32,29 +32,25 @@ function toHex(bytes: Uint8Array): string {
 }
 
 async function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
-  const { files, sha256 } = porthole.ports;
+  const { sha256 } = porthole.ports;
   if (!sha256) throw new Failure("DownloadFailed", "This device has no SHA-256.", "Use http_request with save_path.");
   const url = parseUrl(input.url.trim());
   const path = scopePath(input.path);
   const expected = input.expected_checksum === undefined ? undefined : readChecksum(input.expected_checksum);
-  const file = call.hold(new PendingFile(porthole.ports, path));
-  const refuseToReplace = (): void => {
-    if (input.overwrite || !files.stat(path)) return;
-    throw new Failure("DestinationExists", `${quote(path)} exists already.`, "Choose another path, or set overwrite.");
-  };
-  refuseToReplace();
+  const file = new CallFile(porthole, call, path, { isRepeatable: true, mayReplace: input.overwrite });
 
   const transfer = new Transfer(porthole, call, file, input.max_file_bytes ?? MAX_FILE_BYTES);
   call.timeoutHint = () => transfer.timeoutHint();
   call.hold({ close: () => void transfer.takeDigest() });
-  const checksum = toHex(await transfer.run(url));
-  if (expected && checksum !== expected) {
-    const message = `The file's SHA-256 is ${checksum}, not ${expected}. Nothing was saved.`;
-    throw new Failure("ChecksumMismatch", message, "Check the URL and the checksum.");
-  }
-  // Another call may have made it meanwhile.
-  refuseToReplace();
-  file.commit();
+  let checksum: string;
+  do {
+    checksum = toHex(await transfer.run(url));
+    if (expected && checksum !== expected) {
+      const message = `The file's SHA-256 is ${checksum}, not ${expected}. Nothing was saved.`;
+      throw new Failure("ChecksumMismatch", message, "Check the URL and the checksum.");
+    }
+  } while (file.passTrial());
+  await file.save();
   return { path, size: file.size, checksum, duration_ms: call.elapsedMs };
 }
 

@@ -1,10 +1,12 @@
+import type { CallFile } from "../../app/call-file";
 import type { Call } from "../../capability/call";
 import { asFailure, Failure } from "../../capability/failure";
 import type { Response } from "../../http/client";
+import type { Request } from "../../http/request";
 import { isPassingStatus } from "../../http/response-head";
 import type { Porthole } from "../../porthole";
 import type { Closable, Digest, Sink } from "../../ports";
-import { isEmptyFile, type PendingFile } from "../../sinks/file";
+import { isEmptyFile } from "../../sinks/file";
 import { type BodyStart, timeoutHint } from "../../sinks/pace";
 import type { Url } from "../../url/url";
 import { lengthIfRest, requestForRest, type Version, VERSION_HEADERS, versionOf } from "./version";
@@ -35,7 +37,7 @@ export class Transfer implements Sink {
   constructor(
     private readonly porthole: Porthole,
     private readonly call: Call,
-    private readonly file: PendingFile,
+    private readonly file: CallFile,
     private readonly maxBytes: number,
   ) {}
 
@@ -44,12 +46,15 @@ export class Transfer implements Sink {
     const { call, file } = this;
     let furthest = 0;
     for (let attempts = 1, fruitless = 0; ; attempts++) {
-      let cause = "The server did not send the rest of the file.";
+      let failure = failed("The server did not send the rest of the file.", "Try again.");
       try {
         if (await this.attempt(url)) return this.takeDigest() as Uint8Array;
       } catch (error) {
-        cause = this.causeIfPassing(asFailure(error), attempts);
+        failure = asFailure(error);
+        this.requirePassing(failure, attempts);
       }
+      const cause = failure.message;
+      if (call.audit) call.audit.code = failure.code;
       fruitless = file.size > furthest ? 0 : fruitless + 1;
       furthest = Math.max(furthest, file.size);
       if (attempts === MAX_ATTEMPTS || fruitless === MAX_FRUITLESS_ATTEMPTS) {
@@ -89,7 +94,8 @@ export class Transfer implements Sink {
     const request = version ? requestForRest(version, file.size) : { url, method: "GET", headers: [] };
     const receive = (response: Response): Sink | undefined => this.receive(response, version);
     this.isReceiving = false;
-    const options = { headers: VERSION_HEADERS, verbatim: true, receive };
+    const approveSave = (hop: Request): Promise<void> | undefined => file.approveAhead(hop);
+    const options = { headers: VERSION_HEADERS, verbatim: true, approveSave, receive };
     const { status } = (await this.porthole.client.fetch(this.call, request, options)).head;
     if (!file.size && !isEmptyFile(status)) {
       throw failed(`The server answered with status ${status} and no content. Nothing was saved.`, "Check the URL.");
@@ -132,7 +138,7 @@ export class Transfer implements Sink {
   }
 
   /** Throws unless trying again may help. A host that was never reached is not waited for. */
-  private causeIfPassing(failure: Failure, attempts: number): string {
+  private requirePassing(failure: Failure, attempts: number): void {
     const { code, message, hint, retryable } = failure;
     if (this.call.aborted) throw this.call.aborted;
     if (code === "RateLimited") throw failure;
@@ -140,7 +146,6 @@ export class Transfer implements Sink {
     if (!retryable || code === "DownloadFailed" || (attempts === 1 && code !== "RequestFailed" && !this.isReceiving)) {
       throw failure;
     }
-    return message;
   }
 
   private pause(delayMs: number): Promise<void> {

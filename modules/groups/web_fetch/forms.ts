@@ -90,7 +90,8 @@ function partPieces({ name, value, path, filename, content_type }: Part, files: 
   const refuse = (why: string): Failure => invalidInput(`The part ${quote(name)} ${why}.`);
   const disposition = `Content-Disposition: form-data; name=${quoted(name)}`;
   if (!name) throw refuse("needs a name");
-  if ((value === undefined) === (path === undefined)) throw refuse('needs either "value" or "path"');
+  if (value === undefined && path === undefined) throw refuse('needs a "value"');
+  if (value !== undefined && path !== undefined) throw refuse('can have either "value" or "path"');
   if (path === undefined) {
     if (filename || content_type) throw refuse('can have "filename" and "content_type" only with "path"');
     return [`${disposition}\r\n\r\n`, value as string];

@@ -13,6 +13,8 @@ interface Change {
 
 /** The chip's flash, which outlives a boot. */
 export class Flash {
+  /** How often each sector has been erased. */
+  readonly erases = new Uint32Array(FLASH_BYTES / SECTOR_BYTES);
   private changes?: Change[];
 
   constructor(readonly image: Buffer) {}
@@ -33,6 +35,7 @@ export class Flash {
 
   change(change: Change) {
     this.changes?.push(change);
+    if (!change.bytes) this.erases[Math.floor(change.address / SECTOR_BYTES)]++;
     apply(this.image, change, 1);
   }
 

@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { registerFilesGroup } from "../../../modules/groups/cap_files";
 import { CODE_EXTENSIONS } from "../../../modules/groups/cap_web_fetch";
 import { concat, patternBytes, redirect, reply, sameBytes, textOf } from "../../support/bytes";
 import { assertHas } from "../../support/fake-device";
@@ -35,7 +36,7 @@ test("bad input is refused by name, before anything is looked up", async () => {
     [post({ form: { a: "1" }, body: "x" }), /Only one of/],
     [post({ form: { a: "1" }, multipart: [file] }), /Only one of/],
     [post({ form: { a: "1" }, headers: { "content-TYPE": "a/b" } }), /its own Content-Type/],
-    [post({ multipart: [{ name: "a" }] }), /either "value" or "path"/],
+    [post({ multipart: [{ name: "a" }] }), /needs a "value"/],
     [post({ multipart: [{ ...file, value: "x" }] }), /either "value" or "path"/],
     [post({ multipart: [{ name: "a", value: "x", filename: "y" }] }), /only with "path"/],
     [post({ multipart: [{ ...file, content_type: "a/b\r\nX: y" }] }), /no media type/],
@@ -43,6 +44,7 @@ test("bad input is refused by name, before anything is looked up", async () => {
     [post({ multipart: new Array(65).fill({ name: "a", value: "" }) }), /at most 64/],
   ];
   const device = webDevice({ serve: ok });
+  registerFilesGroup(device.porthole);
   device.files.put("a.txt", "a");
   for (const [input, error] of cases) assertHas(await device.fetch(input), { code: "InvalidInput", error });
   assertHas(await device.fetch(post({ multipart: [{ name: "f", path: "../a.txt" }] })), { code: "PathOutOfScope" });
@@ -90,6 +92,7 @@ test("a form is sent URL-encoded", async () => {
 
 test("multipart sends files byte for byte, and again after a 307", async () => {
   const device = webDevice({ serve: ({ target }) => (target === "/" ? redirect(307, "/next") : ok()) });
+  registerFilesGroup(device.porthole);
   device.files.put("d/p.bin", patternBytes(3000));
   device.files.put("empty", "");
   const multipart = [
@@ -115,6 +118,7 @@ test("multipart sends files byte for byte, and again after a 307", async () => {
 
 test("a file that changes size before it is sent fails the call", async () => {
   const device = webDevice({ serve: ok, accept: () => device.files.put("f", "longer") });
+  registerFilesGroup(device.porthole);
   device.files.put("f", "short");
   assertHas(await device.fetch(post({ multipart: [{ name: "f", path: "f" }] })), { code: "StorageFailed" });
   device.assertReleased();
