@@ -141,6 +141,8 @@ export interface Files {
   list(path: string): Iterable<string>;
   /** Undefined where the host cannot tell. */
   freeBytes(): number | undefined;
+  /** For the owner: formats a chip's damaged storage, which loses every file on it. Throws if the storage mounts. */
+  format?(): void;
 }
 
 export interface FileWriter extends Closable {

@@ -1,5 +1,7 @@
+import { messageOf } from "porthole/capability/failure";
 import { invalidInput } from "porthole/capability/schema";
 import type { Command } from "porthole/console/console";
+import type { Files } from "porthole/ports";
 import type { Station } from "./station";
 
 /** Shows the Wi-Fi state or, given `ssid`, stores a network and moves to it. The password is never shown. */
@@ -13,5 +15,28 @@ export function wifiCommand(station: Station): Command {
       station.configure(ssid, password);
     }
     return station.status();
+  };
+}
+
+export function storageStatus(files: Files): { ready: boolean; problem?: string } {
+  try {
+    files.stat("");
+    return { ready: true };
+  } catch (error) {
+    return { ready: false, problem: messageOf(error) };
+  }
+}
+
+/** Formats damaged storage, and shows its state afterwards. */
+export function formatCommand(files: Files): Command {
+  return ({ confirm, ...others }) => {
+    if (confirm !== true || Object.keys(others).length > 0) {
+      throw invalidInput(
+        "Formatting removes every file, history and audit entry for good.",
+        'To go ahead, send {"command": "format", "confirm": true}.',
+      );
+    }
+    files.format?.();
+    return storageStatus(files);
   };
 }

@@ -12,17 +12,16 @@ import { limitsCommand, useLimits } from "porthole/limits/limits";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 import { Porthole } from "porthole/porthole";
-import type { Files } from "porthole/ports";
 import { clearTemporaryFiles } from "porthole/sinks/temporary";
 import { Clock } from "./clock";
-import { wifiCommand } from "./commands";
+import { formatCommand, storageStatus, wifiCommand } from "./commands";
 import { Line } from "./line";
 import { hasRoomForLine } from "./room";
 import { Station } from "./station";
 
 /** Runs once, at boot. */
 export function start(): void {
-  const ports = createPorts();
+  const ports = createPorts({ filesRoot: "/" });
   const porthole = new Porthole({ ports });
   const { budget } = porthole;
   registerHttpRequestGroup(porthole);
@@ -30,7 +29,7 @@ export function start(): void {
   registerWebFetchGroup(porthole);
   registerFilesGroup(porthole);
 
-  const storage = prepareStorage(ports.files);
+  clearTemporaryFiles(ports.files);
   const clock = new Clock(ports, board.timeSource);
   const station = new Station(ports, board.openRadio, () => void clock.sync());
   let statusCount = 0;
@@ -48,7 +47,7 @@ export function start(): void {
     memory: { budget_bytes: budget.size, used_bytes: budget.used, peak_bytes: budget.peak },
     wifi: station.status(),
     clock: clock.status(),
-    storage,
+    storage: storageStatus(ports.files),
   });
 
   const line = new Line(
@@ -67,19 +66,10 @@ export function start(): void {
       wifi: wifiCommand(station),
       credentials: credentialsCommand(useCredentials(porthole)),
       files: filesCommand(porthole),
+      format: formatCommand(ports.files),
       limits: limitsCommand(useLimits(porthole)),
       audit: auditCommand(porthole, useAuditLog(porthole)),
     },
   });
   console.announce({ type: "ready" });
-}
-
-/** A device whose files are broken still has to boot, so that its owner can ask why. */
-function prepareStorage(files: Files): { ready: boolean; problem?: string } {
-  try {
-    clearTemporaryFiles(files);
-    return { ready: true };
-  } catch (error) {
-    return { ready: false, problem: messageOf(error) };
-  }
 }

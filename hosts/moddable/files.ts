@@ -1,22 +1,33 @@
 import type { Directory, File } from "embedded:storage/files";
 import Modules from "modules";
 import { Failure, messageOf, quote } from "porthole/capability/failure";
+import { invalidInput } from "porthole/capability/schema";
 import type { FileReader, Files, FileWriter } from "porthole/ports";
+import { OWN_FOLDER } from "porthole/sinks/temporary";
+import type { Volume } from "./platform-shape";
 
 // The SDK's errors carry only text: strerror's, littlefs's in a debug build, and a littlefs number in a release build.
 const DISK_FULL = /No space left|quota exceeded|File too large|LFS ERR -2[78]$/;
 const UNDER_A_FILE = /not a dir|LFS ERR -20$/i;
 
-/** The files under `root`: littlefs on the chip, a folder on the desktop. Nothing is mounted before the first use. */
-export function createFiles(root: string): Files {
-  return new DiskFiles(root);
+/**
+ * The files under `root`: littlefs on the chip, a folder on the desktop. Nothing is mounted before the first use.
+ * Porthole's own folder is under `ownRoot`, which is `root` or a folder above it.
+ */
+export function createFiles(root: string, ownRoot = root, volume?: Volume): Files {
+  return new DiskFiles(root, ownRoot, volume);
 }
 
 /** A class, because its methods stay in flash, and closures would not. */
 class DiskFiles implements Files {
   private mounted?: Directory;
+  private hasRoot = false;
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly ownRoot: string,
+    private readonly volume?: Volume,
+  ) {}
 
   stat(path: string): ReturnType<Files["stat"]> {
     return this.use(path, stat);
@@ -51,33 +62,69 @@ class DiskFiles implements Files {
     return undefined;
   }
 
+  format(): void {
+    const { volume } = this;
+    // The SDK's binding cannot mount a second time, so a file system that mounts has to stay.
+    if (!volume || this.mounts()) {
+      throw invalidInput("Only a chip's storage that does not mount can be formatted.", "Delete files one by one.");
+    }
+    translating(() => volume.discard());
+    this.mounted = mount();
+  }
+
+  private mounts(): boolean {
+    try {
+      this.mounted ??= mount(this.volume);
+      return true;
+    } catch (error) {
+      if ((error as Failure).retryable) throw error;
+      return false;
+    }
+  }
+
+  private rootOf(path: string): string {
+    return `${path}/`.startsWith(`${OWN_FOLDER}/`) ? this.ownRoot : this.root;
+  }
+
   private within(path: string): string {
-    return this.root && path ? `${this.root}/${path}` : this.root || path;
+    const root = this.rootOf(path);
+    return root && path ? `${root}/${path}` : root || path;
   }
 
   private use<T>(path: string, action: (disk: Directory, place: string) => T): T {
-    return translating(() => action((this.mounted ??= mount(this.root)), this.within(path)));
+    return translating(() => {
+      const disk = (this.mounted ??= mount(this.volume));
+      // Only when it is needed, so that a history opens on a flash with no room for another folder.
+      if (!this.hasRoot && this.rootOf(path) === this.root) {
+        makeFolders(disk, this.root);
+        this.hasRoot = true;
+      }
+      return action(disk, this.within(path));
+    });
   }
 }
 
-function mount(root: string): Directory {
-  let disk: Directory;
+function mount(volume?: Volume): Directory {
   try {
+    volume?.prepare();
     // This module mounts as it loads and throws if it cannot: a static import would abort the machine at boot.
-    disk = Modules.importNow("embedded:storage/files") as Directory;
+    return Modules.importNow("embedded:storage/files") as Directory;
   } catch (error) {
+    if (error instanceof Failure) throw error;
     throw new Failure(
       "StorageFailed",
       `The device has no file system: ${quote(messageOf(error))}.`,
       'Do without files. The device\'s owner can add them: an ESP32 needs a partition named "storage".',
     );
   }
+}
+
+function makeFolders(disk: Directory, path: string): void {
   let folder = "";
-  for (const name of root ? root.split("/") : []) {
+  for (const name of path ? path.split("/") : []) {
     disk.createDirectory(folder + name);
     folder += `${name}/`;
   }
-  return disk;
 }
 
 function stat(disk: Directory, path: string): ReturnType<Files["stat"]> {

@@ -16,7 +16,10 @@ export interface HostOptions {
   /** The NVS namespace that holds `tls_ca` and `tls_pins`. Default `app`. */
   readonly namespace?: string;
   readonly settings?: Settings;
-  /** The folder that tools may write in, under the SDK's files root; made on first use. */
+  /**
+   * The folder that tools may use, under the SDK's files root; made on first use. On a chip the default is
+   * `porthole-files`. `"/"` is the whole partition, and in the simulator the folder that stands for it.
+   */
   readonly filesRoot?: string;
   /** Replaces the SDK's file system, and `filesRoot` with it. */
   readonly files?: Files;
@@ -50,6 +53,12 @@ function optionalPort<Port>(folder: string): Port | undefined {
   return Modules.has(specifier) ? (Modules.importNow(specifier) as Port) : undefined;
 }
 
+/** Histories and the audit log are in the root that the app names, or else at the top of the storage. */
+function createDeviceFiles(filesRoot?: string): Files {
+  const named = filesRoot === "/" ? platform.storageRoot : filesRoot;
+  return createFiles(named ?? platform.filesRoot, named ?? platform.storageRoot, platform.openVolume?.());
+}
+
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
   // First, as its measure allows for the ports themselves.
@@ -60,7 +69,7 @@ export function createPorts(options: HostOptions = {}): Ports {
   return {
     connect: (socket) => (socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket)),
     resolve: createResolver(options.addresses, options.resolve),
-    files: options.files ?? createFiles(options.filesRoot ?? platform.filesRoot),
+    files: options.files ?? createDeviceFiles(options.filesRoot),
     settings,
     startTimer,
     ticks: createTicks(),

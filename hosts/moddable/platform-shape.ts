@@ -1,9 +1,20 @@
 import type { Settings } from "porthole/ports";
 
+/** The flash that a file system is on, where the SDK's mount would format it unasked. */
+export interface Volume {
+  /** Runs before the mount. Throws a `Failure` if the mount could lose files. */
+  prepare(): void;
+  /** Gives up what is stored, so that the next mount formats. */
+  discard(): void;
+}
+
 /** What differs between platforms. The manifest maps one file of this folder to `porthole/moddable/platform`. */
 export interface Platform {
-  /** The default folder for tools, under the SDK's files root. */
+  /** The folder that is the device's whole storage, under the SDK's files root. */
+  readonly storageRoot: string;
+  /** The default folder for tools, under the same root. */
   readonly filesRoot: string;
+  openVolume?(): Volume;
   createSettings(): Settings;
   isOnline(): boolean;
 }

@@ -24,9 +24,14 @@ export function removeTree(files: Files, path: string): void {
   files.remove(path);
 }
 
-/** Removes what a power cut left behind. Call it at boot, before any call. */
+/** Removes what a power cut left behind. Call it at boot, before any call. Never throws. */
 export function clearTemporaryFiles(files: Files): void {
   const leftovers: string[] = [];
-  for (const name of files.list("")) if (name.startsWith(TEMPORARY_PREFIX) && name !== OWN_FOLDER) leftovers.push(name);
-  for (const name of leftovers) removeTree(files, name);
+  try {
+    for (const name of files.list(""))
+      if (name.startsWith(TEMPORARY_PREFIX) && name !== OWN_FOLDER) leftovers.push(name);
+    for (const name of leftovers) removeTree(files, name);
+  } catch {
+    // A device with broken storage still has to boot. Each call that needs a file gives the cause.
+  }
 }

@@ -1,6 +1,8 @@
 import keyValue, { type Storage } from "embedded:storage/key-value";
 import Net from "net";
 import { messageOf } from "porthole/capability/failure";
+import { partition } from "porthole/moddable/littlefs/partition";
+import { LittlefsVolume } from "porthole/moddable/littlefs/volume";
 import { settingsFailure } from "porthole/moddable/nvs-limits";
 import type { Platform } from "porthole/moddable/platform-shape";
 import type { Settings } from "porthole/ports";
@@ -52,7 +54,9 @@ function explain(error: unknown): Error {
 }
 
 export const platform: Platform = Object.freeze({
-  filesRoot: "",
+  storageRoot: "",
+  filesRoot: "porthole-files",
+  openVolume: () => new LittlefsVolume(partition),
   createSettings: () => new Nvs(),
   // The first covers a station, an access point or Ethernet alone; the second a station beside an access point.
   isOnline: () => Boolean(Net.get("IP") ?? Net.get("IP", "station")),

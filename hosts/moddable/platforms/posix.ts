@@ -5,6 +5,7 @@ import type { Settings } from "porthole/ports";
 
 /** The SDK's files root is the user's home, of which tools get one folder. Settings lie beside it, out of their reach. */
 const DEVICE_FOLDER = ".porthole-mcsim";
+const FLASH_FOLDER = `${DEVICE_FOLDER}/flash`;
 const SETTINGS_FOLDER = `${DEVICE_FOLDER}/nvs`;
 
 function pathOf(namespace: string, key: string, value?: string): string {
@@ -48,7 +49,8 @@ class FileSettings implements Settings {
 }
 
 export const platform: Platform = Object.freeze({
-  filesRoot: `${DEVICE_FOLDER}/flash`,
+  storageRoot: FLASH_FOLDER,
+  filesRoot: FLASH_FOLDER,
   createSettings: () => new FileSettings(),
   isOnline: () => true,
 });

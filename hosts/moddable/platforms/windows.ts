@@ -19,6 +19,7 @@ const registry: Settings = Object.freeze({
 
 /** The SDK has no `embedded:storage/files` for Windows, so there a call that needs a file fails. */
 export const platform: Platform = Object.freeze({
+  storageRoot: "",
   filesRoot: "",
   createSettings: () => registry,
   isOnline: () => true,

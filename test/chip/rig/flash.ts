@@ -4,6 +4,8 @@ import { DEFAULT_TABLE_OFFSET, findNvsPartition, TABLE_BYTES } from "../../../nv
 const FLASH_BYTES = 4 * 1024 * 1024;
 const SECTOR_BYTES = 4096;
 const ERASED = 0xff;
+/** Where the fields are in a row of the partition table. */
+const ROW = { offset: 4, size: 8, label: 12 };
 
 /** Without `bytes`, the erase of a sector. */
 interface Change {
@@ -31,6 +33,19 @@ export class Flash {
     const table = this.image.subarray(DEFAULT_TABLE_OFFSET, DEFAULT_TABLE_OFFSET + TABLE_BYTES);
     const { offset, size } = findNvsPartition(table, DEFAULT_TABLE_OFFSET, "nvs");
     return this.image.subarray(offset, offset + size);
+  }
+
+  get storage() {
+    const offset = this.storageRow.readUInt32LE(ROW.offset);
+    return this.image.subarray(offset, offset + this.storageRow.readUInt32LE(ROW.size));
+  }
+
+  resizeStorage(size: number) {
+    this.storageRow.writeUInt32LE(size, ROW.size);
+  }
+
+  private get storageRow() {
+    return this.image.subarray(this.image.indexOf("storage\0", DEFAULT_TABLE_OFFSET) - ROW.label);
   }
 
   change(change: Change) {

@@ -19,12 +19,8 @@ function afterBoots(host, files) {
   for (let power = 1, wasCut = true; wasCut; power++) {
     const flash = files.afterPowerCut(1);
     wasCut = false;
-    try {
-      clearTemporaryFiles(withFaults({ ...host.ports, files: flash }, { power }, () => (wasCut = true)).files);
-    } catch (error) {
-      if (!wasCut) throw error;
-      clearTemporaryFiles(flash);
-    }
+    clearTemporaryFiles(withFaults({ ...host.ports, files: flash }, { power }, () => (wasCut = true)).files);
+    if (wasCut) clearTemporaryFiles(flash);
     states.push(contents(flash));
   }
   return states;

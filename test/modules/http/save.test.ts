@@ -212,4 +212,12 @@ test("boot clears temporary files and folders, and nothing else", () => {
   assert.equal(files.paths(), [".other", "a", "a/.porthole-3"]);
 });
 
+test("boot goes on when the storage is broken", () => {
+  const { files } = fakeDevice();
+  files.list = () => {
+    throw new Error("damaged");
+  };
+  assert.not.throws(() => clearTemporaryFiles(files));
+});
+
 test.run();
