@@ -1,5 +1,4 @@
 import { auditCommand, useAuditLog } from "porthole/audit/log";
-import { messageOf } from "porthole/capability/failure";
 import { Console } from "porthole/console/console";
 import { credentialsCommand } from "porthole/credentials/command";
 import { useCredentials } from "porthole/credentials/credentials";

@@ -93,6 +93,12 @@ test("it boots without a file system, and says so", async () => {
   assert.match(storage.problem, "File exists");
 });
 
+test("the desktop's folder is never formatted", async () => {
+  const { send, device } = await boot({ files: { "flash/kept.txt": "whole" } });
+  assert.is((await send({ command: "format", confirm: true })).code, "InvalidInput");
+  assert.equal(fs.readdirSync(join(device, "flash")), ["kept.txt"]);
+});
+
 test("the Wi-Fi password is stored and never repeated, even from a bad line", async () => {
   const { send, heard, device } = await boot();
   assert.is((await send({ command: "wifi", ssid: "home", password: "opensesame" })).ssid, "home");
