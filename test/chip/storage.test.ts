@@ -131,6 +131,7 @@ test("with damaged storage, calls without files work and are counted, and the fi
     await device.call("http_request", { url: http() }),
   ];
   assertHas(limited[1], { code: "RateLimited" });
+  await device.send({ command: "limits", set: "" });
   device.switchOff();
 
   const mended = await boot({ flash: changed(flash, flipping(9)) });
