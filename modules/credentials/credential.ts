@@ -62,7 +62,7 @@ const NOT_PRINTABLE = /[^ -~]/;
 const NOT_IN_HOST = /[^!-~]|[,;]/;
 const NOT_IN_WORD = /[^!-~]|^$/;
 const MAX_WORD_CHARS = 512;
-const REFRESH_TOKEN = /(?:^| )refresh_token=([!-~]+?)(?![!-~])/;
+const REFRESH_TOKEN = /(?<=(?:^| )refresh_token=)[!-~]+?(?![!-~])/;
 const NAME = /^[\w.-]{1,64}$/;
 
 function refuse(cause: string, hint = 'Write "host=api.example.com header=X-Api-Key secret=...".'): Failure {
@@ -166,7 +166,25 @@ export function secretIn(text: string): string | undefined {
 
 /** What is secret in a stored text, even a damaged one. */
 export function secretsIn(text: string): string[] {
-  return [secretIn(text)?.trim(), REFRESH_TOKEN.exec(text)?.[1]].filter(Boolean) as string[];
+  return [secretIn(text)?.trim(), REFRESH_TOKEN.exec(text)?.[0]].filter(Boolean) as string[];
+}
+
+function badField(): Failure {
+  return refuse("Each field of a credential is NAME=VALUE, and comes once.");
+}
+
+/** Says where the value of each field before the secret lies, and copies none: a refresh token may fill the text. */
+export function visitFields(text: string, visit: (name: string, from: number, to: number) => void): void {
+  let end = text.indexOf(SECRET_MARK);
+  while (end > 0 && !text[end - 1].trim()) end--;
+  for (let at = 0; at < end; at++) {
+    if (!text[at].trim()) continue;
+    const equals = text.indexOf("=", at);
+    const to = Math.min(text.indexOf(" ", at), end);
+    if (equals > to) throw badField();
+    visit(text.slice(at, equals), equals + 1, to);
+    at = to;
+  }
 }
 
 /** Reads `host=ENTRY [FIELD=VALUE ...] secret=TEXT`. Throws `InvalidInput`. */
@@ -175,13 +193,10 @@ export function parseCredential(text: string): Credential {
   const secret = secretIn(text);
   if (secret === undefined) throw refuse("A credential ends with secret= and the secret.");
   const spec: Record<string, unknown> = Object.create(null);
-  for (let rest = text.slice(0, text.indexOf(SECRET_MARK)).trim(); rest;) {
-    const word = rest.split(" ", 1)[0];
-    const name = word.split("=", 1)[0];
-    if (name === word || name in spec) throw refuse("Each field of a credential is NAME=VALUE, and comes once.");
-    spec[name] = word.slice(name.length + 1);
-    rest = rest.slice(word.length).trim();
-  }
+  visitFields(text, (name, from, to) => {
+    if (name in spec) throw badField();
+    spec[name] = text.slice(from, to);
+  });
   if (spec.http === "yes" || spec.http === "no") spec.http = spec.http === "yes";
   return checkCredential({ ...spec, secret } as CredentialSpec);
 }

@@ -34,8 +34,8 @@ export class Mask {
   add(secrets: readonly string[]): void {
     for (const secret of secrets) {
       // Of `Token abc`, a server may echo the last word alone.
-      const word = secret.slice(secret.lastIndexOf(" ") + 1);
-      for (const text of word === secret ? [secret] : [secret, word]) {
+      const space = secret.lastIndexOf(" ");
+      for (const text of space < 0 ? [secret] : [secret, secret.slice(space + 1)]) {
         if (text.length < MIN_SECRET_CHARS || text.length > MAX_MASKED_CHARS) continue;
         if (this.spellings.some(({ codes }) => codes.length === text.length && decodeUtf8(codes) === text)) continue;
         const spelling = new Spelling(text, this.lease);

@@ -1,7 +1,7 @@
 // The ways in which an ordinary server writes a secret back. Encoders leave letters and digits alone.
 import type { Lease } from "../memory/budget";
 import { encodeUtf8 } from "../text/utf8";
-import { takeBytes } from "./space";
+import { forEachPiece, takeBytes } from "./space";
 
 /** The longest escape of one character: `&#x002F;`. */
 const MAX_ESCAPE_BYTES = 8;
@@ -11,7 +11,7 @@ const MAX_ESCAPES = 512;
 const MAX_ANCHOR_CHARS = 16;
 const MAX_HEAP_BYTES = 256;
 export const STAR = 0x2a;
-const PLAIN_RUN = /[a-z0-9]{1,64}/i;
+const PLAIN_RUN = /[a-z0-9]+/i;
 const HEX_ESCAPE = /^(?:%25(?=[2-7][\da-f])|%|\\u00|\\x)([\da-f]{2})|^&#x0{0,2}([\da-f]{2});/i;
 const DECIMAL_ESCAPE = /^&#(\d{2,4});/;
 const ENTITIES: Readonly<Record<string, string>> = Object.freeze({
@@ -44,7 +44,7 @@ function escapeLength(bytes: Uint8Array, at: number, code: number): number {
 
 export class Spelling {
   /** A run that every spelling holds as it is. Native code can look for that. */
-  readonly anchor: string = "";
+  readonly anchor: string;
   /** The most bytes that a spelling takes. */
   readonly reach: number;
   readonly codes: Uint8Array;
@@ -53,12 +53,16 @@ export class Spelling {
     const codes = encodeUtf8(secret);
     this.codes = takeBytes(codes.length, MAX_HEAP_BYTES, lease);
     this.codes.set(codes);
-    this.reach = this.codes.length * MAX_ESCAPE_BYTES;
-    for (let run; (run = PLAIN_RUN.exec(secret)); secret = secret.slice(run.index + run[0].length)) {
-      if (run[0].length > this.anchor.length) this.anchor = run[0].slice(-MAX_ANCHOR_CHARS);
-      this.reach -= run[0].length * (MAX_ESCAPE_BYTES - 1);
-    }
-    this.reach = Math.min(this.reach, this.codes.length + MAX_ESCAPES * (MAX_ESCAPE_BYTES - 1));
+    let anchor = "";
+    let plainChars = 0;
+    forEachPiece(secret, (rest) => {
+      for (let run; (run = PLAIN_RUN.exec(rest)); rest = rest.slice(run.index + run[0].length)) {
+        if (run[0].length > anchor.length) anchor = run[0].slice(-MAX_ANCHOR_CHARS);
+        plainChars += run[0].length;
+      }
+    });
+    this.anchor = anchor;
+    this.reach = codes.length + Math.min(codes.length - plainChars, MAX_ESCAPES) * (MAX_ESCAPE_BYTES - 1);
   }
 
   /** Where a spelling that starts at `start` ends. 0 if none starts there. */

@@ -1,25 +1,32 @@
 import { JsonReader, type Token, WINDOW_BYTES } from "../json/reader";
-import type { Lease } from "../memory/budget";
+import { type Lease, noMemory } from "../memory/budget";
+import { bufferBytes, ByteBuffer } from "../memory/buffer";
 import type { Sink } from "../ports";
-import { isToken } from "./credential";
 
 export const MAX_ACCESS_CHARS = 4096;
 /** A reply may carry an ID token too, which is passed over. */
 export const MAX_REPLY_BYTES = 65536;
 
-const MEMBERS = /^(access_token|refresh_token|expires_in|token_type|error)$/;
+const TOKENS = /^(access|refresh)_token$/;
+const WORDS = /^(expires_in|token_type|error)$/;
 const MAX_WORD_CHARS = 64;
+
+/** What a reply takes of its call's lease. */
+export function replyBytes(): number {
+  return WINDOW_BYTES + 2 * bufferBytes(MAX_ACCESS_CHARS + 1);
+}
 
 /** Reads a token endpoint's reply as it comes, so that a new refresh token is found however much is sent before it. */
 export class TokenReply implements Sink {
-  /** Those of `MEMBERS` that came whole, as text or numbers. One that is too long is cut, but still too long. */
-  readonly members: Record<string, string | undefined> = {};
+  /** Those that came whole and are not empty, on the lease. One that is too long is cut, but still too long. */
+  readonly tokens: Record<string, ByteBuffer | undefined> = {};
+  readonly words: Record<string, string | undefined> = {};
   /** The JSON has been read to its end. */
   isWhole = false;
   private readonly reader: JsonReader;
   private size = 0;
-  private name?: string;
-  private text?: string;
+  private name = "";
+  private arriving?: ByteBuffer;
 
   constructor(
     readonly status: number,
@@ -47,14 +54,20 @@ export class TokenReply implements Sink {
   private take(token: Token): void {
     const { reader, name } = this;
     if (token === "end" && reader.depth === 0) this.isWhole = true;
-    if (reader.depth > 1) return reader.skip();
-    if (token !== "name" && !(name && (token === "string" || token === "number"))) return;
-    const most = token !== "name" && name?.endsWith("_token") ? MAX_ACCESS_CHARS : MAX_WORD_CHARS;
-    let { text } = this;
-    if (!text || isToken(text, most)) text = ((text ?? "") + reader.text()).slice(0, most + 1);
-    this.text = reader.isPartial ? text : undefined;
+    else if (reader.depth > 1) reader.skip();
+    else if (token === "name") this.name = reader.text().slice(0, MAX_WORD_CHARS);
+    else if (token !== "string" && token !== "number") return;
+    else if (TOKENS.test(name)) this.takeTokenPiece();
+    else if (WORDS.test(name)) this.words[name] ??= reader.text().slice(0, MAX_WORD_CHARS);
+  }
+
+  private takeTokenPiece(): void {
+    const { reader, tokens, name } = this;
+    const token = (this.arriving ??= new ByteBuffer(this.lease));
+    if (!token.write(reader.bytes().subarray(0, MAX_ACCESS_CHARS + 1 - token.length))) throw noMemory("a token");
     if (reader.isPartial) return;
-    if (token === "name") this.name = MEMBERS.test(text) ? text : undefined;
-    else this.members[name as string] = text;
+    tokens[name]?.close();
+    tokens[name] = token.length ? token : undefined;
+    this.arriving = undefined;
   }
 }

@@ -2,22 +2,25 @@
 import type { Call } from "../capability/call";
 import { Failure } from "../capability/failure";
 import type { Client, Response } from "../http/client";
-import { bytesReader, type Header } from "../http/request";
-import { WINDOW_BYTES } from "../json/reader";
+import type { Header } from "../http/request";
+import { noMemory } from "../memory/budget";
+import { bufferBytes, ByteBuffer } from "../memory/buffer";
 import type { FileReader, Sink } from "../ports";
 import { base64InPlace, base64Length } from "../text/base64";
 import { decodeUtf8, encodeUtf8 } from "../text/utf8";
 import { parseUrl } from "../url/url";
 import { type Credential, isToken, refreshTokenRoom } from "./credential";
 import { Mask } from "./mask";
-import { MAX_ACCESS_CHARS, MAX_REPLY_BYTES, TokenReply } from "./token-reply";
+import { forEachPiece } from "./space";
+import { MAX_ACCESS_CHARS, MAX_REPLY_BYTES, replyBytes, TokenReply } from "./token-reply";
 
 /** The time that a request has to be sent, and then again for its reply. */
 export const TOKEN_REQUEST_MS = 60_000;
 
+/** Its tokens are on the call's lease. */
 export interface Grant {
-  readonly accessToken?: string;
-  readonly refreshToken?: string;
+  readonly accessToken?: ByteBuffer;
+  readonly refreshToken?: ByteBuffer;
   readonly seconds?: number;
   /** Why there is no `accessToken`. */
   readonly failure?: Failure;
@@ -34,11 +37,18 @@ export function signInFailed(host: string, cause: string, retryable = false): Fa
   return new Failure("SignInFailed", `The device could not sign in to ${host}: ${cause}`, hint, retryable);
 }
 
-function formOf({ client_id = "", secret, scope, refresh_token }: Credential, hasClient: boolean): Uint8Array {
-  let form = refresh_token ? `refresh_token&refresh_token=${encodeURIComponent(refresh_token)}` : "client_credentials";
-  if (scope) form += `&scope=${scope.split(",").map(encodeURIComponent).join("+")}`;
-  if (hasClient) form += `&client_id=${encodeURIComponent(client_id)}&client_secret=${encodeURIComponent(secret)}`;
-  return encodeUtf8(`grant_type=${form}`);
+function writeForm(credential: Credential, hasClient: boolean, write: (text: string) => void): void {
+  const { client_id = "", secret, scope, refresh_token } = credential;
+  function writeField(name: string, value: string): void {
+    write(`&${name}=`);
+    forEachPiece(value, (piece) => write(encodeURIComponent(piece)));
+  }
+  write(`grant_type=${refresh_token ? "refresh_token" : "client_credentials"}`);
+  if (refresh_token) writeField("refresh_token", refresh_token);
+  if (scope) write(`&scope=${scope.split(",").map(encodeURIComponent).join("+")}`);
+  if (!hasClient) return;
+  writeField("client_id", client_id);
+  writeField("client_secret", secret);
 }
 
 function basicOf({ client_id = "", secret }: Credential): Header {
@@ -48,34 +58,39 @@ function basicOf({ client_id = "", secret }: Credential): Header {
   return ["Authorization", `Basic ${decodeUtf8(base64InPlace(buffer, pair.length))}`];
 }
 
+function holdsToken(buffer: ByteBuffer): boolean {
+  return buffer.length <= MAX_ACCESS_CHARS && isToken(buffer.text(), MAX_ACCESS_CHARS);
+}
+
 /** Why the refresh token that a reply of 200 may hold cannot take the place of the stored one. */
-function lossIn({ members, isWhole }: TokenReply, credential: Credential): string | undefined {
+function lossIn({ tokens, isWhole }: TokenReply, credential: Credential): string | undefined {
   const room = refreshTokenRoom(credential);
-  const token = members.refresh_token;
+  const token = tokens.refresh_token;
   if (!token) {
-    if (isWhole || !members.access_token) return undefined;
+    if (isWhole || !tokens.access_token) return undefined;
     return `the token server's reply broke off or is over ${MAX_REPLY_BYTES} bytes, so a new refresh token may be lost.`;
   }
   if (token.length > room) {
     return `its new refresh token is longer than the ${room} characters that NVS has room for in this credential.`;
   }
-  return isToken(token, room)
+  return holdsToken(token)
     ? undefined
     : "its new refresh token holds a space or is not printable ASCII, so it cannot be stored.";
 }
 
 function grantOf(credential: Credential, reply: TokenReply): Grant {
-  const { status, members } = reply;
-  const { access_token: accessToken, expires_in, token_type = "bearer", error = "" } = members;
+  const { status, tokens, words } = reply;
+  const { expires_in, token_type = "bearer", error = "" } = words;
+  const accessToken = tokens.access_token;
   const mayRotate = status === 200 && !!credential.refresh_token;
   const loss = mayRotate && lossIn(reply, credential);
   if (loss) return { isLost: true, failure: signInFailed(credential.host, loss) };
-  const refreshToken = mayRotate ? members.refresh_token : undefined;
+  const refreshToken = mayRotate ? tokens.refresh_token : undefined;
   let cause;
   if (status !== 200 || error) {
     const code = new Mask([credential.secret, credential.refresh_token ?? ""]).text(error);
     cause = `the token server answered ${status}${ERROR_CODE.test(code) ? ` (${code})` : ""}.`;
-  } else if (token_type.toLowerCase() !== "bearer" || !isToken(accessToken, MAX_ACCESS_CHARS)) {
+  } else if (token_type.toLowerCase() !== "bearer" || !accessToken || !holdsToken(accessToken)) {
     cause = `the token server's reply has no bearer token of up to ${MAX_ACCESS_CHARS} characters.`;
   }
   if (cause) return { refreshToken, failure: signInFailed(credential.host, cause, status === 429 || status >= 500) };
@@ -84,11 +99,16 @@ function grantOf(credential: Credential, reply: TokenReply): Grant {
 
 /** The client's secret goes as HTTP Basic, which every server must take, and then in the form, which some want. */
 export function requestToken(client: Client, call: Call, credential: Credential, isInForm = false): Promise<Grant> {
-  const form = formOf(credential, isInForm);
+  let length = 0;
+  writeForm(credential, isInForm, (text) => (length += text.length));
   function open(): FileReader {
+    const form = new ByteBuffer(call.lease);
+    writeForm(credential, isInForm, (text) => form.writeText(text));
+    if (form.length < length) throw noMemory("the request for a token");
     // Once the server has the refresh token it may replace it, and then only this reply holds the new one.
     if (credential.refresh_token) call.commit(TOKEN_REQUEST_MS);
-    return bytesReader(form);
+    const reader = form.open();
+    return { read: (into) => reader.read(into), close: () => form.close() };
   }
   const request = {
     url: parseUrl(credential.oauth as string),
@@ -96,21 +116,26 @@ export function requestToken(client: Client, call: Call, credential: Credential,
     // If the server has used the refresh token up, its answer is lost whether we ask again or not.
     repeatable: true,
     headers: [["Accept", "application/json"] as Header, ...(isInForm ? [] : [basicOf(credential)])],
-    body: { length: form.length, type: "application/x-www-form-urlencoded", open },
+    body: { length, type: "application/x-www-form-urlencoded", open },
   };
   let reply: TokenReply | undefined;
   const receive = ({ head }: Response): Sink => (reply = new TokenReply(head.status, call.lease));
   function judge(): Grant | Promise<Grant> {
-    const { status, members } = reply as TokenReply;
-    const isRefused = (status === 400 || status === 401) && WRONG_PLACE.test(members.error ?? "");
+    const { status, words } = reply as TokenReply;
+    const isRefused = (status === 400 || status === 401) && WRONG_PLACE.test(words.error ?? "");
     if (isRefused && !isInForm) return requestToken(client, call, credential, true);
     return grantOf(credential, reply as TokenReply);
   }
   return client
-    .fetch(call, request, { isSignIn: true, followRedirects: false, reserve: WINDOW_BYTES, receive })
+    .fetch(call, request, {
+      isSignIn: true,
+      followRedirects: false,
+      reserve: bufferBytes(length) + replyBytes(),
+      receive,
+    })
     .then(judge, (error) => {
       // A reply that breaks off may have brought the new refresh token already.
-      if (reply?.status === 200 && reply.members.refresh_token) return judge();
+      if (reply?.status === 200 && reply.tokens.refresh_token) return judge();
       throw error;
     });
 }

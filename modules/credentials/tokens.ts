@@ -5,8 +5,8 @@ import type { Tool } from "../capability/registry";
 import type { Porthole } from "../porthole";
 import { encodeUtf8 } from "../text/utf8";
 import { formatUrl, parseUrl } from "../url/url";
-import { type Credential, formatCredential, secretsIn } from "./credential";
-import { readKey } from "./store";
+import { type Credential, formatCredential, visitFields } from "./credential";
+import { forEachPiece } from "./space";
 import { MAX_ACCESS_CHARS } from "./token-reply";
 import { type Grant, requestToken, signInFailed, TOKEN_REQUEST_MS } from "./token-request";
 
@@ -20,8 +20,9 @@ const NO_INPUT = deepFreeze({ type: "object" } as const);
 /** What is known of one stored OAuth credential. */
 interface Login {
   readonly key: string;
-  /** Of the stored text, so that an owner's change starts afresh. */
-  fingerprint: number;
+  /** Of the stored refresh token, and of the other fields, so that an owner's change starts afresh. */
+  tokenFingerprint: number;
+  readonly fingerprint: number;
   accessToken?: string;
   renewAt: number;
   keptUntil: number;
@@ -33,10 +34,23 @@ interface Login {
   renewal?: Promise<void>;
 }
 
-function fingerprintOf(credential: Credential): number {
+function fingerprintOf(text: string, from?: number, to?: number): number {
   let hash = 0;
-  for (const byte of encodeUtf8(formatCredential(credential))) hash = (Math.imul(hash, 31) + byte) | 0;
+  function add(piece: string): void {
+    for (const byte of encodeUtf8(piece)) hash = (Math.imul(hash, 31) + byte) | 0;
+  }
+  forEachPiece(text, add, from, to);
   return hash;
+}
+
+/** The stored text before and after its refresh token, if that is still the one with this fingerprint. */
+function textAround(stored: string, tokenFingerprint: number): string[] | undefined {
+  let around;
+  visitFields(stored, (name, from, to) => {
+    if (name !== "refresh_token" || fingerprintOf(stored, from, to) !== tokenFingerprint) return;
+    around = [stored.slice(0, from), stored.slice(to)];
+  });
+  return around;
 }
 
 /** Access tokens, which are kept in RAM alone. */
@@ -55,12 +69,15 @@ export class Tokens {
   get(key: string, credential: Credential): string | Promise<void> {
     const login = this.loginOf(key, credential);
     if (login.unstored) {
-      notify(() => this.store(login, credential));
+      notify(() => this.store(login));
       // Once it is stored, `credential` is out of date.
       if (!login.unstored) return Promise.resolve();
     }
     if (login.accessToken && this.porthole.ports.ticks() < login.renewAt) return login.accessToken;
-    return (login.renewal ??= this.renew(login, credential).finally(() => (login.renewal = undefined)));
+    // The heap needs its room for the new one.
+    login.accessToken = undefined;
+    const refresh_token = login.unstored ?? credential.refresh_token;
+    return (login.renewal ??= this.renew(login, { ...credential, refresh_token }));
   }
 
   /** Takes note of how a server answered `token`. True if another token might fare better. */
@@ -75,17 +92,15 @@ export class Tokens {
 
   /** A last try to store the refresh tokens that NVS has refused so far. */
   close(): void {
-    const { ports, namespace } = this.porthole;
-    for (const login of this.logins) {
-      const credential = login.unstored && readKey(ports.settings, namespace, login.key)?.credential;
-      if (credential && fingerprintOf(credential) === login.fingerprint) notify(() => this.store(login, credential));
-    }
+    for (const login of this.logins) if (login.unstored) notify(() => this.store(login));
   }
 
   private loginOf(key: string, credential: Credential): Login {
-    const fingerprint = fingerprintOf(credential);
-    const known = this.logins.find((it) => it.key === key && it.fingerprint === fingerprint);
-    const login = known ?? { key, fingerprint, renewAt: 0, keptUntil: 0 };
+    const fingerprint = fingerprintOf(formatCredential({ ...credential, refresh_token: undefined }));
+    const tokenFingerprint = fingerprintOf(credential.refresh_token ?? "");
+    const known = this.logins.find((it) => it.key === key);
+    const isSame = known?.fingerprint === fingerprint && known.tokenFingerprint === tokenFingerprint;
+    const login = isSame ? known : { key, fingerprint, tokenFingerprint, renewAt: 0, keptUntil: 0 };
     this.logins = [...this.logins.filter((it) => it.key !== key), login];
     return login;
   }
@@ -93,9 +108,8 @@ export class Tokens {
   /** In a call of its own, so that a model's short timeout cannot lose a refresh token that the server has replaced. */
   private renew(login: Login, credential: Credential): Promise<void> {
     const { client, policy, registry } = this.porthole;
-    const current = { ...credential, refresh_token: login.unstored ?? credential.refresh_token };
     const run = (_: never, __: never, call: Call): Promise<object> =>
-      requestToken(client, call, current).then((grant) => this.take(login, credential, grant));
+      requestToken(client, call, credential).then((grant) => this.take(login, credential, grant));
     const tool: Tool = {
       name: "oauth",
       description: "",
@@ -107,6 +121,7 @@ export class Tokens {
     const result = registry.callUnlisted(tool, { caller: "app" });
     return result.value.then(({ code, error = "", hint = "", retryable }: Partial<FailureResult>) => {
       result.close();
+      login.renewal = undefined;
       if (code === "SignInFailed") throw new Failure(code, error, hint, retryable);
       if (!code) return;
       // The message names the endpoint, and a model is not told of the app's hosts. The audit has it.
@@ -119,10 +134,11 @@ export class Tokens {
     const { accessToken, refreshToken, seconds, failure } = grant;
     if (grant.isLost) login.loss = failure;
     else if (accessToken || refreshToken) login.loss = undefined;
-    if (refreshToken) login.unstored = refreshToken === credential.refresh_token ? undefined : refreshToken;
+    // Many servers send the same token back, and a write wears the flash.
+    if (refreshToken && refreshToken.text() !== credential.refresh_token) login.unstored = refreshToken.text();
     if (login.unstored) {
       try {
-        this.store(login, credential);
+        this.store(login);
       } catch (error) {
         // The token is not used, so that the owner hears of this before a restart makes it final.
         throw signInFailed(credential.host, `its new refresh token was not stored: ${messageOf(error)}`, true);
@@ -131,7 +147,7 @@ export class Tokens {
     if (!accessToken) throw login.loss ?? failure;
     const now = this.porthole.ports.ticks();
     const lifeMs = (seconds ?? Infinity) * 1000;
-    login.accessToken = accessToken;
+    login.accessToken = accessToken.text();
     login.renewAt = now + Math.max(MIN_LIFE_MS, lifeMs / 2, lifeMs - MARGIN_MS);
     login.keptUntil = login.wasRejected ? now + DOUBT_MS : 0;
     login.wasRejected = false;
@@ -139,19 +155,14 @@ export class Tokens {
     return {};
   }
 
-  /** One NVS write replaces the old refresh token with the new, unless the owner has changed the credential meanwhile. */
-  private store(login: Login, credential: Credential): void {
+  /** One NVS write replaces the old refresh token with the new, unless the owner has changed the token meanwhile. */
+  private store(login: Login): void {
     const { ports, namespace } = this.porthole;
-    const stored = ports.settings.get(namespace, login.key) ?? "";
-    const { unstored } = login;
-    const old = credential.refresh_token as string;
-    if (secretsIn(stored).includes(old)) {
-      ports.settings.set(
-        namespace,
-        login.key,
-        stored.replace(`refresh_token=${old}`, () => `refresh_token=${unstored}`),
-      );
-      login.fingerprint = fingerprintOf({ ...credential, refresh_token: unstored });
+    const token = login.unstored as string;
+    const around = textAround(ports.settings.get(namespace, login.key) ?? "", login.tokenFingerprint);
+    if (around) {
+      ports.settings.set(namespace, login.key, around.join(token));
+      login.tokenFingerprint = fingerprintOf(token);
     }
     login.unstored = undefined;
   }

@@ -117,6 +117,31 @@ for (const board of BOARDS) {
   });
 }
 
+test("with all three lists full, a token comes from the last of the app's hosts, and the owner can see the policy", async () => {
+  const list = (letter, count, ...last) =>
+    [...Array.from({ length: count }, (_, at) => `${letter}${at}.io`), ...last].join();
+  const lists = [
+    "--allow",
+    list("h", 42, HOST),
+    "--app-hosts",
+    list("a", 44, "login.example.test"),
+    "--block",
+    list("b", 45),
+  ];
+  for (const board of BOARDS) {
+    const device = await boot({
+      board,
+      flash: await provision(...trusting(), ...lists, "--add-credential", credentialWith()),
+    });
+    serveWith(device, tokenServer());
+    assertHas(await device.call("web_fetch", { url: https() }), { status: 200 });
+    assertHas(await device.call("http_request", { url: "https://login.example.test/" }), { code: "DomainNotAllowed" });
+    assert.is((await device.send({ command: "policy" })).appHosts.length, 45);
+    assertHas(await device.send({ command: "policy", check: "a42.io", caller: "app" }), { allowed: true });
+    device.switchOff();
+  }
+});
+
 test("a power cut while a refresh token is replaced leaves the old one or the new, and the new once it is in use", async () => {
   const tokens = tokenServer({ rotates: true });
   const device = await boot({ flash: await signedIn() });
