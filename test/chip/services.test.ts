@@ -57,11 +57,15 @@ for (const board of BOARDS) {
         : reply(`<!doctype html><p>${tokens.refreshToken}`, {}, tokens.accepts(request) ? 200 : 401);
     const input = { url: https(), timeout_ms: 60_000 };
     serve(device, echo);
-    for (const tool of ["http_request", "web_fetch", "http_request"]) {
-      const result = await measured(`${tool} with the longest tokens, on ${board.name}`, device, tool, input);
-      assertHas(result, { status: 200, body: /^(<!doctype html><p>)?[*\\]+\s*$/ });
+    const masked = { status: 200, body: /^(<!doctype html><p>)?[*\\]+\s*$/ };
+    for (const tool of ["web_fetch", "http_request"]) {
+      assertHas(await measured(`${tool} with the longest tokens, on ${board.name}`, device, tool, input), masked);
       tokens.accessToken = undefined;
     }
+    // A call that renews after a 401 masks the old tokens too, so these two may find the budget short.
+    const together = await Promise.all(["web_fetch", "http_request"].map((tool) => device.call(tool, input)));
+    for (const result of together) assertHas(result, result.error ? { code: "Busy", retryable: true } : masked);
+    assertHas(await device.call("web_fetch", input), masked);
     device.switchOff();
     device = await boot({ board, flash: device.flash });
     serve(device, echo);
@@ -123,6 +127,8 @@ test("with all three lists full, a token comes from the last of the app's hosts,
   const lists = [
     "--allow",
     list("h", 42, HOST),
+    "--remove-allow",
+    "*.example.test",
     "--app-hosts",
     list("a", 44, "login.example.test"),
     "--block",
