@@ -1,26 +1,26 @@
-import Net from "net";
 import { Failure } from "porthole/capability/failure";
+import { lookUp } from "porthole/moddable/dns";
 import type { Ports } from "porthole/ports";
 import { requireNetwork } from "./network";
 
 type Resolve = Ports["resolve"];
 
-/** A look-up cannot be cancelled and the chip makes one at a time, so those that calls gave up on would pile up. */
+/** A look-up cannot be cancelled, so those that calls gave up on would pile up. lwIP has room for this many. */
 const MAX_PENDING_LOOKUPS = 4;
 
 export function createResolver(
   fixed: Readonly<Record<string, readonly string[]>> = {},
-  lookUp: Resolve = createNetworkResolver(),
+  resolveOthers: Resolve = createNetworkResolver(),
 ): Resolve {
   return async (name) => {
     // Not `hasOwn`, which would make each host a property name, and XS never frees those.
     if (Object.keys(fixed).includes(name)) return fixed[name].slice();
     if (name === "localhost" || name.endsWith(".localhost")) return ["127.0.0.1"];
-    return lookUp(name);
+    return resolveOthers(name);
   };
 }
 
-/** Asks the DNS server that the network named. The SDK gives one address at most. */
+/** Asks the DNS server that the network named. It gives one address at most. */
 function createNetworkResolver(): Resolve {
   let pending = 0;
   return (name) =>
@@ -36,7 +36,7 @@ function createNetworkResolver(): Resolve {
       }
       pending++;
       try {
-        Net.resolve(name, (_name, address) => {
+        lookUp(name, (address) => {
           pending--;
           resolve(address ? [address] : []);
         });

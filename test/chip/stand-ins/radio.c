@@ -28,6 +28,7 @@ struct esp_netif_obj {
 static esp_netif_t gStation;
 static wifi_config_t gConfig;
 static esp_event_handler_t gOnWifi, gOnIp;
+static TaskHandle_t gLwipTask;
 static bool gStarted;
 
 static bool isJoined(void)
@@ -39,6 +40,9 @@ static err_t transmit(struct netif *interface, struct pbuf *packet, const ip4_ad
 {
 	static uint8_t bytes[kMtu];
 
+	/* Tasks here never switch on a tick, so the race itself would not show. */
+	if (xTaskGetCurrentTaskHandle() != gLwipTask)
+		linkReset(ESP_RST_UNKNOWN, "a packet was sent from a task other than lwIP's, which has no lock");
 	linkSend(kToDriverPacket, bytes, pbuf_copy_partial(packet, bytes, sizeof(bytes), 0), NULL, 0);
 	return ERR_OK;
 }
@@ -95,6 +99,7 @@ static err_t setUpInterface(struct netif *interface)
 
 static void addInterface(void *unused)
 {
+	gLwipTask = xTaskGetCurrentTaskHandle();
 	netif_set_default(netif_add_noaddr(&gStation.lwip, NULL, setUpInterface, tcpip_input));
 }
 
