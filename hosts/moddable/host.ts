@@ -8,6 +8,7 @@ import { callsThatFit, createHeapPorts } from "./heap";
 import { createMemory, tlsConnectionsThatFit } from "./memory";
 import { createResolver } from "./resolver";
 import { createSecureConnector } from "./secure";
+import { requireStack } from "./stack";
 import { connectTcp } from "./tcp";
 import { createTicks, startTimer } from "./time";
 import "./text";
@@ -61,7 +62,8 @@ function createDeviceFiles(filesRoot?: string): Files {
 
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
-  // First, as its measure allows for the ports themselves.
+  requireStack();
+  // Before the ports are made, as its measure allows for them.
   const calls = callsThatFit();
   const settings = options.settings ?? platform.createSettings();
   const { namespace = DEFAULT_NAMESPACE, roots, bodyCeiling } = options;

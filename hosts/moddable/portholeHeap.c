@@ -1,4 +1,4 @@
-/* The native side of heap.ts. Object files share one folder with the app's, hence the prefix. */
+/* The native side of heap.ts and stack.ts. Object files share one folder with the app's, hence the prefix. */
 #include "xsAll.h"
 
 #if ESP32
@@ -61,6 +61,11 @@ void xs_porthole_free_slots(txMachine *the)
 	if (the->minimumHeapCount && the->minimumChunksSize)
 		slots += largestChunk(the) / (txInteger)sizeof(txSlot);
 	fxInteger(the, mxResult, slots);
+}
+
+void xs_porthole_stack_slots(txMachine *the)
+{
+	fxInteger(the, mxResult, (txInteger)(the->stackTop - the->stackBottom));
 }
 
 void xs_porthole_free_system_bytes(txMachine *the)

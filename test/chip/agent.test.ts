@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { reply, textOf } from "../support/bytes";
 import { skipped } from "../support/engine";
 import { calling, KEY, streamed } from "../support/scripted-llm";
-import { C3 } from "./rig/boards";
+import { C3, LEAST_STACK_SLOTS } from "./rig/boards";
 import { Device, HOST, provisionFor, switchOffAll } from "./rig/device";
 import { liveXsBytes, report } from "./rig/figures";
 import { ResetReason } from "./rig/messages";
@@ -91,6 +91,7 @@ async function converse(firmware) {
     after,
   );
   assert.ok(growth.xs <= SLACK_BYTES && growth.system <= SLACK_BYTES, JSON.stringify(growth));
+  assert.ok(after.xsStackSlots < LEAST_STACK_SLOTS, `${after.xsStackSlots} slots of stack`);
   assert.ok(mostBytes > 3 * RESULT_BYTES && mostBytes < HISTORY_BYTES + 4096, `a request had ${mostBytes} bytes`);
 }
 

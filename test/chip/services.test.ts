@@ -1,13 +1,14 @@
 // Secrets and files as real services take them, within the chip's heap and stack.
 import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { reply, sameBytes } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { PHOTO, SECRETS, tokenServer } from "../support/services";
-import { BOARDS } from "./rig/boards";
+import { BOARDS, LEAST_STACK_SLOTS } from "./rig/boards";
 import { boot, HOST, provision, switchOffAll } from "./rig/device";
-import { measured } from "./rig/figures";
+import { measured, report } from "./rig/figures";
 import { http, https, serve, trusting } from "./rig/servers";
 
 test.after.each(switchOffAll);
@@ -164,6 +165,22 @@ test("a power cut while a refresh token is replaced leaves the old one or the ne
     next.switchOff();
   }
   assert.match(sent.join(""), /^0+1+$/);
+});
+
+test("http_request fits the smallest stack that an app may have, under TLS, gzip, a renewal and the masks", async () => {
+  const tokens = tokenServer({ rotates: true });
+  const device = await boot({ flash: await signedIn() });
+  const headers = { "Content-Encoding": "gzip", "Content-Type": "text/html; charset=shift_jis" };
+  serve(device, (request) =>
+    request.target === "/token" ? tokens.answer(request) : reply(gzipSync(request.headers.authorization), headers),
+  );
+  const { meters } = await device.measure(async () => {
+    for (const input of [{}, { save_path: "a/b/c" }, { method: "POST", body: { a: [{ b: 1 }] } }]) {
+      assertHas(await device.call("http_request", { url: https(), timeout_ms: 60_000, ...input }), { status: 200 });
+    }
+  });
+  report("http_request at its deepest", meters);
+  assert.ok(meters.xsStackSlots < LEAST_STACK_SLOTS, `${meters.xsStackSlots} slots`);
 });
 
 test.run();

@@ -37,6 +37,7 @@ test("the library's manifest leaves out what is optional", () => {
 test("a chip's manifest for the desktop has the XS heap that the library gives a chip, and leaves a chip alone", () => {
   const read = (path) => JSON.parse(fs.readFileSync(join(root, "hosts/moddable", path), "utf8")).platforms;
   assert.equal(read("desktop/heap.json"), { esp32: {}, "...": read("creation.json").esp32 });
+  assert.is(read("creation.json")["..."].creation.stack, read("creation.json").esp32.creation.stack);
 });
 
 test("the firmware's partitions fill 4 MB end to end, starting with NVS where provisioning writes it", () => {

@@ -19,6 +19,9 @@ const KB = 1024;
 /** An allowance for the Wi-Fi driver and the system's tasks, which the rig does not run. */
 export const SYSTEM_BYTES = 56 * KB;
 
+/** The smallest XS stack that `createPorts` takes in an app with no reader of documents. */
+export const LEAST_STACK_SLOTS = 384;
+
 export const C3: Board = { name: "an ESP32-C3", heapRegions: [156 * KB, 113 * KB, 10 * KB, 7 * KB] };
 
 let classicCreation: number[] | undefined;
