@@ -1,4 +1,4 @@
-// `npm run test:chip -- BUILD_DIR [--agent BUILD_DIR] [filter...]`: the firmware on an emulated RV32 core.
+// `npm run test:chip -- BUILD_DIR [--debug BUILD_DIR] [--agent BUILD_DIR] [filter...]`: the firmware on an emulated RV32 core.
 // See docs/emulated-core.md.
 import { sourcePath } from "../simulator/engines/sources";
 import { linkFirmware, useBuild } from "./chip/rig/build";
@@ -8,13 +8,18 @@ import { nameOf, readPlan, runJobs } from "./shim/runner/plan";
 
 const ENGINE = "the emulated core";
 
+/** Takes an option out of the command line, and gives its value. */
+function take(option: string): string | undefined {
+  const at = process.argv.indexOf(option);
+  return at < 0 ? undefined : process.argv.splice(at, 2)[1];
+}
+
 async function main() {
-  const [buildDir] = process.argv.splice(2, 1);
-  const agentAt = process.argv.indexOf("--agent");
-  const [, agentDir] = agentAt < 0 ? [] : process.argv.splice(agentAt, 2);
+  const builds = { release: process.argv.splice(2, 1)[0], debug: take("--debug"), agent: take("--agent") };
+  process.env.PORTHOLE_CHIP_BUILDS = JSON.stringify(builds);
   const { files, jobs, settings } = readPlan([ENGINE], { timeoutSeconds: 1800 });
-  await useBuild(buildDir);
-  if (agentDir) process.env.PORTHOLE_CHIP_AGENT = JSON.stringify(await linkFirmware(agentDir));
+  await useBuild(builds.release);
+  if (builds.agent) process.env.PORTHOLE_CHIP_AGENT = JSON.stringify(await linkFirmware(builds.agent));
   requireQemu();
   const suites = files(ENGINE, sourcePath("test/chip"));
   await runJobs(

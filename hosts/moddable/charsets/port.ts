@@ -2,9 +2,10 @@ import Resource from "Resource";
 import type { Charset } from "porthole/charsets/charset";
 import { eastAsianCharset } from "porthole/charsets/east-asian/decoders";
 
+const TABLES = "east-asian-charsets.bin";
+
 export default function charsets(name: string): Charset | undefined {
-  return eastAsianCharset(
-    name,
-    () => new Uint8Array(new Resource("east-asian-charsets.bin") as unknown as ArrayBuffer),
-  );
+  // The firmware's debug build for a chip has no room for them.
+  if (!Resource.exists(TABLES)) return undefined;
+  return eastAsianCharset(name, () => new Uint8Array(new Resource(TABLES) as unknown as ArrayBuffer));
 }

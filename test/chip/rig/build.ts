@@ -24,6 +24,9 @@ const HOW_TO_BUILD =
   "and then\n" +
   "  npm run test:chip -- $MODDABLE/build/tmp/esp32/esp32c3/release/firmware";
 
+/** Where ESP-IDF works, in the folder that `mcconfig` builds an app in. */
+export const idfFolder = (buildDir: string) => resolve(buildDir, "xsProj-esp32c3/build");
+
 /** Links a build, and has every device boot it: those of this process, and of the processes that it starts. */
 export async function useBuild(buildDir: string | undefined) {
   process.env.PORTHOLE_CHIP_FIRMWARE = JSON.stringify(await linkFirmware(buildDir));
@@ -31,7 +34,7 @@ export async function useBuild(buildDir: string | undefined) {
 
 export async function linkFirmware(buildDir: string | undefined): Promise<Firmware> {
   if (!buildDir) throw new Error(HOW_TO_BUILD);
-  const build = resolve(buildDir, "xsProj-esp32c3/build");
+  const build = idfFolder(buildDir);
   const inBuild = (path: string) => {
     if (!fs.existsSync(join(build, path))) throw new Error(`There is no ${join(build, path)}.\n${HOW_TO_BUILD}`);
     return join(build, path);

@@ -4,9 +4,9 @@ include $(PORTHOLE_TLS)/objects.mk
 # An app has one SDKCONFIGPATH, and half of the SDK's boards use it, so a library cannot. ESP-IDF takes a list of
 # files instead, in which the later win. sdkconfig.mc is the SDK's, the board's and the app's settings, merged.
 PORTHOLE_SETTINGS = $(PORTHOLE_TLS)/sdkconfig.defaults $(PORTHOLE_SDKCONFIG) $(PORTHOLE_TLS)/sdkconfig.required
-%/sdkconfig.h: SDKCONFIG_FILE = '$(PORTHOLE_TLS)/sdkconfig.defaults;$(CONFIGDIR)/sdkconfig.mc;$(PORTHOLE_SDKCONFIG);$(PORTHOLE_TLS)/sdkconfig.required'
+%/sdkconfig.h: SDKCONFIG_FILE = '$(PORTHOLE_TLS)/sdkconfig.defaults;$(CONFIGDIR)/sdkconfig.mc;$(subst $() ,;,$(PORTHOLE_SDKCONFIG));$(PORTHOLE_TLS)/sdkconfig.required'
 
-# The firmware's manifest may name its file after this one has been read.
+# The firmware's manifest may name its files after this one has been read.
 .SECONDEXPANSION:
 $(wildcard $(PORTHOLE_TMP)xsProj-*/build/config/sdkconfig.h): $$(PORTHOLE_SETTINGS)
 
