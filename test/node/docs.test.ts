@@ -25,7 +25,7 @@ function leadsSomewhere(page, link) {
 }
 
 test("every link in the manual leads to a file, and to a heading in it", () => {
-  const broken = ["README.md", ...PAGES].flatMap((page) =>
+  const broken = ["README.md", "CHANGELOG.md", ...PAGES].flatMap((page) =>
     linksIn(page)
       .filter((link) => !leadsSomewhere(page, link))
       .map((link) => `${page}: ${link}`),

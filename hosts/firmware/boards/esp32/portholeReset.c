@@ -6,9 +6,9 @@
 static const char *lastReset(void)
 {
 	switch (esp_reset_reason()) {
+	/* The reset pin switches the chip off and on, so the chip cannot tell the two apart. */
 	case ESP_RST_POWERON: return "power-on";
 	case ESP_RST_BROWNOUT: return "brownout";
-	case ESP_RST_EXT:
 	case ESP_RST_USB:
 	case ESP_RST_JTAG: return "external";
 	/* The firmware never asks for a restart, and XS does when it aborts. */
