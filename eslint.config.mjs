@@ -61,7 +61,7 @@ export default typescript.config(
           patterns: [
             {
               regex: "^[^.]|/node_modules/",
-              message: "modules/ runs on every host: reach the outside through modules/ports.ts.",
+              message: "modules/ runs on every host: reach the outside through modules/base/ports.ts.",
             },
           ],
         },

@@ -1,9 +1,9 @@
 // Scores `article` on labelled pages. See docs/web-fetch.md.
-import { Command, Option } from "commander";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Command, Option } from "commander";
 import { charsets } from "../hosts/node/charsets";
-import { decodeEntities } from "../modules/extract/markup/entities";
+import { decodeEntities } from "../modules/read/markup/entities";
 import { allPages, HTML, serving } from "../test/modules/web-fetch/support";
 
 interface Labels {

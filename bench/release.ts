@@ -5,7 +5,7 @@ import { basename, delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { ModuleKind, ScriptTarget, transpileModule } from "typescript";
-import { messageOf } from "../modules/capability/failure";
+import { messageOf } from "../modules/base/failure";
 import { cacheFolder, digest, withLock } from "../simulator/engines/cache";
 import { mcsim } from "../simulator/engines/moddable/mcsim";
 import { findSdk } from "../simulator/engines/moddable/sdk";

@@ -1,6 +1,6 @@
 // `npm run bench`. See docs/figures.md.
 import { Argument, program } from "commander";
-import { messageOf } from "../modules/capability/failure";
+import { messageOf } from "../modules/base/failure";
 import { formatFigure, type Options, type Row, Skipped } from "./figure";
 import { bytecode } from "./rows/bytecode";
 import { CHIP_ROWS } from "./rows/chip";

@@ -1,6 +1,6 @@
-import { Command, CommanderError } from "commander";
 import { readFileSync } from "node:fs";
-import { Failure, messageOf } from "../modules/capability/failure";
+import { Command, CommanderError } from "commander";
+import { Failure, messageOf } from "../modules/base/failure";
 import { sourcePath } from "../simulator/engines/sources";
 import { addAuditCommand } from "./commands/audit";
 import { addCallCommand } from "./commands/call";

@@ -1,5 +1,5 @@
 // Images and changes to them, as text.
-import { messageOf } from "../modules/capability/failure";
+import { messageOf } from "../modules/base/failure";
 import { formatCredential, parseCredential } from "../modules/credentials/credential";
 import { CREDENTIAL_KEYS } from "../modules/credentials/store";
 import { MAX_LIST_CHARS } from "../modules/policy/list";

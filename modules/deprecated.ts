@@ -1,9 +1,9 @@
-import type { Call } from "./capability/call";
-import type { Failure } from "./capability/failure";
-import type { Connection } from "./http/connection";
-import { type Gate, notApproved } from "./http/gate";
+import type { Failure } from "./base/failure";
+import type { Address } from "./base/url/address";
+import type { Call } from "./call/call";
+import type { Connection } from "./net/connection";
+import { type Gate, notApproved } from "./net/gate";
 import type { Target } from "./policy/match";
-import type { Address } from "./url/address";
 
 /** The gate as version 0.1 had it, for tools that were written then. Each step uses what the last one left on the call. */
 export class StepwiseGate {

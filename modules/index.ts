@@ -1,15 +1,15 @@
 // What an app needs of the core. The optional parts have their own manifests, and are imported from there.
-export type { Body, BodyPiece, ByteSource } from "./app/body";
-export { type ServerSentEvent, serverSentEvents } from "./app/events";
-export type { FetchInit } from "./app/fetch";
-export type { InputOf } from "./app/input-schema";
-export type { FetchResponse, ResponseHeaders } from "./app/response";
-export type { CallSignal } from "./app/signal";
-export { defineTool, type ToolContext, type ToolDefinition } from "./app/tool";
-export type { ToolFiles } from "./app/tool-files";
-export type { Audit, AuditEntry } from "./capability/audit";
-export type { CallContext } from "./capability/call";
-export { Failure, type FailureCode, type FailureResult } from "./capability/failure";
+export type { Body, BodyPiece, ByteSource } from "./net/fetch/body";
+export { type ServerSentEvent, serverSentEvents } from "./net/fetch/events";
+export type { FetchInit } from "./net/fetch/fetch";
+export type { InputOf } from "./call/input-schema";
+export type { FetchResponse, ResponseHeaders } from "./net/fetch/response";
+export type { CallSignal } from "./call/signal";
+export { defineTool, type ToolContext, type ToolDefinition } from "./call/tool";
+export type { ToolFiles } from "./files/tool-files";
+export type { Audit, AuditEntry } from "./call/audit";
+export type { CallContext } from "./call/call";
+export { Failure, type FailureCode, type FailureResult } from "./base/failure";
 export type {
   EventListener,
   GroupState,
@@ -20,11 +20,11 @@ export type {
   ToolAnnotations,
   ToolDescription,
   ToolResult,
-} from "./capability/registry";
-export type { JsonResult } from "./capability/result";
-export type { JsonSchema } from "./capability/schema";
+} from "./call/registry";
+export type { JsonResult } from "./call/result";
+export type { JsonSchema } from "./call/schema";
 export { registerHttpRequestGroup } from "./groups/cap_http_request";
-export type { ApprovalRequest, Approver } from "./http/client";
+export type { ApprovalRequest, Approver } from "./net/http/client";
 export type { Layer, LayerSpec } from "./policy/layer";
 export type { LimitsSpec, Usage } from "./policy/limits";
 export type { Phase, PhaseSpec } from "./policy/phases";
@@ -43,7 +43,7 @@ export type {
   Sink,
   Socket,
   SocketOptions,
-} from "./ports";
+} from "./base/ports";
 export type {
   DnsLookupResult,
   DownloadResult,
@@ -55,5 +55,5 @@ export type {
   ResultOf,
   ToolResults,
   WebFetchResult,
-} from "./results";
-export { clearTemporaryFiles } from "./sinks/temporary";
+} from "./call/results";
+export { clearTemporaryFiles } from "./files/temporary";

@@ -1,18 +1,17 @@
-import { fetchForApp, type FetchInit } from "./app/fetch";
-import type { FetchResponse } from "./app/response";
-import { Audit } from "./capability/audit";
-import type { Call } from "./capability/call";
-import type { FailureCode } from "./capability/failure";
-import { type EventListener, Registry, type Tool } from "./capability/registry";
-import { invalidInput } from "./capability/schema";
+import { type FailureCode, invalidInput } from "./base/failure";
+import { Budget } from "./base/memory/budget";
+import type { Closable, Ports } from "./base/ports";
+import { Audit } from "./call/audit";
+import type { Call } from "./call/call";
+import { type EventListener, Registry, type Tool } from "./call/registry";
 import { StepwiseGate } from "./deprecated";
-import { type Approver, Client } from "./http/client";
-import { Gate } from "./http/gate";
-import { Budget } from "./memory/budget";
+import { Wear } from "./files/wear";
+import { fetchForApp, type FetchInit } from "./net/fetch/fetch";
+import type { FetchResponse } from "./net/fetch/response";
+import { Gate } from "./net/gate";
+import { type Approver, Client } from "./net/http/client";
 import { Policy } from "./policy/policy";
 import { DEFAULT_NAMESPACE } from "./policy/stored";
-import type { Closable, Ports } from "./ports";
-import { Wear } from "./sinks/wear";
 
 export interface PortholeOptions {
   readonly ports: Ports;

@@ -1,8 +1,8 @@
 // Espressif's CSV format for NVS, in both directions.
-import { stringify } from "csv-stringify/sync";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { quote } from "../modules/capability/failure";
+import { stringify } from "csv-stringify/sync";
+import { quote } from "../modules/base/failure";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
 import { checkUsable } from "./keys";

@@ -1,4 +1,4 @@
-import { quote } from "../modules/capability/failure";
+import { quote } from "../modules/base/failure";
 import { ENTRY, hex, NAMES_NAMESPACE, NUMBER_CODE, NumberType, TYPE_CODE, widthOf } from "./format";
 import { NvsImage } from "./image";
 import { RawItem, Scan, scanImage } from "./scan";

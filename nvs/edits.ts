@@ -1,7 +1,7 @@
 // The changes that an owner can ask for. A row of EDITS is an option of `nvs set` and `provision`
 // and, if it names a key, a column of a table of devices.
 import { isIP } from "node:net";
-import { messageOf, quote } from "../modules/capability/failure";
+import { messageOf, quote } from "../modules/base/failure";
 import { parseCredential } from "../modules/credentials/credential";
 import { CredentialStore } from "../modules/credentials/store";
 import { formatLimits, parseLimits } from "../modules/policy/limits";

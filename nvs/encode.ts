@@ -1,4 +1,4 @@
-import { Failure, quote } from "../modules/capability/failure";
+import { Failure, quote } from "../modules/base/failure";
 import * as nvs from "./format";
 import { ENTRY, ENTRY_BYTES, PAGE, PAGE_BYTES, PAGE_ENTRIES, TYPE_CODE } from "./format";
 import { NvsImage } from "./image";

@@ -1,6 +1,6 @@
 // A table with one row for each device becomes one image for each device.
 import { resolve } from "node:path";
-import { quote } from "../modules/capability/failure";
+import { quote } from "../modules/base/failure";
 import { Field, KeyFile } from "./csv";
 import { Edit, EDITS, Target } from "./edits";
 import { encodeImage } from "./encode";

@@ -1,4 +1,4 @@
-import { quote } from "../modules/capability/failure";
+import { quote } from "../modules/base/failure";
 import { DEFAULT_IMAGE_BYTES, MAX_ITEM_BYTES, MAX_NAME_BYTES, Version } from "./format";
 import { textOf, Value } from "./value";
 

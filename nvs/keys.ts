@@ -1,11 +1,11 @@
-import { quote } from "../modules/capability/failure";
+import { quote } from "../modules/base/failure";
+import { KEYS } from "../modules/base/firmware-keys";
 import { parseCredential } from "../modules/credentials/credential";
 import { CREDENTIAL_KEYS } from "../modules/credentials/store";
+import { PINS_KEY, ROOTS_KEY } from "../modules/net/tls/trust";
 import { LIMITS_KEY, parseLimits } from "../modules/policy/limits";
 import { checkList, MAX_LIST_CHARS } from "../modules/policy/list";
 import { ALLOWLIST_KEY, APP_HOSTS_KEY, BLOCKLIST_KEY, CODE_PAGES_KEY } from "../modules/policy/stored";
-import { KEYS } from "../modules/settings/keys";
-import { PINS_KEY, ROOTS_KEY } from "../modules/tls/trust";
 import { Item } from "./image";
 import { readPins } from "./pins";
 import { textOf } from "./value";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { quote } from "../modules/capability/failure";
+import { quote } from "../modules/base/failure";
 import { hex, MAX_IMAGE_BYTES, PAGE_BYTES } from "./format";
 
 export const DEFAULT_TABLE_OFFSET = 0x8000;

@@ -1,7 +1,7 @@
 // The `tls_pins` key: comma-separated HOST=SHA256.
 import { createHash } from "node:crypto";
-import { messageOf, quote } from "../modules/capability/failure";
-import { forEachPin, parsePin, pinnedHost } from "../modules/tls/trust";
+import { messageOf, quote } from "../modules/base/failure";
+import { forEachPin, parsePin, pinnedHost } from "../modules/net/tls/trust";
 import { readBytes } from "./file";
 import { certificatesIn } from "./pem";
 

@@ -1,6 +1,6 @@
 // Finds the intact items of a partition, and tells the traces of a power cut from damage.
 import { isUtf8 } from "node:buffer";
-import { quote } from "../modules/capability/failure";
+import { quote } from "../modules/base/failure";
 import * as nvs from "./format";
 import { ENTRY, ENTRY_BYTES, ENTRY_STATE, PAGE, PAGE_BYTES, PAGE_ENTRIES, TYPE_CODE } from "./format";
 

@@ -1,5 +1,5 @@
-import { Failure, messageOf } from "../modules/capability/failure";
-import type { Settings } from "../modules/ports";
+import { Failure, messageOf } from "../modules/base/failure";
+import type { Settings } from "../modules/base/ports";
 import { decodeImage, requireIntact } from "./decode";
 import { encodeImage } from "./encode";
 import { fileExists, readBytes, updateFile } from "./file";

@@ -1,6 +1,6 @@
 // CSV as editors and spreadsheets save it.
 import { CsvError, Info, parse } from "csv-parse/sync";
-import { messageOf, quote } from "../modules/capability/failure";
+import { messageOf, quote } from "../modules/base/failure";
 
 export interface Row {
   readonly line: number;

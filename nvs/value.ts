@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { quote } from "../modules/capability/failure";
+import { quote } from "../modules/base/failure";
 import { NumberType, widthOf } from "./format";
 
 /** Kept as stored, so that a value we do not touch is written back bit for bit. A string's final NUL is left off. */

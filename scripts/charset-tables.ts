@@ -1,8 +1,8 @@
-// Writes the tables of modules/charsets: `npm run tables`. They come from Node's TextDecoder. Python's codecs fill in
+// Writes the tables of modules/read/charsets: `npm run tables`. They come from Node's TextDecoder. Python's codecs fill in
 // what the Encoding Standard has and Node lacks: ISO-8859-16, the Hangul of windows-949, and Big5's Hong Kong characters.
 import { writeFileSync } from "node:fs";
-import { REPLACEMENT } from "../modules/charsets/charset";
-import { NARROW_GAP, PLANE_2, ROW_CELLS } from "../modules/charsets/east-asian/tables";
+import { REPLACEMENT } from "../modules/read/charsets/charset";
+import { NARROW_GAP, PLANE_2, ROW_CELLS } from "../modules/read/charsets/east-asian/tables";
 import { literal, python, writeModule } from "./generated";
 
 const GAP = "\ufffd";
@@ -99,12 +99,12 @@ const euc = range(0xa1, 0xfe);
 const shiftJis = pairs([...range(0x81, 0x9f), ...range(0xe0, 0xfc)], [...range(0x40, 0x7e), ...range(0x80, 0xfc)]);
 const jis0212 = pairs(euc, euc).map((pair) => [0x8f, ...pair]);
 
-writeModule("modules/charsets/single-byte-tables.ts", [
+writeModule("modules/read/charsets/single-byte-tables.ts", [
   `/** The characters of the bytes from 0x80 up. */
   export const UPPER_HALVES: ReadonlyMap<string, string> = Object.freeze(
     new Map([${SINGLE_BYTE.map((name) => `["${name}", ${upperHalf(name)}]`).join(",")}]));`,
 ]);
-// In the order of modules/charsets/east-asian/tables.ts.
+// In the order of modules/read/charsets/east-asian/tables.ts.
 const tables = [
   fromNode("shift_jis", shiftJis),
   fromNode("euc-jp", jis0212),
@@ -112,7 +112,7 @@ const tables = [
   fromBoth("big5", "big5hkscs", pairs(leads, [...range(0x40, 0x7e), ...euc])),
   fromBoth("euc-kr", "cp949", pairs(leads, range(0x41, 0xfe))),
 ];
-writeRows("modules/charsets/east-asian/data/east-asian-charsets.bin", [
+writeRows("modules/read/charsets/east-asian/data/east-asian-charsets.bin", [
   ...tables.flatMap((table) => chunks(table, ROW_CELLS).map(row)),
   gb18030Jumps(),
 ]);

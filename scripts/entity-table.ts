@@ -7,7 +7,7 @@ for (const [name, characters] of entities) {
   if (name.endsWith(";")) byInitial.set(name[0], `${byInitial.get(name[0]) ?? " "}${name}${characters} `);
 }
 
-writeModule("modules/extract/markup/entity-table.ts", [
+writeModule("modules/read/markup/entity-table.ts", [
   `/** By a name's first letter: each name, its semicolon and its characters, between spaces. */
   export const ENTITIES: ReadonlyMap<string, string> = Object.freeze(
     new Map([${[...byInitial].map(([initial, entries]) => `["${initial}", ${literal(entries)}]`).join(",")}]));`,

@@ -1,5 +1,6 @@
 // The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
 import { auditCommand, useAuditLog } from "../modules/audit/log";
+import type { Files, Ports, Settings } from "../modules/base/ports";
 import { Console, type ConsoleOptions } from "../modules/console/console";
 import { credentialsCommand } from "../modules/credentials/command";
 import { useCredentials } from "../modules/credentials/credentials";
@@ -14,7 +15,6 @@ import type { Policy } from "../modules/policy/policy";
 import { readEntries, readObject } from "../modules/policy/spec";
 import { ALLOWLIST_KEY, APP_HOSTS_KEY } from "../modules/policy/stored";
 import { Porthole } from "../modules/porthole";
-import type { Files, Ports, Settings } from "../modules/ports";
 import { type Faults, POWER_CUT, withFaults } from "./faults/faults";
 
 export interface PolicyFile extends PhaseSpec {

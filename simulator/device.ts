@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { NodeFiles } from "../hosts/node/files";
-import type { Settings } from "../modules/ports";
-import { clearTemporaryFiles } from "../modules/sinks/temporary";
+import type { Settings } from "../modules/base/ports";
+import { clearTemporaryFiles } from "../modules/files/temporary";
 import { isRunning } from "../nvs/scratch";
 import { createImageIfMissing, NvsFileSettings } from "../nvs/settings";
 

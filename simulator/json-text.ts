@@ -1,11 +1,11 @@
 // The desktop's side of a console line. `JSON.parse` rounds long numbers, so what is passed on is the text itself.
-import { toNumber } from "../modules/capability/heap";
-import { JsonReader } from "../modules/json/reader";
-import { JsonBytes } from "../modules/json/values";
-import { JsonWriter } from "../modules/json/writer";
-import { bytesReader } from "../modules/http/request";
-import { Budget } from "../modules/memory/budget";
-import { ByteBuffer } from "../modules/memory/buffer";
+import { JsonReader } from "../modules/base/json/reader";
+import { JsonBytes } from "../modules/base/json/values";
+import { JsonWriter } from "../modules/base/json/writer";
+import { Budget } from "../modules/base/memory/budget";
+import { ByteBuffer } from "../modules/base/memory/buffer";
+import { toNumber } from "../modules/base/memory/heap";
+import { bytesReader } from "../modules/net/http/request";
 
 /** Far deeper than any input or result that a device takes or gives. */
 const MAX_DEPTH = 100_000;

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { writeValue } from "../modules/json/stream";
+import { writeValue } from "../modules/base/json/stream";
 import type { AppConfig } from "./app";
 import { VirtualDevice } from "./device";
 import type { Engine, EngineListener, EngineOptions, StartEngine } from "./engines/engine";

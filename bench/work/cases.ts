@@ -1,9 +1,9 @@
 // Runs on xsnap: whole calls on ports that do as little as they can, each with the count of XS's work for it.
+import type { Files, Ports, Settings, Socket, SocketOptions } from "../../modules/base/ports";
+import { encodeUtf8 } from "../../modules/base/text/utf8";
 import { registerHttpRequestGroup } from "../../modules/groups/cap_http_request";
 import { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
 import { Porthole } from "../../modules/porthole";
-import type { Files, Ports, Settings, Socket, SocketOptions } from "../../modules/ports";
-import { encodeUtf8 } from "../../modules/text/utf8";
 import { ALLOWLIST, HOST, jsonBody, PUBLIC_ADDRESS, replyHead } from "../exchanges";
 
 /** Gives the count so far, and starts it again. */

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { stringify } from "csv-stringify/sync";
 import { FIELDS } from "../../modules/audit/line";
 import type { AuditPage, LoggedEntry } from "../../modules/audit/log";
-import { isClockSet } from "../../modules/clock";
+import { isClockSet } from "../../modules/base/clock";
 import type { Session } from "../../simulator/session";
 import { type Io, printable, printJson, warn } from "../io";
 import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-options";

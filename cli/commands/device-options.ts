@@ -1,8 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
 import { existsSync, statSync } from "node:fs";
 import { isIP } from "node:net";
-import { Failure, messageOf } from "../../modules/capability/failure";
-import { parseHost } from "../../modules/url/host";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { Failure, messageOf } from "../../modules/base/failure";
+import { parseHost } from "../../modules/base/url/host";
 import { certificatesIn } from "../../nvs/pem";
 import type { PolicyFile } from "../../simulator/app";
 import { DEFAULT_FLASH_BYTES } from "../../simulator/device";

@@ -1,6 +1,6 @@
 // What `nvs` and `provision` share: the edit options, and how an image is opened for a change.
 import { Command, InvalidArgumentError, Option } from "commander";
-import { Failure, messageOf } from "../../modules/capability/failure";
+import { Failure, messageOf } from "../../modules/base/failure";
 import { secretIn } from "../../modules/credentials/credential";
 import { splitList } from "../../modules/policy/list";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";

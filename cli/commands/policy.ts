@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { Failure } from "../../modules/capability/failure";
+import { Failure } from "../../modules/base/failure";
 import type { PolicyDescription } from "../../modules/notice/describe";
 import { formatLimits } from "../../modules/policy/limits";
 import type { Caller } from "../../modules/policy/policy";

@@ -1,6 +1,6 @@
-import { Command } from "commander";
 import { existsSync } from "node:fs";
-import { messageOf } from "../../modules/capability/failure";
+import { Command } from "commander";
+import { messageOf } from "../../modules/base/failure";
 import { decodeImage } from "../../nvs/decode";
 import { Change } from "../../nvs/edits";
 import { encodeImage } from "../../nvs/encode";

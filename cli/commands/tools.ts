@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { ToolDescription } from "../../modules/capability/registry";
+import type { ToolDescription } from "../../modules/call/registry";
 import { anthropic, gemini, mcp, openai, openaiResponses } from "../../modules/providers/shapes";
 import { type Io, printJson } from "../io";
 import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-options";

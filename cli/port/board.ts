@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { StringDecoder } from "node:string_decoder";
 import { setTimeout as sleep } from "node:timers/promises";
-import { cancelled, quote, toResult } from "../../modules/capability/failure";
+import { cancelled, quote, toResult } from "../../modules/base/failure";
 import type { Engine, EngineListener } from "../../simulator/engines/engine";
 import { hear, type Id, idOf, objectIn } from "./lines";
 import { Pacer } from "./pacer";

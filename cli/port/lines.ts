@@ -1,5 +1,5 @@
 // What a line on a board's port is. The console shares the port with the ROM's, the bootloader's and the system's logs.
-import { isObject } from "../../modules/capability/schema";
+import { isObject } from "../../modules/call/schema";
 
 export type Id = string | number | undefined;
 

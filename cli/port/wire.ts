@@ -1,6 +1,6 @@
 // The bytes to and from a running device: a serial port, or the TCP port of the firmware on the desktop.
 import { connect } from "node:net";
-import { messageOf } from "../../modules/capability/failure";
+import { messageOf } from "../../modules/base/failure";
 import { UsageError } from "../io";
 
 export interface Wire {

@@ -1,7 +1,7 @@
-import { messageOf, quote } from "porthole/capability/failure";
-import { isClockSet } from "porthole/clock";
-import type { Closable, Ports } from "porthole/ports";
-import { KEYS, NAMESPACE } from "porthole/settings/keys";
+import { isClockSet } from "porthole/base/clock";
+import { messageOf, quote } from "porthole/base/failure";
+import { KEYS, NAMESPACE } from "porthole/base/firmware-keys";
+import type { Closable, Ports } from "porthole/base/ports";
 import { backoffMs } from "./backoff";
 import { createRequest, NTP_PORT, readReply } from "./sntp";
 

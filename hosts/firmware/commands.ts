@@ -1,7 +1,6 @@
-import { messageOf } from "porthole/capability/failure";
-import { invalidInput } from "porthole/capability/schema";
+import { invalidInput, messageOf } from "porthole/base/failure";
+import type { Files } from "porthole/base/ports";
 import type { Command } from "porthole/console/console";
-import type { Files } from "porthole/ports";
 import type { Station } from "./station";
 
 /** Shows the Wi-Fi state or, given `ssid`, stores a network and moves to it. The password is never shown. */

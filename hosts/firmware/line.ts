@@ -1,6 +1,6 @@
-import type { Ports } from "porthole/ports";
-import { Scan } from "porthole/text/scan";
-import { encodeUtf8 } from "porthole/text/utf8";
+import type { Ports } from "porthole/base/ports";
+import { Scan } from "porthole/base/text/scan";
+import { encodeUtf8 } from "porthole/base/text/utf8";
 
 /** A serial port, or what stands in for one. Neither call waits; each returns the count of bytes that it moved. */
 export interface Wire {

@@ -1,4 +1,4 @@
-import { BLOCK_BYTES } from "porthole/memory/buffer";
+import { BLOCK_BYTES } from "porthole/base/memory/buffer";
 import type { Porthole } from "porthole/porthole";
 
 /** A line this short, such as a cancellation, fits in what the budget always keeps free. */

@@ -1,5 +1,5 @@
 // The two packets of SNTP (RFC 4330).
-import { isClockSet } from "porthole/clock";
+import { isClockSet } from "porthole/base/clock";
 
 export const NTP_PORT = 123;
 

@@ -1,7 +1,7 @@
-import { Failure, messageOf } from "porthole/capability/failure";
-import type { Closable, Ports } from "porthole/ports";
-import { KEYS, NAMESPACE } from "porthole/settings/keys";
-import { encodeUtf8 } from "porthole/text/utf8";
+import { Failure, messageOf } from "porthole/base/failure";
+import { KEYS, NAMESPACE } from "porthole/base/firmware-keys";
+import type { Closable, Ports } from "porthole/base/ports";
+import { encodeUtf8 } from "porthole/base/text/utf8";
 import { backoffMs } from "./backoff";
 
 export interface Radio {

@@ -1,9 +1,8 @@
 import type { Directory, File } from "embedded:storage/files";
 import Modules from "modules";
-import { Failure, messageOf, quote } from "porthole/capability/failure";
-import { invalidInput } from "porthole/capability/schema";
-import type { FileReader, Files, FileWriter } from "porthole/ports";
-import { OWN_FOLDER } from "porthole/sinks/temporary";
+import { Failure, invalidInput, messageOf, quote } from "porthole/base/failure";
+import type { FileReader, Files, FileWriter } from "porthole/base/ports";
+import { OWN_FOLDER } from "porthole/files/temporary";
 import type { Volume } from "./platform-shape";
 
 // The SDK's errors carry only text: strerror's, littlefs's in a debug build, and a littlefs number in a release build.

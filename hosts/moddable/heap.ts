@@ -1,5 +1,5 @@
 import Modules from "modules";
-import type { HostLimits, Ports } from "porthole/ports";
+import type { HostLimits, Ports } from "porthole/base/ports";
 import { affordsName } from "./workarounds/names";
 
 /** Heap that a result leaves free, for the app to take it and go on. */

@@ -1,8 +1,8 @@
 import Modules from "modules";
+import type { Files, HostLimits, Ports, Settings } from "porthole/base/ports";
 import { platform } from "porthole/moddable/platform";
+import { readTrust } from "porthole/net/tls/trust";
 import { DEFAULT_NAMESPACE } from "porthole/policy/stored";
-import type { Files, HostLimits, Ports, Settings } from "porthole/ports";
-import { readTrust } from "porthole/tls/trust";
 import { createFiles } from "./files";
 import { callsThatFit, createHeapPorts } from "./heap";
 import { createMemory, tlsConnectionsThatFit } from "./memory";

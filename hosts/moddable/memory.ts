@@ -1,6 +1,6 @@
 // The budget on a device: how large it is, and where its blocks come from.
 import Modules from "modules";
-import type { HostMemory } from "porthole/ports";
+import type { HostMemory } from "porthole/base/ports";
 import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/connection";
 
 /** The inflate port's window and code tables, with the allocator's headers. */

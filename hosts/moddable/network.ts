@@ -1,4 +1,4 @@
-import { Failure } from "porthole/capability/failure";
+import { Failure } from "porthole/base/failure";
 import { platform } from "porthole/moddable/platform";
 
 /** Before the network is up, lwIP's resolver is not safe to call, and a dial that finds no route leaks its socket. */

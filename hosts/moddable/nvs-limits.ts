@@ -1,4 +1,4 @@
-import { Failure, quote } from "porthole/capability/failure";
+import { Failure, quote } from "porthole/base/failure";
 
 /** What NVS takes, less the characters that a file name cannot hold. */
 const NAME = /^[\w-]{1,15}$/;

@@ -1,4 +1,4 @@
-import type { Settings } from "porthole/ports";
+import type { Settings } from "porthole/base/ports";
 
 /** The flash that a file system is on, where the SDK's mount would format it unasked. */
 export interface Volume {

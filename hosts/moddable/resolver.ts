@@ -1,6 +1,6 @@
-import { Failure } from "porthole/capability/failure";
+import { Failure } from "porthole/base/failure";
+import type { Ports } from "porthole/base/ports";
 import { lookUp } from "porthole/moddable/dns";
-import type { Ports } from "porthole/ports";
 import { requireNetwork } from "./network";
 
 type Resolve = Ports["resolve"];

@@ -1,7 +1,7 @@
-import { Failure } from "porthole/capability/failure";
-import type { Ports } from "porthole/ports";
-import { Sessions } from "porthole/tls/sessions";
-import type { Trust } from "porthole/tls/trust";
+import { Failure } from "porthole/base/failure";
+import type { Ports } from "porthole/base/ports";
+import { Sessions } from "porthole/net/tls/sessions";
+import type { Trust } from "porthole/net/tls/trust";
 import { connectTcp } from "./tcp";
 import { startTimer } from "./time";
 import { TlsConnection, type TlsEnvironment } from "./tls/connection";

@@ -1,4 +1,4 @@
-import type { Closable, Socket, SocketOptions } from "porthole/ports";
+import type { Closable, Socket, SocketOptions } from "porthole/base/ports";
 import { requireNetwork } from "./network";
 import { BLOCK_BYTES, NativeSocket } from "./socket";
 import { contain, startTimer } from "./time";

@@ -1,5 +1,5 @@
-import { messageOf } from "porthole/capability/failure";
-import type { Closable } from "porthole/ports";
+import { messageOf } from "porthole/base/failure";
+import type { Closable } from "porthole/base/ports";
 import Time from "time";
 import Timer from "timer";
 

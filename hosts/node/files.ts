@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { Failure, quote } from "../../modules/capability/failure";
-import type { FileReader, Files, FileWriter } from "../../modules/ports";
-import { TEMPORARY_PREFIX } from "../../modules/sinks/temporary";
+import { Failure, quote } from "../../modules/base/failure";
+import type { FileReader, Files, FileWriter } from "../../modules/base/ports";
+import { TEMPORARY_PREFIX } from "../../modules/files/temporary";
 
 function noSpace(): Failure {
   return new Failure("NoSpace", "The flash is full.", "Fetch something smaller, or ask the owner to free space.");

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { lookup } from "node:dns/promises";
-import { PLAIN_MEMORY } from "../../modules/memory/budget";
+import { PLAIN_MEMORY } from "../../modules/base/memory/budget";
+import type { Digest, HostLimits, Ports, Settings } from "../../modules/base/ports";
+import { readTrust } from "../../modules/net/tls/trust";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
-import type { Digest, HostLimits, Ports, Settings } from "../../modules/ports";
-import { readTrust } from "../../modules/tls/trust";
 import { charsets } from "./charsets";
 import { NodeFiles } from "./files";
 import { inflate } from "./inflate";

@@ -1,7 +1,7 @@
 // Node's zlib works in the background, and a sink has to answer at once.
 import { Inflate } from "pako";
-import { badGzip } from "../../modules/http/response-head";
-import type { Sink } from "../../modules/ports";
+import type { Sink } from "../../modules/base/ports";
+import { badGzip } from "../../modules/net/http/response-head";
 
 /** pako decodes all that it is given, and deflate expands a thousandfold. This bounds the work done past a cap. */
 const SLICE_BYTES = 1024;

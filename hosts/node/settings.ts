@@ -1,4 +1,4 @@
-import type { Settings } from "../../modules/ports";
+import type { Settings } from "../../modules/base/ports";
 import { createImageIfMissing, NvsFileSettings } from "../../nvs/settings";
 
 /** Settings that last as long as the process. */

@@ -1,5 +1,5 @@
 import { connect, type Socket as NetSocket } from "node:net";
-import type { Socket, SocketOptions } from "../../modules/ports";
+import type { Socket, SocketOptions } from "../../modules/base/ports";
 
 const READ_BYTES = 256 * 1024;
 const WRITE_BYTES = 64 * 1024;

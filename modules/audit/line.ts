@@ -1,6 +1,6 @@
 // An entry as one line of fields with tabs between them.
-import type { AuditEntry } from "../capability/audit";
-import { replaceEach } from "../text/replace";
+import { replaceEach } from "../base/text/replace";
+import type { AuditEntry } from "../call/audit";
 
 export interface LoggedEntry extends AuditEntry {
   /** Counts up from 0 for as long as the log exists. */

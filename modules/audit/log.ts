@@ -1,11 +1,10 @@
-import type { AuditEntry, AuditSink } from "../capability/audit";
-import { Failure, messageOf } from "../capability/failure";
-import { invalidInput } from "../capability/schema";
+import { Failure, invalidInput, messageOf } from "../base/failure";
+import type { Closable, Files, Ports } from "../base/ports";
+import { encodeUtf8 } from "../base/text/utf8";
+import type { AuditEntry, AuditSink } from "../call/audit";
+import { keepSpare, releaseSpare } from "../files/spare";
+import { OWN_FOLDER } from "../files/temporary";
 import type { Porthole } from "../porthole";
-import type { Closable, Files, Ports } from "../ports";
-import { keepSpare, releaseSpare } from "../sinks/spare";
-import { OWN_FOLDER } from "../sinks/temporary";
-import { encodeUtf8 } from "../text/utf8";
 import { formatLine, type LoggedEntry, parseLine } from "./line";
 import { type Entry, Repeats } from "./repeats";
 import { Segments } from "./segments";

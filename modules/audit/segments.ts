@@ -1,9 +1,9 @@
 // Lines in flash, in files of one block each. A file is named for the serial number of its first line, and is only
 // ever replaced whole, so a power cut leaves it as it was or as it was to be.
-import type { Files, Ports } from "../ports";
-import { PendingFile } from "../sinks/file";
-import { decodeText } from "../text/charset";
-import { Scan } from "../text/scan";
+import type { Files, Ports } from "../base/ports";
+import { Scan } from "../base/text/scan";
+import { PendingFile } from "../files/pending-file";
+import { decodeText } from "../read/charsets/decode-text";
 
 const SEGMENT_BYTES = 4096;
 const COPY_BYTES = 256;

@@ -1,4 +1,4 @@
-import { invalidInput } from "../capability/schema";
+import { invalidInput } from "../base/failure";
 import { describePolicy } from "../notice/describe";
 import type { Layer } from "../policy/layer";
 import { MAX_LIST_CHARS, parseList } from "../policy/list";

@@ -1,10 +1,9 @@
-import type { CallContext } from "../capability/call";
-import { cancelled, Failure, quote, toResult } from "../capability/failure";
-import { requireSlots } from "../capability/heap";
-import { invalidInput } from "../capability/schema";
+import { cancelled, Failure, invalidInput, quote, toResult } from "../base/failure";
+import { requireSlots } from "../base/memory/heap";
+import { Scan } from "../base/text/scan";
+import type { CallContext } from "../call/call";
 import type { Layer } from "../policy/layer";
 import type { Porthole } from "../porthole";
-import { Scan } from "../text/scan";
 import { builtInCommands, type Command } from "./commands";
 import { type Write, writeJson } from "./json-writer";
 import { ConsoleRequest, type Id, USAGE } from "./request";

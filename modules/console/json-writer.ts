@@ -1,4 +1,4 @@
-import { JsonStream } from "../json/stream";
+import { JsonStream } from "../base/json/stream";
 
 /** Takes text. While a returned promise is pending, no more is offered. */
 export type Write = (text: string) => void | Promise<void>;

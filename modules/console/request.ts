@@ -1,10 +1,10 @@
-import { HeapGuard } from "../capability/heap";
-import { InputBytes, notJson, overLimit } from "../capability/input";
-import { invalidInput } from "../capability/schema";
-import { readerOver } from "../json/reader";
-import { type Lease, noMemory } from "../memory/budget";
-import { ByteBuffer } from "../memory/buffer";
-import type { Closable, Ports } from "../ports";
+import { invalidInput } from "../base/failure";
+import { readerOver } from "../base/json/reader";
+import { type Lease, noMemory } from "../base/memory/budget";
+import { ByteBuffer } from "../base/memory/buffer";
+import { HeapGuard } from "../base/memory/heap";
+import type { Closable, Ports } from "../base/ports";
+import { InputBytes, notJson, overLimit } from "../call/input";
 
 export type Id = string | number | undefined;
 

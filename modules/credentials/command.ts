@@ -1,4 +1,5 @@
-import { invalidInput, isObject } from "../capability/schema";
+import { invalidInput } from "../base/failure";
+import { isObject } from "../call/schema";
 import type { CredentialSpec } from "./credential";
 import type { CredentialStore } from "./store";
 

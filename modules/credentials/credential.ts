@@ -1,12 +1,12 @@
 // One credential and its stored form. No message here quotes the input: any word of it could be the secret.
-import { Failure } from "../capability/failure";
-import { readHeaders } from "../http/request";
+import { Failure } from "../base/failure";
+import { type Address, ADDRESS_BITS, hostMask } from "../base/url/address";
+import { parseUrl } from "../base/url/url";
+import { readHeaders } from "../net/http/request";
 import { classify } from "../policy/address-class";
 import { isAnyHost } from "../policy/match";
 import { type Pattern, parsePattern } from "../policy/pattern";
 import { isLocalName } from "../policy/rules";
-import { type Address, ADDRESS_BITS, hostMask } from "../url/address";
-import { parseUrl } from "../url/url";
 
 /** Where a secret goes. Without `header`, `query`, `path` or `oauth`, it is sent as `Authorization: Bearer`. */
 export interface Binding {

@@ -1,10 +1,10 @@
 // Only a whole secret is masked: were a part of one masked, a model could guess it a character at a time.
-import { MAX_NEEDED_CHARS, type ResponseHead } from "../http/response-head";
-import { JsonBytes, JsonText } from "../json/values";
-import type { Lease } from "../memory/budget";
-import type { ByteBuffer } from "../memory/buffer";
-import type { Sink } from "../ports";
-import { decodeUtf8, encodeUtf8 } from "../text/utf8";
+import { JsonBytes, JsonText } from "../base/json/values";
+import type { Lease } from "../base/memory/budget";
+import type { ByteBuffer } from "../base/memory/buffer";
+import type { Sink } from "../base/ports";
+import { decodeUtf8, encodeUtf8 } from "../base/text/utf8";
+import { MAX_NEEDED_CHARS, type ResponseHead } from "../net/http/response-head";
 import { MIN_SECRET_CHARS } from "./credential";
 import { cover, Spelling, STAR, suspectsIn } from "./spelling";
 import { MaskedStream } from "./stream";

@@ -1,8 +1,8 @@
-import type { Call, CallContext } from "../capability/call";
-import { invalidInput } from "../capability/schema";
-import type { SignedRequest, Signer } from "../http/client";
-import type { Request } from "../http/request";
-import type { ResponseHead } from "../http/response-head";
+import { invalidInput } from "../base/failure";
+import type { Call, CallContext } from "../call/call";
+import type { SignedRequest, Signer } from "../net/http/client";
+import type { Request } from "../net/http/request";
+import type { ResponseHead } from "../net/http/response-head";
 import type { Porthole } from "../porthole";
 import type { Credential } from "./credential";
 import { Mask } from "./mask";

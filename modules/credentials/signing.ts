@@ -1,8 +1,8 @@
 // Which credentials a request gets, and how they are put in.
-import type { Request } from "../http/request";
+import { replaceEach } from "../base/text/replace";
+import type { Url } from "../base/url/url";
+import type { Request } from "../net/http/request";
 import { allows, covers } from "../policy/match";
-import { replaceEach } from "../text/replace";
-import type { Url } from "../url/url";
 import type { Binding, Credential } from "./credential";
 
 const ASCII_ESCAPE = /%(25)?[0-7][0-9a-f]/i;

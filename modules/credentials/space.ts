@@ -1,4 +1,4 @@
-import type { Lease } from "../memory/budget";
+import type { Lease } from "../base/memory/budget";
 
 const PIECE_CHARS = 256;
 

@@ -1,6 +1,6 @@
 // The ways in which an ordinary server writes a secret back. Encoders leave letters and digits alone.
-import type { Lease } from "../memory/budget";
-import { encodeUtf8 } from "../text/utf8";
+import type { Lease } from "../base/memory/budget";
+import { encodeUtf8 } from "../base/text/utf8";
 import { forEachPiece, takeBytes } from "./space";
 
 /** The longest escape of one character: `&#x002F;`. */

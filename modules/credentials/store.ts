@@ -1,6 +1,6 @@
-import { Failure, messageOf } from "../capability/failure";
+import { Failure, messageOf } from "../base/failure";
+import type { Settings } from "../base/ports";
 import { covers } from "../policy/match";
-import type { Settings } from "../ports";
 import { type Binding, checkCredential, type Credential, type CredentialSpec } from "./credential";
 import { formatCredential, MAX_STORED_CHARS, parseCredential, secretsIn } from "./credential";
 import { placeOf } from "./signing";

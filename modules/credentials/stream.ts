@@ -1,7 +1,7 @@
-import { Failure } from "../capability/failure";
-import type { Lease } from "../memory/budget";
-import type { Sink } from "../ports";
-import { Scan } from "../text/scan";
+import { Failure } from "../base/failure";
+import type { Lease } from "../base/memory/budget";
+import type { Sink } from "../base/ports";
+import { Scan } from "../base/text/scan";
 import { takeBytes } from "./space";
 import { cover, type Spelling } from "./spelling";
 

@@ -1,14 +1,14 @@
 // One request to an OAuth 2 token endpoint: RFC 6749, sections 4.4 and 6. No message here quotes the reply.
-import type { Call } from "../capability/call";
-import { Failure } from "../capability/failure";
-import type { Client, Response } from "../http/client";
-import type { Header } from "../http/request";
-import { noMemory } from "../memory/budget";
-import { bufferBytes, ByteBuffer } from "../memory/buffer";
-import type { FileReader, Sink } from "../ports";
-import { base64InPlace, base64Length } from "../text/base64";
-import { decodeUtf8, encodeUtf8 } from "../text/utf8";
-import { parseUrl } from "../url/url";
+import { Failure } from "../base/failure";
+import { noMemory } from "../base/memory/budget";
+import { bufferBytes, ByteBuffer } from "../base/memory/buffer";
+import type { FileReader, Sink } from "../base/ports";
+import { base64InPlace, base64Length } from "../base/text/base64";
+import { decodeUtf8, encodeUtf8 } from "../base/text/utf8";
+import { parseUrl } from "../base/url/url";
+import type { Call } from "../call/call";
+import type { Client, Response } from "../net/http/client";
+import type { Header } from "../net/http/request";
 import { type Credential, isToken, refreshTokenRoom } from "./credential";
 import { Mask } from "./mask";
 import { forEachPiece } from "./space";

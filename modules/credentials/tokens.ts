@@ -1,10 +1,10 @@
-import { type Call, notify } from "../capability/call";
-import { Failure, type FailureResult, messageOf } from "../capability/failure";
-import { deepFreeze } from "../capability/freeze";
-import type { Tool } from "../capability/registry";
+import { Failure, type FailureResult, messageOf } from "../base/failure";
+import { deepFreeze } from "../base/freeze";
+import { encodeUtf8 } from "../base/text/utf8";
+import { formatUrl, parseUrl } from "../base/url/url";
+import { type Call, notify } from "../call/call";
+import type { Tool } from "../call/registry";
 import type { Porthole } from "../porthole";
-import { encodeUtf8 } from "../text/utf8";
-import { formatUrl, parseUrl } from "../url/url";
 import { type Credential, formatCredential, visitFields } from "./credential";
 import { forEachPiece } from "./space";
 import { MAX_ACCESS_CHARS } from "./token-reply";

@@ -1,11 +1,11 @@
-import { askApproval } from "../app/tool";
-import type { Call } from "../capability/call";
-import { deepFreeze } from "../capability/freeze";
-import type { Tool } from "../capability/registry";
-import { invalidInput } from "../capability/schema";
-import { HTTP_FIELDS } from "../http/fields";
+import { invalidInput } from "../base/failure";
+import { deepFreeze } from "../base/freeze";
+import type { Call } from "../call/call";
+import type { Tool } from "../call/registry";
+import { askApproval } from "../call/tool";
+import { scopePath } from "../files/path";
 import type { Porthole } from "../porthole";
-import { scopePath } from "../sinks/path";
+import { HTTP_FIELDS } from "./fields";
 import { listFiles, type ListInput, type StoredFile, visitFiles } from "./files/list";
 import { readFile, type ReadInput } from "./files/read";
 import { removeFile, requireFile } from "./files/remove";

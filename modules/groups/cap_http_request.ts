@@ -1,23 +1,23 @@
-import { fileBody } from "../app/body";
-import { CallFile } from "../app/call-file";
-import type { Call, CallContext } from "../capability/call";
-import { deepFreeze } from "../capability/freeze";
-import type { Tool } from "../capability/registry";
-import { invalidInput } from "../capability/schema";
-import { challengeHint } from "../http/challenge";
-import type { FetchOptions, Response } from "../http/client";
-import { HTTP_FIELDS, MAX_FILE_BYTES } from "../http/fields";
-import { typeOfFile } from "../http/file-type";
-import { findHeader, readBody, readHeaders, type Request, type RequestBody } from "../http/request";
-import { MAX_CHOSEN_HEADERS } from "../http/response-head";
-import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../json/values";
+import { invalidInput } from "../base/failure";
+import { deepFreeze } from "../base/freeze";
+import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../base/json/values";
+import type { Files, Sink } from "../base/ports";
+import { formatUrl, parseUrl } from "../base/url/url";
+import type { Call, CallContext } from "../call/call";
+import type { Tool } from "../call/registry";
+import { CallFile } from "../files/call-file";
+import { typeOfFile } from "../files/file-type";
+import { scopePath } from "../files/path";
+import { fileBody } from "../net/fetch/body";
+import { challengeHint } from "../net/http/challenge";
+import type { FetchOptions, Response } from "../net/http/client";
+import { findHeader, readBody, readHeaders, type Request, type RequestBody } from "../net/http/request";
+import { MAX_CHOSEN_HEADERS } from "../net/http/response-head";
 import type { Porthole } from "../porthole";
-import type { Files, Sink } from "../ports";
-import { bodyBytes, BodySink } from "../sinks/body";
-import { eventsBefore, isEventStream } from "../sinks/events";
-import { scopePath } from "../sinks/path";
-import { SaveSink } from "../sinks/save";
-import { formatUrl, parseUrl } from "../url/url";
+import { bodyBytes, BodySink } from "../read/body";
+import { eventsBefore, isEventStream } from "../read/events";
+import { HTTP_FIELDS, MAX_FILE_BYTES } from "./fields";
+import { SaveSink } from "./save";
 
 export interface HttpRequestContext extends CallContext {
   /** The app's own body, in place of the input's. It is read as it is sent, so it may be larger than an input. */

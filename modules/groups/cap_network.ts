@@ -1,4 +1,4 @@
-import { deepFreeze } from "../capability/freeze";
+import { deepFreeze } from "../base/freeze";
 import type { Porthole } from "../porthole";
 import { DOWNLOAD } from "./network/download";
 import { DNS_LOOKUP, PORT_CHECK } from "./network/probes";

@@ -1,5 +1,5 @@
-import { Failure } from "../capability/failure";
-import { isClockSet } from "../clock";
+import { isClockSet } from "../base/clock";
+import { Failure } from "../base/failure";
 import { type Limits, type Measure, MEASURES, type Usage } from "../policy/limits";
 import { formatPeriod, type Ledger, noCounts, parsePeriod } from "./ledger";
 

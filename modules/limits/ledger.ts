@@ -1,8 +1,8 @@
 // What has been spent, in NVS, so that a restart does not refill a limit.
-import { Failure } from "../capability/failure";
-import { isClockSet } from "../clock";
+import { isClockSet } from "../base/clock";
+import { Failure } from "../base/failure";
+import type { Ports } from "../base/ports";
 import { MEASURES } from "../policy/limits";
-import type { Ports } from "../ports";
 
 export const DEVICE_KEY = "http_used";
 export const MAX_LAYER_RECORDS = 16;

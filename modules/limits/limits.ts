@@ -1,6 +1,5 @@
-import { type Call, notify } from "../capability/call";
-import { Failure, messageOf } from "../capability/failure";
-import { invalidInput } from "../capability/schema";
+import { Failure, invalidInput, messageOf } from "../base/failure";
+import { type Call, notify } from "../call/call";
 import type { Layer } from "../policy/layer";
 import { formatLimits, type Limiter, type Limits, LIMITS_KEY, type LimitsSpec } from "../policy/limits";
 import { type Measure, type Meter, parseLimits, type Usage } from "../policy/limits";

@@ -1,4 +1,4 @@
-import { messageOf } from "../capability/failure";
+import { messageOf } from "../base/failure";
 import type { Layer } from "../policy/layer";
 import type { Usage } from "../policy/limits";
 import type { Phase } from "../policy/phases";

@@ -1,9 +1,9 @@
+import { ADDRESS_BITS, formatAddress, IPV4_PREFIX_BITS, isIpv4 } from "../base/url/address";
+import { defaultPort } from "../base/url/url";
 import { covers, coversHost } from "../policy/match";
 import { isSurelyUnder } from "../policy/path";
 import type { Pattern } from "../policy/pattern";
 import type { Rules } from "../policy/rules";
-import { ADDRESS_BITS, formatAddress, IPV4_PREFIX_BITS, isIpv4 } from "../url/address";
-import { defaultPort } from "../url/url";
 
 export interface EffectivePatterns {
   readonly allowed: Pattern[];

@@ -1,5 +1,5 @@
-import { deepFreeze } from "../capability/freeze";
-import { type Address, fromIpv4, inRange, IPV4_PREFIX_BITS, isIpv4, parseAddress } from "../url/address";
+import { deepFreeze } from "../base/freeze";
+import { type Address, fromIpv4, inRange, IPV4_PREFIX_BITS, isIpv4, parseAddress } from "../base/url/address";
 
 /** `forbidden` is never reachable; the other non-public classes need the owner's word. */
 export type AddressClass = "public" | "loopback" | "private" | "reserved" | "forbidden";

@@ -1,5 +1,5 @@
 // How lenient servers and proxies read a path, all at once. Repeats are short or lazy, as in url.ts.
-import { replaceEach } from "../text/replace";
+import { replaceEach } from "../base/text/replace";
 
 /** Each proxy on the way may decode once more. */
 const MAX_DECODINGS = 4;

@@ -1,6 +1,6 @@
 // How much a model may do in a span of time. `modules/limits` does the counting.
-import type { Call } from "../capability/call";
-import { quote } from "../capability/failure";
+import { quote } from "../base/failure";
+import type { Call } from "../call/call";
 import type { Layer } from "./layer";
 import { badPolicy, readObject } from "./spec";
 

@@ -1,5 +1,5 @@
-import { asFailure, Failure, quote } from "../capability/failure";
-import { isIpv4 } from "../url/address";
+import { asFailure, Failure, quote } from "../base/failure";
+import { isIpv4 } from "../base/url/address";
 import { type Pattern, parsePattern } from "./pattern";
 
 export const MAX_LIST_CHARS = 320;

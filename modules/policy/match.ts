@@ -1,5 +1,5 @@
-import { type Address, ADDRESS_BITS, inRange } from "../url/address";
-import type { Scheme } from "../url/url";
+import { type Address, ADDRESS_BITS, inRange } from "../base/url/address";
+import type { Scheme } from "../base/url/url";
 import { isPerhapsUnder, isSurelyUnder } from "./path";
 import type { Pattern } from "./pattern";
 

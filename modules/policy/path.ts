@@ -1,4 +1,4 @@
-import { replaceEach } from "../text/replace";
+import { replaceEach } from "../base/text/replace";
 import { readLeniently } from "./lenient-path";
 
 const ESCAPE = /%[0-9a-f]{2}/i;

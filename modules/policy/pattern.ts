@@ -1,7 +1,14 @@
-import { Failure, quote } from "../capability/failure";
-import { type Address, ADDRESS_BITS, formatAddress, hostMask, IPV4_PREFIX_BITS, isSameAddress } from "../url/address";
-import { bracketIpv6, type Host, parseHost, parsePort, splitPort } from "../url/host";
-import { parseUrl, type Scheme } from "../url/url";
+import { Failure, quote } from "../base/failure";
+import {
+  type Address,
+  ADDRESS_BITS,
+  formatAddress,
+  hostMask,
+  IPV4_PREFIX_BITS,
+  isSameAddress,
+} from "../base/url/address";
+import { bracketIpv6, type Host, parseHost, parsePort, splitPort } from "../base/url/host";
+import { parseUrl, type Scheme } from "../base/url/url";
 import { normalizePath } from "./path";
 
 /** One entry of a list. It has a `name`, or an `address`, or neither, which is `*`. */

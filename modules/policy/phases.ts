@@ -1,5 +1,5 @@
-import { quote } from "../capability/failure";
-import { bracketIpv6 } from "../url/host";
+import { quote } from "../base/failure";
+import { bracketIpv6 } from "../base/url/host";
 import type { PolicyOwner } from "./layer";
 import { checkReachable } from "./list";
 import { type Pattern, parsePattern } from "./pattern";

@@ -1,6 +1,6 @@
-import { Failure, messageOf } from "../capability/failure";
-import type { Settings } from "../ports";
-import { parseAddress } from "../url/address";
+import { Failure, messageOf } from "../base/failure";
+import type { Settings } from "../base/ports";
+import { parseAddress } from "../base/url/address";
 import { Layer, type PolicyOwner } from "./layer";
 import type { Limiter } from "./limits";
 import { checkList } from "./list";

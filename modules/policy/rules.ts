@@ -1,4 +1,4 @@
-import { type Address, formatAddress } from "../url/address";
+import { type Address, formatAddress } from "../base/url/address";
 import { type AddressClass, classify, tunnelledIpv4 } from "./address-class";
 import { allows, blocks, isAnyHost, type Target } from "./match";
 import type { Pattern } from "./pattern";

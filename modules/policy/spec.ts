@@ -1,5 +1,5 @@
 // Checks shared by layers and phases, which come from apps and files and so may hold anything.
-import { Failure, quote } from "../capability/failure";
+import { Failure, quote } from "../base/failure";
 
 const MAX_ENTRIES = 64;
 

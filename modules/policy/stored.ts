@@ -1,6 +1,6 @@
-import { messageOf } from "../capability/failure";
-import { deepFreeze } from "../capability/freeze";
-import type { Settings } from "../ports";
+import { messageOf } from "../base/failure";
+import { deepFreeze } from "../base/freeze";
+import type { Settings } from "../base/ports";
 import { parseList } from "./list";
 import type { Pattern } from "./pattern";
 

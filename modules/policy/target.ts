@@ -1,5 +1,5 @@
-import { parseHost, parsePort, splitPort } from "../url/host";
-import { parseUrl } from "../url/url";
+import { parseHost, parsePort, splitPort } from "../base/url/host";
+import { parseUrl } from "../base/url/url";
 import type { Target } from "./match";
 
 /** Reads a URL, `host` or `host:port`. */

@@ -1,15 +1,15 @@
 // A conversation in flash. Each turn is a file, so that a new one rewrites nothing and an old one goes in one step.
-import { type ByteSource, chain, joinSources, requireSource } from "../app/body";
-import type { CallContext } from "../capability/call";
-import type { ToolResult } from "../capability/registry";
-import { invalidInput } from "../capability/schema";
-import { JsonStream } from "../json/stream";
-import { JsonQuoted } from "../json/values";
+import { invalidInput } from "../base/failure";
+import { JsonStream } from "../base/json/stream";
+import { JsonQuoted } from "../base/json/values";
+import type { FileReader, Files, FileWriter } from "../base/ports";
+import { encodeUtf8 } from "../base/text/utf8";
+import type { CallContext } from "../call/call";
+import type { ToolResult } from "../call/registry";
+import { storageFailure } from "../files/pending-file";
+import { OWN_FOLDER } from "../files/temporary";
+import { type ByteSource, chain, joinSources, requireSource } from "../net/fetch/body";
 import type { Porthole } from "../porthole";
-import type { FileReader, Files, FileWriter } from "../ports";
-import { storageFailure } from "../sinks/file";
-import { OWN_FOLDER } from "../sinks/temporary";
-import { encodeUtf8 } from "../text/utf8";
 import type { ModelProvider } from "./provider";
 import type { ModelReply } from "./reply";
 

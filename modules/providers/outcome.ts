@@ -1,9 +1,10 @@
-import { toValue } from "../app/values";
-import type { CallContext } from "../capability/call";
-import { Failure, toResult } from "../capability/failure";
-import { buildJsonText, withinHeap } from "../capability/heap";
-import type { ToolResult } from "../capability/registry";
-import { ByteBuffer } from "../memory/buffer";
+import { Failure, toResult } from "../base/failure";
+import { ByteBuffer } from "../base/memory/buffer";
+import { buildJsonText } from "../base/memory/heap";
+import type { Ports } from "../base/ports";
+import type { CallContext } from "../call/call";
+import type { ToolResult } from "../call/registry";
+import { toValue } from "../net/fetch/values";
 import type { Porthole } from "../porthole";
 
 /** A call's result, and the same as JSON. A shape gets the one that it asks for, and `result.error` either way. */
@@ -55,4 +56,13 @@ export function callFor(
       json.close();
     }
   });
+}
+
+/** A body of this share fits in the heap as JSON text even if every character needs a backslash. */
+const BODY_SHARE = 1 / 8;
+
+/** `context`, with bodies held to their share of the heap that is free now. */
+function withinHeap(ports: Ports, context?: CallContext): CallContext {
+  const fitting = Math.max(1, Math.floor(ports.bodyCeiling() * BODY_SHARE));
+  return { ...context, maxBodyBytes: Math.min(fitting, context?.maxBodyBytes ?? Infinity) };
 }

@@ -1,6 +1,6 @@
-import type { CallContext } from "../capability/call";
-import type { ToolDescription } from "../capability/registry";
-import type { JsonSchema } from "../capability/schema";
+import type { CallContext } from "../call/call";
+import type { ToolDescription } from "../call/registry";
+import type { JsonSchema } from "../call/schema";
 import type { Porthole } from "../porthole";
 import { callFor } from "./outcome";
 

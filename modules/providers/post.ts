@@ -1,13 +1,13 @@
-import { fetchAs } from "../app/fetch";
-import { statusFailure } from "../app/status";
-import { toValue, unreadable } from "../app/values";
-import type { CallContext } from "../capability/call";
-import { HeapGuard } from "../capability/heap";
-import { readerOver } from "../json/reader";
-import { JsonSpan } from "../json/span";
-import type { ByteBuffer } from "../memory/buffer";
+import { readerOver } from "../base/json/reader";
+import { JsonSpan } from "../base/json/span";
+import type { ByteBuffer } from "../base/memory/buffer";
+import { HeapGuard } from "../base/memory/heap";
+import type { Ports } from "../base/ports";
+import type { CallContext } from "../call/call";
+import { fetchAs } from "../net/fetch/fetch";
+import { statusFailure } from "../net/fetch/status";
+import { toValue, unreadable } from "../net/fetch/values";
 import type { Porthole } from "../porthole";
-import type { Ports } from "../ports";
 
 export interface PostOptions {
   readonly url: string;

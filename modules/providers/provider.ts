@@ -1,6 +1,6 @@
-import type { FetchResponse } from "../app/response";
-import type { CallContext } from "../capability/call";
-import type { ToolDescription } from "../capability/registry";
+import type { CallContext } from "../call/call";
+import type { ToolDescription } from "../call/registry";
+import type { FetchResponse } from "../net/fetch/response";
 import type { Porthole } from "../porthole";
 import { callFor, type Outcome } from "./outcome";
 import { type ModelReply, readReply, type TextListener } from "./reply";

@@ -1,12 +1,12 @@
-import { EventParser } from "../app/event-parser";
-import { requireEventStream } from "../app/events";
-import type { FetchResponse } from "../app/response";
-import { tooLarge, toValue, unreadable } from "../app/values";
-import { Failure } from "../capability/failure";
-import { JsonError } from "../json/reader";
-import { JsonSpan } from "../json/span";
-import { ByteBuffer } from "../memory/buffer";
-import type { Ports } from "../ports";
+import { Failure } from "../base/failure";
+import { JsonError } from "../base/json/reader";
+import { JsonSpan } from "../base/json/span";
+import { ByteBuffer } from "../base/memory/buffer";
+import type { Ports } from "../base/ports";
+import { EventParser } from "../net/fetch/event-parser";
+import { requireEventStream } from "../net/fetch/events";
+import type { FetchResponse } from "../net/fetch/response";
+import { tooLarge, toValue, unreadable } from "../net/fetch/values";
 import { Draft, type StreamReader } from "./streams/draft";
 
 /** Is given the answer's text as it comes. While a promise that it gives is pending, no more is read. */

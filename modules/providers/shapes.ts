@@ -1,4 +1,4 @@
-import type { ToolDescription } from "../capability/registry";
+import type { ToolDescription } from "../call/registry";
 import type { Outcome } from "./outcome";
 import { ModelProvider, Provider } from "./provider";
 import { type AnthropicCall, AnthropicReader } from "./streams/anthropic";

@@ -1,6 +1,6 @@
 import { NodeFiles } from "../../hosts/node/files";
 import { createNodePorts } from "../../hosts/node/host";
-import type { Ports } from "../../modules/ports";
+import type { Ports } from "../../modules/base/ports";
 import { createApp } from "../app";
 import { type Engine, type EngineOptions, RENEWING } from "./engine";
 

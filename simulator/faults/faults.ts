@@ -1,5 +1,5 @@
 // Faults for the virtual device. They wrap its ports, so they are the same on every engine.
-import type { Ports } from "../../modules/ports";
+import type { Ports } from "../../modules/base/ports";
 import { faultyLink } from "./link";
 import { faultyStorage } from "./storage";
 

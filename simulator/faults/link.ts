@@ -1,4 +1,4 @@
-import type { Closable, Ports, Socket, SocketOptions } from "../../modules/ports";
+import type { Closable, Ports, Socket, SocketOptions } from "../../modules/base/ports";
 
 const TICK_MS = 20;
 /** The socket port cannot hold a sender back, so what is sent too fast waits here. */

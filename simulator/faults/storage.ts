@@ -1,5 +1,5 @@
-import { Failure } from "../../modules/capability/failure";
-import type { FileWriter, Ports } from "../../modules/ports";
+import { Failure } from "../../modules/base/failure";
+import type { FileWriter, Ports } from "../../modules/base/ports";
 
 /** Flash and NVS with `room` for so many more bytes of files, whose power fails during change number `cutAt`. */
 export function faultyStorage(

@@ -1,4 +1,4 @@
-import type { Closable } from "../../modules/ports";
+import type { Closable } from "../../modules/base/ports";
 import { listen } from "./listener";
 import type { HeapSample, MachineEvent } from "./protocol";
 

@@ -16,7 +16,7 @@ const REPORT_PATH = sourcePath("test/api/report.md");
 
 /** Each manifest that a user may name, and the public modules that it must bring. */
 const MANIFESTS = {
-  "manifest.json": ["porthole/index", "porthole/moddable/host", "porthole/text/utf8"],
+  "manifest.json": ["porthole/index", "porthole/moddable/host"],
   "hosts/firmware/manifest.json": [],
   "hosts/moddable/desktop/esp32.json": [],
   "hosts/moddable/desktop/esp32c3.json": [],

@@ -245,7 +245,7 @@ test("an app's ports leave damaged storage as it is, through its clean-up at boo
   const flash = changed(await flashWith("one"), flipping(9));
   const before = Buffer.from(flash.storage);
   const device = await boot({ flash });
-  const cleanUp = `(importNow("porthole/sinks/temporary").clearTemporaryFiles(files), "booted")`;
+  const cleanUp = `(importNow("porthole/files/temporary").clearTemporaryFiles(files), "booted")`;
   assert.is(await inApp(device, {}, cleanUp), "booted");
   assert.match(await inApp(device, {}, `files.create("new")`), /damaged/);
   assert.ok(flash.storage.equals(before));

@@ -1,7 +1,7 @@
 // What a model's retry loop costs the flash, on the real littlefs and NVS, with the audit log's writes.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { FORGIVE_MS } from "../../modules/sinks/wear";
+import { FORGIVE_MS } from "../../modules/files/wear";
 import { chunk, CHUNKED_HEAD, concat, reply } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { boot, type Device, switchOffAll } from "./rig/device";

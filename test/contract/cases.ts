@@ -1,6 +1,6 @@
-// What modules/ports.ts promises, as checks that run on any engine against any host.
+// What modules/base/ports.ts promises, as checks that run on any engine against any host.
 import * as assert from "uvu/assert";
-import type { Ports } from "../../modules/ports";
+import type { Ports } from "../../modules/base/ports";
 
 export const FIXED_NAME = "fixed.test";
 export const LOOPBACK = "127.0.0.1";

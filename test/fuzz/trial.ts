@@ -1,4 +1,4 @@
-import { Failure } from "../../modules/capability/failure";
+import { Failure } from "../../modules/base/failure";
 import { concat } from "../support/bytes";
 import { liveHeapBytes } from "../support/engine";
 import { fragment, inPieces, mutate, Random, repeat } from "./mutate";

@@ -42,7 +42,7 @@ test("the README links to every page", () => {
 });
 
 test("the table of errors has the codes that the source has", () => {
-  const [union] = captures(read("modules/capability/failure.ts"), /type FailureCode =([^;]*);/g);
+  const [union] = captures(read("modules/base/failure.ts"), /type FailureCode =([^;]*);/g);
   const firstColumn = captures(read("docs/errors.md"), /^\|([^|]*)\|/gm).join();
   assert.equal(captures(firstColumn, /`(\w+)`/g).sort(), captures(union, /"(\w+)"/g).sort());
 });

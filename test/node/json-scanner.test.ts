@@ -1,7 +1,15 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { AFTER, VALUE } from "../../modules/json/grammar";
-import { AFTER_DOCUMENT, AT, DEPTH, FILLED, FOUND_NOTHING, JsonScanner, SKIPPED } from "../../modules/json/scanner";
+import { AFTER, VALUE } from "../../modules/base/json/grammar";
+import {
+  AFTER_DOCUMENT,
+  AT,
+  DEPTH,
+  FILLED,
+  FOUND_NOTHING,
+  JsonScanner,
+  SKIPPED,
+} from "../../modules/base/json/scanner";
 import { mutate, Random } from "../fuzz/mutate";
 import { hasCompiler, traceCases } from "../fuzz/native/program";
 import { JSON_SCAN } from "../fuzz/native/targets";

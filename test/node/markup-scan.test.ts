@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { MarkupScan } from "../../modules/extract/markup/scan";
+import { MarkupScan } from "../../modules/read/markup/scan";
 import { mutate, Random } from "../fuzz/mutate";
 import { hasCompiler, traceCases } from "../fuzz/native/program";
 import { MARKUP_SCAN, TAGS } from "../fuzz/native/targets";

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Codec } from "../../modules/text/codec";
-import { COUNT_BITS, Scan } from "../../modules/text/scan";
+import { Codec } from "../../modules/base/text/codec";
+import { COUNT_BITS, Scan } from "../../modules/base/text/scan";
 import { mutate, Random } from "../fuzz/mutate";
 import { hasCompiler, traceCases } from "../fuzz/native/program";
 import { TEXT_SCAN, TEXTS, UPPER_HALF } from "../fuzz/native/targets";

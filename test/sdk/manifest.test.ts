@@ -61,11 +61,12 @@ for (const platform of ["lin", "mac", "win"]) {
 test("the library alone brings no optional group, peripheral or network set-up", async () => {
   const library = await link(app({ include: join(root, "manifest.json") }), "esp32");
   assertSound(library);
-  const unwanted = /^porthole\/(console|extract|providers|firmware)\/|^(setup|pins)\/|wifi|sntp|provider\/builtin/;
+  const unwanted =
+    /^porthole\/(console|read\/(jq|markup)|providers|firmware)\/|^(setup|pins)\/|wifi|sntp|provider\/builtin/;
   const names = [...library.imports.keys()];
   assert.equal(
     names.filter((name) => unwanted.test(name) || name.startsWith("porthole/groups/")),
-    ["porthole/groups/cap_http_request"],
+    ["cap_http_request", "fields", "pace", "save"].map((name) => `porthole/groups/${name}`),
   );
 });
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { IDLE_MS } from "../../modules/http/gate";
+import { IDLE_MS } from "../../modules/net/gate";
 import { startModdableEngine } from "../../simulator/engines/moddable/engine";
 import { boot } from "../shim/device";
 import { issueCa, issueLeaf } from "../support/certificates";

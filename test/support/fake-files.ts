@@ -1,4 +1,4 @@
-import { Failure } from "../../modules/capability/failure";
+import { Failure } from "../../modules/base/failure";
 import { bytesOf, concatAll } from "./bytes";
 
 const FOLDER = "folder";

@@ -1,5 +1,5 @@
 // Every port in memory, on a clock that jumps to the next event. No packet leaves it, whatever the address.
-import { PLAIN_MEMORY } from "../../modules/memory/budget";
+import { PLAIN_MEMORY } from "../../modules/base/memory/budget";
 import { concat, parseRequest } from "./bytes";
 import { FakeFiles } from "./fake-files";
 import { MockNvs } from "./mock-nvs";

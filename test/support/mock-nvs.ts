@@ -1,4 +1,4 @@
-import { Failure } from "../../modules/capability/failure";
+import { Failure } from "../../modules/base/failure";
 import { bytesOf } from "./bytes";
 
 const MAX_NAME_CHARS = 15;

@@ -68,7 +68,7 @@ export async function install(source, project = scratchFolder(), env?) {
 export function examples(page, language, server?) {
   const text = fs.readFileSync(sourcePath(`docs/${page}`), "utf8");
   const local = (code) =>
-    code.replaceAll("https://example.com/", server.url("/")).replaceAll("example.com", "127.0.0.1");
+    code.replaceAll("https://example.com/", server.url("/")).replace(/example\.com|en\.wikipedia\.org/g, "127.0.0.1");
   return [...text.matchAll(/^```(\w+)\n(.*?)^```$/gms)]
     .filter(([, name]) => name === language)
     .map(([, , code]) => (server ? local(code) : code));

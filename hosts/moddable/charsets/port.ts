@@ -1,6 +1,6 @@
+import type { Charset } from "porthole/base/ports";
+import { eastAsianCharset } from "porthole/read/charsets/east-asian/decoders";
 import Resource from "Resource";
-import type { Charset } from "porthole/charsets/charset";
-import { eastAsianCharset } from "porthole/charsets/east-asian/decoders";
 
 const TABLES = "east-asian-charsets.bin";
 

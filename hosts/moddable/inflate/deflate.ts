@@ -1,6 +1,6 @@
 // Not the SDK's inflate, which needs 44 KB in one block, reads past a stream's end, and can give out freed memory.
-import { badGzip } from "porthole/http/response-head";
-import { noMemory } from "porthole/memory/budget";
+import { noMemory } from "porthole/base/memory/budget";
+import { badGzip } from "porthole/net/http/response-head";
 
 export const WINDOW_BYTES = 32768;
 export const STEP_BYTES = 512;

@@ -1,5 +1,5 @@
-import { badGzip } from "porthole/http/response-head";
-import type { InflateSink, Sink } from "porthole/ports";
+import type { InflateSink, Sink } from "porthole/base/ports";
+import { badGzip } from "porthole/net/http/response-head";
 import { DeflateReader, STEP_BYTES, WINDOW_BYTES } from "./deflate";
 import { GzipHeader } from "./header";
 

@@ -1,6 +1,6 @@
 #include "portholeJsonScan.h"
 
-/* The states of modules/json/grammar.ts. */
+/* The states of modules/base/json/grammar.ts. */
 enum {
 	kCloseObject = -6,
 	kCloseArray,

@@ -1,4 +1,4 @@
-/* The twin of modules/json/scanner.ts, which explains the cells: change both together. It knows nothing of XS. */
+/* The twin of modules/base/json/scanner.ts, which explains the cells: change both together. It knows nothing of XS. */
 #include <stdint.h>
 
 /* The grammar has a column for each byte, and then a row of next states for each state. All are offset to be ASCII. */

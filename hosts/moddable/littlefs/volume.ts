@@ -1,5 +1,5 @@
 // The SDK's binding formats whatever it cannot mount, so this decides first whether it may try.
-import { Failure } from "porthole/capability/failure";
+import { Failure } from "porthole/base/failure";
 import type { Volume } from "porthole/moddable/platform-shape";
 import { BLOCK_BYTES, MetadataBlock, type Region } from "./metadata";
 

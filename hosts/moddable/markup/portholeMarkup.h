@@ -1,4 +1,4 @@
-/* The twins of modules/extract/markup/scan.ts, which says what each gives: change both together. */
+/* The twins of modules/read/markup/scan.ts, which says what each gives: change both together. */
 #include <stdint.h>
 
 int32_t portholeMarkupAt(const uint8_t *bytes, int32_t from, int32_t length);

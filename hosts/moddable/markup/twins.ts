@@ -1,5 +1,5 @@
 // Puts the twins in C of the loops over a page in their place, while the linker preloads.
-import { MarkupScan } from "porthole/extract/markup/scan";
+import { MarkupScan } from "porthole/read/markup/scan";
 
 MarkupScan.markupAt = native("xs_porthole_markup_at");
 MarkupScan.nameEnd = native("xs_porthole_markup_name_end");

@@ -1,11 +1,11 @@
 import keyValue, { type Storage } from "embedded:storage/key-value";
 import Net from "net";
-import { messageOf } from "porthole/capability/failure";
+import { messageOf } from "porthole/base/failure";
+import type { Settings } from "porthole/base/ports";
 import { partition } from "porthole/moddable/littlefs/partition";
 import { LittlefsVolume } from "porthole/moddable/littlefs/volume";
 import { settingsFailure } from "porthole/moddable/nvs-limits";
 import type { Platform } from "porthole/moddable/platform-shape";
-import type { Settings } from "porthole/ports";
 
 /** By number where ESP-IDF is built without its table of error names. */
 const NO_SUCH_NAMESPACE = /ESP_ERR_NVS_NOT_FOUND|0x1102\b/;

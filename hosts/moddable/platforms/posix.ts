@@ -1,7 +1,7 @@
+import type { Settings } from "porthole/base/ports";
 import { createFiles } from "porthole/moddable/files";
 import { checkNvsLimits } from "porthole/moddable/nvs-limits";
 import type { Platform } from "porthole/moddable/platform-shape";
-import type { Settings } from "porthole/ports";
 
 /** The SDK's files root is the user's home, of which tools get one folder. Settings lie beside it, out of their reach. */
 const DEVICE_FOLDER = ".porthole-mcsim";

@@ -1,6 +1,6 @@
+import type { Settings } from "porthole/base/ports";
 import { checkNvsLimits, settingsFailure } from "porthole/moddable/nvs-limits";
 import type { Platform } from "porthole/moddable/platform-shape";
-import type { Settings } from "porthole/ports";
 import Preference from "preference";
 
 const registry: Settings = Object.freeze({

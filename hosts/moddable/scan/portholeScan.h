@@ -1,4 +1,4 @@
-/* The twins of modules/text/scan.ts and codec.ts, which say what each gives: change both together. */
+/* The twins of modules/base/text/scan.ts and codec.ts, which say what each gives: change both together. */
 #include <stdint.h>
 
 typedef int32_t PortholeScan(const uint8_t *bytes, int32_t from, int32_t length);

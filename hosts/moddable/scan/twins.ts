@@ -1,6 +1,6 @@
 // Puts the loops' twins in C in their place, while the linker preloads.
-import { Codec } from "porthole/text/codec";
-import { Scan } from "porthole/text/scan";
+import { Codec } from "porthole/base/text/codec";
+import { Scan } from "porthole/base/text/scan";
 
 Scan.find = native("xs_porthole_scan_find");
 Scan.lineEnd = native("xs_porthole_scan_line_end");

@@ -1,5 +1,5 @@
 import { Digest as SdkDigest } from "crypt";
-import type { Digest } from "porthole/ports";
+import type { Digest } from "porthole/base/ports";
 
 /** The SDK's, since a desktop may have no Mbed TLS. */
 export default function sha256(): Digest {

@@ -1,9 +1,9 @@
-import { Failure, messageOf, quote } from "porthole/capability/failure";
-import { isClockSet } from "porthole/clock";
-import type { Closable, Ports, Socket, SocketOptions } from "porthole/ports";
-import { clockNotSet, cutShort, type Fault, tlsFailure } from "porthole/tls/faults";
-import type { Session, Sessions } from "porthole/tls/sessions";
-import type { Trust } from "porthole/tls/trust";
+import { isClockSet } from "porthole/base/clock";
+import { Failure, messageOf, quote } from "porthole/base/failure";
+import type { Closable, Ports, Socket, SocketOptions } from "porthole/base/ports";
+import { clockNotSet, cutShort, type Fault, tlsFailure } from "porthole/net/tls/faults";
+import type { Session, Sessions } from "porthole/net/tls/sessions";
+import type { Trust } from "porthole/net/tls/trust";
 import { type Engine, Phase } from "./engine-shape";
 
 /** What a call leases for a connection: until its first `onWritable`, and after that. portholeTlsMemory.c enforces it. */

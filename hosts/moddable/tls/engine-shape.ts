@@ -1,4 +1,4 @@
-import type { Fault } from "porthole/tls/faults";
+import type { Fault } from "porthole/net/tls/faults";
 
 export const Phase = Object.freeze({ handshake: 0, judging: 1, open: 2, ended: 3, failed: 4 });
 

@@ -1,4 +1,4 @@
-import type { Fault } from "porthole/tls/faults";
+import type { Fault } from "porthole/net/tls/faults";
 import type { Engine } from "./engine-shape";
 
 /** Mbed TLS, through portholeTlsEngine.c. */

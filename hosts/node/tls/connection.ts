@@ -1,10 +1,10 @@
 import { connect as connectTcp, isIP, type Socket as NetSocket } from "node:net";
 import { Duplex } from "node:stream";
 import { connect as connectTls, type TLSSocket } from "node:tls";
-import type { Ports, Socket, SocketOptions } from "../../../modules/ports";
-import { cutShort, type Fault, tlsFailure } from "../../../modules/tls/faults";
-import { Sessions } from "../../../modules/tls/sessions";
-import type { Trust } from "../../../modules/tls/trust";
+import type { Ports, Socket, SocketOptions } from "../../../modules/base/ports";
+import { cutShort, type Fault, tlsFailure } from "../../../modules/net/tls/faults";
+import { Sessions } from "../../../modules/net/tls/sessions";
+import type { Trust } from "../../../modules/net/tls/trust";
 import { networkError, StreamSocket } from "../socket";
 import { type Context, createContext } from "./context";
 import { judge, protocolFault } from "./verdict";

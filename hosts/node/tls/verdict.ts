@@ -2,7 +2,7 @@
 import { createHash, X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
 import type { DetailedPeerCertificate, TLSSocket } from "node:tls";
-import { type CertificateCause, type Fault, type ProtocolCause, showTime } from "../../../modules/tls/faults";
+import { type CertificateCause, type Fault, type ProtocolCause, showTime } from "../../../modules/net/tls/faults";
 import type { Context } from "./context";
 
 const MAX_SHOWN_NAMES = 3;

@@ -1,14 +1,13 @@
-import type { Call } from "../../capability/call";
-import { quote } from "../../capability/failure";
-import { invalidInput } from "../../capability/schema";
-import { writeValue } from "../../json/stream";
-import { JsonBytes } from "../../json/values";
-import { noMemory } from "../../memory/budget";
-import { ByteBuffer } from "../../memory/buffer";
+import { invalidInput, quote } from "../../base/failure";
+import { writeValue } from "../../base/json/stream";
+import { JsonBytes } from "../../base/json/values";
+import { noMemory } from "../../base/memory/budget";
+import { ByteBuffer } from "../../base/memory/buffer";
+import type { Files } from "../../base/ports";
+import type { Call } from "../../call/call";
+import { MAX_PATH_DEPTH, scopeFolder } from "../../files/path";
+import { TEMPORARY_PREFIX } from "../../files/temporary";
 import type { Porthole } from "../../porthole";
-import type { Files } from "../../ports";
-import { MAX_PATH_DEPTH, scopeFolder } from "../../sinks/path";
-import { TEMPORARY_PREFIX } from "../../sinks/temporary";
 
 export interface ListInput {
   path?: string;

@@ -1,6 +1,5 @@
-import { quote } from "../../capability/failure";
-import { invalidInput } from "../../capability/schema";
-import type { Files } from "../../ports";
+import { invalidInput, quote } from "../../base/failure";
+import type { Files } from "../../base/ports";
 
 /** The size of the file at a checked path. Throws if there is none. */
 export function requireFile(files: Files, path: string): number {

@@ -1,12 +1,11 @@
-import { CallFile } from "../../app/call-file";
-import type { Call } from "../../capability/call";
-import { Failure, quote } from "../../capability/failure";
-import type { Tool } from "../../capability/registry";
-import { invalidInput } from "../../capability/schema";
-import { HTTP_FIELDS, MAX_FILE_BYTES } from "../../http/fields";
+import { Failure, invalidInput, quote } from "../../base/failure";
+import { parseUrl } from "../../base/url/url";
+import type { Call } from "../../call/call";
+import type { Tool } from "../../call/registry";
+import { CallFile } from "../../files/call-file";
+import { scopePath } from "../../files/path";
 import type { Porthole } from "../../porthole";
-import { scopePath } from "../../sinks/path";
-import { parseUrl } from "../../url/url";
+import { HTTP_FIELDS, MAX_FILE_BYTES } from "../fields";
 import { Transfer } from "./transfer";
 
 interface Input {

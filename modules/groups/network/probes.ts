@@ -1,11 +1,10 @@
 // Both go through the gate: a lookup of an unlisted name can carry data out, and a port check can scan a LAN.
-import type { Call } from "../../capability/call";
-import { Failure } from "../../capability/failure";
-import type { Tool } from "../../capability/registry";
-import { invalidInput } from "../../capability/schema";
+import { Failure, invalidInput } from "../../base/failure";
+import { formatAddress } from "../../base/url/address";
+import { bracketIpv6, type Host, parseHost } from "../../base/url/host";
+import type { Call } from "../../call/call";
+import type { Tool } from "../../call/registry";
 import type { Porthole } from "../../porthole";
-import { formatAddress } from "../../url/address";
-import { bracketIpv6, type Host, parseHost } from "../../url/host";
 
 interface PortInput {
   host: string;

@@ -1,14 +1,14 @@
-import type { CallFile } from "../../app/call-file";
-import type { Call } from "../../capability/call";
-import { asFailure, Failure } from "../../capability/failure";
-import type { Response } from "../../http/client";
-import type { Request } from "../../http/request";
-import { isPassingStatus } from "../../http/response-head";
+import { asFailure, Failure } from "../../base/failure";
+import type { Closable, Digest, Sink } from "../../base/ports";
+import type { Url } from "../../base/url/url";
+import type { Call } from "../../call/call";
+import type { CallFile } from "../../files/call-file";
+import { isEmptyFile } from "../../files/pending-file";
+import type { Response } from "../../net/http/client";
+import type { Request } from "../../net/http/request";
+import { isPassingStatus } from "../../net/http/response-head";
 import type { Porthole } from "../../porthole";
-import type { Closable, Digest, Sink } from "../../ports";
-import { isEmptyFile } from "../../sinks/file";
-import { type BodyStart, timeoutHint } from "../../sinks/pace";
-import type { Url } from "../../url/url";
+import { type BodyStart, timeoutHint } from "../pace";
 import { lengthIfRest, requestForRest, type Version, VERSION_HEADERS, versionOf } from "./version";
 
 export const MAX_ATTEMPTS = 24;

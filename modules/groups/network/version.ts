@@ -1,8 +1,8 @@
 // Tells whether a later response is the rest of the same file. When in doubt, it is not.
-import type { Response } from "../../http/client";
-import { readContentRange } from "../../http/range";
-import type { Request } from "../../http/request";
-import { formatUrl, type Url } from "../../url/url";
+import { formatUrl, type Url } from "../../base/url/url";
+import type { Response } from "../../net/http/client";
+import { readContentRange } from "../../net/http/range";
+import type { Request } from "../../net/http/request";
 
 /** The response headers that this file reads. */
 export const VERSION_HEADERS = Object.freeze(["etag", "last-modified", "date"]);

@@ -1,12 +1,12 @@
-import type { Call, CallContext } from "../../capability/call";
-import { Failure } from "../../capability/failure";
-import type { Content } from "../../extract/decoding";
-import { isWriting } from "../../http/request";
+import { Failure } from "../../base/failure";
+import { replaceEach } from "../../base/text/replace";
+import type { Url } from "../../base/url/url";
+import type { Call, CallContext } from "../../call/call";
+import { isWriting } from "../../net/http/request";
 import { CODE_PAGES_KEY } from "../../policy/stored";
 import type { Porthole } from "../../porthole";
-import { decodeText } from "../../text/charset";
-import { replaceEach } from "../../text/replace";
-import type { Url } from "../../url/url";
+import { decodeText } from "../../read/charsets/decode-text";
+import type { Content } from "../../read/decoding";
 
 export const CODE_EXTENSIONS: readonly string[] = Object.freeze([
   ...[".pkl", ".pickle", ".dill", ".joblib", ".pt", ".pth", ".ckpt"],

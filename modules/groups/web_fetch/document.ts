@@ -1,12 +1,12 @@
-import type { Call } from "../../capability/call";
-import { Failure, quote } from "../../capability/failure";
-import { type Content, Decoding, DECODING_BYTES } from "../../extract/decoding";
-import { isGzip } from "../../charsets/sniff";
-import type { Reading, Resolve } from "../../extract/reading";
-import { Workspace } from "../../extract/store/workspace";
-import { mediaKind } from "../../http/media-type";
+import { Failure, quote } from "../../base/failure";
+import type { Sink } from "../../base/ports";
+import type { Call } from "../../call/call";
+import { mediaKind } from "../../net/http/media-type";
 import type { Porthole } from "../../porthole";
-import type { Sink } from "../../ports";
+import { isGzip } from "../../read/charsets/sniff";
+import { type Content, Decoding, DECODING_BYTES } from "../../read/decoding";
+import type { Reading, Resolve } from "../../read/reading";
+import { Workspace } from "../../read/store/workspace";
 import type { CodeRule } from "./code";
 import type { Hints } from "./hints";
 

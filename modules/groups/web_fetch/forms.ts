@@ -1,12 +1,11 @@
-import { Failure, quote } from "../../capability/failure";
-import { invalidInput } from "../../capability/schema";
-import { byteLength } from "../../extract/measure";
-import { bytesReader, findHeader, type Header, readBody, type RequestBody } from "../../http/request";
-import type { JsonBytes, JsonText, Pair } from "../../json/values";
-import type { FileReader, Files } from "../../ports";
-import { scopePath } from "../../sinks/path";
-import { replaceEach } from "../../text/replace";
-import { encodeUtf8 } from "../../text/utf8";
+import { Failure, invalidInput, quote } from "../../base/failure";
+import type { JsonBytes, JsonText, Pair } from "../../base/json/values";
+import type { FileReader, Files } from "../../base/ports";
+import { replaceEach } from "../../base/text/replace";
+import { encodeUtf8 } from "../../base/text/utf8";
+import { scopePath } from "../../files/path";
+import { bytesReader, findHeader, type Header, readBody, type RequestBody } from "../../net/http/request";
+import { byteLength } from "../../read/measure";
 
 export const MAX_PARTS = 64;
 

@@ -1,6 +1,6 @@
-import { ABSENT, TextList } from "../../extract/store/text-list";
-import type { Workspace } from "../../extract/store/workspace";
-import { encodeUtf8 } from "../../text/utf8";
+import { encodeUtf8 } from "../../base/text/utf8";
+import { ABSENT, TextList } from "../../read/store/text-list";
+import type { Workspace } from "../../read/store/workspace";
 
 /** It keeps spares, for pages that a second robots.txt forbids or that a redirect has reached. */
 const MAX_FOUND = 100;

@@ -1,10 +1,10 @@
-import { quote } from "../../capability/failure";
-import { writeValue } from "../../json/stream";
-import { JsonBytes } from "../../json/values";
-import type { TextOutput } from "../../json/writer";
-import { noMemory } from "../../memory/budget";
-import { ByteBuffer } from "../../memory/buffer";
-import { encodeUtf8 } from "../../text/utf8";
+import { quote } from "../../base/failure";
+import { writeValue } from "../../base/json/stream";
+import { JsonBytes } from "../../base/json/values";
+import type { TextOutput } from "../../base/json/writer";
+import { noMemory } from "../../base/memory/budget";
+import { ByteBuffer } from "../../base/memory/buffer";
+import { encodeUtf8 } from "../../base/text/utf8";
 import type { PageResult, Window } from "./text-page";
 
 /** One page of an answer that is an array or an object. It is cut between its items, and `offset` counts those. */

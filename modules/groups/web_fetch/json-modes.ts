@@ -1,8 +1,8 @@
-import type { Call } from "../../capability/call";
-import { isClockSet } from "../../clock";
-import { compileFilter, type Filter, JQ_BYTES, JqReader } from "../../extract/json/jq";
-import { OUTLINE_BYTES, OutlineReader } from "../../extract/json/outline";
-import type { Ports } from "../../ports";
+import { isClockSet } from "../../base/clock";
+import type { Ports } from "../../base/ports";
+import type { Call } from "../../call/call";
+import { compileFilter, type Filter, JQ_BYTES, JqReader } from "../../read/jq/jq";
+import { OUTLINE_BYTES, OutlineReader } from "../../read/jq/outline";
 import type { Extractor, Source } from "./modes";
 import { TextPage } from "./text-page";
 import { ValuePage } from "./value-page";

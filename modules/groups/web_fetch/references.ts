@@ -1,5 +1,5 @@
-import type { Resolve } from "../../extract/reading";
-import { formatUrl, originOf, parseUrl, type Url } from "../../url/url";
+import { formatUrl, originOf, parseUrl, type Url } from "../../base/url/url";
+import type { Resolve } from "../../read/reading";
 
 const PLAIN_FRAGMENT = /#[\w.~%:/?@!$&*+,;=-]{1,128}$/;
 

@@ -1,18 +1,12 @@
-import { clip } from "../../extract/markup/characters";
-import { byteLength, countChars } from "../../extract/measure";
-import { ABSENT, TextList } from "../../extract/store/text-list";
-import {
-  MAX_DESCRIPTION,
-  MAX_TEXT,
-  MAX_TITLE,
-  type SummaryListener,
-  type SummaryPart,
-} from "../../extract/text/summary";
-import { JsonBytes } from "../../json/values";
-import { JsonWriter } from "../../json/writer";
-import { type Lease, noMemory } from "../../memory/budget";
-import { ByteBuffer } from "../../memory/buffer";
-import { decodeUtf8, encodeUtf8 } from "../../text/utf8";
+import { JsonBytes } from "../../base/json/values";
+import { JsonWriter } from "../../base/json/writer";
+import { type Lease, noMemory } from "../../base/memory/budget";
+import { ByteBuffer } from "../../base/memory/buffer";
+import { decodeUtf8, encodeUtf8 } from "../../base/text/utf8";
+import { clip } from "../../read/markup/characters";
+import { byteLength, countChars } from "../../read/measure";
+import { ABSENT, TextList } from "../../read/store/text-list";
+import { MAX_DESCRIPTION, MAX_TEXT, MAX_TITLE, type SummaryListener, type SummaryPart } from "../../read/text/summary";
 
 /** A part of the answer. Its entries in the store are tagged with its index in PARTS. */
 interface Part {

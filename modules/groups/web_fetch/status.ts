@@ -1,8 +1,7 @@
-import { Failure } from "../../capability/failure";
-import { invalidInput } from "../../capability/schema";
-import { challengeHint } from "../../http/challenge";
-import { isPassingStatus, type ResponseHead } from "../../http/response-head";
-import { JsonBytes } from "../../json/values";
+import { Failure, invalidInput } from "../../base/failure";
+import { JsonBytes } from "../../base/json/values";
+import { challengeHint } from "../../net/http/challenge";
+import { isPassingStatus, type ResponseHead } from "../../net/http/response-head";
 
 export const MAX_ACCEPTED = 16;
 const MAX_LIST_BYTES = 512;

@@ -1,10 +1,10 @@
-import type { TextOutput } from "../../extract/reading";
-import type { OutputMask } from "../../http/client";
-import { JsonText } from "../../json/values";
-import { type Lease, noMemory } from "../../memory/budget";
-import { BLOCK_BYTES, ByteBuffer } from "../../memory/buffer";
-import type { Sink } from "../../ports";
-import { encodeUtf8 } from "../../text/utf8";
+import { JsonText } from "../../base/json/values";
+import { type Lease, noMemory } from "../../base/memory/budget";
+import { BLOCK_BYTES, ByteBuffer } from "../../base/memory/buffer";
+import type { Sink } from "../../base/ports";
+import { encodeUtf8 } from "../../base/text/utf8";
+import type { OutputMask } from "../../net/http/client";
+import type { TextOutput } from "../../read/reading";
 
 /** The part of an answer that a call asks for. */
 export interface Window {

@@ -1,12 +1,12 @@
-import { unsupported } from "../../extract/json/errors";
-import type { Answer } from "../../extract/json/jq";
-import { MAX_NUMBER_CHARS, numberTooLong } from "../../extract/json/values/numbers";
-import { writeValue } from "../../json/stream";
-import { JsonBytes, JsonText } from "../../json/values";
-import { JsonWriter } from "../../json/writer";
-import { noMemory } from "../../memory/budget";
-import { bufferBytes, ByteBuffer } from "../../memory/buffer";
-import { encodeUtf8 } from "../../text/utf8";
+import { writeValue } from "../../base/json/stream";
+import { JsonBytes, JsonText } from "../../base/json/values";
+import { JsonWriter } from "../../base/json/writer";
+import { noMemory } from "../../base/memory/budget";
+import { bufferBytes, ByteBuffer } from "../../base/memory/buffer";
+import { encodeUtf8 } from "../../base/text/utf8";
+import { unsupported } from "../../read/jq/errors";
+import type { Answer } from "../../read/jq/jq";
+import { MAX_NUMBER_CHARS, numberTooLong } from "../../read/jq/values/numbers";
 import { ItemPage } from "./item-page";
 import { type PageResult, TextPage, type Window } from "./text-page";
 

@@ -1,8 +1,8 @@
 // The Messages API: a block starts, grows by deltas and stops. It goes back with all its members.
-import { badResponse } from "../../http/response-head";
-import { readerOver } from "../../json/reader";
-import { JsonSpan } from "../../json/span";
-import { ByteBuffer } from "../../memory/buffer";
+import { readerOver } from "../../base/json/reader";
+import { JsonSpan } from "../../base/json/span";
+import { ByteBuffer } from "../../base/memory/buffer";
+import { badResponse } from "../../net/http/response-head";
 import { type Draft, isEmptyString, label, MAX_CALLS, streamFailure, type StreamReader } from "./draft";
 
 export interface AnthropicCall {

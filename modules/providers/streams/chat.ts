@@ -1,6 +1,6 @@
 // Chat Completions: each event adds to one message, and to its calls by their index.
-import type { JsonSpan } from "../../json/span";
-import { ByteBuffer } from "../../memory/buffer";
+import type { JsonSpan } from "../../base/json/span";
+import { ByteBuffer } from "../../base/memory/buffer";
 import { type Draft, label, MAX_CALLS, MAX_ITEMS, streamFailure, type StreamReader, tooManyCalls } from "./draft";
 
 export interface FunctionCall {

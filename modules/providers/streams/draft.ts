@@ -1,11 +1,11 @@
-import { outOfRoom } from "../../app/values";
-import { isRetryable, quoteMessage, readApiError } from "../../app/status";
-import { Failure } from "../../capability/failure";
-import { JsonSpan } from "../../json/span";
-import { JsonBytes } from "../../json/values";
-import type { Lease } from "../../memory/budget";
-import { ByteBuffer } from "../../memory/buffer";
-import { badResponse } from "../../http/response-head";
+import { Failure } from "../../base/failure";
+import { JsonSpan } from "../../base/json/span";
+import { JsonBytes } from "../../base/json/values";
+import type { Lease } from "../../base/memory/budget";
+import { ByteBuffer } from "../../base/memory/buffer";
+import { isRetryable, quoteMessage, readApiError } from "../../net/fetch/status";
+import { outOfRoom } from "../../net/fetch/values";
+import { badResponse } from "../../net/http/response-head";
 
 /** Each call is a few objects in the script heap until it has been answered. */
 export const MAX_CALLS = 16;

@@ -1,5 +1,5 @@
 // `streamGenerateContent?alt=sse`: each event has whole parts. One with a signature has to go back exactly as it came.
-import type { JsonSpan } from "../../json/span";
+import type { JsonSpan } from "../../base/json/span";
 import { type Draft, isEmptyString, label, MAX_ITEMS, streamFailure, type StreamReader } from "./draft";
 
 export interface GeminiCall {

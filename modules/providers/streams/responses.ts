@@ -1,5 +1,5 @@
 // The Responses API: each finished item comes whole in an event of its own, and goes back as it came.
-import type { JsonSpan } from "../../json/span";
+import type { JsonSpan } from "../../base/json/span";
 import type { FunctionCall } from "./chat";
 import { type Draft, label, streamFailure, type StreamReader } from "./draft";
 

@@ -1,5 +1,5 @@
 // Calls from XS to Node. They are synchronous, as most ports are: XS waits for each answer.
-import type { Settings } from "../../../modules/ports";
+import type { Settings } from "../../../modules/base/ports";
 import { decode, encode, type PackedError, packError, unpackError } from "./message";
 
 export type Methods = Record<string, (...args: never[]) => unknown>;

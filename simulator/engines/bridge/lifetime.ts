@@ -1,5 +1,5 @@
+import type { Closable } from "../../../modules/base/ports";
 import { TOKEN_REQUEST_MS } from "../../../modules/credentials/token-request";
-import type { Closable } from "../../../modules/ports";
 import { type Launch, type MachineObserver, watchMachine } from "../../xsbug/watch";
 import { type EngineOptions, RENEWING } from "../engine";
 import { type PackedError, unpackError } from "./message";

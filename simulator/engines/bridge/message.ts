@@ -1,5 +1,5 @@
 // What Node and an XS process say to each other. Runs on both sides.
-import { Failure, messageOf, toResult, type FailureResult } from "../../../modules/capability/failure";
+import { Failure, messageOf, toResult, type FailureResult } from "../../../modules/base/failure";
 
 const LINE_FEED = 10;
 

@@ -1,6 +1,6 @@
 // Runs in mcsim.
-import { Failure } from "../../../modules/capability/failure";
-import type { Files } from "../../../modules/ports";
+import { Failure } from "../../../modules/base/failure";
+import type { Files } from "../../../modules/base/ports";
 import type { Call } from "../bridge/calls";
 
 export type FlashMethods = {

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
-import type { Closable } from "../../../modules/ports";
+import type { Closable } from "../../../modules/base/ports";
 import { LOOPBACK } from "../../xsbug/listener";
 import {
   type Launch,

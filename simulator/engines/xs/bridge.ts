@@ -1,4 +1,4 @@
-import type { Files, Ports } from "../../../modules/ports";
+import type { Files, Ports } from "../../../modules/base/ports";
 import type { Launch } from "../../xsbug/watch";
 import { answerer, type Methods } from "../bridge/calls";
 import { PortServer, type Send } from "./port-server";

@@ -1,6 +1,6 @@
 // The XS end of the bridge: ports whose work is done by port-server.ts in Node.
-import { eastAsianCharset } from "../../../modules/charsets/east-asian/decoders";
-import type { Closable, Files, Ports, Sink, Socket, SocketOptions } from "../../../modules/ports";
+import type { Closable, Files, Ports, Sink, Socket, SocketOptions } from "../../../modules/base/ports";
+import { eastAsianCharset } from "../../../modules/read/charsets/east-asian/decoders";
 import { type Call, caller, remoteSettings } from "../bridge/calls";
 import { decode, type PackedError, unpackError } from "../bridge/message";
 import type { PortMethods, Root } from "./port-server";

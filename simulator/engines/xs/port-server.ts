@@ -1,6 +1,6 @@
 // The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
 import { readCharsetTables } from "../../../hosts/node/charsets";
-import type { Closable, Digest, FileReader, FileWriter, Ports, Sink } from "../../../modules/ports";
+import type { Closable, Digest, FileReader, FileWriter, Ports, Sink } from "../../../modules/base/ports";
 import { settingsMethods } from "../bridge/calls";
 import { encode, packError } from "../bridge/message";
 

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import type { Closable } from "../../../modules/ports";
+import type { Closable } from "../../../modules/base/ports";
 import { LOOPBACK } from "../../xsbug/listener";
 import { netstring, readNetstrings } from "../bridge/netstring";
 

@@ -1,6 +1,6 @@
 import { constants, deflateRawSync } from "node:zlib";
-import { UPPER_HALVES } from "../../../modules/charsets/single-byte-tables";
-import { GRAMMAR_TEXT } from "../../../modules/json/grammar";
+import { GRAMMAR_TEXT } from "../../../modules/base/json/grammar";
+import { UPPER_HALVES } from "../../../modules/read/charsets/single-byte-tables";
 import { JSON_DOCUMENTS } from "../samples";
 import type { NativeTarget } from "./program";
 

@@ -1,9 +1,9 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { defineTool } from "../../../modules/app/tool";
 import { useAuditLog } from "../../../modules/audit/log";
+import { defineTool } from "../../../modules/call/tool";
+import { clearTemporaryFiles } from "../../../modules/files/temporary";
 import { useLimits } from "../../../modules/limits/limits";
-import { clearTemporaryFiles } from "../../../modules/sinks/temporary";
 import { faultyStorage } from "../../../simulator/faults/storage";
 import { reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";

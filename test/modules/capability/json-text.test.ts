@@ -1,9 +1,9 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { buildJsonText } from "../../../modules/capability/heap";
-import { JsonBytes } from "../../../modules/json/values";
-import { Budget } from "../../../modules/memory/budget";
-import { ByteBuffer } from "../../../modules/memory/buffer";
+import { JsonBytes } from "../../../modules/base/json/values";
+import { Budget } from "../../../modules/base/memory/budget";
+import { ByteBuffer } from "../../../modules/base/memory/buffer";
+import { buildJsonText } from "../../../modules/base/memory/heap";
 
 /** On a heap that takes five values. */
 function textOf(json) {

@@ -1,7 +1,7 @@
 // Tools of an app's own, which may do anything.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseUrl } from "../../../modules/url/url";
+import { parseUrl } from "../../../modules/base/url/url";
 import { reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { clearTemporaryFiles } from "../../../modules/sinks/temporary";
+import { clearTemporaryFiles } from "../../../modules/files/temporary";
 import { withFaults } from "../../../simulator/faults/faults";
 import { bytesOf, reply, textOf } from "../../support/bytes";
 import { start, volatileHost, withRanges } from "./support";

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { defineTool } from "../../../modules/app/tool";
 import { useAuditLog } from "../../../modules/audit/log";
+import { defineTool } from "../../../modules/call/tool";
 import { registerNetworkGroup } from "../../../modules/groups/cap_network";
 import { useLimits } from "../../../modules/limits/limits";
 import { redirect, reply, textOf } from "../../support/bytes";

@@ -1,10 +1,10 @@
 // How often failing saves write to the flash. test/chip/wear.test.ts counts the erases that come of that.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { defineTool } from "../../../modules/app/tool";
 import { useAuditLog } from "../../../modules/audit/log";
+import { defineTool } from "../../../modules/call/tool";
+import { FORGIVE_MS, FREE_FAILURES, MAX_FAILURES, WEAR_KEY } from "../../../modules/files/wear";
 import { registerNetworkGroup } from "../../../modules/groups/cap_network";
-import { FORGIVE_MS, FREE_FAILURES, MAX_FAILURES, WEAR_KEY } from "../../../modules/sinks/wear";
 import { chunk, CHUNKED_HEAD, concat, patternBytes, redirect, reply, sameBytes } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Failure } from "../../../modules/capability/failure";
+import { Failure } from "../../../modules/base/failure";
 import { redirect, reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { IDLE_MS } from "../../../modules/http/gate";
+import { IDLE_MS } from "../../../modules/net/gate";
 import { concat, reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { clearTemporaryFiles } from "../../../modules/sinks/temporary";
+import { clearTemporaryFiles } from "../../../modules/files/temporary";
 import { chunk, CHUNKED_HEAD, concat, patternBytes, reply, sameBytes, textOf, trickle } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 

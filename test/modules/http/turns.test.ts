@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { TURN_MS } from "../../../modules/capability/turns";
-import { parseUrl } from "../../../modules/url/url";
+import { parseUrl } from "../../../modules/base/url/url";
+import { TURN_MS } from "../../../modules/call/turns";
 import { reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 

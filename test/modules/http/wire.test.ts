@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { MAX_LINE_BYTES, ResponseParser } from "../../../modules/http/response-parser";
+import { MAX_LINE_BYTES, ResponseParser } from "../../../modules/net/http/response-parser";
 import { bytesOf, chunk, CHUNKED_HEAD, concatAll, sameBytes, textOf } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 import { WIRE_CASES } from "../../support/wire-cases";

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { JsonError, JsonReader } from "../../../modules/json/reader";
-import { JsonStream, writeValue } from "../../../modules/json/stream";
-import { JsonBytes, JsonPairs, JsonText } from "../../../modules/json/values";
-import { JsonWriter } from "../../../modules/json/writer";
-import { Budget } from "../../../modules/memory/budget";
-import { ByteBuffer } from "../../../modules/memory/buffer";
+import { JsonError, JsonReader } from "../../../modules/base/json/reader";
+import { JsonStream, writeValue } from "../../../modules/base/json/stream";
+import { JsonBytes, JsonPairs, JsonText } from "../../../modules/base/json/values";
+import { JsonWriter } from "../../../modules/base/json/writer";
+import { Budget } from "../../../modules/base/memory/budget";
+import { ByteBuffer } from "../../../modules/base/memory/buffer";
 import { bytesOf, concat } from "../../support/bytes";
 
 /** Gives each token of `input`, which is fed `step` bytes at a time, to `take`. */

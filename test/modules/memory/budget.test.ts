@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Budget, PLAIN_MEMORY } from "../../../modules/memory/budget";
-import { ByteBuffer } from "../../../modules/memory/buffer";
+import { Budget, PLAIN_MEMORY } from "../../../modules/base/memory/budget";
+import { ByteBuffer } from "../../../modules/base/memory/buffer";
 import { patternBytes, sameBytes } from "../../support/bytes";
 
 function budgetOf(bytes, host?) {

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Failure } from "../../../modules/capability/failure";
+import { Failure } from "../../../modules/base/failure";
 import { assertHas } from "../../support/fake-device";
 import { PUBLIC_ADDRESS } from "../../support/fake-host";
 import { networkDevice } from "./support";

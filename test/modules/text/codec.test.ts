@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Codec } from "../../../modules/text/codec";
+import { Codec } from "../../../modules/base/text/codec";
 import { concat } from "../../support/bytes";
 
 test("decode reads a stretch of a view, with its NULs and its byte order mark", () => {

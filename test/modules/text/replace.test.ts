@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { replaceEach } from "../../../modules/text/replace";
+import { replaceEach } from "../../../modules/base/text/replace";
 
 const PATTERNS = ["%[0-7][0-9a-f]", "[^!-~]{1,16}", "/\\.?(?=/)", ";[^/]*?(?=/|$)"];
 const run = fc.tuple(fc.constantFrom("a", "%", "%41", "/", "/.", ";", "é", "😀"), fc.constantFrom(1, 1, 2, 7, 70));

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { COUNT_BITS, Scan } from "../../../modules/text/scan";
+import { COUNT_BITS, Scan } from "../../../modules/base/text/scan";
 import { concat, textOf } from "../../support/bytes";
 
 /** A view that does not start where its buffer does, with a line feed and a bad byte just outside it. */

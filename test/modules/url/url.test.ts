@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { formatUrl, parseUrl } from "../../../modules/url/url";
+import { formatUrl, parseUrl } from "../../../modules/base/url/url";
 
 const BASE = "http://a.test:81/b/c/d?q";
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { nameOf } from "../../../modules/charsets/labels";
+import { nameOf } from "../../../modules/read/charsets/labels";
 import { concat, patternBytes } from "../../support/bytes";
 import { assertHas } from "../../support/fake-device";
 import { declareSampleChecks, hex, typed } from "./charset-samples";

@@ -1,8 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { MAX_ROBOTS_BYTES, Robots } from "../../../modules/extract/robots";
-import { Workspace } from "../../../modules/extract/store/workspace";
-import { Budget } from "../../../modules/memory/budget";
+import { Budget } from "../../../modules/base/memory/budget";
+import { MAX_ROBOTS_BYTES, Robots } from "../../../modules/read/robots";
+import { Workspace } from "../../../modules/read/store/workspace";
 import { bytesOf } from "../../support/bytes";
 
 const newRobots = () => new Robots("porthole", new Workspace(new Budget().lease()));

@@ -2,10 +2,10 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Failure } from "../../../modules/capability/failure";
-import { base64InPlace } from "../../../modules/text/base64";
-import { decodeText } from "../../../modules/text/charset";
-import { formatUrl, parseUrl } from "../../../modules/url/url";
+import { Failure } from "../../../modules/base/failure";
+import { base64InPlace } from "../../../modules/base/text/base64";
+import { formatUrl, parseUrl } from "../../../modules/base/url/url";
+import { decodeText } from "../../../modules/read/charsets/decode-text";
 import { textOf } from "../../support/bytes";
 import { readShared, skipped } from "../../support/engine";
 

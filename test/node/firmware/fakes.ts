@@ -1,4 +1,4 @@
-import type { Settings } from "../../../modules/ports";
+import type { Settings } from "../../../modules/base/ports";
 
 /** Timers that run only when the test moves time. */
 export class FakeTime {

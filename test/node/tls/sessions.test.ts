@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Sessions } from "../../../modules/tls/sessions";
+import { Sessions } from "../../../modules/net/tls/sessions";
 
 const HOUR = 3_600_000;
 

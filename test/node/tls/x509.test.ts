@@ -6,7 +6,7 @@ import { rootCertificates } from "node:tls";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Failure } from "../../../modules/capability/failure";
+import { Failure } from "../../../modules/base/failure";
 import { findMbedTls } from "../../../simulator/engines/moddable/mbedtls";
 import { sourcePath } from "../../../simulator/engines/sources";
 import { altNames, caFlag, issueCa, issueLeaf, nameConstraints, notCa, rsaKeys } from "../../support/certificates";

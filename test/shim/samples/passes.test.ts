@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { suite, test } from "uvu";
 import * as assert from "uvu/assert";
-import { Failure, quote } from "../../../modules/capability/failure";
+import { Failure, quote } from "../../../modules/base/failure";
 import { engineName, liveHeapBytes, readShared, skipped } from "../../support/engine";
 
 test("modules/ can be imported, and is frozen in flash in mcsim alone", () => {

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import * as net from "node:net";
 import { TlsConnection } from "../../../hosts/moddable/tls/connection";
-import { Sessions } from "../../../modules/tls/sessions";
+import { Sessions } from "../../../modules/net/tls/sessions";
 import { visit } from "./visit";
 
 export function startTimer(delayMs, callback) {

@@ -1,6 +1,6 @@
 // The core without a server. Up to the certificates, what a TLS 1.2 server says does not depend on its client.
 import { Phase } from "../../../hosts/moddable/tls/engine-shape";
-import { tlsFailure } from "../../../modules/tls/faults";
+import { tlsFailure } from "../../../modules/net/tls/faults";
 import { record } from "./servers";
 
 const ROOM = 2048;

@@ -1,7 +1,7 @@
 import UDP from "embedded:io/socket/udp";
+import type { Closable } from "porthole/base/ports";
 import type { TimeSource } from "porthole/firmware/clock";
 import { contain } from "porthole/moddable/time";
-import type { Closable } from "porthole/ports";
 import Time from "time";
 
 export const timeSource: TimeSource = Object.freeze({

@@ -20,7 +20,7 @@ typedef struct PortholeTls PortholeTls;
 /* As `Phase` in engine-shape.ts. */
 typedef enum { kTlsHandshake, kTlsJudging, kTlsOpen, kTlsEnded, kTlsFailed } PortholeTlsPhase;
 
-/* As `Fault` in modules/tls/faults.ts, which has the words for each cause. The text is printable ASCII. */
+/* As `Fault` in modules/net/tls/faults.ts, which has the words for each cause. The text is printable ASCII. */
 typedef struct {
 	const char *cause;
 	int number;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { MAX_DEPTH } from "../../../../modules/json/reader";
+import { MAX_DEPTH } from "../../../../modules/base/json/reader";
 import { readShared, skipped } from "../../../support/engine";
 import { jq, runFilter } from "./support";
 

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { OutlineReader } from "../../../../modules/extract/json/outline";
-import { Workspace } from "../../../../modules/extract/store/workspace";
+import { OutlineReader } from "../../../../modules/read/jq/outline";
+import { Workspace } from "../../../../modules/read/store/workspace";
 import { feed, jq, leaseOf } from "./support";
 
 function outlineOfText(text, size = 1024) {

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseSelector } from "../../../../modules/extract/markup/selector";
+import { parseSelector } from "../../../../modules/read/markup/selector";
 import { selectorMode, written } from "./support";
 
 const select = (selector, html) => written(selectorMode(selector), html);

@@ -1,17 +1,17 @@
 import * as assert from "uvu/assert";
-import { ARTICLE_BYTES, articleReader } from "../../../../modules/extract/article/article";
-import { FEED_BYTES, feedReader } from "../../../../modules/extract/feeds/feed";
-import { SITEMAP_BYTES, sitemapReader } from "../../../../modules/extract/feeds/sitemap";
-import { LINKS_BYTES, linksReader } from "../../../../modules/extract/markup/links";
-import { SELECTOR_BYTES, selectorReader } from "../../../../modules/extract/markup/matches";
-import { METADATA_BYTES, metadataReader } from "../../../../modules/extract/markup/metadata";
-import { parseSelector } from "../../../../modules/extract/markup/selector";
-import { Workspace } from "../../../../modules/extract/store/workspace";
-import { markdownReader, PAGE_BYTES, textReader } from "../../../../modules/extract/text/page";
-import { SUMMARY_BYTES, summaryReader } from "../../../../modules/extract/text/summary";
-import { Budget, PLAIN_MEMORY } from "../../../../modules/memory/budget";
-import { decodeUtf8, encodeUtf8 } from "../../../../modules/text/utf8";
-import { formatUrl, parseUrl } from "../../../../modules/url/url";
+import { Budget, PLAIN_MEMORY } from "../../../../modules/base/memory/budget";
+import { decodeUtf8, encodeUtf8 } from "../../../../modules/base/text/utf8";
+import { formatUrl, parseUrl } from "../../../../modules/base/url/url";
+import { ARTICLE_BYTES, articleReader } from "../../../../modules/read/article/article";
+import { FEED_BYTES, feedReader } from "../../../../modules/read/feeds/feed";
+import { SITEMAP_BYTES, sitemapReader } from "../../../../modules/read/feeds/sitemap";
+import { LINKS_BYTES, linksReader } from "../../../../modules/read/markup/links";
+import { SELECTOR_BYTES, selectorReader } from "../../../../modules/read/markup/matches";
+import { METADATA_BYTES, metadataReader } from "../../../../modules/read/markup/metadata";
+import { parseSelector } from "../../../../modules/read/markup/selector";
+import { Workspace } from "../../../../modules/read/store/workspace";
+import { markdownReader, PAGE_BYTES, textReader } from "../../../../modules/read/text/page";
+import { SUMMARY_BYTES, summaryReader } from "../../../../modules/read/text/summary";
 
 export function resolve(reference, base = "https://example.com/docs/page") {
   try {

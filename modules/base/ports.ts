@@ -1,0 +1,181 @@
+/**
+ * What a host supplies. `modules/` reaches the outside through these and through the standard
+ * `TextEncoder` and `TextDecoder` globals, and through nothing else.
+ *
+ * A port that knows why it failed throws or reports a `Failure`; any other error is wrapped by its caller.
+ */
+export interface Ports {
+  /** Starts a connection. No callback runs before this returns. */
+  connect(options: SocketOptions): Socket;
+  /** The addresses of a name, as text. Rejects, or gives none, when it does not resolve. */
+  resolve(name: string): Promise<string[]>;
+  readonly files: Files;
+  /** Where several hosts share a files root: letters and digits that are this one's alone, for its temporary files. */
+  readonly instance?: string;
+  /** The files are on a computer's disk, so no limit is needed to keep erases from wearing out a flash. */
+  readonly hasDisk?: boolean;
+  readonly settings: Settings;
+  startTimer(delayMs: number, callback: () => void): Closable;
+  /** Milliseconds on a clock that never steps or wraps. */
+  ticks(): number;
+  /** Milliseconds since 1970, as far as the device knows. */
+  now(): number;
+  /** The budget. A host without one gets 16 MiB of its script heap. */
+  readonly memory?: HostMemory;
+  /** The longest string, in UTF-8 bytes, that the script heap can take now. Past `enough`, it may say less. */
+  bodyCeiling(enough?: number): number;
+  /** On a host whose script heap can run out. */
+  readonly heap?: ScriptHeap;
+  /** @deprecated For an app's own scratch space, which may be shorter than asked. Porthole uses `memory`. */
+  allocate(bytes: number): Uint8Array;
+  /** How many of `wanted` bytes the script heap has free, on a host where it can run out. */
+  heapRoom?(wanted: number): number;
+  readonly limits: HostLimits;
+  /** Decoders beside those of Unicode and the single-byte charsets. */
+  readonly charsets?: Charsets;
+  sha256?(): Digest;
+  /** Decodes the stream written to the returned sink, and writes the result to `next`. */
+  inflate?(next: InflateSink, coding?: "gzip" | "deflate"): Sink;
+}
+
+/** Memory outside the script heap, where that is small. The budget counts it. */
+export interface HostMemory {
+  readonly bytes: number;
+  /** The most of it that the host itself takes for a TLS handshake, for the connection after that, and for `inflate`. */
+  readonly handshakeBytes: number;
+  readonly tlsBytes: number;
+  readonly inflateBytes: number;
+  /** Zeros; undefined if the system has no block of that size. */
+  allocate(bytes: number): Uint8Array | undefined;
+  free(block: Uint8Array): void;
+}
+
+/** What `capability/heap.ts` needs of an engine with a small heap. */
+export interface ScriptHeap {
+  /** How many slots a result may take now. */
+  spareSlots(): number;
+  /** Whether `name` may become a property name, which is kept for good, within `share` of the room for new ones. */
+  affordsName(name: string, share: number): boolean;
+  /** One string from pieces of well-formed UTF-8, with no second copy in the heap. */
+  join(pieces: readonly Uint8Array[]): string;
+}
+
+export interface HostLimits {
+  /** Calls that use the network at once; later ones wait. */
+  readonly activeCalls: number;
+  /** Those that read a document, as `web_fetch` does, if that is fewer. */
+  readonly documentCalls?: number;
+  readonly tlsConnections: number;
+  /** The size of the buffer that an exchange reads its socket into. */
+  readonly readBytes: number;
+  /** The longest tool input, as JSON text. */
+  readonly inputBytes: number;
+  /** The most members and elements in a tool input. */
+  readonly inputValues: number;
+  /** The most that `max_body_bytes` counts for. */
+  readonly bodyBytes?: number;
+  readonly ipv6: boolean;
+}
+
+/** `close()` may be repeated, never throws, and no callback follows it. */
+export interface Closable {
+  close(): void;
+}
+
+export interface SocketOptions {
+  /** An IP address, never a name; IPv6 without brackets. */
+  readonly address: string;
+  readonly port: number;
+  /** Asks for TLS: the name or address that the server's certificate must be for. */
+  readonly tlsHost?: string;
+  /** `count` bytes are ready, in all. The owner may read them in later turns; until it has, the server is held up. */
+  onReadable(count: number): void;
+  /** `count` bytes may be written. The first call says that the connection is up and, with TLS, trusted. */
+  onWritable(count: number): void;
+  /** The connection is over, and all that arrived has been read. No `error` means a clean end: with TLS, close_notify. */
+  onError(error?: unknown): void;
+}
+
+/** A byte stream in the shape of ECMA-419. Its owner closes it, after `onError` too. */
+export interface Socket extends Closable {
+  /** Fills `into`, which is no longer than what is left of `onReadable`'s count. */
+  read(into: Uint8Array): void;
+  /** Copies `bytes`, which are no more than what is left of `onWritable`'s count. */
+  write(bytes: Uint8Array): void;
+}
+
+/** Where a stream of bytes goes. */
+export interface Sink {
+  /** `bytes` are valid during the call only. Returns false when no more are wanted. */
+  write(bytes: Uint8Array): boolean;
+  /** It will want no more than this many bytes, and does not mind when they come. */
+  readonly mostBytes?: number;
+  /** Its work on a block takes a chip milliseconds, so other work gets turns in between. */
+  readonly isSlow?: boolean;
+  /** The stream is complete. Not called once `write` has returned false. */
+  end?(): void;
+  /** Releases what the sink holds, however the stream ended. */
+  close?(): void;
+}
+
+export interface InflateSink extends Sink {
+  /** The decoder now needs this much of its 32 KB window. Throws if that is more than there is room for. */
+  onWindow?(bytes: number): void;
+}
+
+/** Paths are relative to the files root, use `/`, and are already checked. A full disk throws `NoSpace`. */
+export interface Files {
+  stat(path: string): { readonly size: number; readonly isFolder: boolean } | undefined;
+  /** Makes or empties a file in a folder that exists. */
+  create(path: string): FileWriter;
+  open(path: string): FileReader;
+  /** Makes one folder in a folder that exists. */
+  makeFolder(path: string): void;
+  /** Moves a file or folder in one step, replacing a file at `to`. */
+  rename(from: string, to: string): void;
+  /** Removes a file or an empty folder, if it is there. */
+  remove(path: string): void;
+  /** The names in a folder; `""` is the root. */
+  list(path: string): Iterable<string>;
+  /** Undefined where the host cannot tell. */
+  freeBytes(): number | undefined;
+  /** For the owner: formats a chip's damaged storage, which loses every file on it. Throws if the storage mounts. */
+  format?(): void;
+}
+
+export interface FileWriter extends Closable {
+  write(bytes: Uint8Array): void;
+  /** Makes all that was written durable. */
+  flush(): void;
+}
+
+export interface FileReader extends Closable {
+  /** Reads on from the last read. Returns the count, 0 at the end. */
+  read(into: Uint8Array): number;
+}
+
+/** NVS strings. A write happens whole or not at all, and throws in the second case. */
+export interface Settings {
+  /** Undefined when the key is absent. Throws when it holds another type or cannot be read. */
+  get(namespace: string, key: string): string | undefined;
+  set(namespace: string, key: string, value: string): void;
+  remove(namespace: string, key: string): void;
+}
+
+export interface Digest {
+  update(bytes: Uint8Array): void;
+  finish(): Uint8Array;
+}
+
+/** An encoding of text that needs no state between characters. */
+export interface Charset {
+  /** Whether a byte below 0x80 that starts a character is that ASCII character. */
+  readonly extendsAscii: boolean;
+  /** Where each byte is a character: those of the bytes from 0x80 on. */
+  readonly upperHalf?: string;
+  /** The `character` that starts at `at`, or INCOMPLETE if `bytes` end inside it. */
+  read(bytes: Uint8Array, at: number): number;
+}
+
+/** More charsets, by their names in the WHATWG Encoding Standard. */
+export type Charsets = (name: string) => Charset | undefined;

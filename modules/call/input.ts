@@ -1,0 +1,247 @@
+// A tool's input, read straight from its JSON against the schema. Only the schema's own names become properties.
+import { Failure, invalidInput, messageOf, quote } from "../base/failure";
+import { type JsonError, type JsonReader, readerOver, type Token } from "../base/json/reader";
+import { writeValue } from "../base/json/stream";
+import { JsonBytes, JsonText, type Pair } from "../base/json/values";
+import { type Lease, noMemory } from "../base/memory/budget";
+import { ByteBuffer } from "../base/memory/buffer";
+import { HeapGuard, requireHeap } from "../base/memory/heap";
+import type { HostLimits, Ports } from "../base/ports";
+import { type Groups, isWithin, offeredFields, type Schema } from "./schema";
+
+type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
+
+const MAX_DEPTH = 16;
+/** For a list or object that a model wrapped in a string. */
+const NESTED: Limits = Object.freeze({ inputBytes: 4096, inputValues: 64 });
+const ANY_VALUE: Schema = Object.freeze({ type: "string", read: (value: unknown) => value });
+const OPENING_BRACE = 0x7b;
+const NUMBER = /^-?\d+?(\.\d+?)?$/;
+
+/** An input that is bytes already. They have to stay until `onRead` is called, or the call ends. */
+export class InputBytes {
+  constructor(
+    readonly buffer: ByteBuffer,
+    readonly from = 0,
+    readonly to = buffer.length,
+    readonly onRead?: () => void,
+  ) {}
+}
+
+export function overLimit(what: string, limit: string): Failure {
+  return invalidInput(`${what} is over this device's limit of ${limit}.`, "Send less.");
+}
+
+export function notJson(what: string, error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return invalidInput(`${what} is not valid JSON: ${messageOf(error)}.`, "Send one JSON object.");
+}
+
+/** JSON text, or a value's JSON, on `lease`. */
+export function toBytes(given: unknown, lease: Lease, { inputBytes }: Limits, what: string): InputBytes {
+  const buffer = new ByteBuffer(lease, inputBytes);
+  try {
+    if (typeof given === "string" ? buffer.writeText(given) : writeValue(given, buffer)) return new InputBytes(buffer);
+  } catch (error) {
+    throw notJson(what, error);
+  }
+  throw buffer.length === inputBytes ? overLimit(what, `${inputBytes} bytes`) : noMemory("the input");
+}
+
+/** Bad JSON and too much of it are refused before any field is judged. */
+function checkSyntax({ buffer, from, to }: InputBytes, { inputValues }: Limits, what: string): void {
+  const reader = readerOver(buffer, from, to, MAX_DEPTH);
+  let values = 0;
+  try {
+    for (let token; (token = reader.next()) !== "done";) if (token === "end") values += reader.count || 1;
+  } catch (error) {
+    throw (error as JsonError).isTooDeep ? overLimit(what, `${MAX_DEPTH} levels of nesting`) : notJson(what, error);
+  }
+  if (values > inputValues) throw overLimit(what, `${inputValues} values`);
+}
+
+function countRange(least: number | undefined, most: number | undefined, unit: string): string {
+  if (!least) return most === undefined ? "" : ` of at most ${most} ${unit}`;
+  return most === undefined ? ` of at least ${least} ${unit}` : ` of ${least} to ${most} ${unit}`;
+}
+
+function expectation(schema: Schema): string {
+  const { type, enum: choices, minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
+  if (choices) return `one of ${choices.join(", ")}`;
+  const kind = `${"aio".includes(type[0]) ? "an" : "a"} ${type}`;
+  if (type === "array") return kind + countRange(schema.minItems, schema.maxItems, "items");
+  if (type === "string") return kind + countRange(schema.minLength, schema.maxLength, "characters");
+  const bound = (words: string, value?: number): string => (value === undefined ? "" : ` ${words} ${value}`);
+  const lower = bound("from", minimum) + bound("above", exclusiveMinimum);
+  return kind + lower + bound(lower ? "to" : "up to", maximum) + bound("below", exclusiveMaximum);
+}
+
+function mismatch(schema: Schema, name: string, given?: string): Failure {
+  const subject = name ? quote(name) : "The input";
+  const message = `${subject} must be ${expectation(schema)}${given === undefined ? "" : `, not ${quote(given)}`}.`;
+  return new Failure(schema.code ?? "InvalidInput", message, "Correct the input and call again.");
+}
+
+function notOffered({ properties = {} }: Schema, path: string, key: string, fields: string[]): Failure {
+  const name = quote(path + key);
+  const message = Object.keys(properties).includes(key)
+    ? `The field ${name} needs ${properties[key].needs}, which is not enabled on this device.`
+    : `Unknown field ${name}.`;
+  return invalidInput(message, `The fields are ${fields.join(", ")}.`);
+}
+
+/** Undefined for a string, number or boolean that does not have exactly one meaning under `schema`. */
+function coerce(schema: Schema, given: string, token: Token): unknown {
+  const { type, enum: choices } = schema;
+  if (type === "string" && !choices) return given;
+  const text = given.trim().toLowerCase();
+  if (type === "string") {
+    return choices?.includes(given) ? given : choices?.find((choice) => String(choice).toLowerCase() === text);
+  }
+  if (type === "boolean") return text === "true" ? true : text === "false" ? false : undefined;
+  if (type === "array" || type === "object" || (token !== "number" && !NUMBER.test(text))) return undefined;
+  const number = Number(text);
+  return type === "number" || Number.isSafeInteger(number) ? number : undefined;
+}
+
+/** Reads what has one meaning, fills in defaults, and refuses the rest by name. It nests only as the schema does. */
+class InputReader {
+  private readonly json: JsonReader;
+
+  constructor(
+    private readonly bytes: InputBytes,
+    private readonly lease: Lease,
+    private readonly ports: Ports,
+    private readonly asksHeap: boolean,
+    private readonly groups?: Groups,
+  ) {
+    this.json = readerOver(bytes.buffer, bytes.from, bytes.to);
+  }
+
+  read(schema: Schema, name: string, token = this.json.next()): unknown {
+    if (schema.as === "bytes" || schema.read) {
+      const value = schema.as ? this.readBytes(token) : new HeapGuard(this.ports).build(this.json, token);
+      return schema.read ? schema.read(value, name) : value;
+    }
+    if (token === "object" && schema.type === "object") return this.readObject(schema, name && `${name}.`);
+    if (token === "array" && schema.type === "array") return this.readArray(schema, name);
+    if (token === "object" || token === "array" || token === "null") throw mismatch(schema, name);
+    const text = this.text();
+    const isWrapped = token === "string" && (schema.type === "object" || schema.type === "array");
+    const value = isWrapped ? this.readWrapped(schema, name, text.trim()) : coerce(schema, text, token);
+    if (value === undefined || !isWithin(schema, value as string)) throw mismatch(schema, name, text);
+    return value;
+  }
+
+  /** What the input holds, if it is a string. */
+  unwrap(): InputBytes | undefined {
+    if (this.json.next() !== "string") return undefined;
+    return new InputBytes(this.readBytes("string").buffer);
+  }
+
+  private text(): string {
+    const { json } = this;
+    for (let text = ""; ; json.next()) {
+      if (this.asksHeap) requireHeap(this.ports, json.position - json.tokenAt);
+      text += json.text();
+      if (!json.isPartial) return text;
+    }
+  }
+
+  private readObject(schema: Schema, path: string): object {
+    const { properties = {}, additionalProperties, required } = schema;
+    const fields = offeredFields(schema, this.groups);
+    const result: Record<string, unknown> = Object.create(null);
+    const pairs: Pair[] = [];
+    while (this.json.next() === "name") {
+      const key = this.text();
+      const isField = fields.includes(key);
+      const field = isField ? properties[key] : additionalProperties;
+      if (!field) throw notOffered(schema, path, key, fields);
+      const token = this.json.next();
+      if (token === "null") continue;
+      const value = this.read(field, path + key, token);
+      if (schema.as === "pairs") setPair(pairs, key, value as string);
+      else if (isField) result[key] = value;
+      else new HeapGuard(this.ports).define(result, key, value);
+    }
+    for (const key of fields) {
+      if (key in result) continue;
+      if (required?.includes(key)) throw invalidInput(`The field "${path}${key}" is required.`);
+      if (properties[key].default !== undefined) result[key] = properties[key].default;
+    }
+    return schema.as === "pairs" ? pairs : result;
+  }
+
+  private readArray(schema: Schema, name: string): unknown[] {
+    const items: unknown[] = [];
+    for (let token; (token = this.json.next()) !== "end";) {
+      if (items.length === schema.maxItems) throw mismatch(schema, name);
+      items.push(this.read(schema.items ?? ANY_VALUE, `${name}[${items.length}]`, token));
+    }
+    if (items.length < (schema.minItems ?? 0)) throw mismatch(schema, name);
+    return items;
+  }
+
+  /** An object or list as JSON in a string, or a list as its items with commas between them. */
+  private readWrapped(schema: Schema, name: string, text: string): unknown {
+    const isJson = text[0] === "{" || text[0] === "[";
+    if (!isJson && !(text && schema.type === "array")) return undefined;
+    const given = isJson ? text : text.split(",", NESTED.inputValues).map((item) => item.trim());
+    const bytes = toBytes(given, this.lease, NESTED, quote(name));
+    checkSyntax(bytes, NESTED, quote(name));
+    const value = new InputReader(bytes, this.lease, this.ports, this.asksHeap, this.groups).read(schema, name);
+    bytes.buffer.close();
+    return value;
+  }
+
+  private readBytes(token: Token): JsonText | JsonBytes {
+    const { json, bytes } = this;
+    const buffer = new ByteBuffer(this.lease);
+    let fits = true;
+    if (token === "string") {
+      do fits &&= buffer.writeText(json.text());
+      while (json.isPartial && json.next());
+    } else {
+      const from = bytes.from + json.tokenAt;
+      json.finishValue(token);
+      fits = buffer.append(bytes.buffer, from, bytes.from + json.position);
+    }
+    if (!fits) throw noMemory("the input");
+    return token === "string" ? new JsonText(buffer) : new JsonBytes(buffer);
+  }
+}
+
+/** As in an object, a name that comes again replaces its value. */
+function setPair(pairs: Pair[], name: string, value: string): void {
+  const at = pairs.findIndex((pair) => pair[0] === name);
+  pairs[at < 0 ? pairs.length : at] = [name, value];
+}
+
+function opensObject({ buffer, from }: InputBytes): boolean {
+  return buffer.at(from) === OPENING_BRACE;
+}
+
+/** Throws `InvalidInput`, or the schema's own code. With `asksHeap`, a string that the heap cannot work on is `Busy`. */
+export function readInput(
+  schema: Schema,
+  given: InputBytes,
+  lease: Lease,
+  ports: Ports,
+  asksHeap: boolean,
+  groups?: Groups,
+): unknown {
+  checkSyntax(given, ports.limits, "The input");
+  // Some models encode their arguments twice, and a console line may give them as text besides.
+  let bytes = given;
+  for (let unwrapped = 0; unwrapped < 2 && !opensObject(bytes); unwrapped++) {
+    const inner = new InputReader(bytes, lease, ports, asksHeap).unwrap();
+    if (!inner) break;
+    if (bytes !== given) bytes.buffer.close();
+    bytes = inner;
+    checkSyntax(bytes, ports.limits, "The input");
+  }
+  const input = new InputReader(bytes, lease, ports, asksHeap, groups).read(schema, "");
+  if (bytes !== given) bytes.buffer.close();
+  return input;
+}

@@ -1,0 +1,120 @@
+// A save that fails has erased flash for nothing: on a nearly full flash, every free sector once. A sector lasts 100,000
+// erases, so failures are counted, and over time no more are let happen than are forgiven.
+import { isClockSet } from "../base/clock";
+import { Failure } from "../base/failure";
+import type { Files, Ports } from "../base/ports";
+
+/** When all failures so far will have been forgiven, in milliseconds since 1970. */
+export const WEAR_KEY = "http_wear";
+/** One failure is forgiven in this time, which makes 29,220 in ten years. */
+export const FORGIVE_MS = 3 * 3_600_000;
+/** With this many, a save has to show that it can succeed before it is written. */
+export const FREE_FAILURES = 8;
+/** With this many, the largest saves have to wait. Each further one halves the size that may still be written. */
+const FAILURES_AT_LARGEST = 12;
+export const MAX_FAILURES = 24;
+const SECTOR_BYTES = 4096;
+const LARGEST_BYTES = SECTOR_BYTES << (MAX_FAILURES - FAILURES_AT_LARGEST);
+const MAX_MEASURED_ENTRIES = 512;
+
+/** About how much flash the files take. Only its changes matter, and reading erases nothing. */
+function usedBytes(files: Files): number {
+  const folders = [""];
+  let bytes = 0;
+  for (let entries = 0, folder; (folder = folders.pop()) !== undefined;) {
+    for (const name of files.list(folder)) {
+      if (++entries > MAX_MEASURED_ENTRIES) return bytes;
+      const path = folder ? `${folder}/${name}` : name;
+      const found = files.stat(path);
+      if (found?.isFolder) folders.push(path);
+      bytes += (found?.size ?? 0) + SECTOR_BYTES;
+    }
+  }
+  return bytes;
+}
+
+/** The count of saves that wrote to the flash and then failed. */
+export class Wear {
+  /** On the clock of `ticks`. */
+  private forgivenAt = 0;
+  /** The last size that did not fit, and what the files took then. */
+  private overflow?: { readonly size: number; readonly usedBytes: number };
+
+  constructor(
+    private readonly ports: Ports,
+    private readonly namespace: string,
+  ) {}
+
+  get isStrained(): boolean {
+    return this.waitMs(FREE_FAILURES) > 0;
+  }
+
+  /** Throws if a save of `size` bytes, or of an unknown size, must not be written now. */
+  admit(size?: number): void {
+    if (!this.isStrained) return;
+    if (this.isKnownNotToFit(size)) {
+      const hint = "Delete a file, save less, or ask the device's owner to free space.";
+      throw new Failure("NoSpace", "The flash is still too full for this file.", hint);
+    }
+    const halvings = Math.floor(Math.log2(LARGEST_BYTES / Math.max(size ?? LARGEST_BYTES, SECTOR_BYTES)));
+    const waitMs = this.waitMs(FAILURES_AT_LARGEST + Math.max(0, halvings));
+    if (waitMs <= 0) return;
+    const message = "So many saves have failed that this one has to wait, to keep the flash from wearing out.";
+    const failure = new Failure(
+      "RateLimited",
+      message,
+      `Wait ${Math.ceil(waitMs / 1000)} seconds, or save less.`,
+      true,
+    );
+    failure.details = { retry_after_ms: waitMs };
+    throw failure;
+  }
+
+  /** `overflowSize` is the size for which there was no room, if that was the cause. Never throws. */
+  addFailure(overflowSize?: number): void {
+    const { ports } = this;
+    if (ports.hasDisk) return;
+    const owedMs = Math.min(this.owedMs() + FORGIVE_MS, MAX_FAILURES * FORGIVE_MS);
+    // What was learned before the last quiet spell may no longer hold.
+    if (owedMs <= FORGIVE_MS) this.overflow = undefined;
+    this.forgivenAt = ports.ticks() + owedMs;
+    try {
+      if (overflowSize !== undefined) this.overflow = { size: overflowSize, usedBytes: usedBytes(ports.files) };
+      if (isClockSet(ports.now())) ports.settings.set(this.namespace, WEAR_KEY, `${Math.floor(ports.now() + owedMs)}`);
+    } catch {
+      // The count in memory holds until a restart.
+    }
+  }
+
+  private isKnownNotToFit(size?: number): boolean {
+    const { overflow } = this;
+    if (!overflow) return false;
+    try {
+      const freedBytes = Math.max(0, overflow.usedBytes - usedBytes(this.ports.files));
+      return size === undefined ? !freedBytes : size >= overflow.size + freedBytes;
+    } catch {
+      // The save itself will report what is wrong with the files.
+      return false;
+    }
+  }
+
+  /** How long it is until fewer than `failures` are unforgiven. */
+  private waitMs(failures: number): number {
+    return Math.ceil(this.owedMs() - (failures - 1) * FORGIVE_MS);
+  }
+
+  private owedMs(): number {
+    return Math.max(0, this.forgivenAt - this.ports.ticks(), this.storedMs());
+  }
+
+  /** What is left from before a restart. A time that is too far off was written by a wrong clock, and counts for nothing. */
+  private storedMs(): number {
+    const { ports } = this;
+    try {
+      const leftMs = Number(ports.settings.get(this.namespace, WEAR_KEY)) - ports.now();
+      return leftMs <= (MAX_FAILURES + 1) * FORGIVE_MS ? leftMs : 0;
+    } catch {
+      return 0;
+    }
+  }
+}

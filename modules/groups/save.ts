@@ -1,0 +1,80 @@
+import type { Sink } from "../base/ports";
+import type { Call } from "../call/call";
+import type { CallFile } from "../files/call-file";
+import { isEmptyFile } from "../files/pending-file";
+import type { Response } from "../net/http/client";
+import { compareRange, readContentRange } from "../net/http/range";
+import { badResponse } from "../net/http/response-head";
+import { type BodyStart, timeoutHint } from "./pace";
+
+/** A 2xx response's body, from `offset` on, on its way to `save_path`. Only what was asked for replaces a file. */
+export class SaveSink implements Sink {
+  private readonly status: number;
+  private readonly start: BodyStart;
+  /** The length that a 206 names. */
+  private readonly partLength?: number;
+  /** A 206 stops short of the range that was asked for. */
+  private readonly isShort: boolean = false;
+  private skipped = 0;
+
+  /** `range` is the request's `Range` header. */
+  constructor(
+    private readonly call: Call,
+    private readonly file: CallFile,
+    { head, length }: Response,
+    private readonly offset: number,
+    range?: string,
+  ) {
+    this.status = head.status;
+    if (head.status === 206) {
+      const sent = readContentRange(head.needed["content-range"]);
+      const match = compareRange(range, sent);
+      if (match === "other") throw badResponse("a part of the file that was not asked for. Nothing was saved");
+      this.isShort = match === "start";
+      // A range counts encoded bytes.
+      if (sent && head.coding === "identity") this.partLength = sent.last - sent.first + 1;
+    }
+    const wanted = Math.min(length ?? Infinity, offset + file.limit);
+    this.start = { atMs: call.elapsedMs, length: wanted < Infinity ? wanted : undefined };
+    file.open(length && Math.max(0, length - offset));
+  }
+
+  write(bytes: Uint8Array): boolean {
+    if (this.skipped === this.offset) return this.file.write(bytes);
+    const count = Math.min(this.offset - this.skipped, bytes.length);
+    this.skipped += count;
+    return this.file.write(bytes.subarray(count));
+  }
+
+  end(): void {
+    if (this.received !== (this.partLength ?? this.received)) {
+      throw badResponse("a part of the file whose length is not the one it names. Nothing was saved");
+    }
+  }
+
+  timeoutHint(): string | undefined {
+    return timeoutHint(this.start, this.received, this.call.elapsedMs);
+  }
+
+  /** Whether what has come stands for a file. */
+  get hasFile(): boolean {
+    return !!this.file.size || (!this.offset && isEmptyFile(this.status));
+  }
+
+  /** Puts the file in its place if there is one, and gives the result's fields. */
+  async commit(): Promise<object> {
+    const { file, received } = this;
+    if (this.hasFile) {
+      await file.save();
+      return { saved_path: file.path, saved_bytes: file.size, truncated: file.truncated || this.isShort };
+    }
+    const why = this.offset
+      ? `offset is past the end of the body, which has ${received} bytes`
+      : "the reply has no content";
+    return { body: "", truncated: false, hint: `Nothing was saved: ${why}.` };
+  }
+
+  private get received(): number {
+    return this.skipped + this.file.size;
+  }
+}

@@ -1,0 +1,258 @@
+// The one way to the network: judge the name, resolve it, judge the address, dial that address.
+// Each step gives a value that the next one needs, and nothing else can make one.
+import { asFailure, Failure, messageOf } from "../base/failure";
+import type { Budget } from "../base/memory/budget";
+import type { Ports } from "../base/ports";
+import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../base/url/address";
+import type { Audit, AuditEntry } from "../call/audit";
+import { type Call, notify } from "../call/call";
+import type { EventListener } from "../call/registry";
+import { Slots } from "../call/slots";
+import type { Measure } from "../policy/limits";
+import type { Target } from "../policy/match";
+import type { Policy } from "../policy/policy";
+import { type Decision, judge, type Rules } from "../policy/rules";
+import { Connection, connectionFailed } from "./connection";
+import { exchangeBytes } from "./http/exchange";
+import { isWriting } from "./http/request";
+import { Pool } from "./pool";
+
+/** Below the five seconds after which Apache and Node close an idle connection. */
+export const IDLE_MS = 4000;
+const MAX_ADDRESSES = 8;
+const OWNER_ONLY = "Only the device's owner can allow it. Retrying will not help.";
+
+/** A target whose name policy allows. It holds until its call asks for another, or ends. */
+export interface Admission {
+  readonly target: Target;
+  /** Set once `resolve` has given it. */
+  readonly route?: Route;
+  /** Waits for the call's turn, and for `bytes` of memory beside the connection's own, then judges the addresses. */
+  resolve(bytes?: number, leastBytes?: number): Promise<Route>;
+  /** Stops the call if the policy no longer allows what it is doing. */
+  review(): void;
+}
+
+/** An address that policy allows for an admitted target. */
+export interface Route {
+  readonly address: Address;
+  /** All that were allowed: at least one. */
+  readonly addresses: Address[];
+  /** The caller closes the connection or gives it to the pool. */
+  connect(mayReuse?: boolean): Connection;
+}
+
+export class Gate {
+  readonly pool: Pool;
+  /** @internal */
+  readonly calls: Slots;
+  /** @internal */
+  readonly tlsCalls: Slots;
+
+  constructor(
+    /** @internal */ readonly ports: Ports,
+    private readonly policy: Policy,
+    budget: Budget,
+    private readonly audit: Audit,
+    private readonly onEvent?: EventListener,
+  ) {
+    this.pool = new Pool(ports, budget, IDLE_MS);
+    this.calls = new Slots(ports.limits.activeCalls);
+    this.tlsCalls = new Slots(ports.limits.tlsConnections);
+  }
+
+  /** Throws if policy refuses the name. Nothing is sent. */
+  admit(call: Call, target: Target, method?: string): Admission {
+    const { name: host, port, path } = target;
+    call.admission = undefined;
+    const rules = this.rulesFor(call, target);
+    this.record(call, { method, host: call.shown(host), port, path: path && call.shown(path) });
+    this.enforce(call, judge(rules, target));
+    this.count(call, isWriting(method ?? ""), true);
+    // A copy, so that what was judged cannot be changed afterwards.
+    return (call.admission = new Admitted(this, call, Object.freeze({ ...target })));
+  }
+
+  /** @internal The same for a call that stays on the device: it is audited, and held to the limits. */
+  admitLocal(call: Call, writes: boolean, path?: string): void {
+    this.record(call, { host: "", ...(path !== undefined && { path }) });
+    this.count(call, writes, false);
+  }
+
+  /** @internal Throws if a limit has no room for it. With `isPlanned`, nothing is spent yet. */
+  spend(call: Call, measure: Measure, amount: number, isPlanned = false): void {
+    try {
+      if (isPlanned) call.meter?.require(measure, amount);
+      else call.meter?.spend(measure, amount);
+    } catch (error) {
+      throw this.refuse(call, asFailure(error));
+    }
+  }
+
+  /** @internal Gives up the call's turn and memory until its next `resolve`, for a request that it has to wait for. */
+  standAside(call: Call): void {
+    this.calls.leave(call);
+    this.tlsCalls.leave(call);
+    call.lease.rest();
+  }
+
+  /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */
+  refuse(call: Call, failure: Failure, entry = call.audit): Failure {
+    call.admission = undefined;
+    if (!entry) return failure;
+    entry.decision = "refused";
+    entry.code = failure.code;
+    notify(this.onEvent, { type: "refusal", ...entry, reason: call.shown(failure.message) }, call.context);
+    return failure;
+  }
+
+  /** @internal */
+  rulesFor({ context }: Call, target: Target): Rules {
+    return this.policy.rules(context.layer, target, context.caller);
+  }
+
+  /** @internal */
+  enforce(call: Call, { code, reason }: Decision): void {
+    call.step(reason);
+    if (code) throw this.refuse(call, new Failure(code, reason, OWNER_ONLY));
+  }
+
+  private record(call: Call, target: Pick<AuditEntry, "method" | "host" | "port" | "path">): void {
+    this.audit.complete(call);
+    call.audit = this.audit.add({ time: this.ports.now(), tool: call.tool, ...target, decision: "allowed", bytes: 0 });
+  }
+
+  /** A write is spent once it is approved, but the owner is not asked about one that has no room. */
+  private count(call: Call, writes: boolean, usesNetwork: boolean): void {
+    if (call.context.caller === "app") return;
+    try {
+      const meter = (call.meter = this.policy.limiter?.meterFor(call));
+      if (!meter) return;
+      if (writes) meter.require("writes", 1);
+      if (usesNetwork) meter.require("sent_bytes", 1);
+      if (usesNetwork) meter.require("received_bytes", 1);
+      meter.spend("calls", 1);
+    } catch (error) {
+      throw this.refuse(call, asFailure(error));
+    }
+  }
+}
+
+class Admitted implements Admission {
+  route?: Route;
+  private address?: Address;
+  private bytes = 0;
+
+  constructor(
+    private readonly gate: Gate,
+    private readonly call: Call,
+    readonly target: Target,
+  ) {}
+
+  async resolve(bytes = 0, leastBytes = bytes): Promise<Route> {
+    const { gate, call, target } = this;
+    const isSecure = target.scheme === "https";
+    this.bytes = bytes;
+    if (call.commitment) {
+      call.endCommitment();
+      this.review();
+    }
+    // Each `await` costs a turn of the host's event loop, so a call that has no need to wait makes none here.
+    const queued = gate.calls.take(call);
+    if (queued) await queued;
+    const queuedForTls = isSecure && gate.tlsCalls.take(call);
+    if (queuedForTls) await queuedForTls;
+    const needed = this.bytesWithConnection(bytes);
+    const queuedForMemory = call.reserve(needed, this.bytesWithConnection(leastBytes));
+    if (queuedForMemory) await queuedForMemory;
+    // The idle connection may have gone meanwhile, and a handshake needs more.
+    if (this.bytesWithConnection(bytes) > needed) await call.reserve(this.bytesWithConnection(bytes));
+    // While it waited, NVS may have changed.
+    if (queued || queuedForTls || queuedForMemory) this.review();
+    this.requireCurrent();
+    return this.approve(await (target.address ? [target.address] : lookUp(gate.ports, call, target.name)));
+  }
+
+  review(): void {
+    const { gate, call } = this;
+    // A committed request has been sent, and the next one is judged before it is.
+    if (call.aborted || call.commitment) return;
+    try {
+      const decision = judge(gate.rulesFor(call, this.target), this.target, this.address);
+      if (!decision.allowed) gate.enforce(call, decision);
+    } catch (error) {
+      call.abort(asFailure(error));
+    }
+  }
+
+  private bytesWithConnection(bytes: number): number {
+    const { handshakeBytes, tlsBytes } = this.call.lease.budget.memory;
+    if (this.target.scheme !== "https") return bytes;
+    if (this.gate.pool.connection?.serves(this.target)) return tlsBytes + bytes;
+    // An exchange has its buffers during the handshake, and its sink only afterwards.
+    return Math.max(tlsBytes + bytes, handshakeBytes + Math.min(bytes, exchangeBytes(this.gate.ports.limits)));
+  }
+
+  private approve(found: Address[]): Route {
+    const { gate, call, target } = this;
+    this.requireCurrent();
+    const usable = found.filter((address) => gate.ports.limits.ipv6 || isIpv4(address));
+    if (!usable.length) {
+      const message = `${target.name} needs IPv6, which this device does not have.`;
+      throw new Failure("ConnectionFailed", message, "Use a host with an IPv4 address.");
+    }
+    // Read again, not kept: long lists take more of a chip's heap than all the rest of a call that waits.
+    const rules = target.address ? [] : gate.rulesFor(call, target);
+    const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
+    if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
+    this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];
+    return (this.route = { address: this.address, addresses, connect: (mayReuse) => this.connect(mayReuse) });
+  }
+
+  private connect(mayReuse = false): Connection {
+    const { gate, call, target } = this;
+    const address = this.address as Address;
+    this.requireCurrent();
+    const idle = gate.pool.take();
+    const reuse = mayReuse && idle?.serves(target) && isSameAddress(address, idle.address) && idle.adopt(call.lease);
+    if (call.context.onStep) call.step(`${reuse ? "reusing" : "connecting to"} ${formatAddress(address)}`);
+    if (idle && reuse) return idle;
+    idle?.close();
+    try {
+      return new Connection(gate.ports, target, address, call.lease, this.bytes);
+    } catch (error) {
+      throw connectionFailed(target, error);
+    }
+  }
+
+  private requireCurrent(): void {
+    if (this.call.aborted) throw this.call.aborted;
+    if (this.call.admission !== this) throw notApproved();
+  }
+}
+
+export function notApproved(): Error {
+  return new Error("No address has been approved.");
+}
+
+function lookUp(ports: Ports, call: Call, name: string): Promise<Address[]> {
+  return call.wait(`the address of ${name}`, (resolve, reject) => {
+    const fail = (error?: unknown): void => reject(unresolved(name, error));
+    const read = (answers: string[]): void => {
+      const addresses = answers.slice(0, MAX_ADDRESSES).map(parseAddress).filter(Boolean) as Address[];
+      if (addresses.length) resolve(addresses);
+      else fail();
+    };
+    try {
+      ports.resolve(name).then(read).catch(fail);
+    } catch (error) {
+      fail(error);
+    }
+  });
+}
+
+function unresolved(name: string, error?: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const message = `${name} did not resolve${error ? ` (${messageOf(error)})` : ""}.`;
+  return new Failure("DnsResolutionFailed", message, "Check the name, or try later.", true);
+}

@@ -1,0 +1,291 @@
+import { Failure, quote } from "../../base/failure";
+import { noMemory } from "../../base/memory/budget";
+import type { InflateSink, Ports, Sink } from "../../base/ports";
+import { formatUrl, originOf, type Url } from "../../base/url/url";
+import type { Call, CallContext } from "../../call/call";
+import type { Admission, Gate } from "../gate";
+import { CookieJar } from "./cookies";
+import { Exchange, exchangeBytes, type Flow, type Receiver } from "./exchange";
+import { redirected } from "./redirect";
+import { isWriting, type Request } from "./request";
+import type { HeaderChoice, ResponseHead } from "./response-head";
+
+const MAX_REDIRECTS = 10;
+/** Room for any reader and a short page, with what the call holds already. */
+const LEAST_READING_BYTES = 32768;
+const INFLATE_WINDOW_BYTES = 32768;
+const INFLATED = /^(gzip|x-gzip|deflate)$/;
+
+export interface ApprovalRequest {
+  readonly tool: string;
+  /** `CALL`, with an empty `url`, for a call of a tool that `writes`, and for replacing a file. */
+  readonly method: string;
+  readonly url: string;
+  /** `Infinity` for a stream, whose length is not known. */
+  readonly bodyBytes: number;
+  /** With `CALL`: the tool's checked input, or `{path}` for replacing a file. */
+  readonly input?: object;
+  /** The path of the stored file that the call would replace. */
+  readonly replaces?: string;
+}
+
+/**
+ * Asked before each POST, PUT, PATCH or DELETE is sent, before a tool that `writes` runs, and before a call replaces a
+ * stored file. Anything but `true` refuses it.
+ */
+export type Approver = (request: ApprovalRequest, context: CallContext) => boolean | Promise<boolean>;
+
+/** Adds the owner's secrets to requests and takes them out of responses. */
+export interface Signer {
+  /** Undefined while no secret is stored. After a promise, which fetches a token, it has to be asked again. */
+  sign(
+    request: Request,
+    context: CallContext,
+    verbatim?: boolean,
+    call?: Call,
+  ): SignedRequest | Promise<void> | undefined;
+  /** Sets the call's `redact` if the URL that it was given holds a secret. */
+  screen?(call: Call, url: string): void;
+  /** For a tool that decodes a body, and so may bring a secret to light. With `call`, it lasts as long as that. */
+  mask(call?: Call): OutputMask | undefined;
+}
+
+export interface OutputMask {
+  stream(next: Sink): Sink;
+  value(parsed: object): void;
+}
+
+export interface SignedRequest {
+  readonly request: Request;
+  maskHead(head: ResponseHead): void;
+  maskBody(next: Sink): Sink;
+  /** Told of the status. True if the request might pass with a new token. */
+  review?(status: number): boolean;
+}
+
+export interface Response {
+  readonly url: Url;
+  readonly head: ResponseHead;
+  /** The length of what the sink will get, if it is known. */
+  readonly length?: number;
+}
+
+export interface FetchOptions {
+  /** What `receive` and its sink will take of the call's lease. The request waits until that is set aside. */
+  readonly reserve?: number;
+  /** True unless given. */
+  readonly followRedirects?: boolean;
+  readonly headers?: HeaderChoice;
+  /** The sink must get the server's very bytes, so a secret among them is a failure instead of being masked. */
+  readonly verbatim?: boolean;
+  /** @internal The owner's own request for a token: `approve` is not asked, and nothing is signed or masked. */
+  readonly isSignIn?: boolean;
+  /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
+  readonly checkUrl?: (url: Url) => void;
+  /** @internal Gets approval for what the response would replace. Called for each hop that policy admits, before it is sent. */
+  readonly approveSave?: (request: Request) => Promise<void> | undefined;
+  /** Chooses where the final response's body goes. The sink is closed before `fetch` settles. */
+  readonly receive: (response: Response, flow: Flow) => Sink | undefined;
+}
+
+function cannotDecode(coding: string): Failure {
+  const message = `The server sent a body encoded as ${quote(coding)}, which this device cannot decode.`;
+  return new Failure("RequestFailed", message, "Use another source.");
+}
+
+/** HTTP through the gate: hops, approval, stale connections and content codings. */
+export class Client {
+  signer?: Signer;
+
+  constructor(
+    private readonly ports: Ports,
+    readonly gate: Gate,
+    /** @internal */ readonly approve?: Approver,
+  ) {}
+
+  /** The only function that waits out an exchange: each suspended one holds a kilobyte of a chip's heap. */
+  async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
+    call.status = call.retryAfter = undefined;
+    const signer = options.isSignIn ? undefined : this.signer;
+    // The one request that was sent again, after a 401.
+    let repeated: Request | undefined;
+    for (let hops = 0; ;) {
+      const admission = await this.admit(call, request, options);
+      if (options.approveSave) await options.approveSave(request);
+      const isNew = request !== repeated && !options.isSignIn;
+      if (this.approve && isNew && isWriting(request.method)) await this.askApproval(call, request);
+      if (call.meter) this.spendOn(call, request);
+
+      const sent = call.cookies?.sendWith(request) ?? request;
+      let signing = signer?.sign(sent, call.context, options.verbatim, call);
+      while (signing instanceof Promise) {
+        await this.awaitToken(call, signing);
+        signing = signer?.sign(sent, call.context, options.verbatim, call);
+      }
+      const signed = signing;
+      let next: Request | undefined;
+      const receive: Receiver = (head, flow) => {
+        signed?.maskHead(head);
+        // A body of unknown length is a stream, which can be read only once.
+        if (signed?.review?.(head.status) && !repeated && (!request.body || request.body.length !== undefined)) {
+          return void (next = repeated = request);
+        }
+        next = options.followRedirects === false ? undefined : redirected(request, head);
+        if (next) delete head.needed.location;
+        return next ? undefined : this.openSink(call, { url: request.url, head }, flow, options, signed);
+      };
+      let head: ResponseHead | undefined;
+      // Twice at most: only a reused connection can be stale.
+      for (let mayReuse = true; !head; mayReuse = false) {
+        const route = await admission.resolve(...this.memoryFor(call, request, options));
+        const connection = route.connect(mayReuse);
+        const exchange = new Exchange(call, connection, signed?.request ?? sent, receive);
+        try {
+          head = await exchange.run(this.ports.limits, options.headers, options.followRedirects !== false);
+        } catch (error) {
+          if (!exchange.mayRetry) throw error;
+        } finally {
+          if (head && exchange.reusable && !call.aborted) this.gate.pool.keep(connection);
+          else connection.close();
+          exchange.close();
+        }
+      }
+      if (!next) return { url: request.url, head };
+      if (next === request) {
+        // The server has said that it did not act.
+        call.mayHaveWritten &&= hops > 0;
+        continue;
+      }
+      this.checkRedirect(call, request.url, next, hops++);
+      for (const cookie of head.cookies ?? []) (call.cookies ??= new CookieJar()).add(request.url, cookie);
+      request = next;
+    }
+  }
+
+  /** @internal True too where the app has no `approve`. */
+  isApproved(call: Call, asked: ApprovalRequest): Promise<boolean> {
+    return call.wait("the owner's approval", (resolve) => {
+      new Promise((answer) => answer(!this.approve || this.approve(asked, call.context))).then(
+        (answer) => resolve(answer === true),
+        () => resolve(false),
+      );
+    });
+  }
+
+  /** Decodes the stream that is written to the returned sink, on the call's lease. */
+  inflate(call: Call, next: Sink, coding: "gzip" | "deflate" = "gzip"): Sink {
+    const { lease } = call;
+    const { inflateBytes } = lease.budget.memory;
+    let charged = 0;
+    const charge = (bytes: number): void => {
+      if (bytes < charged) lease.refund(charged - bytes);
+      else if (!lease.charge(bytes - charged)) throw noMemory("gzip");
+      charged = bytes;
+    };
+    if (!this.ports.inflate) throw cannotDecode(coding);
+    charge(inflateBytes);
+    const decoded: InflateSink = {
+      mostBytes: next.mostBytes,
+      onWindow: (bytes) => charge(Math.max(0, inflateBytes - INFLATE_WINDOW_BYTES + bytes)),
+      write(bytes) {
+        // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
+        call.checkWork();
+        return next.write(bytes);
+      },
+      end: () => next.end?.(),
+      close() {
+        charge(0);
+        next.close?.();
+      },
+    };
+    try {
+      return this.ports.inflate(decoded, coding);
+    } catch (error) {
+      charge(0);
+      throw error;
+    }
+  }
+
+  /** What to wait for, and what will do. A shorter page of a GET can be followed by the next; that of a write is lost. */
+  private memoryFor(
+    { lease }: Call,
+    { method }: Request,
+    { reserve = 0 }: FetchOptions,
+  ): [bytes: number, leastBytes: number] {
+    const { limits } = this.ports;
+    const least = method === "GET" ? Math.min(reserve, LEAST_READING_BYTES - lease.used) : reserve;
+    return [exchangeBytes(limits, reserve), exchangeBytes(limits, least)];
+  }
+
+  /** A job of its own, so that the policy has the whole stack, however deep the tool is. */
+  private admit(call: Call, { method, url }: Request, options: FetchOptions): Promise<Admission> {
+    return Promise.resolve().then(() => {
+      if (call.context.onStep) call.step(`${method} ${originOf(url)}${url.path}`);
+      const admission = this.gate.admit(call, url, method);
+      try {
+        options.checkUrl?.(url);
+      } catch (error) {
+        throw error instanceof Failure ? this.gate.refuse(call, error) : error;
+      }
+      return admission;
+    });
+  }
+
+  private awaitToken(call: Call, token: Promise<void>): Promise<void> {
+    this.gate.standAside(call);
+    call.step("fetching a token");
+    // If this call has ended meanwhile, the token's failure is nobody's.
+    token.catch(() => {});
+    return call.wait("a token", (resolve, reject) => void token.then(resolve, reject));
+  }
+
+  private spendOn(call: Call, { method, body }: Request): void {
+    this.gate.spend(call, "sent_bytes", body?.length ?? 0, true);
+    if (isWriting(method)) this.gate.spend(call, "writes", 1);
+  }
+
+  private checkRedirect(call: Call, from: Url, { method, url }: Request, hops: number): void {
+    if (hops === MAX_REDIRECTS) {
+      throw new Failure("TooManyRedirects", `There were over ${MAX_REDIRECTS} redirects.`, "Use another source.");
+    }
+    if (from.scheme === "https" && url.scheme === "http") {
+      this.gate.admit(call, url, method);
+      const message = `A redirect from https to ${originOf(url)} would drop encryption.`;
+      throw this.gate.refuse(call, new Failure("RequestFailed", message, "Try that URL with https."));
+    }
+  }
+
+  private async askApproval(call: Call, { method, url, body }: Request): Promise<void> {
+    const asked = {
+      tool: call.tool,
+      method,
+      url: call.shown(formatUrl(url)),
+      bodyBytes: body ? (body.length ?? Infinity) : 0,
+    };
+    if (await this.isApproved(call, asked)) return call.admission?.review();
+    const hint = "Only the device's owner can approve it. Retrying will not help.";
+    throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));
+  }
+
+  private openSink(
+    call: Call,
+    { url, head }: Response,
+    flow: Flow,
+    options: FetchOptions,
+    signed?: SignedRequest,
+  ): Sink | undefined {
+    const { coding } = head;
+    const encoded = coding !== "identity" && head.length !== 0;
+    if (encoded && !(this.ports.inflate && INFLATED.test(coding))) throw cannotDecode(coding);
+    let sink = options.receive({ url, head, length: encoded ? undefined : head.length }, flow);
+    if (!sink) return undefined;
+    if (sink.isSlow || encoded) flow.shareTurns();
+    try {
+      sink = signed?.maskBody(sink) ?? sink;
+      return encoded ? this.inflate(call, sink, coding === "deflate" ? coding : "gzip") : sink;
+    } catch (error) {
+      sink.close?.();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import { Failure, messageOf, quote } from "../../base/failure";
+import type { Settings } from "../../base/ports";
+import { bracketIpv6, parseHost } from "../../base/url/host";
+
+export const ROOTS_KEY = "tls_ca";
+export const PINS_KEY = "tls_pins";
+
+/** What the owner trusts for one host, beside the platform's roots. */
+export interface Trust {
+  /** The SHA-256, in lower-case hex, of the one certificate that the host may show. Roots then play no part. */
+  readonly pin?: string;
+  /** Roots as PEM text: from the settings, and from the host's options. */
+  readonly stored?: string;
+  readonly given?: string;
+}
+
+const SEPARATORS = ", \t\r\n";
+const SHA256 = /^[0-9a-f]{64}$/;
+
+/** In the spelling that a connection goes by. */
+export function pinnedHost(text: string): string {
+  return parseHost(bracketIpv6(text)).name;
+}
+
+/** Reads `HOST=SHA256`. The digest may be in either case, and have the colons that browsers and OpenSSL show. */
+export function parsePin(entry: string): { host: string; sha256: string } {
+  const equals = entry.indexOf("=");
+  const digits = entry.slice(equals + 1).split(":", 33);
+  const sha256 = digits.join("").toLowerCase();
+  if (equals < 0 || !SHA256.test(sha256)) throw new Error(`${quote(entry)} is not HOST=SHA256, with 64 hex digits.`);
+  return { host: pinnedHost(entry.slice(0, equals)), sha256 };
+}
+
+/** One at a time, since the list may be 4 KB long. Throws at an entry that is not a pin. */
+export function forEachPin(list: string, use: (host: string, sha256: string) => void): void {
+  for (let start = 0, end = 0; start < list.length; start = ++end) {
+    while (end < list.length && !SEPARATORS.includes(list[end])) end++;
+    if (end === start) continue;
+    const { host, sha256 } = parsePin(list.slice(start, end));
+    use(host, sha256);
+  }
+}
+
+/** Throws if the settings cannot be read: a pin may be among them, so no host can be trusted. */
+export function readTrust(settings: Settings, namespace: string, host: string, given?: string): Trust {
+  let key = PINS_KEY;
+  try {
+    let pin: string | undefined;
+    forEachPin(settings.get(namespace, key) ?? "", (pinned, sha256) => {
+      if (pinned !== host) return;
+      if (pin && pin !== sha256) throw new Error(`${quote(host)} has two pins.`);
+      pin = sha256;
+    });
+    key = ROOTS_KEY;
+    return pin ? { pin } : { stored: settings.get(namespace, key), given };
+  } catch (error) {
+    const hint = "Tell the device's owner. No https call works until it is mended.";
+    throw new Failure("TlsFailed", `The setting ${key} cannot be read: ${messageOf(error)}`, hint);
+  }
+}
