@@ -16,10 +16,9 @@ const START = `
   try { createPorts(); trace("started\\n"); } catch (error) { trace(error.message + "\\n"); }`;
 
 /** The files that `make` would give to `tsc`, in a first build. */
-function compiledOneByOne(app) {
+function compiledOneByOne(manifest) {
   const out = scratchFolder();
   const env = { ...process.env, PATH: [sourcePath("node_modules/.bin"), process.env.PATH].join(delimiter) };
-  const manifest = sourcePath(`${app}/manifest.json`);
   execFileSync(join(findSdk().tools, "mcconfig"), ["-d", "-p", "lin", "-t", "build", "-o", out, manifest]);
   const tmp = dirname(fs.readdirSync(out, { recursive: true }).find((name) => name.endsWith("manifest_flat.json")));
   const plan = execFileSync("make", ["--dry-run", "-f", join(out, tmp, "makefile"), "build"], {
@@ -37,8 +36,14 @@ async function start(manifests, stack) {
 }
 
 test("from a checkout, tsc runs for the app's own files and for none of Porthole's", () => {
-  assert.equal(compiledOneByOne("hosts/firmware"), []);
-  assert.equal(compiledOneByOne("examples/agent"), ["agent", "main"]);
+  for (const app of ["hosts/firmware", "examples/agent"]) {
+    assert.equal(compiledOneByOne(sourcePath(`${app}/manifest.json`)), []);
+  }
+  const app = scratchFolder();
+  const manifest = { include: sourcePath("manifest.json"), modules: { "*": "./main" } };
+  fs.writeFileSync(join(app, "manifest.json"), JSON.stringify(manifest));
+  fs.writeFileSync(join(app, "main.ts"), "export {};");
+  assert.equal(compiledOneByOne(join(app, "manifest.json")), ["main"]);
 });
 
 test("createPorts refuses a stack that is too small, and says what to set", async () => {

@@ -6,7 +6,8 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const TYPESCRIPT_RULE = /^\$\(TMP_DIR\)(\/tsc\/\S+\.js) : (\S+\.ts) /gm;
-const FOLDERS = ["../../../modules/", "../../"].map((path) => fileURLToPath(new URL(path, import.meta.url)));
+const ROOT = new URL("../../../", import.meta.url);
+const FOLDERS = ["modules/", "hosts/", "examples/"].map((path) => fileURLToPath(new URL(path, ROOT)));
 
 const [makefile, tsc] = process.argv.slice(2);
 const tsconfig = join(dirname(makefile), "modules/tsconfig-base.json");
