@@ -1,0 +1,82 @@
+// A body passes through a list of stages. None calls the next, so any can stop in the middle, and the stack stays flat.
+
+/** Fuel for one byte. The unit is a byte that is only copied. */
+export const COST = Object.freeze({ copy: 1, scan: 4, read: 32 });
+
+/** The bytes between two stages. They are a view of the giver's memory, valid until its next step. */
+export class Pipe {
+  /** Never empty. A stage gives by setting it, and is stepped only when all that it gave has been taken. */
+  bytes: Uint8Array | undefined = undefined;
+  /** Nothing follows `bytes`. */
+  isEnded = false;
+
+  /** Takes the first `most` bytes, or all if there are fewer. */
+  take(most = Infinity): Uint8Array | undefined {
+    const { bytes } = this;
+    if (!bytes || bytes.length <= most) {
+      this.bytes = undefined;
+      return bytes;
+    }
+    this.bytes = bytes.subarray(most);
+    return bytes.subarray(0, most);
+  }
+}
+
+export interface Fuel {
+  /** The work that is left of this turn: above zero when a step begins. A stage subtracts its own, and may overdraw. */
+  left: number;
+  /** For a stage that said `wait`: steps it again. */
+  wake(): void;
+}
+
+/**
+ * What a stage needs before it can go on, whether or not it gave something.
+ * - `input`: it has taken all of its input. Once that has ended, this means `done`.
+ * - `room`: another step, when what it gave has been taken.
+ * - `fuel`: another step, in a later turn.
+ * - `wait`: something else, after which it calls `wake`. It may be stepped sooner.
+ * - `done`: nothing. What it gave is the end, and the stages before it are not stepped again.
+ */
+export type Need = "input" | "room" | "fuel" | "wait" | "done";
+
+export interface Stage {
+  /** Takes some of `input` and gives some `output`. What it throws ends the stream. */
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need;
+  /** Releases what it holds, however the stream ended. */
+  close?(): void;
+}
+
+/** What consumes bytes and cannot pause, such as a document reader. A `SinkStage` gives it slices. */
+export interface Sink {
+  /** `bytes` are valid during the call only. Returns false when no more are wanted. */
+  write(bytes: Uint8Array): boolean;
+  /** The stream is complete. Not called once `write` has returned false. */
+  end?(): void;
+  close?(): void;
+}
+
+/** A last stage, which gives a sink as many bytes as the fuel pays for. */
+export class SinkStage implements Stage {
+  constructor(
+    /** May be set later, but before the first step. */
+    public sink: Sink | undefined,
+    private readonly cost: number = COST.read,
+  ) {}
+
+  step(input: Pipe, _: Pipe, fuel: Fuel): Need {
+    const bytes = input.take(Math.ceil(fuel.left / this.cost));
+    if (bytes) {
+      fuel.left -= bytes.length * this.cost;
+      if (!(this.sink as Sink).write(bytes)) return "done";
+      if (input.bytes) return "fuel";
+    }
+    if (input.isEnded) this.sink?.end?.();
+    return "input";
+  }
+
+  /** Lets go of the sink too, so that what it holds of the heap is free for the result. */
+  close(): void {
+    this.sink?.close?.();
+    this.sink = undefined;
+  }
+}
