@@ -9,7 +9,7 @@ export interface AgentOptions {
   readonly model: string;
   /** Is given the model's words as they come. Without it, they are gathered in the heap for the result. */
   readonly onText?: (text: string) => unknown;
-  /** For the model's tool calls. */
+  /** For the model's tool calls. Its `signal` stops the agent's own requests too. */
   readonly context?: CallContext;
 }
 
@@ -31,7 +31,7 @@ export async function runAgent(porthole: Porthole, prompt: string, options: Agen
     answer = "";
     const body = history.request({ model, stream: true, messages, tools: openai.tools(porthole), tool_choice });
     return porthole
-      .fetch(endpoint, { ...POST, body })
+      .fetch(endpoint, { ...POST, body, signal: context?.signal })
       .then((response) => openai.read(response, onText))
       .catch(async (error: Failure) => {
         const waitMs = error.retry_after_ms ?? 500 * 2 ** tries;

@@ -1,5 +1,7 @@
 // `npm run agent`: the agent on the simulator's virtual device, whose NVS image holds the lists of hosts and the key.
 import { Command } from "commander";
+import { once } from "node:events";
+import { Interrupt, Interrupted } from "../../cli/interrupt";
 import { printable } from "../../cli/io";
 import { createNodePorts, Porthole, registerHttpRequestGroup, useCredentials } from "../../hosts/node/index";
 import { VirtualDevice } from "../../simulator/device";
@@ -22,13 +24,18 @@ async function main(prompt: string, { endpoint, model, device: folder }: Options
   registerHttpRequestGroup(porthole);
   useCredentials(porthole);
   const onText = (text: string) => process.stdout.write(text.split("\n").map(printable).join("\n"));
-  const context = { onStep: (step: string) => console.error(printable(step)) };
+  const interrupt = new Interrupt(process);
+  const { signal } = interrupt;
+  const interrupted = once(signal, "abort").then(() => signal.throwIfAborted());
+  const context = { signal, onStep: (step: string) => console.error(printable(step)) };
   try {
-    await runAgent(porthole, prompt, { endpoint, model, context, onText });
+    await Promise.race([runAgent(porthole, prompt, { endpoint, model, context, onText }), interrupted]);
     console.log();
   } finally {
+    // A token renewal that has been sent must be stored, because the old refresh token may no longer work.
     await porthole.close();
     device.close();
+    interrupt.close();
   }
 }
 
@@ -40,6 +47,8 @@ new Command("npm run agent --")
   .action(main)
   .parseAsync()
   .catch((error: Error) => {
+    // The agent may be waiting to try again, and its timer would keep the process alive.
+    if (error instanceof Interrupted) process.exit(1);
     console.error(printable(`error: ${error.message}`));
     process.exitCode = 1;
   });

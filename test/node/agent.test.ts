@@ -1,4 +1,6 @@
 // The example agent against a scripted endpoint.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { runAgent } from "../../examples/agent/agent";
@@ -7,19 +9,21 @@ import { VirtualDevice } from "../../simulator/device";
 import { sourcePath } from "../../simulator/engines/sources";
 import { reply } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
-import { scratchFolder } from "../support/loopback";
+import { loopbackServer, scratchFolder } from "../support/loopback";
 import { run } from "../support/package";
 import { assertErrandRan, calling, CREDENTIAL, errand, scriptedLlm } from "../support/scripted-llm";
+import { SECRETS, tokenServer } from "../support/services";
 
 let llm;
 test.before.each(async () => void (llm = await scriptedLlm()));
 test.after.each(() => llm.close());
 
-function device(settings = porthole.memorySettings()) {
+function device(settings = porthole.memorySettings(), ...moreCredentials) {
   const ports = porthole.createNodePorts({ settings, filesRoot: scratchFolder(), limits: { inputBytes: 6144 } });
   const it = new porthole.Porthole({ ports });
   porthole.registerHttpRequestGroup(it);
-  porthole.useCredentials(it).add(CREDENTIAL);
+  const credentials = porthole.useCredentials(it);
+  for (const credential of [CREDENTIAL, ...moreCredentials]) credentials.add(credential);
   it.setAllowlist("127.0.0.1");
   return it;
 }
@@ -77,6 +81,30 @@ test("npm run agent does the same on a virtual device", async () => {
   const output = await run(sourcePath("."), ["npm", "run", "--silent", "agent", "--", "How warm is it?", ...options]);
   assert.is(output, "It is 21 degrees.\n");
   assertErrandRan(llm);
+});
+
+test("Ctrl-C, even twice, ends the example only when a renewal that has been sent is stored", async () => {
+  const tokens = tokenServer({ rotates: true });
+  const server = await loopbackServer((request, socket) => {
+    const answer = tokens.answer(request);
+    child.kill("SIGINT");
+    setTimeout(() => child.kill("SIGINT"), 100);
+    setTimeout(() => socket.write(answer), 300);
+  });
+  const folder = scratchFolder();
+  const virtual = new VirtualDevice(folder);
+  const { CLIENT_ID, CLIENT_SECRET, REFRESH_TOKEN } = SECRETS;
+  const oauth = `oauth=${server.url("/token")} client_id=${CLIENT_ID} refresh_token=${REFRESH_TOKEN}`;
+  device(virtual.settings, `host=127.0.0.1:${server.port} http=yes ${oauth} secret=${CLIENT_SECRET}`);
+  virtual.close();
+  llm.script = () => calling({ url: server.url("/api/") });
+
+  const options = ["--device", folder, "--endpoint", llm.endpoint, "--model", "scripted"];
+  const command = ["-r", "ts-node/register", "examples/agent/node.ts", "How warm is it?", ...options];
+  const child = spawn(process.execPath, command, { cwd: sourcePath("."), stdio: "ignore" });
+  assert.equal(await once(child, "exit").finally(() => server.close()), [1, null]);
+  assert.equal([tokens.issued, server.requests.length, llm.turns.length], [1, 1, 1]);
+  assert.match(virtual.settings.get("app", "http_cred_1"), ` refresh_token=${tokens.refreshToken} `);
 });
 
 test("the steps of a turn are bounded, and the last one asks for an answer", async () => {
