@@ -1,5 +1,5 @@
 // CSV as editors and spreadsheets save it.
-import { CsvError, Info, parse } from "csv-parse/sync";
+import { CsvError, Info, Options, parse } from "csv-parse/sync";
 import { messageOf, quote } from "../modules/base/failure";
 
 export interface Row {
@@ -13,7 +13,9 @@ export interface Table {
   readonly rows: Row[];
 }
 
+/** The right one is the one that gives a header. csv-parse's `delimiter_auto` throws on text that is not ASCII. */
 const DELIMITERS = [",", ";", "\t", "|"];
+const DIALECT: Options = { record_delimiter: ["\r\n", "\n"], relax_quotes: true };
 const MARKDOWN_FENCE = "```";
 const MAX_LISTED_FAULTS = 10;
 
@@ -31,24 +33,23 @@ export function findTable(
   for (const [at, line] of lines.entries()) {
     if (line.startsWith("#") && !hashHeader) continue;
     for (const delimiter of DELIMITERS) {
-      const cells = line.split(delimiter);
-      const columns = cells.map((cell) =>
-        cell
-          .trim()
-          .replace(/^"(.*)"$/, "$1")
-          .trim(),
-      );
+      const columns = parseLine(line, delimiter, true).map((cell) => cell.trim());
       if (!isHeader(columns)) continue;
       checkTitles(lines.slice(0, at), delimiter, columns.filter(Boolean).length);
       if (line.startsWith("#")) checkComments(lines, at, delimiter);
       // Spaces belong to a value, unless the header shows that the columns were lined up with them.
-      const trim = cells.some((cell) => cell !== cell.trim());
+      const trim = parseLine(line, delimiter, false).join() !== parseLine(line, delimiter, true).join();
       const rows = parseRows("\n".repeat(at + 1) + lines.slice(at + 1).join("\n"), delimiter, trim);
       const repeatsHeader = (row: Row): boolean => columns.every((name, index) => row.cells[index]?.trim() === name);
       return { columns, rows: rows.filter((row) => !repeatsHeader(row) && row.cells.join() !== MARKDOWN_FENCE) };
     }
   }
   return undefined;
+}
+
+/** The cells of one line; none if it is not CSV, as a title need not be. */
+function parseLine(line: string, delimiter: string, trim: boolean): string[] {
+  return parse(`${line}\n`, { ...DIALECT, delimiter, trim, skip_records_with_error: true })[0] ?? [];
 }
 
 /** A sorted sheet has rows above its header, and they must not go missing. */
@@ -70,13 +71,12 @@ function checkComments(lines: string[], headerAt: number, delimiter: string): vo
 function parseRows(text: string, delimiter: string, trim: boolean): Row[] {
   try {
     const records = parse(text, {
+      ...DIALECT,
       delimiter,
       trim,
-      record_delimiter: ["\r\n", "\n"],
       comment: "#",
       comment_no_infix: true,
       relax_column_count: true,
-      relax_quotes: true,
       skip_records_with_empty_values: true,
       info: true,
     }) as unknown as { record: string[]; info: Info }[];

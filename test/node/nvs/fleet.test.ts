@@ -61,6 +61,11 @@ test("the notes may be the first column, under a comment or not", async () => {
   }
 });
 
+test("a quoted title may hold the delimiter, and does not make the columns count as lined up", async () => {
+  const { folder } = assertOk(await build('device,"# room, floor",wifi_ssid\na,"hall, 2", Home'));
+  assert.equal(keysOf(join(folder, "a.bin")), { "app/wifi_ssid": " Home" });
+});
+
 test("a space that is easy to miss is kept, with a warning", async () => {
   const { folder, stderr } = assertOk(await build("device,wifi_ssid\na,Home \nb,My\u00a0Home\n"));
   assert.match(stderr, /Line 2: .*ends with a space.*\n.*Line 3: .*no-break space/);
