@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { decodeImage } from "./decode";
 import { MAX_IMAGE_BYTES } from "./format";
-import { isStale, withLock } from "./lock";
+import { isStale, withLockSync } from "./lock";
 
 /** Images hold passwords. */
 const PRIVATE_FILE = 0o600;
@@ -34,10 +34,13 @@ export function updateFile(path: string, change: (old?: Buffer) => Buffer | unde
   });
 }
 
-/** Writes every file aside before it replaces the first, so a full disk changes none. Links are not followed. */
+/**
+ * Writes every file aside before it replaces the first, so a full disk changes none. Links are not followed.
+ * write-file-atomic does neither, and puts a file in place even if the disk took only part of it.
+ */
 export function replaceInFolder(folder: string, makeFiles: () => Map<string, Buffer>): void {
   fs.mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  withLock(folder, (staging) => {
+  withLockSync(folder, (staging) => {
     removeOldCopies(folder);
     const files = makeFiles();
     for (const [name, bytes] of files) writeNewFile(join(staging, name), bytes);

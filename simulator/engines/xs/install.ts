@@ -3,7 +3,8 @@ import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSy
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { cacheFolder, digest, withLock } from "../cache";
+import { withLock } from "../../../nvs/lock";
+import { cacheFolder, digest } from "../cache";
 import { sourcePath } from "../sources";
 
 const RECIPE = sourcePath("simulator/engines/xs/xsnap");

@@ -3,7 +3,8 @@ import { execFile, execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { cacheFolder, digest, withLock } from "../../../simulator/engines/cache";
+import { withLock } from "../../../nvs/lock";
+import { cacheFolder, digest } from "../../../simulator/engines/cache";
 
 export interface Firmware {
   readonly elf: string;

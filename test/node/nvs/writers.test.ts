@@ -1,11 +1,13 @@
-import { fork } from "node:child_process";
+import { fork, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { updateFile } from "../../../nvs/file";
+import { withLock } from "../../../nvs/lock";
 import { NvsFileSettings } from "../../../nvs/settings";
 import { runCli } from "../../support/cli";
 import { assertOk, imageOf, keysOf, scratch } from "./support";
@@ -63,6 +65,21 @@ test("a writer that stalls until another takes over fails, and undoes nothing", 
   }
   assert.throws(() => updateFile(path, stall), /took over/);
   assert.equal(keysOf(path), { "app/k": "second" });
+});
+
+test("a build does not wait for one that was killed, and waits for a live one however old its claim is", async () => {
+  const folder = dirname(scratch("unused"));
+  mkdirSync(join(folder, `.porthole-nvs-${spawnSync(process.execPath, ["--version"]).pid}-abcdef`));
+  const order = [];
+  let second;
+  await withLock(folder, async () => {
+    for (const claim of readdirSync(folder)) utimesSync(join(folder, claim), 1, 1);
+    second = withLock(folder, async () => order.push("second"));
+    await sleep(300);
+    order.push("first");
+  });
+  await second;
+  assert.equal([order, readdirSync(folder)], [["first", "second"], []]);
 });
 
 test.run();
