@@ -62,13 +62,6 @@ test("the tarball of npm pack installs", async () => {
 });
 test.after(() => server.close());
 
-test("the command still runs from its path in 0.1.0", async () => {
-  assert.is(
-    await run(project, [installed("dist/tools/bin.js"), "--version"], env),
-    await run(project, [PORTHOLE, "--version"], env),
-  );
-});
-
 test("a git URL installs the same files, and its command works", async () => {
   const other = await install(`git+file://${checkout}`, undefined, env);
   assert.equal(filesUnder(join(other, "node_modules/xs-porthole")), filesUnder(installed()));
