@@ -1,4 +1,6 @@
 // The desktop's side of a console line. `JSON.parse` rounds long numbers, so what is passed on is the text itself.
+// lossless-json keeps the digits too, but its objects put names such as "1" first, so it serves only where one is wanted.
+import { parse } from "lossless-json";
 import { JsonReader } from "../modules/base/json/reader";
 import { JsonBytes } from "../modules/base/json/values";
 import { JsonWriter } from "../modules/base/json/writer";
@@ -73,15 +75,7 @@ export function stringify(value: unknown, indent = 0): string {
 
 /** As `JSON.parse`, but an integer that a double cannot hold is a string of its digits, as from `registry.call`. */
 export function parseExactly(json: string): unknown {
-  let text = "";
-  const reader = readerOf(Buffer.from(json));
-  const writer = new JsonWriter({ writeText: (piece) => !!(text += piece) });
-  for (let token; (token = reader.next()) !== "done";) {
-    if (token === "number") writer.scalar(toNumber(reader.wholeText()));
-    else writer.copy(reader, token);
-  }
-  writer.flush();
-  return JSON.parse(text);
+  return parse(json, undefined, { parseNumber: toNumber, onDuplicateKey: ({ newValue }) => newValue });
 }
 
 /** Well-formed JSON as a value that `Session.request` sends with its digits as they are. */

@@ -1,4 +1,4 @@
-// `npm run api` writes test/api/report.md, which is all that a release promises to keep, and the API reference.
+// `npm run api` writes the API reference, and test/api/report.md, which has the rest of what a release promises to keep.
 import { readFileSync, writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
 import { createProgram } from "../../cli/cli";
@@ -9,7 +9,6 @@ import { sourcePath } from "../../simulator/engines/sources";
 import { runCli } from "../support/cli";
 import { scratchFolder } from "../support/loopback";
 import { resolveManifest } from "../support/manifests";
-import { describeModules } from "./declarations";
 import { REFERENCE_PATH, referencePage } from "./reference";
 
 const REPORT_PATH = sourcePath("test/api/report.md");
@@ -41,11 +40,11 @@ function publicModules() {
     const { modules } = resolveManifest(sourcePath(manifest), "esp32");
     return specifiers.map((specifier) => {
       if (!modules.has(specifier)) throw new Error(`${manifest} no longer gives ${specifier}.`);
-      return { title: `${specifier} (${manifest})`, specifier, manifest, file: modules.get(specifier) };
+      return { specifier, manifest, file: modules.get(specifier) };
     });
   });
   const entry = PACKAGE.exports["."].default.replace(/^\.\/dist\/(.*)\.js$/, "$1.ts");
-  return [{ title: `${PACKAGE.name} (Node)`, specifier: PACKAGE.name, file: sourcePath(entry) }, ...onChip];
+  return [...onChip, { specifier: PACKAGE.name, file: sourcePath(entry) }];
 }
 
 function fieldLines({ properties = {}, required = [] }) {
@@ -78,17 +77,13 @@ async function askConsole(command) {
 
 /** The text of each page, by its path. */
 export async function apiPages() {
-  const modules = publicModules();
-  const { exports, declarations, documented } = describeModules(modules.map(({ file }) => file));
   const [{ tools }, { commands }] = [await askConsole("tools"), await askConsole("help")];
   const page = [
     "# API report",
-    "What [every release keeps](../../docs/contributing.md#what-has-to-keep-working). `npm run api` makes this page from the code,\n" +
-      "and `npm test` fails when the two differ.",
+    "What [every release keeps](../../docs/contributing.md#what-has-to-keep-working), besides [the exports](../../docs/api.md).\n" +
+      "`npm run api` makes this page from the code, and `npm test` fails when the two differ.",
     "## Package and manifests",
     block([...Object.keys(PACKAGE.exports).map((path) => PACKAGE.name + path.slice(1)), "", ...Object.keys(MANIFESTS)]),
-    "## Exports",
-    block(modules.flatMap(({ title }, at) => [title, ...indented(exports[at])])),
     "## Tools' inputs",
     block(tools.flatMap(({ name, inputSchema }) => [name, ...indented(fieldLines(inputSchema))])),
     "## The command",
@@ -97,17 +92,12 @@ export async function apiPages() {
     block(commands.sort()),
     "## NVS keys",
     block([...Object.values(KEY), ...CREDENTIAL_KEYS].sort().map((key) => `${DEFAULT_NAMESPACE}/${key}`)),
-    "## Declarations",
-    "The exports, and every type that can be reached from them; of the latter, what the docs describe is promised.\n" +
-      "`FailureCode` has the failure codes.",
-    block([declarations.join("\n\n")], "ts"),
   ];
   const style = { ...(await resolveConfig(REPORT_PATH)), parser: "markdown" };
-  const reference = referencePage(
-    modules.map((module, at) => ({ ...module, names: exports[at] })),
-    documented,
-  );
-  return { [REPORT_PATH]: await format(page.join("\n\n"), style), [REFERENCE_PATH]: await format(reference, style) };
+  return {
+    [REPORT_PATH]: await format(page.join("\n\n"), style),
+    [REFERENCE_PATH]: await referencePage(publicModules()),
+  };
 }
 
 if (require.main === module) {

@@ -13,9 +13,11 @@ const prose = (page) => read(page).replace(/^ *```.*?^ *```$/gms, "");
 const captures = (text, pattern) => [...text.matchAll(pattern)].map(([, capture]) => capture);
 const linksIn = (page) => captures(prose(page).replace(/`[^`\n]*`/g, ""), /\]\((?!https?:)([^)]+)\)/g);
 
-/** As GitHub makes them from the headings. */
+/** As GitHub makes them from the headings, and as TypeDoc writes them out. */
 function anchorsIn(page) {
-  return captures(prose(page).toLowerCase(), /^#+ (.*)$/gm).map((it) => it.replace(/[^\w -]/g, "").replace(/ /g, "-"));
+  const headings = captures(prose(page).toLowerCase(), /^#+ (.*)$/gm);
+  const written = captures(prose(page), /<a id="([^"]+)">/g);
+  return [...headings.map((it) => it.replace(/[^\w -]/g, "").replace(/ /g, "-")), ...written];
 }
 
 function leadsSomewhere(page, link) {

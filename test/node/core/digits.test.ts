@@ -2,7 +2,7 @@
 import { PassThrough } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { memberText, parseLine, stringify } from "../../../simulator/json-text";
+import { memberText, parseExactly, parseLine, stringify } from "../../../simulator/json-text";
 import { reply, textOf } from "../../support/bytes";
 import { runCli } from "../../support/cli";
 import { loopbackServer, scratchFolder } from "../../support/loopback";
@@ -45,6 +45,12 @@ test("a device's result is printed with its digits and its order, and otherwise 
   const plain = { a: [], b: {}, c: [1, [true, null], { d: 'é"\n'.repeat(900) }] };
   assert.is(stringify(parseLine(JSON.stringify(plain)), 2), JSON.stringify(plain, null, 2));
   assert.equal([memberText('{"a":[1],"b":{"c": 2}}', "b", "c"), memberText('{"a":1}', "a", "b")], ["2", undefined]);
+});
+
+test("a result as an object has long integers as strings, and is otherwise what JSON.parse gives", () => {
+  assert.equal(parseExactly(BODY), { chat_id: "1873456789012345671" });
+  const odd = '{"a":1,"a":null,"__proto__":{"b":[1.50,-2e3,"\\ud83c\\udf0d"]}}';
+  assert.is(JSON.stringify(parseExactly(odd)), JSON.stringify(JSON.parse(odd)));
 });
 
 test.run();
