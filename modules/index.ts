@@ -5,26 +5,17 @@ export type { FetchInit } from "./net/fetch/fetch";
 export type { InputOf } from "./call/input-schema";
 export type { FetchResponse, ResponseHeaders } from "./net/fetch/response";
 export type { CallSignal } from "./call/signal";
-export { defineTool, type ToolContext, type ToolDefinition } from "./call/tool";
-export type { ToolFiles } from "./files/tool-files";
+export { defineTool, type ToolContext, type ToolDefinition } from "./groups/define-tool";
+export type { ToolFiles } from "./groups/tool-files";
 export type { Audit, AuditEntry } from "./call/audit";
 export type { CallContext } from "./call/call";
 export { Failure, type FailureCode, type FailureResult } from "./base/failure";
-export type {
-  EventListener,
-  GroupState,
-  Permission,
-  PortholeEvent,
-  Registry,
-  Tool,
-  ToolAnnotations,
-  ToolDescription,
-  ToolResult,
-} from "./call/registry";
+export type { GroupState, Registry, ToolDescription, ToolResult } from "./call/registry";
+export type { Permission, Tool, ToolAnnotations } from "./call/tool";
 export type { JsonResult } from "./call/result";
 export type { JsonSchema } from "./call/schema";
 export { registerHttpRequestGroup } from "./groups/cap_http_request";
-export type { ApprovalRequest, Approver } from "./net/http/client";
+export type { ApprovalRequest, Approver, EventListener, PortholeEvent } from "./call/oversight";
 export type { Layer, LayerSpec } from "./policy/layer";
 export type { LimitsSpec, Usage } from "./policy/limits";
 export type { Phase, PhaseSpec } from "./policy/phases";

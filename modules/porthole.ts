@@ -1,15 +1,14 @@
-import { type FailureCode, invalidInput } from "./base/failure";
 import { Budget } from "./base/memory/budget";
 import type { Closable, Ports } from "./base/ports";
 import { Audit } from "./call/audit";
-import type { Call } from "./call/call";
-import { type EventListener, Registry, type Tool } from "./call/registry";
-import { StepwiseGate } from "./deprecated";
+import { type Approver, type EventListener, Oversight } from "./call/oversight";
+import { Registry } from "./call/registry";
+import type { Tool } from "./call/tool";
 import { Wear } from "./files/wear";
 import { fetchForApp, type FetchInit } from "./net/fetch/fetch";
 import type { FetchResponse } from "./net/fetch/response";
 import { Gate } from "./net/gate";
-import { type Approver, Client } from "./net/http/client";
+import { Client } from "./net/http/client";
 import { Policy } from "./policy/policy";
 import { DEFAULT_NAMESPACE } from "./policy/stored";
 
@@ -29,10 +28,12 @@ export class Porthole {
   readonly namespace: string;
   readonly registry: Registry;
   readonly policy: Policy;
-  readonly audit = new Audit();
+  readonly audit: Audit;
   /** The memory for inputs, bodies, results and connections. */
   readonly budget: Budget;
-  /** For tool groups. */
+  /** @internal */
+  readonly oversight: Oversight;
+  /** @internal */
   readonly client: Client;
   /** @internal */
   readonly wear: Wear;
@@ -46,30 +47,24 @@ export class Porthole {
     this.namespace = namespace;
     this.budget = new Budget(ports.memory);
     this.wear = new Wear(ports, namespace);
-    this.registry = new Registry(
-      ports,
-      this.budget,
-      onEvent,
-      (call, code) => this.record(call, code),
-      (call, url) => this.client.signer?.screen?.(call, url),
-    );
     this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());
-    this.client = new Client(ports, new Gate(ports, this.policy, this.budget, this.audit, onEvent), approve);
-  }
-
-  /** @deprecated Use `client.gate`, whose `admit` gives what the next step needs. */
-  get gate(): StepwiseGate {
-    return new StepwiseGate(this.client.gate);
+    this.audit = new Audit(ports);
+    const oversight = (this.oversight = new Oversight(this.policy, this.audit, onEvent, approve));
+    this.client = new Client(ports, new Gate(ports, this.policy, this.budget, oversight), oversight);
+    this.registry = new Registry({
+      ports,
+      budget: this.budget,
+      oversight,
+      host: this,
+      onUrl: (call, url) => this.client.signer?.screen?.(call, url),
+      onIdle: () => this.closing && void this.close(),
+    });
   }
 
   /** Adds a tool from `defineTool`, as a group of the tool's name. Throws if that name is taken. */
-  addTool(tool: Tool<Porthole>): void {
-    const { name } = tool;
-    if (typeof tool.timeoutMs !== "function") throw invalidInput("addTool takes what defineTool gives.", "Use that.");
-    if (this.registry.groups().some((group) => group.name === name || group.tools.includes(name))) {
-      throw invalidInput(`There is a tool or group "${name}" already.`, "Choose another name.");
-    }
-    this.registry.register({ name, tools: [tool] }, this);
+  addTool(tool: Tool): void {
+    this.registry.requireFree(tool.name);
+    this.registry.register(tool.name, [tool]);
   }
 
   /**
@@ -106,15 +101,9 @@ export class Porthole {
     return part;
   }
 
-  private record(call: Call, code?: FailureCode): void {
-    const { audit } = this;
-    const decision = code ? "refused" : "allowed";
-    audit.complete(call, call.audit ?? { time: this.ports.now(), tool: call.tool, host: "", decision, bytes: 0, code });
-    if (this.closing && !this.registry.calls.length) void this.close();
-  }
-
   private reviewCalls(): void {
-    this.client.gate.pool.close();
-    for (const call of this.registry.calls) call.admission?.review();
+    const { pool, admissions } = this.client.gate;
+    pool.close();
+    for (const call of this.registry.calls) admissions.get(call)?.review();
   }
 }

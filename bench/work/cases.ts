@@ -60,7 +60,6 @@ function portsServing(reply: Reply): Ports {
     startTimer: () => writer,
     ticks: () => 0,
     now: () => 0,
-    allocate: (bytes) => new Uint8Array(bytes),
     bodyCeiling: () => Infinity,
     limits: LIMITS,
   };

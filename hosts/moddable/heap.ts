@@ -11,8 +11,6 @@ const FURTHER_CALL_SLOTS = 850;
 const MOST_CALLS = 4;
 /** A crowded heap still gives a page of up to this much, so that `next_offset` moves on. */
 const SHORT_PAGE_BYTES = 512;
-/** As much scratch as may lie about unused. Only a collection frees it, and scratch does not bring one about. */
-const MAX_UNSWEPT_BYTES = 8192;
 
 /** Heap figures from portholeHeap.c. The SDK's instrumentation has none in a release build. */
 export class Heap {
@@ -40,11 +38,10 @@ export function callsThatFit(): Pick<HostLimits, "activeCalls" | "documentCalls"
   return { activeCalls: Math.min(Math.max(least, 1 + further), MOST_CALLS), documentCalls: 1 };
 }
 
-type HeapPorts = Pick<Ports, "bodyCeiling" | "heapRoom" | "heap" | "allocate">;
+type HeapPorts = Pick<Ports, "bodyCeiling" | "heapRoom" | "heap">;
 
 /** The ports that tell of the XS heap. Running out of it aborts the machine, so `registry.call` asks first. */
 export function createHeapPorts(maxBodyBytes = Infinity): HeapPorts {
-  let unsweptBytes = 0;
   return {
     bodyCeiling(enough = Infinity) {
       const free = Heap.freeBytes(enough + WORKING_BYTES);
@@ -55,14 +52,6 @@ export function createHeapPorts(maxBodyBytes = Infinity): HeapPorts {
       spareSlots: () => Heap.freeSlots() - WORKING_SLOTS,
       affordsName,
       join: (pieces) => native("xs_porthole_join").call(undefined, pieces, pieces.length),
-    },
-    allocate(bytes) {
-      unsweptBytes += bytes;
-      if (unsweptBytes > MAX_UNSWEPT_BYTES) {
-        Heap.freeBytes();
-        unsweptBytes = bytes;
-      }
-      return new Uint8Array(new SharedArrayBuffer(Math.min(bytes, (Heap.freeSystemBytes() ?? Infinity) / 2) | 0));
     },
   };
 }

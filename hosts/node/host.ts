@@ -68,7 +68,6 @@ export function createNodePorts(options: NodeHostOptions): Ports {
     ticks: () => performance.now(),
     now: Date.now,
     memory: { ...PLAIN_MEMORY, bytes: options.memoryBytes ?? PLAIN_MEMORY.bytes },
-    allocate: (bytes) => new Uint8Array(bytes),
     bodyCeiling: () => Infinity,
     limits: { ...LIMITS, ...options.limits },
     sha256,

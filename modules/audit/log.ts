@@ -1,7 +1,7 @@
 import { Failure, invalidInput, messageOf } from "../base/failure";
 import type { Closable, Files, Ports } from "../base/ports";
 import { encodeUtf8 } from "../base/text/utf8";
-import type { AuditEntry, AuditSink } from "../call/audit";
+import type { AuditEntry, AuditStore } from "../call/audit";
 import { keepSpare, releaseSpare } from "../files/spare";
 import { OWN_FOLDER } from "../files/temporary";
 import type { Porthole } from "../porthole";
@@ -38,7 +38,7 @@ const PAGE_ENTRIES = 12;
 const REPEAT_DELAY_MS = 6 * 3_600_000;
 
 /** The audit in flash. Entries wait in a batch, because each write costs an erase. */
-export class AuditLog implements AuditSink {
+export class AuditLog implements AuditStore {
   private readonly segments: Segments;
   private readonly batch = new Uint8Array(BATCH_BYTES);
   private size = 0;
@@ -117,7 +117,7 @@ export class AuditLog implements AuditSink {
 
 /** From now on, the audit is kept in flash as well. Calling it again gives the same log. */
 export function useAuditLog(porthole: Porthole, options: AuditLogOptions = {}): AuditLog {
-  return (porthole.audit.sink ??= porthole.closeWith(new AuditLog(porthole.ports, options))) as AuditLog;
+  return (porthole.audit.store ??= porthole.closeWith(new AuditLog(porthole.ports, options))) as AuditLog;
 }
 
 /** The owner's console command: with `from`, a page of the log, and without it the latest entries in RAM. */

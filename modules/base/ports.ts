@@ -26,8 +26,6 @@ export interface Ports {
   bodyCeiling(enough?: number): number;
   /** On a host whose script heap can run out. */
   readonly heap?: ScriptHeap;
-  /** @deprecated For an app's own scratch space, which may be shorter than asked. Porthole uses `memory`. */
-  allocate(bytes: number): Uint8Array;
   /** How many of `wanted` bytes the script heap has free, on a host where it can run out. */
   heapRoom?(wanted: number): number;
   readonly limits: HostLimits;

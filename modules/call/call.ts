@@ -1,13 +1,8 @@
-import { cancelled, Failure } from "../base/failure";
+import { asFailure, cancelled, Failure, type FailureResult, toResult } from "../base/failure";
 import type { Lease } from "../base/memory/budget";
 import type { Closable, Ports } from "../base/ports";
-import type { Address } from "../base/url/address";
-import type { Admission } from "../net/gate";
-import type { CookieJar } from "../net/http/cookies";
 import type { Layer } from "../policy/layer";
-import type { Meter } from "../policy/limits";
-import type { Target } from "../policy/match";
-import type { AuditEntry } from "./audit";
+import { retryAfterMs } from "./retry-after";
 
 /** What the app says about a call. Nothing in a tool's input can reach it. */
 export interface CallContext {
@@ -41,47 +36,38 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
   }
 }
 
-const PATIENCE_MS = 2000;
+export const MAY_HAVE_WRITTEN = "The server may have acted on the request. Check before you send it again.";
+/** How long a call waits for all the memory that it wants, before it makes do with less. */
+const FULL_MEMORY_WAIT_MS = 2000;
 /** Half of what the firmware's watchdog allows a turn. */
 const MAX_UNBROKEN_WORK_MS = 15_000;
 
-/** One running tool call. Whatever it waits for, `abort` ends the wait at once. */
-export class Call {
-  /** What the gate last let it reach for. */
-  admission?: Admission;
-  audit?: AuditEntry;
-  /** @internal What its redirects have set. */
-  cookies?: CookieJar;
-  /** @internal Set by the gate where limits hold. */
-  declare meter?: Meter;
-  /** @internal The signer's, on this call's lease. */
-  declare mask?: object;
-  /** @internal Set if its URL holds a stored secret. All that is said about the call goes through it. */
-  declare redact?: (text: string) => string;
-  /** @internal Set by `commit`. */
-  declare commitment?: { isCancelled: boolean };
-  /** The last status received. */
-  status?: number;
-  /** The `Retry-After` that came with it. */
-  retryAfter?: string;
-  /** Set once a request that is not safe to repeat may have reached a server. */
-  mayHaveWritten = false;
-  /** What the call is waiting for, to name in a timeout. */
-  stage = "the tool";
-  /** Gives a timeout's hint, if it knows a better one than the usual. */
-  timeoutHint?: () => string | undefined;
-  /** Bytes of the body that earlier exchanges brought. Progress counts on from them. */
-  resumedAt = 0;
-  /** How many of `wanted` bytes of text it may hold now. It is less only where the script heap is crowded. */
-  workableBytes?: (wanted: number) => number;
-  aborted?: Failure;
+/** What a call needs of the run that it belongs to. */
+export interface CallOwner {
+  onAbort(): void;
+  workableBytes(wanted: number): number;
+}
 
+/**
+ * One running tool call or request: its deadline, lease and cancellation. Whatever it waits for, `abort` ends the wait at
+ * once. A part that has state for a call keeps that itself, in a `WeakMap`.
+ */
+export class Call {
+  private failure?: Failure;
+  /** What the call is waiting for, to name in a timeout. */
+  private awaited = "the tool";
   private readonly startedAt: number;
   private deadline?: { readonly at: number; readonly timer: Closable; expire(): void };
   /** Set by the first `checkWork` of a turn, until the next turn. */
   private work?: { readonly since: number; readonly timer: Closable };
   private readonly waits: ((failure: Failure) => void)[] = [];
   private held?: Closable[] = [];
+  // Most calls never set these, and a field that is only declared takes no slot.
+  declare private commitment?: { isCancelled: boolean };
+  declare private response?: { readonly status: number; readonly retryAfter?: string };
+  declare private hasWritten?: boolean;
+  declare private timeoutHint?: () => string | undefined;
+  declare private redact?: (text: string) => string;
 
   /** `lease` is for all whose size the outside chooses. It outlasts the call, until the result has been written out. */
   constructor(
@@ -89,19 +75,23 @@ export class Call {
     readonly tool: string,
     readonly context: CallContext,
     readonly lease: Lease,
-    private readonly onAbort: () => void,
+    private readonly owner: CallOwner,
   ) {
     this.startedAt = ports.ticks();
   }
 
-  /** @deprecated It is the admission's. */
-  get target(): Target | undefined {
-    return this.admission?.target;
+  /** Why the call has to stop, once it has to. */
+  get aborted(): Failure | undefined {
+    return this.failure;
   }
 
-  /** @deprecated It is the route's. */
-  get address(): Address | undefined {
-    return this.admission?.route?.address;
+  get isCommitted(): boolean {
+    return !!this.commitment;
+  }
+
+  /** A request that is not safe to repeat may have reached a server. */
+  get mayHaveWritten(): boolean {
+    return !!this.hasWritten;
   }
 
   get elapsedMs(): number {
@@ -110,10 +100,7 @@ export class Call {
 
   /** Replaces the deadline. `timeoutMs` counts from now, less what has been spent of it. */
   setDeadline(timeoutMs: number, spentMs = 0): Closable {
-    const expire = (): void => {
-      const message = `Timed out after ${timeoutMs} ms, waiting for ${this.stage}.`;
-      this.abort(new Failure("Timeout", message, this.timeoutHint?.() ?? "Allow more time, or try later.", true));
-    };
+    const expire = (): void => this.timeOut(`Timed out after ${timeoutMs} ms`);
     const leftMs = Math.max(0, timeoutMs - spentMs);
     this.deadline?.timer.close();
     const deadline = { at: this.ports.ticks() + leftMs, timer: this.ports.startTimer(leftMs, expire), expire };
@@ -126,7 +113,51 @@ export class Call {
     });
   }
 
-  /** @internal Calls back in a later turn, after the timers and sockets that are due. */
+  /** Aborts the call with a `Timeout` that names what it was waiting for. */
+  timeOut(cause: string): void {
+    const hint = this.timeoutHint?.() ?? "Allow more time, or try later.";
+    this.abort(new Failure("Timeout", `${cause}, waiting for ${this.awaited}.`, hint, true));
+  }
+
+  /** Names what the call is waiting for from now on. */
+  waitsFor(what: string): void {
+    this.awaited = what;
+  }
+
+  /** `hint` is asked at a timeout, and may know a better hint than the usual one. */
+  hintAtTimeout(hint: () => string | undefined): void {
+    this.timeoutHint = hint;
+  }
+
+  /** A failure from now on names this response's status and wait. Without a status, it names none. */
+  noteResponse(status?: number, retryAfter?: string): void {
+    this.response = status ? { status, retryAfter } : undefined;
+  }
+
+  /** While a write may have happened, no failure is retryable. */
+  noteWrite(mayHaveWritten = true): void {
+    this.hasWritten = mayHaveWritten;
+  }
+
+  /** The result of this call if it fails with `error`. */
+  resultOf(error: unknown): FailureResult {
+    const { status, retryAfter } = this.response ?? {};
+    const retry_after_ms = retryAfterMs(retryAfter, this.ports.now());
+    const result = {
+      ...toResult(error),
+      ...(status && { status }),
+      ...(retry_after_ms !== undefined && { retry_after_ms }),
+      ...asFailure(error).details,
+    };
+    return this.hasWritten && result.retryable ? { ...result, retryable: false, hint: MAY_HAVE_WRITTEN } : result;
+  }
+
+  /** How many of `wanted` bytes of text it may hold now. It is less only where the script heap is crowded. */
+  workableBytes(wanted: number): number {
+    return this.owner.workableBytes(wanted);
+  }
+
+  /** Calls back in a later turn, after the timers and sockets that are due. */
   afterTurn(callback: () => void): Closable {
     return this.ports.startTimer(0, callback);
   }
@@ -134,10 +165,10 @@ export class Call {
   /** Throws if the call has to stop. For long work, during which no timer can run. */
   check(): void {
     if (this.deadline && this.ports.ticks() >= this.deadline.at) this.deadline.expire();
-    if (this.aborted) throw this.aborted;
+    if (this.failure) throw this.failure;
   }
 
-  /** @internal The same, for work that few bytes can make endless. A long deadline alone would let it restart a chip. */
+  /** The same, for work that few bytes can make endless. A long deadline alone would let it restart a chip. */
   checkWork(): void {
     this.check();
     const now = this.ports.ticks();
@@ -145,28 +176,28 @@ export class Call {
     if (now - this.work.since < MAX_UNBROKEN_WORK_MS) return;
     const message = `The work held the device for ${MAX_UNBROKEN_WORK_MS} ms without a break.`;
     this.abort(new Failure("Timeout", message, "Use a simpler filter or mode. More time will not help."));
-    throw this.aborted;
+    throw this.failure;
   }
 
   abort(failure: Failure): void {
-    if (this.aborted) return;
-    this.interrupt((this.aborted = failure));
-    this.onAbort();
+    if (this.failure) return;
+    this.interrupt((this.failure = failure));
+    this.owner.onAbort();
   }
 
-  /** @internal Aborts the call. One that is committed to a request gets its reply first, and sends no other. */
+  /** Aborts the call. One that is committed to a request gets its reply first, and sends no other. */
   cancel(): void {
     if (this.commitment) this.commitment.isCancelled = true;
     else this.abort(cancelled());
   }
 
-  /** @internal The reply to the request that is being sent must not be lost, so nothing but `timeoutMs` ends the wait. */
+  /** The reply to the request that is being sent must not be lost, so nothing but `timeoutMs` ends the wait. */
   commit(timeoutMs: number): void {
     this.commitment ??= { isCancelled: false };
     this.setDeadline(timeoutMs);
   }
 
-  /** @internal Before another request. A cancellation that had to wait takes effect. */
+  /** Before another request. A cancellation that had to wait takes effect. */
   endCommitment(): void {
     if (this.commitment?.isCancelled) this.abort(cancelled());
     this.commitment = undefined;
@@ -178,10 +209,10 @@ export class Call {
   }
 
   /** Waits for `start` to settle, or for an abort. */
-  wait<T>(stage: string, start: (resolve: (value: T) => void, reject: (error: unknown) => void) => void): Promise<T> {
-    this.stage = stage;
+  wait<T>(what: string, start: (resolve: (value: T) => void, reject: (error: unknown) => void) => void): Promise<T> {
+    this.awaited = what;
     return new Promise((resolve, reject) => {
-      if (this.aborted) throw this.aborted;
+      if (this.failure) throw this.failure;
       const { waits } = this;
       const forget = (): void => void (waits.includes(reject) && waits.splice(waits.indexOf(reject), 1));
       waits.push(reject);
@@ -197,11 +228,11 @@ export class Call {
    * After a while `leastBytes` will do, since what has the memory may be a long poll.
    */
   reserve(bytes: number, leastBytes = bytes): Promise<void> | undefined {
-    if (this.aborted) throw this.aborted;
+    if (this.failure) throw this.failure;
     let onGranted: (() => void) | undefined;
     this.lease.reserve(bytes, () => onGranted?.());
     if (this.lease.isAtWork) return undefined;
-    const patience = this.ports.startTimer(PATIENCE_MS, () => this.lease.settleFor(leastBytes));
+    const patience = this.ports.startTimer(FULL_MEMORY_WAIT_MS, () => this.lease.settleFor(leastBytes));
     return this.wait<void>("free memory", (resolve) => (onGranted = resolve)).finally(() => patience.close());
   }
 
@@ -212,13 +243,17 @@ export class Call {
     return resource;
   }
 
-  /** The same, and forgets it when `promise` resolves, so that a tool can make any number of requests. */
-  holdWhile(resource: Closable, promise: Promise<unknown>): void {
-    this.hold(resource);
-    void promise.then(() => (this.held &&= this.held.filter((it) => it !== resource)));
+  /** Forgets a resource that has been closed, so that a tool can make any number of requests. */
+  release(resource: Closable): void {
+    this.held &&= this.held.filter((it) => it !== resource);
   }
 
-  /** @internal */
+  /** From now on, all that is said about the call goes through `redact`. */
+  redactWith(redact: (text: string) => string): void {
+    this.redact = redact;
+  }
+
+  /** `text` without the stored secrets that the call's URL holds. */
   shown(text: string): string {
     return this.redact ? this.redact(text) : text;
   }
@@ -231,8 +266,8 @@ export class Call {
   close(): void {
     const { held = [] } = this;
     this.work?.timer.close();
-    this.held = this.admission = this.timeoutHint = undefined;
-    this.interrupt((this.aborted ??= cancelled()));
+    this.held = this.timeoutHint = undefined;
+    this.interrupt((this.failure ??= cancelled()));
     while (held.length) notify(() => held.pop()?.close());
   }
 }

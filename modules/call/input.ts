@@ -14,7 +14,6 @@ type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
 const MAX_DEPTH = 16;
 /** For a list or object that a model wrapped in a string. */
 const NESTED: Limits = Object.freeze({ inputBytes: 4096, inputValues: 64 });
-const ANY_VALUE: Schema = Object.freeze({ type: "string", read: (value: unknown) => value });
 const OPENING_BRACE = 0x7b;
 const NUMBER = /^-?\d+?(\.\d+?)?$/;
 
@@ -177,7 +176,7 @@ class InputReader {
     const items: unknown[] = [];
     for (let token; (token = this.json.next()) !== "end";) {
       if (items.length === schema.maxItems) throw mismatch(schema, name);
-      items.push(this.read(schema.items ?? ANY_VALUE, `${name}[${items.length}]`, token));
+      items.push(this.read(schema.items as Schema, `${name}[${items.length}]`, token));
     }
     if (items.length < (schema.minItems ?? 0)) throw mismatch(schema, name);
     return items;

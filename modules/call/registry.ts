@@ -1,55 +1,13 @@
-import {
-  cancelled,
-  Failure,
-  type FailureCode,
-  type FailureResult,
-  invalidInput,
-  quote,
-  toResult,
-} from "../base/failure";
-import type { Budget } from "../base/memory/budget";
-import type { Ports } from "../base/ports";
-import type { AuditEntry } from "./audit";
-import { type Call, type CallContext, notify } from "./call";
+import { cancelled, Failure, fromResult, invalidInput, quote, toResult } from "../base/failure";
+import type { Call, CallContext } from "./call";
 import { JsonResult } from "./result";
-import type { ResultOf, ToolResults } from "./results";
-import { Run } from "./run";
-import { type JsonSchema, type Schema, toJsonSchema } from "./schema";
+import type { ResultOf, ToolResult, ToolResults } from "./results";
+import { type RequestJob, Run, type Runner, type ToolJob } from "./run";
+import { type JsonSchema, toJsonSchema } from "./schema";
 import { Slots } from "./slots";
+import type { Tool, ToolAnnotations } from "./tool";
 
-/** The app gets an event for each call of a `notify` tool. */
-export type Permission = "notify" | "autonomous";
-
-/** What a tool does, in MCP's words. They are hints for a client, and enforce nothing. */
-export interface ToolAnnotations {
-  readonly title?: string;
-  readonly readOnlyHint?: boolean;
-  readonly destructiveHint?: boolean;
-  readonly idempotentHint?: boolean;
-  readonly openWorldHint?: boolean;
-}
-
-/** Constant data, so that it stays in flash. `Host` is what its group is registered with. */
-export interface Tool<Host = never, Input = never> {
-  readonly name: string;
-  readonly description: string;
-  readonly permission: Permission;
-  readonly input: Schema;
-  /** Each call changes something, and is approved as a whole. */
-  readonly writes?: boolean;
-  /** Its calls keep a parser in the script heap, so a host may allow fewer of them at once. */
-  readonly readsDocuments?: boolean;
-  readonly annotations?: ToolAnnotations;
-  /** The call's deadline, where that is not the input's `timeout_ms`. */
-  timeoutMs?(input: Input): number;
-  /** `input` has passed the schema. Throws a `Failure`. */
-  run(host: Host, input: Input, call: Call): Promise<object>;
-}
-
-export interface Group<Host = never> {
-  readonly name: string;
-  readonly tools: readonly Tool<Host>[];
-}
+export type { ToolResult };
 
 export interface GroupState {
   readonly name: string;
@@ -65,67 +23,62 @@ export interface ToolDescription {
   readonly annotations?: ToolAnnotations;
 }
 
-/** A tool's own result, or a failure, which alone has `error`. */
-export type ToolResult = Partial<FailureResult> & Record<string, unknown>;
-
-export type PortholeEvent =
-  | (Partial<AuditEntry> & { readonly type: "call"; readonly tool: string; readonly code?: FailureCode })
-  | (AuditEntry & { readonly type: "refusal"; readonly reason: string });
-
-export type EventListener = (event: PortholeEvent, context: CallContext) => void;
-
-interface Registration {
-  readonly group: Group;
-  readonly host: unknown;
+interface Group {
+  readonly name: string;
+  readonly tools: readonly Tool[];
   enabled: boolean;
   visible: boolean;
 }
 
+/** A device's tools, in groups, and the calls that are running. */
 export class Registry {
-  private readonly readers: Slots;
-  private readonly runs: Run[] = [];
-  private readonly registrations: Registration[] = [];
+  private readonly runner: Runner;
+  private readonly registered: Group[] = [];
 
-  constructor(
-    private readonly ports: Ports,
-    private readonly budget: Budget,
-    private readonly onEvent?: EventListener,
-    private readonly onEnd?: (call: Call, code?: FailureCode) => void,
-    private readonly onUrl?: (call: Call, url: string) => void,
-  ) {
-    this.readers = new Slots(ports.limits.documentCalls ?? Infinity);
+  /** @internal */
+  constructor(given: Omit<Runner, "groups" | "runs" | "readers">) {
+    const readers = new Slots(given.ports.limits.documentCalls ?? Infinity);
+    this.runner = { ...given, groups: this, runs: [], readers };
   }
 
-  /** The calls that have not finished. */
+  /** @internal The calls that have not finished. */
   get calls(): Call[] {
-    return this.runs.map((run) => run.call);
+    return this.runner.runs.map((run) => run.call);
   }
 
-  /** Registering a group again changes nothing. Of two enabled tools with one name, the earlier is listed and run. */
-  register<Host>(group: Group<Host>, host: Host): void {
-    if (this.registrations.some((it) => it.group.name === group.name)) return;
-    this.registrations.push({ group, host, enabled: true, visible: true });
+  /** @internal Registering a group again changes nothing. Throws if another group has a tool of the same name. */
+  register(name: string, tools: readonly Tool[]): void {
+    if (this.registered.some((group) => group.name === name)) return;
+    for (const tool of tools) {
+      if (typeof tool.start !== "function") throw invalidInput("A tool is what defineTool gives.", "Use that.");
+      this.requireFree(tool.name);
+    }
+    this.registered.push({ name, tools, enabled: true, visible: true });
+  }
+
+  /** @internal */
+  requireFree(name: string): void {
+    if (!this.registered.some((group) => group.name === name || group.tools.some((it) => it.name === name))) return;
+    throw invalidInput(`There is a tool or group "${name}" already.`, "Choose another name.");
   }
 
   groups(): GroupState[] {
-    return this.registrations.map(({ group, enabled, visible }) => {
-      return { name: group.name, tools: group.tools.map((tool) => tool.name), enabled, visible };
-    });
+    return this.registered.map((group) => ({ ...group, tools: group.tools.map((tool) => tool.name) }));
   }
 
   /** A disabled group's tools are neither listed nor run. */
   setEnabled(group: string, enabled: boolean): void {
-    this.registration(group).enabled = enabled;
+    this.group(group).enabled = enabled;
   }
 
   /** @internal False too for a group that is not registered. */
   isEnabled(group: string): boolean {
-    return this.registrations.some((it) => it.enabled && it.group.name === group);
+    return this.registered.some((it) => it.enabled && it.name === group);
   }
 
   /** A hidden group's tools are not listed for the model, but still run when called by name. */
   setVisible(group: string, visible: boolean): void {
-    this.registration(group).visible = visible;
+    this.group(group).visible = visible;
   }
 
   /** What the model should be told it has. */
@@ -135,7 +88,7 @@ export class Registry {
       description,
       inputSchema: toJsonSchema(input, this),
       // A copy, since XS cannot stringify an object that lies in flash.
-      ...(annotations && { annotations: { ...annotations } }),
+      annotations: { ...annotations },
     }));
   }
 
@@ -143,17 +96,29 @@ export class Registry {
   call<Name extends keyof ToolResults>(name: Name, input: unknown, context?: CallContext): Promise<ResultOf<Name>>;
   call(name: string, input: unknown, context?: CallContext): Promise<ToolResult>;
   call(name: string, input: unknown, context?: CallContext): Promise<ToolResult> {
-    return new Promise((resolve) => this.start(name, input, context ?? {}, true, resolve));
+    return new Promise((resolve) => {
+      this.start(name, input, context ?? {}, true, (result, call) => (call?.lease.close(), resolve(result)));
+    });
   }
 
   /** The same, with the result as JSON that never lies in the script heap. Read it to its end, or close it. */
   callJson(name: string, input: unknown, context?: CallContext): JsonResult {
-    return this.startJson(name, input, context ?? {});
+    let call: Call | undefined;
+    const value = new Promise<object>((resolve) => (call = this.start(name, input, context ?? {}, false, resolve)));
+    return new JsonResult(value, () => {
+      call?.abort(cancelled());
+      if (this.calls.includes(call as Call)) void value.then(() => call?.lease.close());
+      else call?.lease.close();
+    });
   }
 
-  /** @internal The same for a tool that is in no group and takes no input. */
-  callUnlisted(tool: Tool, context: CallContext): JsonResult {
-    return this.startJson(tool.name, "{}", context, tool);
+  /** @internal Starts a call that is no tool's. Its lease is closed after `onEnd`. Throws if its signal is aborted. */
+  request(job: Omit<RequestJob, "onEnd">, onEnd: (failure?: Failure) => void): Call {
+    function end(result: ToolResult, call: Call): void {
+      onEnd(result.code && fromResult(result));
+      call.lease.close();
+    }
+    return this.run({ ...job, onEnd: end });
   }
 
   /** Cancels the calls whose context has this `id`, or all calls. Returns how many there were. A token renewal that has been sent finishes first. */
@@ -163,58 +128,29 @@ export class Registry {
     return calls.length;
   }
 
-  private startJson(name: string, input: unknown, context: CallContext, unlisted?: Tool): JsonResult {
-    let call: Call | undefined;
-    const value = new Promise<object>((resolve) => {
-      call = this.start(name, input, context, false, (result) => resolve(result ?? {}), unlisted);
-    });
-    return new JsonResult(value, () => {
-      call?.abort(cancelled());
-      if (this.calls.includes(call as Call)) void value.then(() => call?.lease.close());
-      else call?.lease.close();
-    });
-  }
-
   private start(
     name: string,
     input: unknown,
     context: CallContext,
     asObjects: boolean,
-    resolve: (result: ToolResult) => void,
-    unlisted?: Tool,
+    onEnd: (result: ToolResult, call?: Call) => void,
   ): Call | undefined {
-    const { ports, budget, runs, readers, onUrl } = this;
-    const isNamed = (tool: Tool): boolean => tool.name === name;
-    const owner = this.registrations.find((it) => it.enabled && it.group.tools.some(isNamed));
-    const tool = unlisted ?? owner?.group.tools.find(isNamed);
-    const onEnd = (result: ToolResult): void => {
-      runs.splice(runs.indexOf(run), 1);
-      if (asObjects) run.call.lease.close();
-      notify(this.onEnd, run.call, result?.code);
-      if (tool?.permission === "notify") {
-        notify(this.onEvent, { type: "call", ...run.call.audit, tool: name, code: result?.code }, context);
-      }
-      resolve(result);
-    };
-    let run: Run;
     try {
+      const tool = this.registered.flatMap((it) => (it.enabled ? it.tools : [])).find((it) => it.name === name);
       if (!tool) throw this.unknownTool(name);
-      if (context.signal?.aborted) throw cancelled();
-      const host = owner?.host;
-      run = new Run(
-        { ports, budget, tool, host, groups: this, context, asObjects, runs, readers, onUrl, onEnd },
-        input,
-      );
+      return this.run({ name, context, isAnnounced: tool.permission === "notify", asObjects, tool, onEnd }, input);
     } catch (error) {
-      return void resolve({ ...toResult(error) });
+      return void onEnd({ ...toResult(error) });
     }
-    runs.push(run);
-    return run.call;
+  }
+
+  private run(job: ToolJob | RequestJob, input?: unknown): Call {
+    if (job.context.signal?.aborted) throw cancelled();
+    return new Run(this.runner, job, input).call;
   }
 
   private listed(): Tool[] {
-    const tools = this.registrations.flatMap((it) => (it.enabled && it.visible ? it.group.tools : []));
-    return tools.filter((tool, at) => tools.findIndex((it) => it.name === tool.name) === at);
+    return this.registered.flatMap((it) => (it.enabled && it.visible ? it.tools : []));
   }
 
   private unknownTool(name: string): Failure {
@@ -223,8 +159,8 @@ export class Registry {
     return new Failure("UnknownTool", `There is no tool ${quote(String(name))}.`, hint);
   }
 
-  private registration(name: string): Registration {
-    const found = this.registrations.find((it) => it.group.name === name);
+  private group(name: string): Group {
+    const found = this.registered.find((it) => it.name === name);
     if (!found) throw invalidInput(`There is no group ${quote(name)}.`, "Register it first.");
     return found;
   }

@@ -7,7 +7,7 @@ export class JsonResult implements AsyncIterable<Uint8Array>, Closable {
   private stream?: JsonStream;
   private isClosed = false;
 
-  /** `value` resolves when the call ends, to what `JsonStream` writes. */
+  /** @internal `value` resolves when the call ends, to what `JsonStream` writes. */
   constructor(
     readonly value: Promise<object>,
     private readonly release: () => void,

@@ -1,6 +1,9 @@
 // What `registry.call` gives for Porthole's own tools. Types only.
 import type { FailureResult } from "../base/failure";
 
+/** A tool's own result, or a failure, which alone has `error`. */
+export type ToolResult = Partial<FailureResult> & Record<string, unknown>;
+
 /** A body, or as much of it as was asked for or fits. */
 export interface PageResult<Body> {
   body: Body;

@@ -36,6 +36,8 @@ function signedRequest(request: Request, mask: Mask, inPath: Credential[], verba
 
 export class StoredSigner implements Signer {
   private readonly tokens: Tokens;
+  /** Each lies on its call's lease. */
+  private readonly masks = new WeakMap<Call, Mask>();
 
   constructor(private readonly porthole: Porthole) {
     this.tokens = porthole.closeWith(new Tokens(porthole));
@@ -51,19 +53,19 @@ export class StoredSigner implements Signer {
   }
 
   mask(call?: Call, onStored?: (stored: Stored) => void): Mask | undefined {
-    let mask = call?.mask as Mask | undefined;
+    let mask = call && this.masks.get(call);
     this.visit((stored) => {
       (mask ??= new Mask([], call?.lease)).add(stored.secrets);
       onStored?.(stored);
     });
     mask?.add(this.tokens.secrets());
-    if (call && mask) call.mask = mask;
+    if (call && mask) this.masks.set(call, mask);
     return mask;
   }
 
   screen(call: Call, url: string): void {
     const redact = this.mask(call)?.redactorFor(url);
-    if (redact) call.redact = redact;
+    if (redact) call.redactWith(redact);
   }
 
   sign(

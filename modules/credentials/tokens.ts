@@ -1,9 +1,7 @@
-import { Failure, type FailureResult, messageOf } from "../base/failure";
-import { deepFreeze } from "../base/freeze";
+import { Failure, messageOf } from "../base/failure";
 import { encodeUtf8 } from "../base/text/utf8";
 import { formatUrl, parseUrl } from "../base/url/url";
 import { type Call, notify } from "../call/call";
-import type { Tool } from "../call/registry";
 import type { Porthole } from "../porthole";
 import { type Credential, formatCredential, visitFields } from "./credential";
 import { forEachPiece } from "./space";
@@ -15,7 +13,6 @@ const MARGIN_MS = 60_000;
 const MIN_LIFE_MS = 500;
 /** A token that came after a 401, and gets 401 too, is not the cause. It is kept this long, to spare the server and NVS. */
 const DOUBT_MS = 60_000;
-const NO_INPUT = deepFreeze({ type: "object" } as const);
 
 /** What is known of one stored OAuth credential. */
 interface Login {
@@ -108,29 +105,23 @@ export class Tokens {
   /** In a call of its own, so that a model's short timeout cannot lose a refresh token that the server has replaced. */
   private renew(login: Login, credential: Credential): Promise<void> {
     const { client, policy, registry } = this.porthole;
-    const run = (_: never, __: never, call: Call): Promise<object> =>
-      requestToken(client, call, credential).then((grant) => this.take(login, credential, grant));
-    const tool: Tool = {
-      name: "oauth",
-      description: "",
-      permission: "autonomous",
-      input: NO_INPUT,
-      timeoutMs: () => TOKEN_REQUEST_MS,
-      run,
+    const run = (call: Call): Promise<void> => {
+      call.setDeadline(TOKEN_REQUEST_MS);
+      return requestToken(client, call, credential).then((grant) => this.take(login, credential, grant));
     };
-    const result = registry.callUnlisted(tool, { caller: "app" });
-    return result.value.then(({ code, error = "", hint = "", retryable }: Partial<FailureResult>) => {
-      result.close();
+    const job = { name: "oauth", context: { caller: "app" }, isAnnounced: false, run } as const;
+    return new Promise<Failure | undefined>((resolve) => registry.request(job, resolve)).then((failure) => {
       login.renewal = undefined;
+      if (!failure) return;
+      const { code, message: error, hint, retryable } = failure;
       if (code === "SignInFailed") throw new Failure(code, error, hint, retryable);
-      if (!code) return;
       // The message names the endpoint, and a model is not told of the app's hosts. The audit has it.
       const isNamed = policy.check(formatUrl(parseUrl(credential.oauth as string))).allowed;
       throw signInFailed(credential.host, isNamed ? error : `the request for a token failed (${code}).`, retryable);
     });
   }
 
-  private take(login: Login, credential: Credential, grant: Grant): object {
+  private take(login: Login, credential: Credential, grant: Grant): void {
     const { accessToken, refreshToken, seconds, failure } = grant;
     if (grant.isLost) login.loss = failure;
     else if (accessToken || refreshToken) login.loss = undefined;
@@ -152,7 +143,6 @@ export class Tokens {
     login.keptUntil = login.wasRejected ? now + DOUBT_MS : 0;
     login.wasRejected = false;
     this.makeRoom(login);
-    return {};
   }
 
   /** One NVS write replaces the old refresh token with the new, unless the owner has changed the token meanwhile. */

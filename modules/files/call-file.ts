@@ -1,12 +1,12 @@
 import { Failure, quote } from "../base/failure";
 import { deepFreeze } from "../base/freeze";
-import type { FileWriter } from "../base/ports";
+import type { FileWriter, Ports } from "../base/ports";
 import type { Call } from "../call/call";
-import { isWriting, type Request } from "../net/http/request";
-import type { Porthole } from "../porthole";
-import { FileChange } from "./file-change";
+import type { Oversight } from "../call/oversight";
+import { approveReplacing, recordChange } from "./file-change";
 import { PendingFile, storageFailure } from "./pending-file";
 import { restoreSpare } from "./spare";
+import type { Wear } from "./wear";
 
 const NOWHERE: FileWriter = deepFreeze({ write() {}, flush() {}, close() {} });
 
@@ -32,7 +32,7 @@ export class CallFile extends PendingFile {
   private isUnfinished = false;
 
   constructor(
-    private readonly porthole: Porthole,
+    private readonly porthole: { readonly ports: Ports; readonly oversight: Oversight; readonly wear: Wear },
     private readonly call: Call,
     path: string,
     private readonly options: SaveOptions,
@@ -43,13 +43,11 @@ export class CallFile extends PendingFile {
     call.hold(this);
   }
 
-  /** Asks now if a file is there, so that a refusal comes before `request` is sent. */
-  approveAhead(request?: Request): Promise<void> | undefined {
+  /** Asks now if a file is there, so that a refusal comes before a request with `laterWrites` is sent. */
+  approveAhead(laterWrites = 0): Promise<void> | undefined {
     if (this.isApproved || !this.wouldReplace()) return undefined;
-    const laterWrites = request && isWriting(request.method) ? 1 : 0;
-    return this.change()
-      .approveReplacing(laterWrites)
-      .then(() => void (this.isApproved = true));
+    const asking = approveReplacing(this.porthole.oversight, this.call, this.path, laterWrites);
+    return asking.then(() => void (this.isApproved = true));
   }
 
   override open(length?: number): void {
@@ -77,7 +75,7 @@ export class CallFile extends PendingFile {
     const replaces = this.wouldReplace();
     this.commit();
     this.isUnfinished = false;
-    if (replaces) this.change().record();
+    if (replaces) recordChange(this.porthole.oversight, this.call, this.path);
     return replaces;
   }
 
@@ -104,9 +102,5 @@ export class CallFile extends PendingFile {
     if (this.options.mayReplace !== false) return true;
     const message = `${quote(this.path)} exists already.`;
     throw new Failure("DestinationExists", message, "Choose another path, or set overwrite.");
-  }
-
-  private change(): FileChange {
-    return new FileChange(this.porthole, this.call, this.path);
   }
 }

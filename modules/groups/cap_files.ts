@@ -1,10 +1,9 @@
 import { invalidInput } from "../base/failure";
 import { deepFreeze } from "../base/freeze";
 import type { Call } from "../call/call";
-import type { Tool } from "../call/registry";
-import { askApproval } from "../call/tool";
 import { scopePath } from "../files/path";
 import type { Porthole } from "../porthole";
+import { defineTool } from "./define-tool";
 import { HTTP_FIELDS } from "./fields";
 import { listFiles, type ListInput, type StoredFile, visitFiles } from "./files/list";
 import { readFile, type ReadInput } from "./files/read";
@@ -17,18 +16,16 @@ const PATH = deepFreeze({ type: "string", description: "Such as downloads/data.j
 const OFFSET = deepFreeze({ ...HTTP_FIELDS.offset, description: "The next_offset of the last call." });
 const READS = deepFreeze({ readOnlyHint: true, openWorldHint: false });
 
-async function deleteFile(porthole: Porthole, input: { path: string }, call: Call): Promise<object> {
-  const { files } = porthole.ports;
+/** The owner is asked only about a file that is there, under the path that it really has. */
+function admitDeletion(input: { path: string }, { ports, oversight }: Porthole, call: Call): { path: string } {
   const path = scopePath(input.path);
-  porthole.client.gate.admitLocal(call, true, `/${path}`);
-  requireFile(files, path);
-  await askApproval(porthole, { path }, call);
-  call.check();
-  removeFile(files, path);
+  oversight.admitLocal(call, true, `/${path}`);
+  requireFile(ports.files, path);
   return { path };
 }
 
-const LIST_FILES: Tool<Porthole, ListInput> = {
+const LIST_FILES = defineTool<ListInput>({
+  builtIn: true,
   name: "list_files",
   description: "List the files stored on the device, with their sizes.",
   permission: "autonomous",
@@ -37,11 +34,12 @@ const LIST_FILES: Tool<Porthole, ListInput> = {
     type: "object",
     properties: { path: { type: "string", description: "A folder; default all." }, offset: OFFSET },
   },
-  timeoutMs: () => TIMEOUT_MS,
+  timeoutMs: TIMEOUT_MS,
   run: listFiles,
-};
+});
 
-const READ_FILE: Tool<Porthole, ReadInput> = {
+const READ_FILE = defineTool<ReadInput>({
+  builtIn: true,
   name: "read_file",
   description:
     "Read a stored text, HTML or JSON file of any size, with web_fetch's modes. If truncated, call again with offset = next_offset.",
@@ -60,25 +58,29 @@ const READ_FILE: Tool<Porthole, ReadInput> = {
     },
     required: ["path"],
   },
-  timeoutMs: () => TIMEOUT_MS,
+  timeoutMs: TIMEOUT_MS,
   run: readFile,
-};
+});
 
-const DELETE_FILE: Tool<Porthole, { path: string }> = {
+const DELETE_FILE = defineTool<{ path: string }>({
+  builtIn: true,
   name: "delete_file",
   description: "Delete one stored file, for good.",
-  permission: "notify",
   writes: true,
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
   input: { type: "object", properties: { path: PATH }, required: ["path"] },
-  timeoutMs: () => TIMEOUT_MS,
-  run: deleteFile,
-};
+  timeoutMs: TIMEOUT_MS,
+  admit: admitDeletion,
+  run({ path }, { porthole }) {
+    removeFile(porthole.ports.files, path);
+    return { path };
+  },
+});
 
-const GROUP = deepFreeze({ name: "cap_files", tools: [LIST_FILES, READ_FILE, DELETE_FILE] });
+const TOOLS = Object.freeze([LIST_FILES, READ_FILE, DELETE_FILE]);
 
 export function registerFilesGroup(porthole: Porthole): void {
-  porthole.registry.register(GROUP, porthole);
+  porthole.registry.register("cap_files", TOOLS);
 }
 
 /** The owner's console command. It removes one file, or lists a page of them. Neither limits nor `approve` apply. */

@@ -1,10 +1,7 @@
 import { invalidInput } from "../base/failure";
-import { deepFreeze } from "../base/freeze";
 import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../base/json/values";
 import type { Files, Sink } from "../base/ports";
 import { formatUrl, parseUrl } from "../base/url/url";
-import type { Call, CallContext } from "../call/call";
-import type { Tool } from "../call/registry";
 import { CallFile } from "../files/call-file";
 import { typeOfFile } from "../files/file-type";
 import { scopePath } from "../files/path";
@@ -16,13 +13,9 @@ import { MAX_CHOSEN_HEADERS } from "../net/http/response-head";
 import type { Porthole } from "../porthole";
 import { bodyBytes, BodySink } from "../read/body";
 import { eventsBefore, isEventStream } from "../read/events";
+import { defineTool, type ToolContext } from "./define-tool";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "./fields";
 import { SaveSink } from "./save";
-
-export interface HttpRequestContext extends CallContext {
-  /** The app's own body, in place of the input's. It is read as it is sent, so it may be larger than an input. */
-  readonly body?: RequestBody;
-}
 
 interface Input {
   url: string;
@@ -54,13 +47,13 @@ function bodyOf({ method, body, body_path }: Input, files: Files): RequestBody |
   return { ...file, type: typeOfFile(body_path.trim()) ?? file.type };
 }
 
-function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
+function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
   checkCombination(input);
   const { ports, client } = porthole;
   // The functions below keep only what they name, so the input and the first URL do not stay in the heap.
   const { method, save_path, offset = 0, max_body_bytes: cap } = input;
   const url = parseUrl(input.url.trim());
-  const sent = (call.context as HttpRequestContext).body ?? bodyOf(input, ports.files);
+  const sent = bodyOf(input, ports.files);
   const request = { url, method, headers: readHeaders(input.headers), body: sent };
   const saving = { limit: input.max_file_bytes, isRepeatable: method === "GET" };
   const file = save_path === undefined ? undefined : new CallFile(porthole, call, scopePath(save_path), saving);
@@ -101,7 +94,7 @@ function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
   }
 
   async function fetchToFile(file: CallFile, request: Request, options: FetchOptions): Promise<object> {
-    options = { ...options, approveSave: (hop) => file.approveAhead(hop) };
+    options = { ...options, approveSave: (laterWrites) => file.approveAhead(laterWrites) };
     let response: Response;
     do {
       save = undefined as SaveSink | undefined;
@@ -110,17 +103,17 @@ function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
     return finish(response, await save?.commit());
   }
 
-  call.timeoutHint = () => save?.timeoutHint();
+  call.hintAtTimeout(() => save?.timeoutHint());
   const options = { followRedirects: input.follow_redirects, headers, reserve: bodyBytes(cap), receive };
   if (file) return fetchToFile(file, request, options).catch(finishEarly);
   return client.fetch(call, request, options).then(finish, finishEarly);
 }
 
-const HTTP_REQUEST: Tool<Porthole, Input> = {
+const HTTP_REQUEST = defineTool<Input>({
+  builtIn: true,
   name: "http_request",
   description:
     "Send an HTTP request to a host that the device's owner allows. Returns the status and body, or saves the body to a file. If truncated, call again with offset = next_offset.",
-  permission: "notify",
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
   input: {
     type: "object",
@@ -139,11 +132,10 @@ const HTTP_REQUEST: Tool<Porthole, Input> = {
     },
     required: ["url"],
   },
+  timeoutMs: (input) => input.timeout_ms,
   run,
-};
-
-const GROUP = deepFreeze({ name: "cap_http_request", tools: [HTTP_REQUEST] });
+});
 
 export function registerHttpRequestGroup(porthole: Porthole): void {
-  porthole.registry.register(GROUP, porthole);
+  porthole.registry.register("cap_http_request", [HTTP_REQUEST]);
 }

@@ -1,10 +1,9 @@
-import { deepFreeze } from "../base/freeze";
 import type { Porthole } from "../porthole";
 import { DOWNLOAD } from "./network/download";
 import { DNS_LOOKUP, PORT_CHECK } from "./network/probes";
 
-const GROUP = deepFreeze({ name: "cap_network", tools: [DOWNLOAD, DNS_LOOKUP, PORT_CHECK] });
+const TOOLS = Object.freeze([DOWNLOAD, DNS_LOOKUP, PORT_CHECK]);
 
 export function registerNetworkGroup(porthole: Porthole): void {
-  porthole.registry.register(GROUP, porthole);
+  porthole.registry.register("cap_network", TOOLS);
 }

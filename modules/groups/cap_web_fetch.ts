@@ -2,11 +2,10 @@ import { invalidInput } from "../base/failure";
 import { deepFreeze } from "../base/freeze";
 import type { Pair } from "../base/json/values";
 import { parseUrl } from "../base/url/url";
-import type { Call } from "../call/call";
-import type { Tool } from "../call/registry";
 import { readHeaders } from "../net/http/request";
 import type { Porthole } from "../porthole";
 import { JQ_DESCRIPTION } from "../read/jq/errors";
+import { type BuiltInDefinition, defineTool, type ToolContext } from "./define-tool";
 import { HTTP_FIELDS } from "./fields";
 import { CODE_EXTENSIONS, CodeRule } from "./web_fetch/code";
 import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
@@ -20,11 +19,6 @@ export { CODE_EXTENSIONS, type WebFetchContext } from "./web_fetch/code";
 export interface WebFetchOptions {
   /** The extensions that are refused as code, in place of `CODE_EXTENSIONS`. */
   readonly codeExtensions?: readonly string[];
-}
-
-interface Host {
-  readonly porthole: Porthole;
-  readonly codeExtensions: readonly string[];
 }
 
 interface Input extends BodyInput, ModeInput {
@@ -46,7 +40,11 @@ function checkCombination({ method, offset, traverse, mode = "text", jq, selecto
   }
 }
 
-function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Promise<object> {
+function run(
+  input: Input,
+  { porthole, call }: ToolContext,
+  codeExtensions: readonly string[] = CODE_EXTENSIONS,
+): Promise<object> {
   checkCombination(input);
   const { ports, client } = porthole;
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;
@@ -67,7 +65,8 @@ function run({ porthole, codeExtensions }: Host, input: Input, call: Call): Prom
 const TEXT = deepFreeze({ type: "string" } as const);
 const FILE_TEXT = deepFreeze({ type: "string", needs: "cap_files" } as const);
 
-const WEB_FETCH: Tool<Host, Input> = {
+const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
+  builtIn: true,
   name: "web_fetch",
   description:
     "Read a web page, JSON document or feed of any size from a host that the device's owner allows, and get only the part you need. For unknown JSON use mode outline, then jq. If truncated, call again with offset = next_offset.",
@@ -128,12 +127,16 @@ const WEB_FETCH: Tool<Host, Input> = {
     },
     required: ["url"],
   },
+  timeoutMs: (input) => input.timeout_ms,
   run,
-};
+});
 
-const GROUP = deepFreeze({ name: "cap_web_fetch", tools: [WEB_FETCH] });
+const WEB_FETCH = defineTool(DEFINITION);
 
 export function registerWebFetchGroup(porthole: Porthole, options: WebFetchOptions = {}): void {
   const codeExtensions = options.codeExtensions?.map((it) => `${it[0] === "." ? "" : "."}${it.toLowerCase()}`);
-  porthole.registry.register(GROUP, { porthole, codeExtensions: codeExtensions ?? CODE_EXTENSIONS });
+  const tool = codeExtensions
+    ? defineTool<Input>({ ...DEFINITION, run: (input, context) => run(input, context, codeExtensions) })
+    : WEB_FETCH;
+  porthole.registry.register("cap_web_fetch", [tool]);
 }

@@ -1,5 +1,5 @@
 import { Failure, invalidInput, messageOf } from "../base/failure";
-import { type Call, notify } from "../call/call";
+import { notify } from "../call/call";
 import type { Layer } from "../policy/layer";
 import { formatLimits, type Limiter, type Limits, LIMITS_KEY, type LimitsSpec } from "../policy/limits";
 import { type Measure, type Meter, parseLimits, type Usage } from "../policy/limits";
@@ -40,6 +40,10 @@ class CallMeter implements Meter {
     this.add(measure, amount);
   }
 
+  close(): void {
+    this.limiter.endCall();
+  }
+
   private add(measure: Measure, amount: number): void {
     try {
       for (const account of this.accounts) account.add(measure, amount);
@@ -70,12 +74,14 @@ export class DeviceLimits implements Limiter {
   }
 
   /** @internal */
-  meterFor(call: Call): Meter | undefined {
-    const { layer } = call.context;
+  meterFor(layer?: Layer): Meter | undefined {
     const accounts = this.accountsOf(layer);
-    if (!accounts.length) return undefined;
-    if (this.porthole.ports.instance && !call.meter) call.hold(this);
-    return new CallMeter(this, layer, accounts);
+    return accounts.length ? new CallMeter(this, layer, accounts) : undefined;
+  }
+
+  /** @internal Where other processes share the counts, they get the exact ones after each call. */
+  endCall(): void {
+    if (this.porthole.ports.instance) this.close();
   }
 
   /** @internal Writes the exact counts. */

@@ -4,11 +4,9 @@ import { asFailure, Failure, messageOf } from "../base/failure";
 import type { Budget } from "../base/memory/budget";
 import type { Ports } from "../base/ports";
 import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../base/url/address";
-import type { Audit, AuditEntry } from "../call/audit";
-import { type Call, notify } from "../call/call";
-import type { EventListener } from "../call/registry";
+import type { Call } from "../call/call";
+import type { Oversight } from "../call/oversight";
 import { Slots } from "../call/slots";
-import type { Measure } from "../policy/limits";
 import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
 import { type Decision, judge, type Rules } from "../policy/rules";
@@ -25,8 +23,6 @@ const OWNER_ONLY = "Only the device's owner can allow it. Retrying will not help
 /** A target whose name policy allows. It holds until its call asks for another, or ends. */
 export interface Admission {
   readonly target: Target;
-  /** Set once `resolve` has given it. */
-  readonly route?: Route;
   /** Waits for the call's turn, and for `bytes` of memory beside the connection's own, then judges the addresses. */
   resolve(bytes?: number, leastBytes?: number): Promise<Route>;
   /** Stops the call if the policy no longer allows what it is doing. */
@@ -44,17 +40,16 @@ export interface Route {
 
 export class Gate {
   readonly pool: Pool;
-  /** @internal */
   readonly calls: Slots;
-  /** @internal */
   readonly tlsCalls: Slots;
+  /** The target that the policy last allowed for each call. */
+  readonly admissions = new WeakMap<Call, Admission>();
 
   constructor(
-    /** @internal */ readonly ports: Ports,
+    readonly ports: Ports,
     private readonly policy: Policy,
     budget: Budget,
-    private readonly audit: Audit,
-    private readonly onEvent?: EventListener,
+    private readonly oversight: Oversight,
   ) {
     this.pool = new Pool(ports, budget, IDLE_MS);
     this.calls = new Slots(ports.limits.activeCalls);
@@ -64,32 +59,18 @@ export class Gate {
   /** Throws if policy refuses the name. Nothing is sent. */
   admit(call: Call, target: Target, method?: string): Admission {
     const { name: host, port, path } = target;
-    call.admission = undefined;
+    this.admissions.delete(call);
     const rules = this.rulesFor(call, target);
-    this.record(call, { method, host: call.shown(host), port, path: path && call.shown(path) });
+    this.oversight.audit.begin(call, { method, host: call.shown(host), port, path: path && call.shown(path) });
     this.enforce(call, judge(rules, target));
-    this.count(call, isWriting(method ?? ""), true);
+    this.oversight.count(call, isWriting(method ?? ""), true);
     // A copy, so that what was judged cannot be changed afterwards.
-    return (call.admission = new Admitted(this, call, Object.freeze({ ...target })));
+    const admission = new Admitted(this, call, Object.freeze({ ...target }));
+    this.admissions.set(call, admission);
+    return admission;
   }
 
-  /** @internal The same for a call that stays on the device: it is audited, and held to the limits. */
-  admitLocal(call: Call, writes: boolean, path?: string): void {
-    this.record(call, { host: "", ...(path !== undefined && { path }) });
-    this.count(call, writes, false);
-  }
-
-  /** @internal Throws if a limit has no room for it. With `isPlanned`, nothing is spent yet. */
-  spend(call: Call, measure: Measure, amount: number, isPlanned = false): void {
-    try {
-      if (isPlanned) call.meter?.require(measure, amount);
-      else call.meter?.spend(measure, amount);
-    } catch (error) {
-      throw this.refuse(call, asFailure(error));
-    }
-  }
-
-  /** @internal Gives up the call's turn and memory until its next `resolve`, for a request that it has to wait for. */
+  /** Gives up the call's turn and memory until its next `resolve`, for a request that it has to wait for. */
   standAside(call: Call): void {
     this.calls.leave(call);
     this.tlsCalls.leave(call);
@@ -97,49 +78,22 @@ export class Gate {
   }
 
   /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */
-  refuse(call: Call, failure: Failure, entry = call.audit): Failure {
-    call.admission = undefined;
-    if (!entry) return failure;
-    entry.decision = "refused";
-    entry.code = failure.code;
-    notify(this.onEvent, { type: "refusal", ...entry, reason: call.shown(failure.message) }, call.context);
-    return failure;
+  refuse(call: Call, failure: Failure): Failure {
+    this.admissions.delete(call);
+    return this.oversight.refuse(call, failure);
   }
 
-  /** @internal */
   rulesFor({ context }: Call, target: Target): Rules {
     return this.policy.rules(context.layer, target, context.caller);
   }
 
-  /** @internal */
   enforce(call: Call, { code, reason }: Decision): void {
     call.step(reason);
     if (code) throw this.refuse(call, new Failure(code, reason, OWNER_ONLY));
   }
-
-  private record(call: Call, target: Pick<AuditEntry, "method" | "host" | "port" | "path">): void {
-    this.audit.complete(call);
-    call.audit = this.audit.add({ time: this.ports.now(), tool: call.tool, ...target, decision: "allowed", bytes: 0 });
-  }
-
-  /** A write is spent once it is approved, but the owner is not asked about one that has no room. */
-  private count(call: Call, writes: boolean, usesNetwork: boolean): void {
-    if (call.context.caller === "app") return;
-    try {
-      const meter = (call.meter = this.policy.limiter?.meterFor(call));
-      if (!meter) return;
-      if (writes) meter.require("writes", 1);
-      if (usesNetwork) meter.require("sent_bytes", 1);
-      if (usesNetwork) meter.require("received_bytes", 1);
-      meter.spend("calls", 1);
-    } catch (error) {
-      throw this.refuse(call, asFailure(error));
-    }
-  }
 }
 
 class Admitted implements Admission {
-  route?: Route;
   private address?: Address;
   private bytes = 0;
 
@@ -153,7 +107,7 @@ class Admitted implements Admission {
     const { gate, call, target } = this;
     const isSecure = target.scheme === "https";
     this.bytes = bytes;
-    if (call.commitment) {
+    if (call.isCommitted) {
       call.endCommitment();
       this.review();
     }
@@ -176,7 +130,7 @@ class Admitted implements Admission {
   review(): void {
     const { gate, call } = this;
     // A committed request has been sent, and the next one is judged before it is.
-    if (call.aborted || call.commitment) return;
+    if (call.aborted || call.isCommitted) return;
     try {
       const decision = judge(gate.rulesFor(call, this.target), this.target, this.address);
       if (!decision.allowed) gate.enforce(call, decision);
@@ -206,7 +160,7 @@ class Admitted implements Admission {
     const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];
-    return (this.route = { address: this.address, addresses, connect: (mayReuse) => this.connect(mayReuse) });
+    return { address: this.address, addresses, connect: (mayReuse) => this.connect(mayReuse) };
   }
 
   private connect(mayReuse = false): Connection {
@@ -227,12 +181,8 @@ class Admitted implements Admission {
 
   private requireCurrent(): void {
     if (this.call.aborted) throw this.call.aborted;
-    if (this.call.admission !== this) throw notApproved();
+    if (this.gate.admissions.get(this.call) !== this) throw new Error("No address has been approved.");
   }
-}
-
-export function notApproved(): Error {
-  return new Error("No address has been approved.");
 }
 
 function lookUp(ports: Ports, call: Call, name: string): Promise<Address[]> {

@@ -1,6 +1,5 @@
 // How much a model may do in a span of time. `modules/limits` does the counting.
 import { quote } from "../base/failure";
-import type { Call } from "../call/call";
 import type { Layer } from "./layer";
 import { badPolicy, readObject } from "./spec";
 
@@ -16,6 +15,8 @@ export type Limits = LimitsSpec & { readonly per_seconds: number };
 export interface Meter {
   require(measure: Measure, amount: number): void;
   spend(measure: Measure, amount: number): void;
+  /** The call has ended. */
+  close(): void;
 }
 
 export interface Usage {
@@ -27,8 +28,8 @@ export interface Usage {
 }
 
 export interface Limiter {
-  /** Undefined if no limit holds for the call. Throws `InvalidPolicy` for a bad stored one. */
-  meterFor(call: Call): Meter | undefined;
+  /** Undefined if no limit holds for the layer. Throws `InvalidPolicy` for a bad stored one. */
+  meterFor(layer?: Layer): Meter | undefined;
   usage(layer?: Layer): Usage[];
 }
 

@@ -58,8 +58,7 @@ export async function postJson<Context extends CallContext>(
   { url, json, headers, timeoutMs = DEFAULT_TIMEOUT_MS }: PostOptions,
   context?: Context,
 ): Promise<unknown> {
-  // Under the name that `approve` hooks and event listeners have always seen for it.
-  const sender = { name: "http_request", permission: "notify", context: { caller: "app", ...context } } as const;
+  const sender = { name: "fetch", isAnnounced: true, context: { caller: "app", ...context } } as const;
   const init = { method: "POST", headers, body: { json }, timeoutMs, idleTimeoutMs: timeoutMs };
   const response = await fetchAs(porthole, sender, url, init);
   if (!response.ok) throw await statusFailure(response);

@@ -176,12 +176,7 @@ export const CASES: Record<string, (ports: Ports, peers: Peers) => unknown> = {
   "the clock is in milliseconds since 1970"(ports) {
     assert.ok(ports.now() > Date.UTC(2020, 0) && ports.now() < Date.UTC(2120, 0));
   },
-  "scratch space is bytes, no more than asked, and not shared"(ports) {
-    const [first, second] = [ports.allocate(5000), ports.allocate(5000)];
-    assert.ok(first instanceof Uint8Array && first.length > 0 && first.length <= 5000);
-    first.fill(1);
-    second.fill(2);
-    assert.is(first[0], 1);
+  "the heap has room for a body"(ports) {
     assert.ok(ports.bodyCeiling() > 0);
   },
   "the limits are whole numbers above zero"({ limits: { ipv6, ...counts } }) {

@@ -170,10 +170,6 @@ test("localhost and fixed answers need no look-up", async () => {
   });
 });
 
-test("scratch space is larger than the heap, and earlier scratch is freed before more is taken", async () => {
-  assert.equal((await run("scratch", { times: 20, bytes: 100_000 })).result, { total: 2_000_000, alive: 1 });
-});
-
 test("a preloaded regular expression survives collections during its matches", async () => {
   assert.is((await run("matches", { times: 50_000 })).result, 50_000);
 });

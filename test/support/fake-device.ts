@@ -21,7 +21,7 @@ export function fakeDevice({ allow = "a.test", approve, ...options } = {}) {
     start: (input = {}, context?) =>
       porthole.registry.call("http_request", { url: "http://a.test/", ...input }, context),
     assertReleased() {
-      porthole.gate.closeIdle();
+      porthole.client.gate.pool.close();
       assert.equal(host.held(), { sockets: 0, timers: 0, files: 0 });
       assert.is(porthole.registry.calls.length, 0);
       assert.equal([porthole.budget.used, porthole.budget.free], [0, porthole.budget.size]);

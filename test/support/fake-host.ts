@@ -154,7 +154,6 @@ export function fakeHost({ serve = () => {}, accept = () => true, dns = {}, flas
     ticks: () => clock.time,
     now: () => 1_800_000_000_000 + clock.time,
     memory: { ...PLAIN_MEMORY, ...memory },
-    allocate: (bytes) => new Uint8Array(bytes),
     bodyCeiling: () => Infinity,
     limits: {
       activeCalls: 2,

@@ -4,10 +4,9 @@ import { JsonBytes } from "../../base/json/values";
 import { noMemory } from "../../base/memory/budget";
 import { ByteBuffer } from "../../base/memory/buffer";
 import type { Files } from "../../base/ports";
-import type { Call } from "../../call/call";
 import { MAX_PATH_DEPTH, scopeFolder } from "../../files/path";
 import { TEMPORARY_PREFIX } from "../../files/temporary";
-import type { Porthole } from "../../porthole";
+import type { ToolContext } from "../define-tool";
 
 export interface ListInput {
   path?: string;
@@ -55,10 +54,11 @@ export function visitFiles(files: Files, top: string, offset: number, visit: (fi
   }
 }
 
-export async function listFiles({ ports, client }: Porthole, input: ListInput, call: Call): Promise<object> {
+export async function listFiles(input: ListInput, { porthole, call }: ToolContext): Promise<object> {
+  const { ports, oversight } = porthole;
   const { offset = 0 } = input;
   const top = scopeFolder(input.path ?? "");
-  client.gate.admitLocal(call, false, `/${top}`);
+  oversight.admitLocal(call, false, `/${top}`);
   await call.reserve(PAGE_BYTES + 512);
   const page = new ByteBuffer(call.lease, PAGE_BYTES);
   let count = 0;

@@ -6,7 +6,7 @@ import type { Call } from "../../call/call";
 import { Turns } from "../../call/turns";
 import { typeOfFile } from "../../files/file-type";
 import { scopePath } from "../../files/path";
-import type { Porthole } from "../../porthole";
+import type { ToolContext } from "../define-tool";
 import { Document, DOCUMENT_BYTES } from "../web_fetch/document";
 import { Hints } from "../web_fetch/hints";
 import { chooseExtractor, type ModeInput } from "../web_fetch/modes";
@@ -52,12 +52,12 @@ function pour(ports: Ports, call: Call, file: FileReader, sink: Sink): Promise<v
   });
 }
 
-export async function readFile(porthole: Porthole, input: ReadInput, call: Call): Promise<object> {
+export async function readFile(input: ReadInput, { porthole, call }: ToolContext): Promise<object> {
   const { ports, client } = porthole;
   const { max_body_bytes: cap, offset = 0 } = input;
   const path = scopePath(input.path);
   const extractor = chooseExtractor(input);
-  client.gate.admitLocal(call, false, `/${path}`);
+  porthole.oversight.admitLocal(call, false, `/${path}`);
   await extractor.prepare?.(call, ports);
   await call.reserve(ports.limits.readBytes + DOCUMENT_BYTES + extractor.workBytes + bufferBytes(cap + 1));
 

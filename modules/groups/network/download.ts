@@ -1,10 +1,8 @@
 import { Failure, invalidInput, quote } from "../../base/failure";
 import { parseUrl } from "../../base/url/url";
-import type { Call } from "../../call/call";
-import type { Tool } from "../../call/registry";
 import { CallFile } from "../../files/call-file";
 import { scopePath } from "../../files/path";
-import type { Porthole } from "../../porthole";
+import { defineTool, type ToolContext } from "../define-tool";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../fields";
 import { Transfer } from "./transfer";
 
@@ -30,7 +28,7 @@ function toHex(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-async function run(porthole: Porthole, input: Input, call: Call): Promise<object> {
+async function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
   const { sha256 } = porthole.ports;
   if (!sha256) throw new Failure("DownloadFailed", "This device has no SHA-256.", "Use http_request with save_path.");
   const url = parseUrl(input.url.trim());
@@ -39,7 +37,7 @@ async function run(porthole: Porthole, input: Input, call: Call): Promise<object
   const file = new CallFile(porthole, call, path, { isRepeatable: true, mayReplace: input.overwrite });
 
   const transfer = new Transfer(porthole, call, file, input.max_file_bytes ?? MAX_FILE_BYTES);
-  call.timeoutHint = () => transfer.timeoutHint();
+  call.hintAtTimeout(() => transfer.timeoutHint());
   call.hold({ close: () => void transfer.takeDigest() });
   let checksum: string;
   do {
@@ -53,11 +51,11 @@ async function run(porthole: Porthole, input: Input, call: Call): Promise<object
   return { path, size: file.size, checksum, duration_ms: call.elapsedMs };
 }
 
-export const DOWNLOAD: Tool<Porthole, Input> = {
+export const DOWNLOAD = defineTool<Input>({
+  builtIn: true,
   name: "download",
   description:
     "Download a whole file from a host that the device's owner allows, resuming if the connection drops. Returns its size and SHA-256. A failure leaves the old file as it was.",
-  permission: "notify",
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
   input: {
     type: "object",
@@ -71,5 +69,6 @@ export const DOWNLOAD: Tool<Porthole, Input> = {
     },
     required: ["url", "path"],
   },
+  timeoutMs: (input) => input.timeout_ms,
   run,
-};
+});

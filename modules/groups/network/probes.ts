@@ -2,17 +2,13 @@
 import { Failure, invalidInput } from "../../base/failure";
 import { formatAddress } from "../../base/url/address";
 import { bracketIpv6, type Host, parseHost } from "../../base/url/host";
-import type { Call } from "../../call/call";
-import type { Tool } from "../../call/registry";
-import type { Porthole } from "../../porthole";
+import { defineTool, type ToolContext } from "../define-tool";
 
 interface PortInput {
   host: string;
   port: number;
   timeout: number;
 }
-
-const LOOKUP_TIMEOUT_MS = 15000;
 
 function readHost(given: string): Host {
   const text = given.trim();
@@ -24,9 +20,9 @@ function readHost(given: string): Host {
   }
 }
 
-async function lookUp({ client }: Porthole, input: { hostname: string }, call: Call): Promise<object> {
+async function lookUp(input: { hostname: string }, { porthole, call }: ToolContext): Promise<object> {
   const host = readHost(input.hostname);
-  const addresses = (await client.gate.admit(call, host).resolve()).addresses.map(formatAddress);
+  const addresses = (await porthole.client.gate.admit(call, host).resolve()).addresses.map(formatAddress);
   return { hostname: host.name, addresses: addresses.filter((it, at) => addresses.indexOf(it) === at) };
 }
 
@@ -34,7 +30,8 @@ function portTimeoutMs({ timeout }: PortInput): number {
   return Math.round(timeout * 1000);
 }
 
-async function checkPort({ client, ports }: Porthole, input: PortInput, call: Call): Promise<object> {
+async function checkPort(input: PortInput, { porthole, call }: ToolContext): Promise<object> {
+  const { client, ports } = porthole;
   const { host, port } = input;
   const target = { ...readHost(host), port };
   const timeoutMs = portTimeoutMs(input);
@@ -56,7 +53,8 @@ async function checkPort({ client, ports }: Porthole, input: PortInput, call: Ca
   return { host: target.name, port, open: latency !== null, latency_ms: latency };
 }
 
-export const DNS_LOOKUP: Tool<Porthole, { hostname: string }> = {
+export const DNS_LOOKUP = defineTool<{ hostname: string }>({
+  builtIn: true,
   name: "dns_lookup",
   description: "Get the IP addresses of a host name that the device's owner allows.",
   permission: "autonomous",
@@ -66,11 +64,11 @@ export const DNS_LOOKUP: Tool<Porthole, { hostname: string }> = {
     properties: { hostname: { type: "string", description: "A name such as example.com." } },
     required: ["hostname"],
   },
-  timeoutMs: () => LOOKUP_TIMEOUT_MS,
   run: lookUp,
-};
+});
 
-export const PORT_CHECK: Tool<Porthole, PortInput> = {
+export const PORT_CHECK = defineTool<PortInput>({
+  builtIn: true,
   name: "port_check",
   description: "Test whether a TCP port is open on a host that the device's owner allows. Sends no data.",
   permission: "autonomous",
@@ -86,4 +84,4 @@ export const PORT_CHECK: Tool<Porthole, PortInput> = {
   },
   timeoutMs: portTimeoutMs,
   run: checkPort,
-};
+});

@@ -5,7 +5,7 @@ import type { Call } from "../../call/call";
 import type { CallFile } from "../../files/call-file";
 import { isEmptyFile } from "../../files/pending-file";
 import type { Response } from "../../net/http/client";
-import type { Request } from "../../net/http/request";
+import type { Flow } from "../../net/http/exchange";
 import { isPassingStatus } from "../../net/http/response-head";
 import type { Porthole } from "../../porthole";
 import { type BodyStart, timeoutHint } from "../pace";
@@ -54,7 +54,7 @@ export class Transfer implements Sink {
         this.requirePassing(failure, attempts);
       }
       const cause = failure.message;
-      if (call.audit) call.audit.code = failure.code;
+      this.porthole.audit.update(call, { code: failure.code });
       fruitless = file.size > furthest ? 0 : fruitless + 1;
       furthest = Math.max(furthest, file.size);
       if (attempts === MAX_ATTEMPTS || fruitless === MAX_FRUITLESS_ATTEMPTS) {
@@ -92,9 +92,9 @@ export class Transfer implements Sink {
     const { file } = this;
     const version = file.size ? this.version : undefined;
     const request = version ? requestForRest(version, file.size) : { url, method: "GET", headers: [] };
-    const receive = (response: Response): Sink | undefined => this.receive(response, version);
+    const receive = (response: Response, flow: Flow): Sink | undefined => this.receive(response, flow, version);
     this.isReceiving = false;
-    const approveSave = (hop: Request): Promise<void> | undefined => file.approveAhead(hop);
+    const approveSave = (): Promise<void> | undefined => file.approveAhead();
     const options = { headers: VERSION_HEADERS, verbatim: true, approveSave, receive };
     const { status } = (await this.porthole.client.fetch(this.call, request, options)).head;
     if (!file.size && !isEmptyFile(status)) {
@@ -106,7 +106,7 @@ export class Transfer implements Sink {
     return this.isReceiving && file.size === whole;
   }
 
-  private receive(response: Response, resumed?: Version): Sink | undefined {
+  private receive(response: Response, flow: Flow, resumed?: Version): Sink | undefined {
     const { file } = this;
     const { status } = response.head;
     const isWhole = status < 300 && status !== 206;
@@ -124,7 +124,7 @@ export class Transfer implements Sink {
       this.digest = this.porthole.ports.sha256?.();
       this.version = versionOf(response);
     }
-    this.call.resumedAt = file.size;
+    flow.countFrom(file.size);
     this.isReceiving = true;
     this.watch(file.size);
     return this;

@@ -134,7 +134,7 @@ export class Crawl {
     }
     this.robots = robots;
     // A later failure is not about this response.
-    this.call.status = undefined;
+    this.call.noteResponse();
   }
 
   private allows(target: string): boolean {
@@ -206,10 +206,10 @@ export class Crawl {
     try {
       await this.visit(url);
     } catch (error) {
-      const { aborted, status } = this.call;
+      const { aborted } = this.call;
       // When time runs out, the pages so far are still worth having.
       if (aborted && aborted.code !== "Timeout") throw aborted;
-      const { code, message } = asFailure(error);
+      const { code, error: message, status } = this.call.resultOf(error);
       if (this.isInPage) this.site.removePage();
       if (code === "RateLimited") this.limit = asFailure(error);
       else if (code === "StatusNotAccepted") this.site.addRefusal(formatUrl(url), status as number);

@@ -1,14 +1,13 @@
-// The app's own requests. Each is a call of the registry's, so it meets the same gate, limits and end as a tool's.
-import { cancelled, Failure, fromResult, invalidInput, quote } from "../../base/failure";
+// The app's own requests. Each is a call, so it meets the same gate, limits and end as a tool's.
+import { cancelled, Failure, invalidInput, quote } from "../../base/failure";
 import { deepFreeze } from "../../base/freeze";
 import type { Pair } from "../../base/json/values";
-import type { Closable, Sink } from "../../base/ports";
+import type { Budget } from "../../base/memory/budget";
+import type { Closable, Ports, Sink } from "../../base/ports";
 import { formatUrl, parseUrl } from "../../base/url/url";
 import type { Call, CallContext } from "../../call/call";
-import type { Permission, Tool, ToolResult } from "../../call/registry";
-import type { JsonResult } from "../../call/result";
-import type { Porthole } from "../../porthole";
-import type { Response } from "../http/client";
+import type { Registry } from "../../call/registry";
+import type { Client, Response } from "../http/client";
 import type { Flow } from "../http/exchange";
 import { METHODS, readHeaders, type Request, type RequestBody } from "../http/request";
 import { type Body, toRequestBody } from "./body";
@@ -30,11 +29,20 @@ export interface FetchInit extends Pick<CallContext, "layer" | "signal"> {
   readonly repeatable?: boolean;
 }
 
+/** The parts of a `Porthole` that a request uses. */
+export interface FetchHost {
+  readonly ports: Ports;
+  readonly budget: Budget;
+  readonly registry: Registry;
+  readonly client: Client;
+}
+
 /** On whose behalf a request is made. */
 export interface Sender {
   /** For the audit, events and `approve`. */
   readonly name: string;
-  readonly permission: Permission;
+  /** The app gets an event when it ends. */
+  readonly isAnnounced: boolean;
   readonly context: CallContext;
   /** The tool call that it is a part of, and ends with. */
   readonly parent?: Call;
@@ -43,7 +51,6 @@ export interface Sender {
 const DEFAULT_IDLE_MS = 60_000;
 /** The most that a timer takes on every host. */
 export const MAX_TIMEOUT_MS = 0x7fffffff;
-const NO_INPUT = deepFreeze({ type: "object" } as const);
 const ALL_HEADERS = deepFreeze(["*"]);
 
 export function checkTimeout(name: string, ms: unknown): void {
@@ -53,35 +60,34 @@ export function checkTimeout(name: string, ms: unknown): void {
 
 class Fetch implements Closable {
   private readonly queue: BodyQueue;
-  private readonly result: JsonResult;
+  private readonly call: Call;
   private movedAt = 0;
   private idleTimer?: Closable;
 
   constructor(
-    private readonly porthole: Porthole,
+    private readonly porthole: FetchHost,
     private readonly url: string,
     private readonly init: FetchInit,
     private readonly sender: Sender,
     private readonly resolve: (response: FetchResponse) => void,
     private readonly reject: (failure: Failure) => void,
   ) {
-    const { name, permission, context, parent } = sender;
+    const { name, isAnnounced, context, parent } = sender;
     this.queue = new BodyQueue(
       queueBytes(porthole.ports.limits),
       () => this.noteProgress(),
       () => this.close(),
     );
-    const tool: Tool = { name, description: "", permission, input: NO_INPUT, run: (_, __, call) => this.run(call) };
-    this.result = porthole.registry.callUnlisted(tool, context);
-    void this.result.value.then((ended: Partial<ToolResult>) => this.end(ended.code && fromResult(ended)));
-    parent?.holdWhile(this, this.result.value);
+    const run = (call: Call): Promise<void> => this.run(call);
+    this.call = porthole.registry.request({ name, context, isAnnounced, run }, (failure) => this.end(failure));
+    parent?.hold(this);
   }
 
   close(): void {
     this.end(cancelled());
   }
 
-  private run(call: Call): Promise<object> {
+  private run(call: Call): Promise<void> {
     const { timeoutMs, idleTimeoutMs = DEFAULT_IDLE_MS } = this.init;
     const { client, ports } = this.porthole;
     call.check();
@@ -94,7 +100,7 @@ class Fetch implements Closable {
     this.watch(call, idleTimeoutMs);
 
     const { parent } = this.sender;
-    call.hold({ close: () => parent && (parent.mayHaveWritten ||= call.mayHaveWritten) });
+    call.hold({ close: () => call.mayHaveWritten && parent?.noteWrite() });
     const receive = ({ url, head }: Response, flow: Flow): Sink => {
       this.noteProgress();
       // What the handshake needed is free for others now, however long the body takes.
@@ -105,8 +111,7 @@ class Fetch implements Closable {
     };
     return client
       .fetch(call, request, { headers: ALL_HEADERS, reserve: queueBytes(ports.limits), receive })
-      .then(() => this.queue.drain())
-      .then(() => ({}));
+      .then(() => this.queue.drain());
   }
 
   private readRequest(): Request {
@@ -152,25 +157,25 @@ class Fetch implements Closable {
     const { ports } = this.porthole;
     const leftMs = this.movedAt + idleMs - ports.ticks();
     if (leftMs > 0) return void (this.idleTimer = ports.startTimer(leftMs, () => this.watch(call, idleMs)));
-    const message = `Nothing moved for ${idleMs} ms, waiting for ${call.stage}.`;
-    call.abort(new Failure("Timeout", message, "Allow more time, or try later.", true));
+    call.timeOut(`Nothing moved for ${idleMs} ms`);
   }
 
   private end(failure?: Failure): void {
     this.idleTimer?.close();
     this.queue.finish(failure);
-    this.result.close();
+    this.call.abort(failure ?? cancelled());
+    this.sender.parent?.release(this);
     if (failure) this.reject(failure);
   }
 }
 
 /** Resolves once the head of the final response has come, whatever its status. Rejects with a `Failure`. */
-export function fetchAs(porthole: Porthole, sender: Sender, url: string, init: FetchInit): Promise<FetchResponse> {
+export function fetchAs(porthole: FetchHost, sender: Sender, url: string, init: FetchInit): Promise<FetchResponse> {
   return new Promise((resolve, reject) => new Fetch(porthole, url, init, sender, resolve, reject));
 }
 
-export function fetchForApp(porthole: Porthole, url: string, init: FetchInit): Promise<FetchResponse> {
+export function fetchForApp(porthole: FetchHost, url: string, init: FetchInit): Promise<FetchResponse> {
   const { layer, signal, credential } = init;
   const context = { caller: "app" as const, layer, signal, credential };
-  return fetchAs(porthole, { name: "fetch", permission: "notify", context }, url, init);
+  return fetchAs(porthole, { name: "fetch", isAnnounced: true, context }, url, init);
 }

@@ -38,7 +38,7 @@ export class BodyQueue implements Sink, AsyncIterableIterator<Uint8Array> {
     const { source } = this;
     if (!source?.buffer.write(bytes)) throw noMemory("the response");
     source.flow.pause();
-    source.call.stage = "the app to read the body";
+    source.call.waitsFor("the app to read the body");
     this.onProgress();
     this.wake();
     return true;
@@ -80,7 +80,7 @@ export class BodyQueue implements Sink, AsyncIterableIterator<Uint8Array> {
     const { source, ending } = this;
     if (source && this.at === source.buffer.length) {
       source.buffer.truncate((this.at = 0));
-      source.call.stage = "the rest of the body";
+      source.call.waitsFor("the rest of the body");
       this.onDrained?.();
       source.flow.resume();
     }

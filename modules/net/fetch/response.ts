@@ -1,7 +1,8 @@
 import { invalidInput } from "../../base/failure";
+import type { Budget } from "../../base/memory/budget";
+import type { Ports } from "../../base/ports";
 import { ByteBuffer } from "../../base/memory/buffer";
 import { startsWithBom } from "../../base/text/utf8";
-import type { Porthole } from "../../porthole";
 import type { ResponseHead } from "../http/response-head";
 import { outOfRoom, toText, toValue } from "./values";
 
@@ -33,7 +34,7 @@ export class FetchResponse {
 
   /** @internal */
   constructor(
-    /** @internal */ readonly porthole: Porthole,
+    /** @internal */ readonly porthole: { readonly ports: Ports; readonly budget: Budget },
     /** After redirects. */
     readonly url: string,
     head: ResponseHead,

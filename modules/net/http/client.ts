@@ -3,6 +3,7 @@ import { noMemory } from "../../base/memory/budget";
 import type { InflateSink, Ports, Sink } from "../../base/ports";
 import { formatUrl, originOf, type Url } from "../../base/url/url";
 import type { Call, CallContext } from "../../call/call";
+import { notApproved, type Oversight } from "../../call/oversight";
 import type { Admission, Gate } from "../gate";
 import { CookieJar } from "./cookies";
 import { Exchange, exchangeBytes, type Flow, type Receiver } from "./exchange";
@@ -15,25 +16,6 @@ const MAX_REDIRECTS = 10;
 const LEAST_READING_BYTES = 32768;
 const INFLATE_WINDOW_BYTES = 32768;
 const INFLATED = /^(gzip|x-gzip|deflate)$/;
-
-export interface ApprovalRequest {
-  readonly tool: string;
-  /** `CALL`, with an empty `url`, for a call of a tool that `writes`, and for replacing a file. */
-  readonly method: string;
-  readonly url: string;
-  /** `Infinity` for a stream, whose length is not known. */
-  readonly bodyBytes: number;
-  /** With `CALL`: the tool's checked input, or `{path}` for replacing a file. */
-  readonly input?: object;
-  /** The path of the stored file that the call would replace. */
-  readonly replaces?: string;
-}
-
-/**
- * Asked before each POST, PUT, PATCH or DELETE is sent, before a tool that `writes` runs, and before a call replaces a
- * stored file. Anything but `true` refuses it.
- */
-export type Approver = (request: ApprovalRequest, context: CallContext) => boolean | Promise<boolean>;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Signer {
@@ -78,12 +60,12 @@ export interface FetchOptions {
   readonly headers?: HeaderChoice;
   /** The sink must get the server's very bytes, so a secret among them is a failure instead of being masked. */
   readonly verbatim?: boolean;
-  /** @internal The owner's own request for a token: `approve` is not asked, and nothing is signed or masked. */
+  /** The owner's own request for a token: `approve` is not asked, and nothing is signed or masked. */
   readonly isSignIn?: boolean;
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
-  /** @internal Gets approval for what the response would replace. Called for each hop that policy admits, before it is sent. */
-  readonly approveSave?: (request: Request) => Promise<void> | undefined;
+  /** Gets approval for what the response would replace. Called for each hop that policy admits, before it is sent. */
+  readonly approveSave?: (laterWrites: number) => Promise<void> | undefined;
   /** Chooses where the final response's body goes. The sink is closed before `fetch` settles. */
   readonly receive: (response: Response, flow: Flow) => Sink | undefined;
 }
@@ -96,27 +78,36 @@ function cannotDecode(coding: string): Failure {
 /** HTTP through the gate: hops, approval, stale connections and content codings. */
 export class Client {
   signer?: Signer;
+  /** The cookies that each call's redirects have set. */
+  private readonly jars = new WeakMap<Call, CookieJar>();
 
   constructor(
     private readonly ports: Ports,
     readonly gate: Gate,
-    /** @internal */ readonly approve?: Approver,
+    private readonly oversight: Oversight,
   ) {}
 
   /** The only function that waits out an exchange: each suspended one holds a kilobyte of a chip's heap. */
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
-    call.status = call.retryAfter = undefined;
+    const { oversight, jars } = this;
+    call.noteResponse();
     const signer = options.isSignIn ? undefined : this.signer;
     // The one request that was sent again, after a 401.
     let repeated: Request | undefined;
     for (let hops = 0; ;) {
       const admission = await this.admit(call, request, options);
-      if (options.approveSave) await options.approveSave(request);
-      const isNew = request !== repeated && !options.isSignIn;
-      if (this.approve && isNew && isWriting(request.method)) await this.askApproval(call, request);
-      if (call.meter) this.spendOn(call, request);
+      const writes = isWriting(request.method);
+      const saving = options.approveSave?.(writes ? 1 : 0);
+      if (saving) await saving;
+      const mustAsk = writes && oversight.approver && request !== repeated && !options.isSignIn;
+      if (mustAsk) await this.askApproval(call, request);
+      // The policy may have changed during the wait.
+      if (saving || mustAsk) admission.review();
+      const meter = oversight.meterOf(call);
+      if (meter) oversight.require(call, "sent_bytes", request.body?.length ?? 0);
+      if (meter && writes) oversight.spendWrite(call);
 
-      const sent = call.cookies?.sendWith(request) ?? request;
+      const sent = jars.get(call)?.sendWith(request) ?? request;
       let signing = signer?.sign(sent, call.context, options.verbatim, call);
       while (signing instanceof Promise) {
         await this.awaitToken(call, signing);
@@ -125,6 +116,8 @@ export class Client {
       const signed = signing;
       let next: Request | undefined;
       const receive: Receiver = (head, flow) => {
+        call.noteResponse(head.status, head.needed["retry-after"]);
+        oversight.audit.update(call, { status: head.status });
         signed?.maskHead(head);
         // A body of unknown length is a stream, which can be read only once.
         if (signed?.review?.(head.status) && !repeated && (!request.body || request.body.length !== undefined)) {
@@ -139,7 +132,7 @@ export class Client {
       for (let mayReuse = true; !head; mayReuse = false) {
         const route = await admission.resolve(...this.memoryFor(call, request, options));
         const connection = route.connect(mayReuse);
-        const exchange = new Exchange(call, connection, signed?.request ?? sent, receive);
+        const exchange = new Exchange(call, connection, signed?.request ?? sent, receive, meter);
         try {
           head = await exchange.run(this.ports.limits, options.headers, options.followRedirects !== false);
         } catch (error) {
@@ -147,29 +140,21 @@ export class Client {
         } finally {
           if (head && exchange.reusable && !call.aborted) this.gate.pool.keep(connection);
           else connection.close();
+          oversight.audit.update(call, { bytes: exchange.received });
           exchange.close();
         }
       }
       if (!next) return { url: request.url, head };
       if (next === request) {
         // The server has said that it did not act.
-        call.mayHaveWritten &&= hops > 0;
+        if (!hops) call.noteWrite(false);
         continue;
       }
       this.checkRedirect(call, request.url, next, hops++);
-      for (const cookie of head.cookies ?? []) (call.cookies ??= new CookieJar()).add(request.url, cookie);
+      if (head.cookies && !jars.has(call)) jars.set(call, new CookieJar());
+      for (const cookie of head.cookies ?? []) jars.get(call)?.add(request.url, cookie);
       request = next;
     }
-  }
-
-  /** @internal True too where the app has no `approve`. */
-  isApproved(call: Call, asked: ApprovalRequest): Promise<boolean> {
-    return call.wait("the owner's approval", (resolve) => {
-      new Promise((answer) => answer(!this.approve || this.approve(asked, call.context))).then(
-        (answer) => resolve(answer === true),
-        () => resolve(false),
-      );
-    });
   }
 
   /** Decodes the stream that is written to the returned sink, on the call's lease. */
@@ -239,11 +224,6 @@ export class Client {
     return call.wait("a token", (resolve, reject) => void token.then(resolve, reject));
   }
 
-  private spendOn(call: Call, { method, body }: Request): void {
-    this.gate.spend(call, "sent_bytes", body?.length ?? 0, true);
-    if (isWriting(method)) this.gate.spend(call, "writes", 1);
-  }
-
   private checkRedirect(call: Call, from: Url, { method, url }: Request, hops: number): void {
     if (hops === MAX_REDIRECTS) {
       throw new Failure("TooManyRedirects", `There were over ${MAX_REDIRECTS} redirects.`, "Use another source.");
@@ -255,16 +235,9 @@ export class Client {
     }
   }
 
-  private async askApproval(call: Call, { method, url, body }: Request): Promise<void> {
-    const asked = {
-      tool: call.tool,
-      method,
-      url: call.shown(formatUrl(url)),
-      bodyBytes: body ? (body.length ?? Infinity) : 0,
-    };
-    if (await this.isApproved(call, asked)) return call.admission?.review();
-    const hint = "Only the device's owner can approve it. Retrying will not help.";
-    throw this.gate.refuse(call, new Failure("NotApproved", `The ${method} to ${url.name} was not approved.`, hint));
+  private askApproval(call: Call, { method, url, body }: Request): Promise<void> {
+    const asked = { method, url: call.shown(formatUrl(url)), bodyBytes: body ? (body.length ?? Infinity) : 0 };
+    return this.oversight.approve(call, asked, () => notApproved(`The ${method} to ${url.name}`));
   }
 
   private openSink(

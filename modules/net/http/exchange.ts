@@ -4,6 +4,7 @@ import { BLOCK_BYTES, ByteBuffer } from "../../base/memory/buffer";
 import type { Closable, FileReader, HostLimits, Sink } from "../../base/ports";
 import { type Call, notify } from "../../call/call";
 import { Turns } from "../../call/turns";
+import type { Meter } from "../../policy/limits";
 import { type Connection, connectionFailed, type ConnectionListener } from "../connection";
 import { isSafeToRepeat, NOT_YET, type Request, writeHead } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
@@ -13,6 +14,8 @@ import { MAX_LINE_BYTES, type ResponseListener, ResponseParser } from "./respons
 export interface Flow {
   pause(): void;
   resume(): void;
+  /** Progress counts on from the bytes that earlier exchanges brought. */
+  countFrom(bytes: number): void;
   /** @internal From now on, the body stops between blocks to give other work its turns. */
   shareTurns(): void;
 }
@@ -50,6 +53,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   /** What is being sent: the head, then the body, then nothing. */
   private source?: FileReader;
   private sendingBody = false;
+  private resumedAt = 0;
   private resolve!: (head: ResponseHead) => void;
   private reject!: (error: unknown) => void;
 
@@ -58,18 +62,20 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     private readonly connection: Connection,
     private readonly request: Request,
     private readonly receive: Receiver,
+    private readonly meter?: Meter,
   ) {}
 
   /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
   run(limits: HostLimits, choice?: HeaderChoice, followsRedirects?: boolean): Promise<ResponseHead> {
-    const { lease, workableBytes } = this.call;
+    const { lease } = this.call;
+    const workableBytes = (wanted: number): number => this.call.workableBytes(wanted);
     this.buffer = lease.allocate(limits.readBytes);
     this.line = lease.allocate(MAX_LINE_BYTES + 1);
     const options = { choice, followsRedirects, lineBytes: MAX_LINE_BYTES, line: this.line, workableBytes };
     this.parser = new ResponseParser(this.request.method, options, this);
     this.requestHead = new ByteBuffer(lease);
     if (!writeHead(this.request, this.requestHead)) throw noMemory("the request");
-    this.call.meter?.require("sent_bytes", this.requestHead.length + (this.request.body?.length ?? 0));
+    this.meter?.require("sent_bytes", this.requestHead.length + (this.request.body?.length ?? 0));
     this.source = this.requestHead.open();
     return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
       this.resolve = resolve;
@@ -88,12 +94,11 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     return this.connection.reused && !this.answered && !this.call.aborted && isSafeToRepeat(this.request);
   }
 
-  private get received(): number {
+  get received(): number {
     return this.parser?.bodyBytes ?? 0;
   }
 
   close(): void {
-    if (this.call.audit) this.call.audit.bytes = this.received;
     this.wantsMore = false;
     this.nextTurn?.close();
     this.source?.close();
@@ -116,6 +121,10 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     }
   }
 
+  countFrom(bytes: number): void {
+    this.resumedAt = bytes;
+  }
+
   shareTurns(): void {
     this.turns = new Turns(this.call, this.buffer.length);
   }
@@ -123,12 +132,12 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   onWritable(): void {
     const { call, connection, buffer, request } = this;
     if (call.aborted || !this.source) return;
-    if (!this.head) call.stage = "the server's reply";
-    if (!isSafeToRepeat(request)) call.mayHaveWritten = true;
+    if (!this.head) call.waitsFor("the server's reply");
+    if (!isSafeToRepeat(request)) call.noteWrite();
     while (this.source && connection.writable > 0) {
       const count = this.fill(buffer.subarray(0, connection.writable));
       if (!count) break;
-      call.meter?.spend("sent_bytes", count);
+      this.meter?.spend("sent_bytes", count);
       connection.write(buffer.subarray(0, count));
     }
   }
@@ -142,7 +151,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
       const wanted = this.turns ? Math.min(count, this.turns.beginBlock()) : count;
       if (wanted !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, wanted)).length;
       connection.read(this.block as Uint8Array);
-      call.meter?.spend("received_bytes", this.blockBytes);
+      this.meter?.spend("received_bytes", this.blockBytes);
       count -= this.blockBytes;
       going = this.parser.push(this.block as Uint8Array, this.blockBytes);
       if (this.turns?.endBlock(this.blockBytes) && going) this.giveTurn();
@@ -163,10 +172,7 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     const { call } = this;
     this.head = head;
     call.lease.free(this.line as Uint8Array);
-    call.status = head.status;
-    call.retryAfter = head.needed["retry-after"];
-    call.stage = "the rest of the body";
-    if (call.audit) call.audit.status = head.status;
+    call.waitsFor("the rest of the body");
     call.step(`status ${head.status}`);
     this.sink = this.receive(head, this);
     return (this.wantsMore = !!this.sink);
@@ -207,9 +213,13 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   }
 
   private reportProgress(): void {
-    const { context, resumedAt } = this.call;
+    const { resumedAt } = this;
     const length = this.head?.length;
-    notify(context.onProgress, resumedAt + this.received, length === undefined ? undefined : resumedAt + length);
+    notify(
+      this.call.context.onProgress,
+      resumedAt + this.received,
+      length === undefined ? undefined : resumedAt + length,
+    );
   }
 
   private finish(): void {

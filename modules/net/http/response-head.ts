@@ -106,11 +106,6 @@ export class ResponseHead {
     return this.headers.find((header) => header[0] === lowerCaseName)?.[1];
   }
 
-  /** @deprecated Use `header`: this makes a property of each name, which XS keeps for good. */
-  get chosen(): Record<string, string> | undefined {
-    return this.options.choice && Object.setPrototypeOf(Object.fromEntries(this.headers), null);
-  }
-
   get keepsAlive(): boolean {
     const { connection = "", "content-length": length, "transfer-encoding": coding } = this.needed;
     return this.isHttp11 && !CLOSE.test(connection) && !(length && coding);

@@ -130,7 +130,6 @@ export function bridgedPorts(): Ports {
     startTimer: (delayMs, callback) => once(call("startTimer", delayMs), () => callback()),
     ticks: () => call("ticks"),
     now: () => call("now"),
-    allocate: (bytes) => new Uint8Array(bytes),
     bodyCeiling: () => call("bodyCeiling"),
     limits,
     sha256: hasSha256 ? sha256 : undefined,

@@ -80,32 +80,6 @@ test("a name is listed once", () => {
   );
 });
 
-test("a tool registered by hand may share a name, and stands in while the first one's group is disabled", async () => {
-  const device = withTool({});
-  const { registry } = device.porthole;
-  const tool = { ...BASE, description: "The other.", input: { type: "object" }, run: async () => ({ other: true }) };
-  registry.register({ name: "old", tools: [tool] });
-  const seen = async () => [
-    registry
-      .tools()
-      .slice(1)
-      .map((it) => it.description),
-    await device.use(),
-  ];
-  assert.equal(await seen(), [["A tool."], {}]);
-  registry.setEnabled("mine", false);
-  assert.equal(await seen(), [["The other."], { other: true }]);
-});
-
-test("a tool registered by hand may have an array with no items", async () => {
-  const device = appDevice();
-  device.porthole.registry.register({
-    name: "old",
-    tools: [{ ...BASE, ...withField({ type: "array" }), run: async (_, { x }) => ({ x }) }],
-  });
-  assert.equal(await device.call("mine", { x: [1, { a: "b" }] }), { x: [1, { a: "b" }] });
-});
-
 test("whatever a tool gives or throws, every provider has an answer", async () => {
   const cycle = {};
   cycle.self = cycle;

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { useAuditLog } from "../../../modules/audit/log";
-import { defineTool } from "../../../modules/call/tool";
+import { defineTool } from "../../../modules/groups/define-tool";
 import { clearTemporaryFiles } from "../../../modules/files/temporary";
 import { useLimits } from "../../../modules/limits/limits";
 import { faultyStorage } from "../../../simulator/faults/storage";

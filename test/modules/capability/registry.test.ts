@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { defineTool } from "../../../modules/groups/define-tool";
 import { registerHttpRequestGroup } from "../../../modules/groups/cap_http_request";
 import { reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
@@ -82,20 +83,8 @@ test("the inputs of waiting calls share one limit", async () => {
 test("a tool that throws anything gives a failure", async () => {
   const { porthole, call } = device();
   const run = () => Promise.reject("odd");
-  porthole.registry.register({ name: "mine", tools: [{ name: "odd", input: { type: "object" }, run }] }, undefined);
+  porthole.addTool(defineTool({ name: "odd", description: "Throws.", run }));
   assertHas(await call("odd", {}), { code: "InternalError", error: /odd/, retryable: false });
-});
-
-test("a tool that skips the gate's check of the address gets no connection", async () => {
-  const device = fakeDevice();
-  const run = async ({ gate }, _input, call) => {
-    gate.admit(call, { name: "a.test", port: 80 });
-    return gate.connect(call);
-  };
-  const tools = [{ name: "hasty", input: { type: "object" }, run }];
-  device.porthole.registry.register({ name: "mine", tools }, device.porthole);
-  assertHas(await device.call("hasty", {}), { code: "InternalError", error: /No address has been approved/ });
-  device.assertReleased();
 });
 
 test.run();

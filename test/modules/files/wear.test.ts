@@ -2,7 +2,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { useAuditLog } from "../../../modules/audit/log";
-import { defineTool } from "../../../modules/call/tool";
+import { defineTool } from "../../../modules/groups/define-tool";
 import { FORGIVE_MS, FREE_FAILURES, MAX_FAILURES, WEAR_KEY } from "../../../modules/files/wear";
 import { registerNetworkGroup } from "../../../modules/groups/cap_network";
 import { chunk, CHUNKED_HEAD, concat, patternBytes, redirect, reply, sameBytes } from "../../support/bytes";

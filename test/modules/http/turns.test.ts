@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { defineTool } from "../../../modules/groups/define-tool";
 import { parseUrl } from "../../../modules/base/url/url";
 import { TURN_MS } from "../../../modules/call/turns";
 import { reply } from "../../support/bytes";
@@ -22,13 +23,12 @@ function slowReader({ isSlow = true, msPerByte = 1 / 256, onTurn = () => {} }) {
     received += length;
     return true;
   };
-  async function run(_, input, call) {
+  async function run(_input, { call }) {
     const request = { url: parseUrl("http://a.test/"), method: "GET", headers: [] };
     await device.porthole.client.fetch(call, request, { receive: () => ({ isSlow, write }) });
     return { received };
   }
-  const tool = { name: "read", description: "", input: { type: "object" }, run };
-  device.porthole.registry.register({ name: "reading", tools: [tool] }, device.porthole);
+  device.porthole.addTool(defineTool({ name: "read", description: "Reads slowly.", run }));
   return { device, turns, received: () => received };
 }
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { defineTool } from "../../../modules/call/tool";
+import { defineTool } from "../../../modules/groups/define-tool";
 import { useCredentials } from "../../../modules/credentials/credentials";
 import { registerNetworkGroup } from "../../../modules/groups/cap_network";
 import { describePolicy } from "../../../modules/notice/describe";

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { defineTool } from "../../../modules/call/tool";
+import { defineTool } from "../../../modules/groups/define-tool";
 import { registerNetworkGroup } from "../../../modules/groups/cap_network";
 import { registerWebFetchGroup } from "../../../modules/groups/cap_web_fetch";
 import { useLimits } from "../../../modules/limits/limits";

@@ -75,20 +75,6 @@ export async function names() {
   return { answers, asked };
 }
 
-export async function scratch({ times, bytes }) {
-  const ports = createPorts();
-  const buffers = [];
-  let total = 0;
-  function take() {
-    const { buffer, length } = ports.allocate(bytes);
-    buffers.push(new WeakRef(buffer));
-    total += length;
-  }
-  // A new WeakRef holds its target until the turn ends.
-  for (let i = 0; i < times; i++) await sleep(ports, 1).then(take);
-  return { total, alive: buffers.filter((buffer) => buffer.deref()).length };
-}
-
 export function matches({ times }) {
   let total = 0;
   for (let i = 0; i < times; i++) total += PRELOADED.exec(`${i}aab`).groups.last.length;

@@ -4,9 +4,9 @@ import type { Call } from "../call/call";
 import { type BodyPiece, fileBody, requireSource } from "../net/fetch/body";
 import { outOfRoom, toText } from "../net/fetch/values";
 import type { Porthole } from "../porthole";
-import { CallFile } from "./call-file";
-import { FileChange } from "./file-change";
-import { scopePath } from "./path";
+import { CallFile } from "../files/call-file";
+import { recordChange, spendRemoval } from "../files/file-change";
+import { scopePath } from "../files/path";
 
 const COPY_BYTES = 1024;
 const MAX_SCRATCH_FILES = 16;
@@ -82,10 +82,9 @@ export class ToolFiles {
     const { files } = this.ports;
     path = this.scope(path);
     const isFile = files.stat(path)?.isFolder === false;
-    const change = isFile ? new FileChange(this.porthole, this.call, path) : undefined;
-    if (!this.isApproved(path)) change?.spendUnasked();
+    if (isFile && !this.isApproved(path)) spendRemoval(this.porthole.oversight, this.call, path);
     files.remove(path);
-    change?.record();
+    if (isFile) recordChange(this.porthole.oversight, this.call, path);
   }
 
   private isApproved(path: string): boolean {
