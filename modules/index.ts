@@ -17,9 +17,10 @@ export type { JsonSchema } from "./call/schema";
 export { registerHttpRequestGroup } from "./groups/cap_http_request";
 export type { ApprovalRequest, Approver, EventListener, PortholeEvent } from "./call/oversight";
 export type { Layer, LayerSpec } from "./policy/layer";
-export type { LimitsSpec, Usage } from "./policy/limits";
-export type { Phase, PhaseSpec } from "./policy/phases";
-export type { Policy } from "./policy/policy";
+export type { Limits, LimitsSpec, Measure, Usage } from "./policy/limits";
+export type { Phase, Phases, PhaseSource, PhaseSpec } from "./policy/phases";
+export type { Caller, Policy } from "./policy/policy";
+export type { Decision } from "./policy/rules";
 export { Porthole, type PortholeOptions } from "./porthole";
 export type {
   Closable,

@@ -37,7 +37,7 @@ export class Layer {
   private readonly depth: number;
 
   constructor(
-    readonly owner: PolicyOwner,
+    /** @internal */ readonly owner: PolicyOwner,
     readonly name: string,
     private readonly parent?: Layer,
   ) {

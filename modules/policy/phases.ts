@@ -63,6 +63,7 @@ export class Phases {
   private base: Phase = "run";
   private entered?: { phase: Phase }[];
 
+  /** @internal */
   constructor(private readonly owner: PolicyOwner) {}
 
   /** Replaces every phase's policy. A bad `spec` throws and changes nothing. */
@@ -87,6 +88,7 @@ export class Phases {
     return this.entered?.at(-1)?.phase ?? this.base;
   }
 
+  /** @internal */
   get level(): Level | undefined {
     return this.levels?.[PHASES.indexOf(this.current)];
   }

@@ -26,7 +26,7 @@ export class Policy implements PolicyOwner {
   /** The root layer, which holds for every call. Others descend from it by `child`. */
   readonly device: Layer = new Layer(this, "device");
   readonly phases: Phases = new Phases(this);
-  /** The hosts whose requests get a credential, for the notice. */
+  /** @internal The hosts whose requests get a credential, for the notice. */
   signedIn?: () => SignedHost[];
   /** @internal Set by `useLimits`. */
   limiter?: Limiter;
@@ -36,9 +36,9 @@ export class Policy implements PolicyOwner {
 
   constructor(
     private readonly settings: Settings,
-    readonly namespace: string,
-    readonly ipv6: boolean,
-    readonly changed: () => void,
+    /** @internal */ readonly namespace: string,
+    /** @internal */ readonly ipv6: boolean,
+    /** @internal */ readonly changed: () => void,
   ) {
     this.allowlist = new StoredList(settings, namespace, ALLOWLIST_KEY, ipv6);
     this.appHosts = new StoredList(settings, namespace, APP_HOSTS_KEY, ipv6);
@@ -59,7 +59,7 @@ export class Policy implements PolicyOwner {
     this.store(BLOCKLIST_KEY, checkList(text));
   }
 
-  /** With `target`, they are for judging that alone, and may leave out the names that are not its own, to save heap. */
+  /** @internal With `target`, the rules are for judging that alone, and may leave out other names, to save heap. */
   rules(layer: Layer = this.device, target?: Target, caller?: Caller): Rules {
     if (!(layer instanceof Layer) || layer.owner !== this) {
       throw badPolicy("The call's layer is not one of this device's.", "Only the device's owner can fix this.");

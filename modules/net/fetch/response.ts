@@ -10,7 +10,10 @@ const BOM_BYTES = 3;
 
 export class ResponseHeaders {
   /** @internal */
-  constructor(/** @internal */ readonly head: ResponseHead) {}
+  constructor(
+    /** @internal */
+    readonly head: ResponseHead,
+  ) {}
 
   /** Some headers did not fit, so `get` may miss one. Those that HTTP itself needs are always kept. */
   get truncated(): boolean {
