@@ -56,7 +56,7 @@ export class Porthole {
       budget: this.budget,
       oversight,
       host: this,
-      onUrl: (call, url) => this.client.signer?.screen?.(call, url),
+      onUrl: (call, url) => this.client.authenticator?.redact(call, url),
       onIdle: () => this.closing && void this.close(),
     });
   }

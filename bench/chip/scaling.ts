@@ -96,7 +96,7 @@ const JOBS: Record<string, (bytes: number) => Job> = {
   outline: (bytes) => jsonJob({ mode: "outline" }, hubList(bytes)),
   "raw, masked": pageMode({ mode: "raw" }),
 };
-const MASKED = { keys: ["--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv"] };
+const MASKED = { keys: ["--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv8W"] };
 
 const taken = ({ freeBytes, leastFreeBytes }: Meters): number => freeBytes - leastFreeBytes;
 

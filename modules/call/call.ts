@@ -66,6 +66,7 @@ export class Call {
   declare private commitment?: { isCancelled: boolean };
   declare private response?: { readonly status: number; readonly retryAfter?: string };
   declare private hasWritten?: boolean;
+  declare private masked?: boolean;
   declare private timeoutHint?: () => string | undefined;
   declare private redact?: (text: string) => string;
 
@@ -253,7 +254,16 @@ export class Call {
     this.redact = redact;
   }
 
-  /** `text` without the stored secrets that the call's URL holds. */
+  /** A secret has been masked in something that the call read or said. */
+  get hasMasked(): boolean {
+    return !!this.masked;
+  }
+
+  noteMasked(): void {
+    this.masked = true;
+  }
+
+  /** `text` without the stored secrets. */
   shown(text: string): string {
     return this.redact ? this.redact(text) : text;
   }

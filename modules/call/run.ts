@@ -15,6 +15,7 @@ import type { Tool } from "./tool";
 const GRACE_MS = 100;
 /** The wait for memory to read an input in, before that can give the call's own deadline. */
 const INPUT_WAIT_MS = 15000;
+const MASKED_HINT = "One of the owner's secrets was masked with stars.";
 
 interface CommonInput {
   url?: unknown;
@@ -175,6 +176,7 @@ export class Run implements CallOwner {
       const shown = typeof result[name] === "string" ? call.shown(result[name]) : result[name];
       if (shown !== result[name]) result = { ...result, [name]: shown };
     }
+    if (call.hasMasked) result = { ...result, hint: result.hint ? `${result.hint} ${MASKED_HINT}` : MASKED_HINT };
     try {
       if (job.asObjects) buildResult(runner.ports, result);
     } catch (error) {

@@ -1,20 +1,21 @@
 import type { SignedHost } from "../policy/policy";
 import type { Porthole } from "../porthole";
-import { StoredSigner } from "./signer";
+import { StoredAuthenticator } from "./authenticator";
 import { CredentialStore } from "./store";
 
 export type { CredentialSpec } from "./credential";
-export type { CredentialContext } from "./signer";
+export type { CredentialContext } from "./authenticator";
 export type { CredentialStore };
 
 /** From now on, requests get the stored secrets and responses lose them. Calling it again is harmless. */
 export function useCredentials(porthole: Porthole): CredentialStore {
   const { ports, policy, client } = porthole;
-  const signer = client.signer instanceof StoredSigner ? client.signer : new StoredSigner(porthole);
-  client.signer = signer;
+  const authenticator =
+    client.authenticator instanceof StoredAuthenticator ? client.authenticator : new StoredAuthenticator(porthole);
+  client.authenticator = authenticator;
   policy.signedIn = () => {
     const hosts: SignedHost[] = [];
-    signer.visit(({ credential }) => {
+    authenticator.visit(({ credential }) => {
       if (credential && !credential.app) hosts.push({ ...credential.pattern, placeholder: credential.path });
     });
     return hosts;

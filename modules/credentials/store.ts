@@ -3,7 +3,7 @@ import type { Settings } from "../base/ports";
 import { covers } from "../policy/match";
 import { type Binding, checkCredential, type Credential, type CredentialSpec } from "./credential";
 import { formatCredential, MAX_STORED_CHARS, parseCredential, secretsIn } from "./credential";
-import { placeOf } from "./signing";
+import { placeOf } from "./placement";
 
 /** One credential to a key, so that a change is one NVS write and damage spoils one credential. */
 export const CREDENTIAL_KEYS = Object.freeze(Array.from({ length: 8 }, (_, slot) => `http_cred_${slot}`));

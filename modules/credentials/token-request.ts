@@ -10,7 +10,6 @@ import type { Call } from "../call/call";
 import type { Client, Response } from "../net/http/client";
 import type { Header } from "../net/http/request";
 import { type Credential, isToken, refreshTokenRoom } from "./credential";
-import { Mask } from "./mask";
 import { forEachPiece } from "./space";
 import { MAX_ACCESS_CHARS, MAX_REPLY_BYTES, replyBytes, TokenReply } from "./token-reply";
 
@@ -88,8 +87,10 @@ function grantOf(credential: Credential, reply: TokenReply): Grant {
   const refreshToken = mayRotate ? tokens.refresh_token : undefined;
   let cause;
   if (status !== 200 || error) {
-    const code = new Mask([credential.secret, credential.refresh_token ?? ""]).text(error);
-    cause = `the token server answered ${status}${ERROR_CODE.test(code) ? ` (${code})` : ""}.`;
+    const isEcho = (secret?: string): boolean =>
+      !!secret && secret.length <= error.length && error.includes(secret.toLowerCase());
+    const isShown = ERROR_CODE.test(error) && !isEcho(credential.secret) && !isEcho(credential.refresh_token);
+    cause = `the token server answered ${status}${isShown ? ` (${error})` : ""}.`;
   } else if (token_type.toLowerCase() !== "bearer" || !accessToken || !holdsToken(accessToken)) {
     cause = `the token server's reply has no bearer token of up to ${MAX_ACCESS_CHARS} characters.`;
   }

@@ -57,9 +57,11 @@ export class Tokens {
 
   constructor(private readonly porthole: Porthole) {}
 
-  /** What has to be masked beside the stored secrets. */
-  secrets(): string[] {
-    return this.logins.flatMap(({ accessToken = "", unstored = "" }) => [accessToken, unstored]);
+  /** What has to be masked beside the stored secrets: of all credentials, or of one. */
+  secrets(key?: string): string[] {
+    return this.logins
+      .filter((it) => it.key === (key ?? it.key))
+      .flatMap(({ accessToken = "", unstored = "" }) => [accessToken, unstored]);
   }
 
   /** A token that is good for now, or a promise after which there is one. Calls that need one together share a request. */

@@ -46,7 +46,7 @@ function run(
   codeExtensions: readonly string[] = CODE_EXTENSIONS,
 ): Promise<object> {
   checkCombination(input);
-  const { ports, client } = porthole;
+  const { ports } = porthole;
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;
   const extractor = chooseExtractor(input);
   const headers = readHeaders(input.headers);
@@ -54,12 +54,11 @@ function run(
   const accepted = input.response?.accept;
   const codeRule = (): CodeRule => new CodeRule(porthole, codeExtensions, call, method);
   // Decoding and dropping tags can spell out a secret that the body did not show.
-  const mask = client.signer?.mask(call);
   if (!traverse) {
-    return new PageFetch(porthole, call, { extractor, cap, offset, accepted, codeRule: codeRule(), mask }).run(request);
+    return new PageFetch(porthole, call, { extractor, cap, offset, accepted, codeRule: codeRule() }).run(request);
   }
   const { max_pages: maxPages, respect_robots: respectRobots } = traverse;
-  return new Crawl(porthole, call, request, { maxPages, respectRobots, cap, accepted, codeRule, mask }).run();
+  return new Crawl(porthole, call, request, { maxPages, respectRobots, cap, accepted, codeRule }).run();
 }
 
 const TEXT = deepFreeze({ type: "string" } as const);

@@ -48,7 +48,7 @@ const STACK_CASES = [
 
 for (const board of BOARDS) {
   test(`on ${board.name}, filters fit the stack under TLS, gzip and the masks of a stored secret`, async () => {
-    const flash = await provision(...trusting(), "--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv");
+    const flash = await provision(...trusting(), "--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv8W");
     const device = await boot({ board, flash });
     serve(device, () => reply(gzipSync(`${RECORDS}\n${RECORDS}`), { ...JSON_TYPE, "Content-Encoding": "gzip" }));
     const { meters } = await device.measure(async () => {

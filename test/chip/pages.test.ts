@@ -56,11 +56,11 @@ const EXTREME_FEED = `<feed ${times(40, (at) => `xmlns:a-long-prefix${at}="http:
 test.after.each(switchOffAll);
 
 for (const board of BOARDS) {
-  /** With a secret stored, every body passes two masks, which is the deepest that the stack gets. */
+  /** With a secret stored, every body passes the mask, which is the deepest that the stack gets. */
   async function start(answer) {
     const device = await boot({
       board,
-      flash: await provision(...trusting(), "--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv"),
+      flash: await provision(...trusting(), "--add-credential", "host=other.test secret=Zq7mK2x9Lp4Rtv8W"),
     });
     serve(device, answer);
     return device;

@@ -1,6 +1,7 @@
 import { Failure, quote } from "../../base/failure";
 import { bufferBytes } from "../../base/memory/buffer";
 import type { FileReader, Ports, Sink } from "../../base/ports";
+import { through } from "../../base/through";
 import { formatUrl, parseUrl } from "../../base/url/url";
 import type { Call } from "../../call/call";
 import { Turns } from "../../call/turns";
@@ -63,9 +64,9 @@ export async function readFile(input: ReadInput, { porthole, call }: ToolContext
 
   const source = { path, type: typeOfFile(path), length: requireFile(ports.files, path) };
   // The file may be older than a secret that it holds.
-  const mask = client.signer?.mask(call);
+  const mask = client.authenticator?.mask(call);
   const hints = new Hints();
-  const extraction = extractor.start({ lease: call.lease, cap, offset, mask }, source);
+  const extraction = extractor.start({ lease: call.lease, cap, offset }, source);
   const notText = (): Failure =>
     new Failure("ExtractionFailed", `${quote(path)} is not text.`, "It can be sent with http_request's body_path.");
   const options = {
@@ -79,13 +80,11 @@ export async function readFile(input: ReadInput, { porthole, call }: ToolContext
   };
   const document = new Document(porthole, call, options);
   try {
-    await pour(ports, call, call.hold(ports.files.open(path)), mask?.stream(document) ?? document);
+    await pour(ports, call, call.hold(ports.files.open(path)), through(mask?.stage(), document));
   } finally {
     document.close();
   }
   const { hint, ...page } = extraction.result();
   const charset = document.unknownCharset;
-  const content = { ...(charset && { charset }), ...page, ...hints.member(hint) };
-  mask?.value(content);
-  return content;
+  return { ...(charset && { charset }), ...page, ...hints.member(hint) };
 }

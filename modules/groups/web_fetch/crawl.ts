@@ -2,7 +2,7 @@ import { asFailure, Failure } from "../../base/failure";
 import type { Sink } from "../../base/ports";
 import { formatUrl, originOf, parseUrl, type Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
-import type { OutputMask, Response } from "../../net/http/client";
+import type { Response } from "../../net/http/client";
 import { requestTo } from "../../net/http/redirect";
 import type { Request } from "../../net/http/request";
 import type { Porthole } from "../../porthole";
@@ -29,7 +29,6 @@ export interface CrawlOptions {
   readonly accepted?: readonly number[];
   /** Gives a new one for each request. */
   readonly codeRule: () => CodeRule;
-  readonly mask?: OutputMask;
 }
 
 function targetOf(url: Url): string {
@@ -93,7 +92,6 @@ export class Crawl {
     if (this.limit) advice = `The crawl stopped early. ${this.limit.message} ${this.limit.hint}`;
     const truncated = site.wasCut || !!call.aborted || !!this.limit;
     const result = { status: first.head.status, url, body, truncated, ...this.hints.member(advice) };
-    options.mask?.value(result);
     return result;
   }
 

@@ -1,5 +1,6 @@
 import { Failure, quote } from "../../base/failure";
 import type { Sink } from "../../base/ports";
+import { through } from "../../base/through";
 import type { Call } from "../../call/call";
 import { mediaKind } from "../../net/http/media-type";
 import type { Porthole } from "../../porthole";
@@ -86,7 +87,7 @@ export class Document implements Sink {
     if (!this.options.unpacks || this.text !== this.body || !ports.inflate || !isGzip(opening))
       throw this.options.notText?.() ?? notText(type, this.unknownCharset);
     this.text = this.decoding(undefined);
-    return client.inflate(this.call, client.signer?.mask(this.call)?.stream(this.text) ?? this.text);
+    return client.inflate(this.call, through(client.authenticator?.mask(this.call)?.stage(), this.text));
   }
 }
 

@@ -5,7 +5,7 @@ import type { Sink } from "../../base/ports";
 import type { Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
 import { challengeHint } from "../../net/http/challenge";
-import type { OutputMask, Response } from "../../net/http/client";
+import type { Response } from "../../net/http/client";
 import type { Request } from "../../net/http/request";
 import type { Porthole } from "../../porthole";
 import { eventsBefore, isEventStream } from "../../read/events";
@@ -30,7 +30,6 @@ export interface PageOptions {
   readonly offset: number;
   readonly accepted?: readonly number[];
   readonly codeRule: CodeRule;
-  readonly mask?: OutputMask;
 }
 
 /** One request, and its reply read in one mode. */
@@ -73,7 +72,7 @@ export class PageFetch {
 
   private receive(method: string, response: Response): Sink | undefined {
     const { url, head, length } = response;
-    const { accepted, codeRule, mask } = this.options;
+    const { accepted, codeRule } = this.options;
     let { extractor, cap, offset } = this.options;
     if (!isAccepted(head.status, accepted)) {
       this.refusal = statusRefusal(head);
@@ -83,7 +82,7 @@ export class PageFetch {
     }
     if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
     const type = head.needed["content-type"];
-    const window = { lease: this.call.lease, cap, offset, mask };
+    const window = { lease: this.call.lease, cap, offset };
     const { reader } = (this.extraction = extractor.start(window, { path: url.path, type, length }));
     if (isEventStream(type)) this.events = response;
     const isData = extractor.isData || isEventStream(type);
@@ -107,7 +106,6 @@ export class PageFetch {
       ...page,
       ...this.hints.member(hint ?? challengeHint(head.needed["www-authenticate"])),
     };
-    this.options.mask?.value(content);
     return { status: head.status, url: withoutQuery(url), ...content };
   }
 

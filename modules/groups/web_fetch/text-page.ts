@@ -3,7 +3,6 @@ import { type Lease, noMemory } from "../../base/memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../../base/memory/buffer";
 import type { Sink } from "../../base/ports";
 import { encodeUtf8 } from "../../base/text/utf8";
-import type { OutputMask } from "../../net/http/client";
 import type { TextOutput } from "../../read/reading";
 
 /** The part of an answer that a call asks for. */
@@ -11,7 +10,6 @@ export interface Window {
   readonly lease: Lease;
   readonly cap: number;
   readonly offset: number;
-  readonly mask?: OutputMask;
 }
 
 export interface PageResult {
@@ -57,7 +55,7 @@ export class TextPage implements TextOutput {
   }
 
   restart(): void {
-    const { offset, mask } = this.window;
+    const { offset } = this.window;
     let toSkip = offset;
     const page: Sink = {
       write: (bytes) => {
@@ -74,7 +72,7 @@ export class TextPage implements TextOutput {
         return !this.isFull;
       },
     };
-    this.sink = mask?.stream(page) ?? page;
+    this.sink = page;
     if (this.size === undefined) this.buffer.truncate(0);
     else this.size = 0;
     this.isFull = false;

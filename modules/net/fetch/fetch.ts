@@ -93,7 +93,7 @@ class Fetch implements Closable {
     call.check();
     checkTimeout("timeoutMs", timeoutMs);
     checkTimeout("idleTimeoutMs", idleTimeoutMs);
-    client.signer?.screen?.(call, String(this.url));
+    client.authenticator?.redact(call, String(this.url));
     const request = this.readRequest();
     if (timeoutMs) call.setDeadline(timeoutMs, call.elapsedMs);
     this.noteProgress();
@@ -164,6 +164,7 @@ class Fetch implements Closable {
     this.idleTimer?.close();
     this.queue.finish(failure);
     this.call.abort(failure ?? cancelled());
+    if (this.call.hasMasked) this.sender.parent?.noteMasked();
     this.sender.parent?.release(this);
     if (failure) this.reject(failure);
   }

@@ -1,8 +1,10 @@
 import { Failure, quote } from "../../base/failure";
 import { noMemory } from "../../base/memory/budget";
 import type { InflateSink, Ports, Sink } from "../../base/ports";
+import type { Stage } from "../../base/stage";
+import { through } from "../../base/through";
 import { formatUrl, originOf, type Url } from "../../base/url/url";
-import type { Call, CallContext } from "../../call/call";
+import type { Call } from "../../call/call";
 import { notApproved, type Oversight } from "../../call/oversight";
 import type { Admission, Gate } from "../gate";
 import { CookieJar } from "./cookies";
@@ -18,29 +20,19 @@ const INFLATE_WINDOW_BYTES = 32768;
 const INFLATED = /^(gzip|x-gzip|deflate)$/;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
-export interface Signer {
+export interface Authenticator {
   /** Undefined while no secret is stored. After a promise, which fetches a token, it has to be asked again. */
-  sign(
-    request: Request,
-    context: CallContext,
-    verbatim?: boolean,
-    call?: Call,
-  ): SignedRequest | Promise<void> | undefined;
-  /** Sets the call's `redact` if the URL that it was given holds a secret. */
-  screen?(call: Call, url: string): void;
-  /** For a tool that decodes a body, and so may bring a secret to light. With `call`, it lasts as long as that. */
-  mask(call?: Call): OutputMask | undefined;
+  authenticate(call: Call, request: Request, verbatim?: boolean): AuthenticatedRequest | Promise<void> | undefined;
+  /** From now on, secrets are masked in all that is said about this call for `url`. */
+  redact(call: Call, url: string): void;
+  /** For bytes that do not come straight from a response. `url` is where they are from, if that is known. */
+  mask(call: Call, url?: Url): { stage(): Stage } | undefined;
 }
 
-export interface OutputMask {
-  stream(next: Sink): Sink;
-  value(parsed: object): void;
-}
-
-export interface SignedRequest {
+export interface AuthenticatedRequest {
   readonly request: Request;
   maskHead(head: ResponseHead): void;
-  maskBody(next: Sink): Sink;
+  maskBody(): Stage;
   /** Told of the status. True if the request might pass with a new token. */
   review?(status: number): boolean;
 }
@@ -60,7 +52,7 @@ export interface FetchOptions {
   readonly headers?: HeaderChoice;
   /** The sink must get the server's very bytes, so a secret among them is a failure instead of being masked. */
   readonly verbatim?: boolean;
-  /** The owner's own request for a token: `approve` is not asked, and nothing is signed or masked. */
+  /** The owner's own request for a token: `approve` is not asked, and no secret is added or masked. */
   readonly isSignIn?: boolean;
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
@@ -77,7 +69,7 @@ function cannotDecode(coding: string): Failure {
 
 /** HTTP through the gate: hops, approval, stale connections and content codings. */
 export class Client {
-  signer?: Signer;
+  authenticator?: Authenticator;
   /** The cookies that each call's redirects have set. */
   private readonly jars = new WeakMap<Call, CookieJar>();
 
@@ -91,7 +83,7 @@ export class Client {
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
     const { oversight, jars } = this;
     call.noteResponse();
-    const signer = options.isSignIn ? undefined : this.signer;
+    const authenticator = options.isSignIn ? undefined : this.authenticator;
     // The one request that was sent again, after a 401.
     let repeated: Request | undefined;
     for (let hops = 0; ;) {
@@ -108,10 +100,10 @@ export class Client {
       if (meter && writes) oversight.spendWrite(call);
 
       const sent = jars.get(call)?.sendWith(request) ?? request;
-      let signing = signer?.sign(sent, call.context, options.verbatim, call);
+      let signing = authenticator?.authenticate(call, sent, options.verbatim);
       while (signing instanceof Promise) {
         await this.awaitToken(call, signing);
-        signing = signer?.sign(sent, call.context, options.verbatim, call);
+        signing = authenticator?.authenticate(call, sent, options.verbatim);
       }
       const signed = signing;
       let next: Request | undefined;
@@ -245,7 +237,7 @@ export class Client {
     { url, head }: Response,
     flow: Flow,
     options: FetchOptions,
-    signed?: SignedRequest,
+    signed?: AuthenticatedRequest,
   ): Sink | undefined {
     const { coding } = head;
     const encoded = coding !== "identity" && head.length !== 0;
@@ -254,7 +246,7 @@ export class Client {
     if (!sink) return undefined;
     if (sink.isSlow || encoded) flow.shareTurns();
     try {
-      sink = signed?.maskBody(sink) ?? sink;
+      sink = through(signed?.maskBody(), sink);
       return encoded ? this.inflate(call, sink, coding === "deflate" ? coding : "gzip") : sink;
     } catch (error) {
       sink.close?.();

@@ -1,9 +1,7 @@
-import { characterBoundary } from "../../base/text/utf8";
+import { Base64Decoder } from "../../base/text/base64";
 import { decodeText } from "../charsets/decode-text";
 import { FlatText, FlatTitle, HtmlFragment } from "../text/flat-text";
 import type { Field } from "./item";
-
-const BASE64_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 export interface FieldFormat {
   readonly isHtml: boolean;
@@ -15,13 +13,13 @@ export interface FieldFormat {
 export class FieldText {
   private readonly flat: FlatText;
   private readonly html: HtmlFragment | undefined;
-  private readonly base64: Base64Text | undefined;
+  private readonly base64: Base64Decoder | undefined;
 
   /** `buffer` has FRAGMENT_BYTES. */
   constructor(field: Field, { isHtml, isTitle, isBase64 }: FieldFormat, buffer: Uint8Array) {
     this.flat = new (isTitle ? FlatTitle : FlatText)(field, field.limit);
     this.html = isHtml ? new HtmlFragment(this.flat, buffer) : undefined;
-    this.base64 = isBase64 ? new Base64Text() : undefined;
+    this.base64 = isBase64 ? new Base64Decoder() : undefined;
   }
 
   get isFull(): boolean {
@@ -29,7 +27,7 @@ export class FieldText {
   }
 
   add(content: string): void {
-    const text = this.base64?.decode(content) ?? content;
+    const text = this.base64 ? decodeText(this.base64.decode(content)) : content;
     if (this.html) this.html.add(text);
     else this.flat.line.addDecoded(text);
   }
@@ -42,29 +40,5 @@ export class FieldText {
 
   end(): void {
     (this.html ?? this.flat).end();
-  }
-}
-
-/** Decodes base64 that arrives in pieces, and holds UTF-8. */
-class Base64Text {
-  private bits = 0;
-  private bitCount = 0;
-  /** The first bytes of a character. */
-  private unfinished = new Uint8Array(0);
-
-  decode(digits: string): string {
-    const bytes = new Uint8Array(this.unfinished.length + digits.length);
-    bytes.set(this.unfinished);
-    let size = this.unfinished.length;
-    for (const digit of digits) {
-      const value = BASE64_DIGITS.indexOf(digit);
-      if (value < 0) continue;
-      this.bits = ((this.bits & 0xff) << 6) | value;
-      this.bitCount += 6;
-      if (this.bitCount >= 8) bytes[size++] = this.bits >> (this.bitCount -= 8);
-    }
-    const whole = characterBoundary(bytes, size);
-    this.unfinished = bytes.slice(whole, size);
-    return decodeText(bytes.subarray(0, whole));
   }
 }

@@ -30,6 +30,29 @@ export const MARKUP_SCAN: NativeTarget = {
   samples: TAGS.map((text) => `\0${text}`),
 };
 
+/** A block as the mask makes it. The last secrets hold what looks like escapes. */
+export const SECRETS = [
+  "Zq7/mK2x9Lp4+Rt&v=",
+  "87654321",
+  "next line",
+  "-_.~!*-_.~",
+  "%25a\\u0041&amp;",
+  "a<b>c\\\\n\\",
+];
+export const ECHOES = SECRETS.flatMap((secret) => [
+  `{"a":${JSON.stringify(JSON.stringify(secret))},"b":"${encodeURIComponent(secret)}"}\n`,
+  ["", "a", "ab"].map((lead) => btoa(lead + secret).replace(/.{7}/, "$&\\n")).join(" "),
+  secret.replace(/[^q]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`),
+  secret.toUpperCase().replace(/(.)(.)/g, (_, a, b) => `&#${a.charCodeAt(0)};<i>${b}\0`),
+]);
+
+export const MASK: NativeTarget = {
+  driver: "mask.c",
+  source: "hosts/moddable/mask/portholeMask.c",
+  env: { SECRETS: `\n${SECRETS.join("\n")}\n` },
+  samples: ECHOES,
+};
+
 export const INFLATE: NativeTarget = {
   driver: "inflate.c",
   source: "hosts/moddable/inflate/portholeInflate.c",

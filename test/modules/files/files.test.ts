@@ -51,18 +51,18 @@ test("a file is read with web_fetch's modes, in pages, with secrets masked", asy
   const device = withFiles({
     "a.html": '<h1>Title</h1><p class="x">See <a href="more.html">more</a>',
     "a.json": `{"items": [{"id": 7}, {"id": 8}], "padding": "${"x".repeat(5000)}"}`,
-    notes: "héllo made-up-secret",
+    notes: "héllo made-up-long-key",
     empty: "",
     "a.jpg": patternBytes(500),
   });
-  useCredentials(device.porthole).add({ host: "a.test", secret: "made-up-secret" });
+  useCredentials(device.porthole).add({ host: "a.test", secret: "made-up-long-key" });
   const read = (path, input = {}) => device.call("read_file", { path, ...input });
   assertHas(await read("a.html"), { body: "# Title\n\nSee [more](more.html)" });
   assertHas(await read("a.html", { selector: ".x" }), { body: /^<p class="x">See / });
   assertHas(await read("a.json", { jq: ".items[].id" }), { body: [7, 8] });
   assertHas(await read("a.json", { mode: "outline" }), { body: /\.items/ });
   assertHas(await read("notes", { max_body_bytes: 10 }), { body: "héllo ***", truncated: true, next_offset: 10 });
-  assertHas(await read("notes", { offset: 10 }), { body: "***********", truncated: false });
+  assertHas(await read("notes", { offset: 10 }), { body: "*************", truncated: false });
   assertHas(await read("empty"), { body: "", truncated: false });
   assertHas(await read("a.jpg"), { code: "ExtractionFailed", hint: /body_path/ });
   assertHas(await read("missing"), { code: "InvalidInput", error: /no file "missing"/ });

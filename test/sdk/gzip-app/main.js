@@ -1,6 +1,5 @@
-// Traces what an open gzip decoder and an open mask hold, and what is left when they are closed.
+// Traces what an open gzip decoder holds, and what is left when it is closed.
 /* global native */
-import { Mask } from "porthole/credentials/mask";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 
@@ -27,12 +26,8 @@ function measure(open) {
   return { heap: busy.heap - idle.heap, system: busy.system - idle.system, left: used().system - idle.system };
 }
 
-function maskOf(count, chars) {
-  return (next) => new Mask(Array.from({ length: count }, (_, at) => `k${at}-`.padEnd(chars, "abc123"))).stream(next);
-}
-
 export default function main() {
   const { inflate, sha256 } = createPorts();
-  const figures = { gzip: measure(inflate), oneSecret: measure(maskOf(1, 48)), eightSecrets: measure(maskOf(8, 512)) };
+  const figures = { gzip: measure(inflate) };
   trace(`=${JSON.stringify({ ...figures, hasSha256: !!sha256 })}\n`);
 }

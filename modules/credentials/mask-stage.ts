@@ -1,0 +1,63 @@
+import type { Lease } from "../base/memory/budget";
+import { COST, type Fuel, type Need, type Pipe, type Stage } from "../base/stage";
+import { Scan } from "../base/text/scan";
+import { characterBoundary } from "../base/text/utf8";
+import { ANY_BASE64, LOOK_BACK_BYTES, Masking, runLength } from "./masking";
+import type { Secrets } from "./secrets";
+
+const STEP_BYTES = 1536;
+/** A line that ends in so many digits of base64 may go on in the next. */
+const WRAPPED_DIGITS = 40;
+
+/**
+ * Masks a stream. Its last bytes wait for what follows them, so that no split hides a secret. They wait whether or not
+ * they look like the start of one, or a server could test a guess by seeing when the device hangs up.
+ */
+export class MaskStage implements Stage {
+  private readonly masking: Masking;
+  private readonly reach: number;
+  private readonly window: Uint8Array;
+  private size = 0;
+  /** The bytes at the start of the window that have been passed on. */
+  private given = 0;
+
+  constructor(
+    secrets: readonly Secrets[],
+    private readonly lease: Lease,
+    private readonly onMasked: () => void,
+  ) {
+    const hasNumber = secrets.some((it) => it.hasNumber);
+    this.masking = new Masking(secrets, hasNumber);
+    this.reach = secrets.reduce((most, it) => Math.max(most, it.reach), 0);
+    this.window = lease.allocate(LOOK_BACK_BYTES + this.reach + STEP_BYTES);
+  }
+
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need {
+    const { window, masking, given } = this;
+    const kept = this.size - given;
+    Scan.copy(window, given, kept, window, 0);
+    masking.shift(given);
+    const piece = input.take(window.length - kept);
+    if (piece) Scan.copy(piece, 0, piece.length, window, kept);
+    const bytes = window.subarray(0, (this.size = kept + (piece?.length ?? 0)));
+    fuel.left -= (bytes.length - kept) * COST.scan;
+
+    const whole = input.isEnded && !input.bytes ? bytes.length : wholeLinesEnd(bytes, kept);
+    if (masking.advance(bytes, Math.max(whole, bytes.length - this.reach))) this.onMasked();
+    this.given = Math.max(whole, characterBoundary(bytes, masking.position - LOOK_BACK_BYTES));
+    if (this.given) output.bytes = bytes.subarray(0, this.given);
+    return input.bytes ? "room" : "input";
+  }
+
+  close(): void {
+    this.lease.free(this.window);
+  }
+}
+
+/** No secret holds a line feed, so a whole line, such as a server-sent event, need not wait. 0 if none ends after `from`. */
+function wholeLinesEnd(bytes: Uint8Array, from: number): number {
+  let end = 0;
+  for (let at; (at = Scan.find(bytes, "\n", end || from)) >= 0;) end = at + 1;
+  const last = end - 2 - runLength(bytes, end - 2, -1, "\r", 1);
+  return runLength(bytes, last, -1, ANY_BASE64, WRAPPED_DIGITS) === WRAPPED_DIGITS ? 0 : end;
+}
