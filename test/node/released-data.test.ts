@@ -3,17 +3,29 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import {
+  createNodePorts,
+  History,
+  nvsSettings,
+  openai,
+  Porthole,
+  useAuditLog,
+  useLimits,
+} from "../../hosts/node/index";
+import { registerHttpRequestGroup } from "../../modules/index";
 import { reply } from "../support/bytes";
 import { runCli } from "../support/cli";
 import { assertHas } from "../support/fake-device";
 import { loopbackServer, scratchFolder } from "../support/loopback";
 
-const released = (path) => join(__dirname, "../fixtures/released/0.1.0", path);
-const KEYS = JSON.parse(readFileSync(released("keys.json"), "utf8"));
+const released = (path, version = "0.1.0") => join(__dirname, "../fixtures/released", version, path);
+const releasedJson = (path, version?) => JSON.parse(readFileSync(released(path, version), "utf8"));
+const KEYS = releasedJson("keys.json");
+const APP = releasedJson("app-state.json", "0.2.0");
 
-function copyOfDevice() {
+function copyOfDevice(name = "device", version?) {
   const folder = scratchFolder();
-  cpSync(released("device"), folder, { recursive: true });
+  cpSync(released(name, version), folder, { recursive: true });
   return folder;
 }
 
@@ -113,6 +125,54 @@ test("the policy file gives the policy that it did, in each phase", async () => 
     const [, ...decisions] = stdout.trim().split("\n");
     assert.equal([phase, decisions.map((line) => JSON.parse(line).result.allowed)], [phase, expected]);
   }
+});
+
+/** An app on a copy of what 0.2.0 stored, a minute later. */
+function reopenApp() {
+  const folder = copyOfDevice("app", "0.2.0");
+  const ports = createNodePorts({ settings: nvsSettings(join(folder, "nvs.bin")), filesRoot: join(folder, "flash") });
+  const porthole = new Porthole({ ports: { ...ports, now: () => APP.now + 60_000 } });
+  registerHttpRequestGroup(porthole);
+  return porthole;
+}
+
+test("the audit log of 0.2.0 reads as it did, and goes on from its last entry", async () => {
+  const porthole = reopenApp();
+  const log = useAuditLog(porthole);
+  await porthole.registry.call("http_request", { url: "http://later.test/" });
+  const entries = [];
+  for (let page; (page = log.read(entries.length).entries).length;) entries.push(...page);
+  assertHas(entries.pop(), { serial: APP.audit.length, host: "later.test" });
+  assert.equal(entries, APP.audit);
+
+  const device = copyOfDevice("device", "0.2.0");
+  const expected = releasedJson("device-audit.json", "0.2.0");
+  assert.equal(await printed(["audit", "--device", device, "--format", "json"]), expected);
+});
+
+test("the history of 0.2.0 is sent as it was, with a new turn after it", () => {
+  const history = new History(reopenApp(), openai);
+  history.begin("And now?");
+  history.commit();
+  const body = history.request({ model: "m" });
+  const [bytes, reader] = [Buffer.alloc(body.length), body.open()];
+  for (let at = 0, count; (count = reader.read(bytes.subarray(at)));) at += count;
+  reader.close();
+  const messages = [...APP.request.messages, { role: "user", content: "And now?" }];
+  assert.equal(JSON.parse(bytes.toString()), { model: "m", messages });
+});
+
+test("what the device and a layer had used of their limits in 0.2.0 stays used", async () => {
+  const porthole = reopenApp();
+  const limits = useLimits(porthole);
+  const layer = porthole.policy.device.child("guest", { limits: { calls: 3, per_seconds: 3600 } });
+  assert.equal(
+    limits.usage(layer).map(({ resets_in_ms, ...usage }) => usage),
+    APP.usage,
+  );
+  const result = await porthole.registry.call("http_request", { url: "http://127.0.0.1:1/" }, { layer });
+  assertHas(result, { code: "RateLimited", error: /guest layer/ });
+  await porthole.close();
 });
 
 test.run();
