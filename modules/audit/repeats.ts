@@ -5,6 +5,8 @@ export type Entry = Omit<LoggedEntry, "serial">;
 
 /** One call can leave several entries: its redirects, and a download's attempts. */
 const MAX_KINDS = 6;
+/** An agent asks its model between one try and the next. So many of the app's requests may be a part of the loop. */
+const MAX_REQUESTS_BETWEEN = 8;
 
 interface Kind {
   /** The first that has not been stored, with the bytes of all. */
@@ -29,25 +31,35 @@ function isAlike(a: Entry, b: Entry): boolean {
 
 /** Passes entries on to `log`, and folds those that are alike within a stretch of failures into one with a `count`. */
 export class Repeats {
-  private readonly kinds: Kind[] = [];
+  private kinds: Kind[] = [];
+  /** How many more of the app's successes are folded too, since the model has repeated a failure. */
+  private between = 0;
 
   constructor(private readonly log: (entry: Entry) => void) {}
 
   /** True if the entry only repeats one that is in the log. */
   add(entry: Entry): boolean {
-    const { kinds } = this;
-    const kind = kinds.find((it) => isAlike(it.entry, entry));
+    const isApp = entry.caller === "app";
+    if (!mayRepeat(entry) && !(isApp && this.between-- > 0)) {
+      this.flush();
+      // Only a success of the model's own ends its stretch of failures.
+      this.kinds = this.kinds.filter((it) => isApp && it.entry.caller !== "app");
+      this.between = 0;
+      this.log(entry);
+      return false;
+    }
+    const kind = this.kinds.find((it) => isAlike(it.entry, entry));
     if (kind) {
+      if (!isApp) this.between = MAX_REQUESTS_BETWEEN;
       if (kind.count++) kind.entry.bytes += entry.bytes;
       else kind.entry = entry;
       return kind.isLogged;
     }
-    if (!mayRepeat(entry) || kinds.length === MAX_KINDS) {
+    if (this.kinds.length === MAX_KINDS) {
       this.flush();
-      kinds.length = 0;
+      this.kinds = [];
     }
-    if (mayRepeat(entry)) kinds.push({ entry, count: 1, isLogged: false });
-    else this.log(entry);
+    this.kinds.push({ entry, count: 1, isLogged: false });
     return false;
   }
 

@@ -181,6 +181,31 @@ test("the audit counts a loop's redirects, attempts and failures without writing
   device.assertReleased();
 });
 
+test("an agent's requests to its model between the failing saves are counted too, and logged again afterwards", async () => {
+  const device = counting();
+  const log = useAuditLog(device.porthole);
+  const ask = () => device.clock.run(device.porthole.fetch("http://a.test/small").then((it) => it.text()));
+  const loop = (times) =>
+    retry(async () => {
+      await ask();
+      await device.save("/broken");
+      await device.clock.advance(30_000);
+    }, times);
+  await loop(15);
+  const { written } = device;
+  await loop(100);
+  assert.is(device.written, written);
+
+  for (let asked = 0; asked < 9; asked++) await ask();
+  await device.clock.advance(30_000);
+  assert.is(device.written, written + 1);
+  const entries = [];
+  for (let page; (page = log.read(entries.length).entries).length;) entries.push(...page);
+  const countOf = (caller) => entries.reduce((sum, it) => sum + (it.caller === caller ? (it.count ?? 1) : 0), 0);
+  assert.equal([countOf("app"), countOf("model")], [124, 115]);
+  assertHas(entries.at(-1), { caller: "app", status: 200, count: undefined });
+});
+
 test("a new failure reaches the audit's flash in the usual time, while another is only being counted", async () => {
   const device = counting({ serve: () => reply("ok") });
   useAuditLog(device.porthole);
