@@ -1,7 +1,7 @@
 // Writes the tables of modules/read/charsets: `npm run tables`. They come from Node's TextDecoder. Python's codecs fill in
 // what the Encoding Standard has and Node lacks: ISO-8859-16, the Hangul of windows-949, and Big5's Hong Kong characters.
 import { writeFileSync } from "node:fs";
-import { REPLACEMENT } from "../modules/read/charsets/charset";
+import { REPLACEMENT } from "../modules/base/text/charset";
 import { NARROW_GAP, PLANE_2, ROW_CELLS } from "../modules/read/charsets/east-asian/tables";
 import { literal, python, writeModule } from "./generated";
 

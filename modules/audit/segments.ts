@@ -3,7 +3,7 @@
 import type { Files, Ports } from "../base/ports";
 import { Scan } from "../base/text/scan";
 import { PendingFile } from "../files/pending-file";
-import { decodeText } from "../read/charsets/decode-text";
+import { decodeText } from "../base/text/decode-text";
 
 const SEGMENT_BYTES = 4096;
 const COPY_BYTES = 256;

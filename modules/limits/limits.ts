@@ -1,7 +1,7 @@
 import { Failure, invalidInput, messageOf } from "../base/failure";
 import { notify } from "../call/call";
-import type { Layer } from "../policy/layer";
-import { formatLimits, type Limiter, type Limits, LIMITS_KEY, type LimitsSpec } from "../policy/limits";
+import type { Layer, Limiter } from "../policy/layer";
+import { formatLimits, type Limits, LIMITS_KEY, type LimitsSpec } from "../policy/limits";
 import { type Measure, type Meter, parseLimits, type Usage } from "../policy/limits";
 import { badPolicy } from "../policy/spec";
 import type { Porthole } from "../porthole";

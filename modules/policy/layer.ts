@@ -1,4 +1,4 @@
-import { type Limiter, type Limits, type LimitsSpec, parseLimits } from "./limits";
+import { type Limits, type LimitsSpec, type Meter, parseLimits, type Usage } from "./limits";
 import { checkReachable } from "./list";
 import { covers } from "./match";
 import { type Pattern, parsePattern } from "./pattern";
@@ -11,6 +11,12 @@ export interface LayerSpec {
   readonly blocked?: readonly string[];
   /** For all calls under the layer together. It needs `useLimits`. */
   readonly limits?: LimitsSpec | string;
+}
+
+export interface Limiter {
+  /** Undefined if no limit holds for the layer. Throws `InvalidPolicy` for a bad stored one. */
+  meterFor(layer?: Layer): Meter | undefined;
+  usage(layer?: Layer): Usage[];
 }
 
 /** What layers and phases need of the policy that they belong to. */

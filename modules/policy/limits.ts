@@ -1,6 +1,5 @@
 // How much a model may do in a span of time. `modules/limits` does the counting.
 import { quote } from "../base/failure";
-import type { Layer } from "./layer";
 import { badPolicy, readObject } from "./spec";
 
 export const LIMITS_KEY = "http_limits";
@@ -25,12 +24,6 @@ export interface Usage {
   readonly limits: Limits;
   readonly used: LimitsSpec;
   readonly resets_in_ms: number;
-}
-
-export interface Limiter {
-  /** Undefined if no limit holds for the layer. Throws `InvalidPolicy` for a bad stored one. */
-  meterFor(layer?: Layer): Meter | undefined;
-  usage(layer?: Layer): Usage[];
 }
 
 const FIELDS = Object.freeze([...MEASURES, "per_seconds"]);

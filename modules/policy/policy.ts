@@ -1,8 +1,7 @@
 import { Failure, messageOf } from "../base/failure";
 import type { Settings } from "../base/ports";
 import { parseAddress } from "../base/url/address";
-import { Layer, type PolicyOwner } from "./layer";
-import type { Limiter } from "./limits";
+import { Layer, type Limiter, type PolicyOwner } from "./layer";
 import { checkList } from "./list";
 import { allows, blocks, type Target } from "./match";
 import type { Pattern } from "./pattern";

@@ -1,7 +1,7 @@
 import type { ByteBuffer } from "../base/memory/buffer";
 import { charsetLabel, type MediaKind, mediaKind } from "../net/http/media-type";
 import { DeclarationSearch, isWide } from "./charsets/declaration";
-import { decodeText } from "./charsets/decode-text";
+import { decodeText } from "../base/text/decode-text";
 import { byteOrderMark, looksBinary, unmarkedUtf16 } from "./charsets/sniff";
 
 const MARKUP_TYPE = /html|xml/i;

@@ -5,11 +5,11 @@ import type { Charset, Charsets, Sink } from "../base/ports";
 import { base64InPlace, base64Length } from "../base/text/base64";
 import { Scan } from "../base/text/scan";
 import { BodyKind } from "./body-kind";
-import { toUtf8 } from "./charsets/charset";
+import { toUtf8 } from "../base/text/charset";
 import { isWide } from "./charsets/declaration";
 import { ASCII_ONLY, charsetLabelled, nameOf } from "./charsets/labels";
 import { SNIFFED_BYTES } from "./charsets/sniff";
-import { UTF_8 } from "./charsets/unicode";
+import { UTF_8 } from "../base/text/unicode";
 import { isEventStream } from "./events";
 
 export interface BodyResult {

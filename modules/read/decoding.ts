@@ -2,11 +2,11 @@ import type { Charset, Charsets, Sink } from "../base/ports";
 import { Scan } from "../base/text/scan";
 import { characterBoundary, decodeUtf8 } from "../base/text/utf8";
 import { charsetLabel, mediaKind } from "../net/http/media-type";
-import { toUtf8 } from "./charsets/charset";
+import { toUtf8 } from "../base/text/charset";
 import { DeclarationSearch, isWide } from "./charsets/declaration";
 import { ASCII_ONLY, charsetLabelled, nameOf } from "./charsets/labels";
 import { byteOrderMark, looksBinary, unmarkedUtf16 } from "./charsets/sniff";
-import { countUtf8, UTF_8 } from "./charsets/unicode";
+import { countUtf8, UTF_8 } from "../base/text/unicode";
 
 /** As far as browsers look for a `<meta charset>` before they start. */
 const WINDOW_BYTES = 1024;

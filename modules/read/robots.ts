@@ -2,7 +2,7 @@ import type { Sink } from "../base/ports";
 import { replaceEach } from "../base/text/replace";
 import { Scan } from "../base/text/scan";
 import { encodeUtf8 } from "../base/text/utf8";
-import { decodeText } from "./charsets/decode-text";
+import { decodeText } from "../base/text/decode-text";
 import { TextBuffer } from "./store/text-buffer";
 import { ABSENT, TextList } from "./store/text-list";
 import type { Workspace } from "./store/workspace";

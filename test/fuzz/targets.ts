@@ -14,7 +14,7 @@ import { resolverFor } from "../../modules/groups/web_fetch/references";
 import { MAX_LINE_BYTES, ResponseParser } from "../../modules/net/http/response-parser";
 import { checkList, parseList } from "../../modules/policy/list";
 import { allows, blocks, covers } from "../../modules/policy/match";
-import { decodeText } from "../../modules/read/charsets/decode-text";
+import { decodeText } from "../../modules/base/text/decode-text";
 import { Robots } from "../../modules/read/robots";
 import { Workspace } from "../../modules/read/store/workspace";
 import { reply } from "../support/bytes";

@@ -1,4 +1,4 @@
-import { decodeText } from "../../read/charsets/decode-text";
+import { decodeText } from "../text/decode-text";
 import type { ByteBuffer } from "../memory/buffer";
 import type { FileReader } from "../ports";
 import { Codec } from "../text/codec";

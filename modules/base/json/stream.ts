@@ -1,4 +1,4 @@
-import { decodeText } from "../../read/charsets/decode-text";
+import { decodeText } from "../text/decode-text";
 import type { FileReader } from "../ports";
 import { characterBoundary, encodeUtf8, sliceAt } from "../text/utf8";
 import { JsonError } from "./reader";

@@ -1,4 +1,4 @@
-import { decodeText } from "../../read/charsets/decode-text";
+import { decodeText } from "../text/decode-text";
 import type { Closable, FileReader } from "../ports";
 import { Scan } from "../text/scan";
 import { characterBoundary, encodeUtf8, sliceAt } from "../text/utf8";

@@ -5,7 +5,7 @@ import type { Call, CallContext } from "../../call/call";
 import { isWriting } from "../../net/http/request";
 import { CODE_PAGES_KEY } from "../../policy/stored";
 import type { Porthole } from "../../porthole";
-import { decodeText } from "../../read/charsets/decode-text";
+import { decodeText } from "../../base/text/decode-text";
 import type { Content } from "../../read/decoding";
 
 export const CODE_EXTENSIONS: readonly string[] = Object.freeze([

@@ -1,6 +1,6 @@
 import { Scan } from "../../base/text/scan";
 import { characterBoundary, decodeUtf8 } from "../../base/text/utf8";
-import { decodeText, lengthWithin } from "../../read/charsets/decode-text";
+import { decodeText, lengthWithin } from "../../base/text/decode-text";
 import { badResponse, type HeadOptions, ResponseHead, textLimit } from "./response-head";
 
 export interface ResponseListener {

@@ -1,7 +1,7 @@
 import type { Charset, Charsets } from "../../base/ports";
-import { character, REPLACEMENT } from "./charset";
+import { character, REPLACEMENT } from "../../base/text/charset";
 import { UPPER_HALVES } from "./single-byte-tables";
-import { UTF_8, UTF_16BE, UTF_16LE } from "./unicode";
+import { UTF_8, UTF_16BE, UTF_16LE } from "../../base/text/unicode";
 
 /**
  * Each name in the WHATWG Encoding Standard, then its labels that `spellingOf` does not make the same as it.

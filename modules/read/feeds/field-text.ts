@@ -1,5 +1,5 @@
 import { Base64Decoder } from "../../base/text/base64";
-import { decodeText } from "../charsets/decode-text";
+import { decodeText } from "../../base/text/decode-text";
 import { FlatText, FlatTitle, HtmlFragment } from "../text/flat-text";
 import type { Field } from "./item";
 

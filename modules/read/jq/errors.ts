@@ -1,14 +1,13 @@
 import { Failure } from "../../base/failure";
-import type { Ref } from "./values/heap";
 
 /** An error that jq raises too, and that `try` catches. The words are ours. */
 export class FilterError {
   constructor(readonly reason: string) {}
 }
 
-/** What a filter's own `error` raises. */
+/** What a filter's own `error` raises: a reference into its heap. */
 export class RaisedValue {
-  constructor(readonly value: Ref) {}
+  constructor(readonly value: number) {}
 }
 
 export function filterFailed(reason: string, hint = 'Mode "outline" shows the shape of the document.'): Failure {

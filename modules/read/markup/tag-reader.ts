@@ -1,5 +1,5 @@
 import { Scan } from "../../base/text/scan";
-import { decodeText } from "../charsets/decode-text";
+import { decodeText } from "../../base/text/decode-text";
 
 const SPACE = 32;
 const DOUBLE_QUOTE = 34;

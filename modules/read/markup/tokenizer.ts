@@ -2,7 +2,7 @@ import type { Sink } from "../../base/ports";
 import { Codec } from "../../base/text/codec";
 import { Scan } from "../../base/text/scan";
 import { characterBoundary } from "../../base/text/utf8";
-import { decodeText } from "../charsets/decode-text";
+import { decodeText } from "../../base/text/decode-text";
 import { ELEMENTS, RAW, VOID } from "./elements";
 import { MAX_ENTITY } from "./entities";
 import { MarkupScan } from "./scan";

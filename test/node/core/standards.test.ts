@@ -5,7 +5,7 @@ import * as assert from "uvu/assert";
 import { Failure } from "../../../modules/base/failure";
 import { base64InPlace } from "../../../modules/base/text/base64";
 import { formatUrl, parseUrl } from "../../../modules/base/url/url";
-import { decodeText } from "../../../modules/read/charsets/decode-text";
+import { decodeText } from "../../../modules/base/text/decode-text";
 import { textOf } from "../../support/bytes";
 import { readShared, skipped } from "../../support/engine";
 

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { charsets } from "../../../hosts/node/charsets";
-import { codeOf } from "../../../modules/read/charsets/charset";
+import { codeOf } from "../../../modules/base/text/charset";
 import { declareSampleChecks, hex, typed } from "../../modules/web-fetch/charset-samples";
 import { serving } from "../../modules/web-fetch/support";
 import { concat } from "../../support/bytes";

@@ -1,6 +1,6 @@
 // The decoders of the WHATWG Encoding Standard for Chinese, Japanese and Korean.
 import type { Charset } from "../../../base/ports";
-import { character, INCOMPLETE, REPLACEMENT } from "../charset";
+import { character, INCOMPLETE, REPLACEMENT } from "../../../base/text/charset";
 import { BIG5, EUC_KR, GBK, JIS0208, JIS0212, type Table, Tables } from "./tables";
 
 const MALFORMED_BYTE = character(REPLACEMENT, 1);

@@ -1,7 +1,7 @@
 // The format of east-asian-charsets.bin, which stays in flash. It is little-endian 16-bit words:
 // an index with the end of each row, counted in words from the end of the index, and then the rows.
 // A row's length tells its form. Many tables run nearly in the order of Unicode, so that a byte serves for a character.
-import { REPLACEMENT } from "../charset";
+import { REPLACEMENT } from "../../../base/text/charset";
 
 export const ROW_CELLS = 32;
 /** A first code point, and then a byte for each cell: its distance from that, or NARROW_GAP. */

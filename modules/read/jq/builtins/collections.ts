@@ -4,11 +4,11 @@ import { ARRAY, FALSE, fromSmall, type Heap, NONE, NULL, NUMBER, OBJECT, type Re
 import { STRING, SUMMARY, TRUE } from "../values/heap";
 import { isNegative, negate, numberOf } from "../values/numbers";
 import { isEqual } from "../values/order";
-import { appendString, asciiString, beginString, countChars, findPart, lengthInChars } from "../values/strings";
-import { arrayOf, countChildren, describeType, doesNotApply, isContainer, isTrue, memberOf } from "../values/values";
+import { appendString, asciiString, beginString, findPart, lengthInChars } from "../values/strings";
+import { countChildren, describeType, doesNotApply, isContainer, isTrue, memberOf } from "../values/values";
 import { newBoolean, plain, pushMember, typeName } from "../values/values";
 import type { Natives } from "./builtin";
-import { childAt } from "./paths";
+import { indices } from "./paths";
 
 const KEY_NAMES = Object.freeze(["key", "Key", "name", "Name"]);
 
@@ -66,34 +66,6 @@ function contains(heap: Heap, input: Ref, wanted: Ref): boolean {
     else heap.stack += 4;
   }
   return result as boolean;
-}
-
-function pushIndicesInText(heap: Heap, text: Ref, part: Ref): void {
-  let counted = heap.startOf(text);
-  let chars = 0;
-  for (let at = counted; (at = findPart(heap, part, at, heap.endOf(text))) >= 0; counted = at++) {
-    heap.push(small((chars += countChars(heap.bytes, counted, at))));
-  }
-}
-
-function pushIndicesInArray(heap: Heap, array: Ref, items: Ref): void {
-  const length = heap.lengthOf(items);
-  for (let at = 0; at + length <= heap.lengthOf(array); at++) {
-    let same = 0;
-    while (same < length && isEqual(heap, heap.field(array, at + same), heap.field(items, same))) same++;
-    heap.meter.spend(1 + same);
-    if (same === length) heap.push(small(at));
-  }
-}
-
-/** Where a string stands in a string, or an item or a run of items in an array. */
-export function indices(heap: Heap, input: Ref, part: Ref): Ref {
-  const isText = heap.tagOf(input) === STRING && heap.tagOf(part) === STRING;
-  if (!isText && heap.tagOf(input) !== ARRAY) return childAt(heap, input, part, false);
-  if (!isText && heap.tagOf(part) !== ARRAY) part = arrayOf(heap, [part]);
-  const mark = heap.stack;
-  if (heap.lengthOf(part)) (isText ? pushIndicesInText : pushIndicesInArray)(heap, input, part);
-  return heap.popRecord(ARRAY, mark);
 }
 
 function reverse(heap: Heap, input: Ref): Ref {

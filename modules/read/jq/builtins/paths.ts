@@ -1,12 +1,12 @@
 // Going into a value. Inside `path(…)` the value is LOCATED, and so is what comes out.
 import { quote } from "../../../base/failure";
 import { FilterError, unsupported } from "../errors";
-import { ARRAY, type Heap, LOCATED, NONE, NULL, NUMBER, OBJECT, type Ref, STRING } from "../values/heap";
+import { ARRAY, type Heap, LOCATED, NONE, NULL, NUMBER, OBJECT, type Ref, small, STRING } from "../values/heap";
 import { numberOf, spellNumber } from "../values/numbers";
-import { asciiString, excerptOf, lengthInChars, skipChars, substring } from "../values/strings";
-import { describeType, doesNotApply, expectTag, memberOf, objectOf, plain, subarray } from "../values/values";
+import { isEqual } from "../values/order";
+import { asciiString, countChars, excerptOf, findPart, lengthInChars, skipChars, substring } from "../values/strings";
+import { arrayOf, describeType, doesNotApply, expectTag, memberOf, objectOf, plain, subarray } from "../values/values";
 import type { Natives } from "./builtin";
-import { indices } from "./collections";
 
 const SLICE_NAMES = Object.freeze(["start", "end"]);
 
@@ -73,6 +73,34 @@ export function sliceOf(heap: Heap, input: Ref, start: Ref, end: Ref, isOptional
   if (!part && !isOptional) throw doesNotApply(heap, "a slice", plain(heap, input));
   if (!part || heap.tagOf(input) !== LOCATED) return part;
   return locate(heap, input, objectOf(heap, SLICE_NAMES, [start, end]), part);
+}
+
+function pushIndicesInText(heap: Heap, text: Ref, part: Ref): void {
+  let counted = heap.startOf(text);
+  let chars = 0;
+  for (let at = counted; (at = findPart(heap, part, at, heap.endOf(text))) >= 0; counted = at++) {
+    heap.push(small((chars += countChars(heap.bytes, counted, at))));
+  }
+}
+
+function pushIndicesInArray(heap: Heap, array: Ref, items: Ref): void {
+  const length = heap.lengthOf(items);
+  for (let at = 0; at + length <= heap.lengthOf(array); at++) {
+    let same = 0;
+    while (same < length && isEqual(heap, heap.field(array, at + same), heap.field(items, same))) same++;
+    heap.meter.spend(1 + same);
+    if (same === length) heap.push(small(at));
+  }
+}
+
+/** Where a string stands in a string, or an item or a run of items in an array. */
+export function indices(heap: Heap, input: Ref, part: Ref): Ref {
+  const isText = heap.tagOf(input) === STRING && heap.tagOf(part) === STRING;
+  if (!isText && heap.tagOf(input) !== ARRAY) return childAt(heap, input, part, false);
+  if (!isText && heap.tagOf(part) !== ARRAY) part = arrayOf(heap, [part]);
+  const mark = heap.stack;
+  if (heap.lengthOf(part)) (isText ? pushIndicesInText : pushIndicesInArray)(heap, input, part);
+  return heap.popRecord(ARRAY, mark);
 }
 
 /** NONE where the key does not apply. */

@@ -7,7 +7,6 @@ import { BLOB, fromSmall, type Heap, HEAP_FULL, NONE, NULL, type Ref, small, STR
 import { type JsonOutput, toJsonString, writeValue } from "../values/json";
 import { excerptOf, newString } from "../values/strings";
 import { EXTRA, Frame, FRAME_FIELDS, INPUT, NEXT, NODE, SCOPE } from "./frames";
-import { STEPS } from "./steps";
 
 /** Enough for nearly every step. One that needs more finds the heap full, and is taken again. */
 const USUAL_STEP_WORDS = 48;
@@ -40,6 +39,8 @@ export class Machine {
   constructor(
     readonly heap: Heap,
     private readonly output: JsonOutput,
+    /** By the tag of a node or frame. */
+    private readonly table: readonly Step[],
   ) {
     this.words = heap.words;
   }
@@ -58,13 +59,13 @@ export class Machine {
 
   /** Takes steps until the run is over, or the heap is full and has been collected. */
   advance(): void {
-    const { heap, words } = this;
+    const { heap, words, table } = this;
     let { stack } = heap;
     try {
       for (; this.task || this.isRaising; stack = heap.stack) {
         if (heap.top + USUAL_STEP_WORDS > stack && !this.hasJustCollected) break;
         if (this.isRaising) this.unwind();
-        else STEPS[words[this.task] & 0xff](this, this.task, this.value);
+        else table[words[this.task] & 0xff](this, this.task, this.value);
         this.hasJustCollected = false;
         if (++this.steps === STEPS_PER_PAYMENT) this.pay();
       }

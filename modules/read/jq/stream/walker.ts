@@ -2,6 +2,7 @@ import type { Token } from "../../../base/json/reader";
 import { decodeUtf8 } from "../../../base/text/utf8";
 import { laterStages, Node } from "../filter/nodes";
 import { Machine } from "../machine/machine";
+import { STEPS } from "../machine/steps";
 import type { Tokens } from "../tokens";
 import { type Heap, NONE, NULL, type Ref } from "../values/heap";
 import { type JsonOutput } from "../values/json";
@@ -30,7 +31,7 @@ export class Walker {
     private readonly tokens: Tokens,
     private readonly output: JsonOutput,
   ) {
-    this.machine = new Machine(heap, output);
+    this.machine = new Machine(heap, output, STEPS);
     this.loader = new Loader(this.machine, tokens);
   }
 

@@ -1,5 +1,5 @@
-import type { Charset } from "../../base/ports";
-import { Scan } from "../../base/text/scan";
+import type { Charset } from "../ports";
+import { Scan } from "./scan";
 import { character, codeOf, INCOMPLETE, lengthOf, REPLACEMENT } from "./charset";
 
 const DECISIVE_LEAD = 64;

@@ -1,4 +1,4 @@
-import { decodeUtf8 } from "../../base/text/utf8";
+import { decodeUtf8 } from "./utf8";
 import { toUtf8 } from "./charset";
 import { UTF_8 } from "./unicode";
 

@@ -1,6 +1,6 @@
-import type { Charset } from "../../base/ports";
-import { putCharacter } from "../../base/text/codec";
-import { COUNT_BITS, Scan } from "../../base/text/scan";
+import type { Charset } from "../ports";
+import { putCharacter } from "./codec";
+import { COUNT_BITS, Scan } from "./scan";
 
 export const REPLACEMENT = 0xfffd;
 export const INCOMPLETE = 0;
