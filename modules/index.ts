@@ -10,7 +10,7 @@ export type { ToolFiles } from "./groups/tool-files";
 export type { Audit, AuditEntry } from "./call/audit";
 export type { CallContext } from "./call/call";
 export { Failure, type FailureCode, type FailureResult } from "./base/failure";
-export type { GroupState, Registry, ToolDescription, ToolResult } from "./call/registry";
+export type { GroupState, Registry, ToolDescription } from "./call/registry";
 export type { Permission, Tool, ToolAnnotations } from "./call/tool";
 export type { JsonResult } from "./call/result";
 export type { JsonSchema } from "./call/schema";
@@ -36,16 +36,5 @@ export type {
   Socket,
   SocketOptions,
 } from "./base/ports";
-export type {
-  DnsLookupResult,
-  DownloadResult,
-  HttpRequestResult,
-  ListFilesResult,
-  JsonValue,
-  PageResult,
-  PortCheckResult,
-  ResultOf,
-  ToolResults,
-  WebFetchResult,
-} from "./call/results";
+export type * from "./call/results";
 export { clearTemporaryFiles } from "./files/temporary";

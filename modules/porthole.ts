@@ -42,7 +42,8 @@ export class Porthole {
   private closing?: Promise<void>;
   private onClosed?: () => void;
 
-  constructor({ ports, namespace = DEFAULT_NAMESPACE, onEvent, approve }: PortholeOptions) {
+  constructor(options: PortholeOptions) {
+    const { ports, namespace = DEFAULT_NAMESPACE, onEvent, approve } = options;
     this.ports = ports;
     this.namespace = namespace;
     this.budget = new Budget(ports.memory);

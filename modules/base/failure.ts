@@ -1,3 +1,5 @@
+import { sliceAt } from "./text/utf8";
+
 export type FailureCode =
   | "UnknownTool"
   | "InvalidInput"
@@ -72,8 +74,8 @@ export class Failure extends Error {
 const MAX_QUOTED_CHARS = 80;
 
 /** Outside text, made short and printable for use in a message. */
-export function quote(text: string): string {
-  const shown = text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}...` : text;
+export function quote(text: string, mostChars = MAX_QUOTED_CHARS): string {
+  const shown = text.length > mostChars ? `${sliceAt(text, 0, mostChars)}...` : text;
   return JSON.stringify(shown).replace(/[\x7f-\x9f]/g, "?");
 }
 

@@ -7,8 +7,6 @@ import { type JsonSchema, toJsonSchema } from "./schema";
 import { Slots } from "./slots";
 import type { Tool, ToolAnnotations } from "./tool";
 
-export type { ToolResult };
-
 export interface GroupState {
   readonly name: string;
   readonly tools: string[];

@@ -146,17 +146,13 @@ export class Run implements CallOwner {
     const { call } = this;
     const { host, oversight } = this.runner;
     const input = tool.admit(host, checked, call);
-    return tool.writes ? this.approveAndRun(tool, input, oversight) : tool.start(host, input, call);
-  }
-
-  private approveAndRun(tool: Tool, input: object, oversight: Oversight): Promise<object> {
-    const { call } = this;
+    if (!tool.writes) return tool.start(host, input, call);
     const refusal = (): Failure => notApproved(`The call of ${tool.name}`);
     return oversight.approve(call, { input }, refusal).then(() => {
       oversight.spendWrite(call);
       call.check();
       call.noteWrite();
-      return tool.start(this.runner.host, input, call);
+      return tool.start(host, input, call);
     });
   }
 

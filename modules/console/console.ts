@@ -1,14 +1,17 @@
 import { cancelled, Failure, invalidInput, quote, toResult } from "../base/failure";
+import { JsonStream } from "../base/json/stream";
 import { requireSlots } from "../base/memory/heap";
 import { Scan } from "../base/text/scan";
 import type { CallContext } from "../call/call";
 import type { Layer } from "../policy/layer";
 import type { Porthole } from "../porthole";
 import { builtInCommands, type Command } from "./commands";
-import { type Write, writeJson } from "./json-writer";
 import { ConsoleRequest, type Id, USAGE } from "./request";
 
-export type { Command, Write };
+export type { Command };
+
+/** Takes text. While a returned promise is pending, no more is offered. */
+export type Write = (text: string) => void | Promise<void>;
 
 export interface ConsoleOptions {
   readonly porthole: Porthole;
@@ -29,6 +32,12 @@ const COMMAND_SLOTS = 600;
 const MAX_WAITING_CALLS = 8;
 const MAX_UNWRITTEN_LINES = 24;
 const PROGRESS_INTERVAL_MS = 100;
+
+/** @internal Writes `value` as JSON and then `suffix`, without ever holding the whole text. */
+export async function writeJson(value: unknown, write: Write, suffix = ""): Promise<void> {
+  const stream = new JsonStream(value);
+  for (let text; (text = stream.nextText());) await write(stream.isDone ? text + suffix : text);
+}
 
 /**
  * Tool calls and the owner's commands as JSON lines.

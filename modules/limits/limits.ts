@@ -41,7 +41,8 @@ class CallMeter implements Meter {
   }
 
   close(): void {
-    this.limiter.endCall();
+    // Other processes that share the counts get the exact ones after each call.
+    if (this.limiter.ledger.ports.instance) this.limiter.close();
   }
 
   private add(measure: Measure, amount: number): void {
@@ -55,7 +56,8 @@ class CallMeter implements Meter {
 
 /** The device's stored limits and its layers', and what a model has used of them. */
 export class DeviceLimits implements Limiter {
-  private readonly ledger: Ledger;
+  /** @internal */
+  readonly ledger: Ledger;
   private accounts: Account[] = [];
 
   /** @internal */
@@ -77,11 +79,6 @@ export class DeviceLimits implements Limiter {
   meterFor(layer?: Layer): Meter | undefined {
     const accounts = this.accountsOf(layer);
     return accounts.length ? new CallMeter(this, layer, accounts) : undefined;
-  }
-
-  /** @internal Where other processes share the counts, they get the exact ones after each call. */
-  endCall(): void {
-    if (this.porthole.ports.instance) this.close();
   }
 
   /** @internal Writes the exact counts. */

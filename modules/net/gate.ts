@@ -20,18 +20,8 @@ export const IDLE_MS = 4000;
 const MAX_ADDRESSES = 8;
 const OWNER_ONLY = "Only the device's owner can allow it. Retrying will not help.";
 
-/** A target whose name policy allows. It holds until its call asks for another, or ends. */
-export interface Admission {
-  readonly target: Target;
-  /** Waits for the call's turn, and for `bytes` of memory beside the connection's own, then judges the addresses. */
-  resolve(bytes?: number, leastBytes?: number): Promise<Route>;
-  /** Stops the call if the policy no longer allows what it is doing. */
-  review(): void;
-}
-
 /** An address that policy allows for an admitted target. */
 export interface Route {
-  readonly address: Address;
   /** All that were allowed: at least one. */
   readonly addresses: Address[];
   /** The caller closes the connection or gives it to the pool. */
@@ -65,7 +55,7 @@ export class Gate {
     this.enforce(call, judge(rules, target));
     this.oversight.count(call, isWriting(method ?? ""), true);
     // A copy, so that what was judged cannot be changed afterwards.
-    const admission = new Admitted(this, call, Object.freeze({ ...target }));
+    const admission = new Admission(this, call, Object.freeze({ ...target }));
     this.admissions.set(call, admission);
     return admission;
   }
@@ -93,16 +83,18 @@ export class Gate {
   }
 }
 
-class Admitted implements Admission {
+/** A target whose name policy allows. It holds until its call asks for another, or ends. */
+export class Admission {
   private address?: Address;
   private bytes = 0;
 
   constructor(
     private readonly gate: Gate,
     private readonly call: Call,
-    readonly target: Target,
+    private readonly target: Target,
   ) {}
 
+  /** Waits for the call's turn, and for `bytes` of memory beside the connection's own, then judges the addresses. */
   async resolve(bytes = 0, leastBytes = bytes): Promise<Route> {
     const { gate, call, target } = this;
     const isSecure = target.scheme === "https";
@@ -127,6 +119,7 @@ class Admitted implements Admission {
     return this.approve(await (target.address ? [target.address] : lookUp(gate.ports, call, target.name)));
   }
 
+  /** Stops the call if the policy no longer allows what it is doing. */
   review(): void {
     const { gate, call } = this;
     // A committed request has been sent, and the next one is judged before it is.
@@ -160,7 +153,7 @@ class Admitted implements Admission {
     const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
     if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];
-    return { address: this.address, addresses, connect: (mayReuse) => this.connect(mayReuse) };
+    return { addresses, connect: (mayReuse) => this.connect(mayReuse) };
   }
 
   private connect(mayReuse = false): Connection {

@@ -76,7 +76,7 @@ export class Layer {
     return layers;
   }
 
-  /** The levels of `innermost` and its parents, outermost first, each cut down to what the one above covers. */
+  /** @internal The levels of `innermost` and its parents, outermost first, each cut down to what the one above covers. */
   static levels(innermost: Layer, ceiling: readonly Pattern[]): Level[] {
     const chain = innermost.lineage().filter((layer) => layer.blocked);
     return chain.map(({ name, allowed, blocked }) => {

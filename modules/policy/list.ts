@@ -1,6 +1,7 @@
-import { asFailure, Failure, quote } from "../base/failure";
+import { asFailure, type Failure, quote } from "../base/failure";
 import { isIpv4 } from "../base/url/address";
 import { type Pattern, parsePattern } from "./pattern";
+import { badPolicy } from "./spec";
 
 export const MAX_LIST_CHARS = 320;
 
@@ -14,8 +15,7 @@ export function splitList(text: string): string[] {
 }
 
 function tooLong(chars: number): Failure {
-  return new Failure(
-    "InvalidPolicy",
+  return badPolicy(
     `The list has ${chars} characters; the most is ${MAX_LIST_CHARS}.`,
     "Remove entries, or let one domain stand for its subdomains.",
   );
@@ -24,16 +24,12 @@ function tooLong(chars: number): Failure {
 /** Refuses to allow what a host without IPv6 could never reach. */
 export function checkReachable(pattern: Pattern, ipv6: boolean): Pattern {
   if (ipv6 || !pattern.address || isIpv4(pattern.address)) return pattern;
-  throw new Failure(
-    "InvalidPolicy",
-    `Bad entry ${quote(pattern.entry)}: this device has no IPv6.`,
-    "Use a name or an IPv4 address.",
-  );
+  throw badPolicy(`Bad entry ${quote(pattern.entry)}: this device has no IPv6.`, "Use a name or an IPv4 address.");
 }
 
 /** The text to store for a list as a person wrote it. Throws `InvalidPolicy`. */
 export function checkList(text: string, ipv6 = true): string {
-  if (typeof text !== "string") throw new Failure("InvalidPolicy", "A list is text.", 'Write "a.com, b.com".');
+  if (typeof text !== "string") throw badPolicy("A list is text.", 'Write "a.com, b.com".');
   // Generous spacing is fine, but not so much text that splitting it could fill the heap.
   if (text.length > MAX_LIST_CHARS * 4) throw tooLong(text.length);
   const entries = splitList(text);

@@ -5,7 +5,7 @@ import { JsonQuoted } from "../base/json/values";
 import type { FileReader, Files, FileWriter } from "../base/ports";
 import { encodeUtf8 } from "../base/text/utf8";
 import type { CallContext } from "../call/call";
-import type { ToolResult } from "../call/registry";
+import type { ToolResult } from "../call/results";
 import { storageFailure } from "../files/pending-file";
 import { OWN_FOLDER } from "../files/temporary";
 import { type ByteSource, chain, joinSources, requireSource } from "../net/fetch/body";

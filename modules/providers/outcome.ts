@@ -3,7 +3,7 @@ import { ByteBuffer } from "../base/memory/buffer";
 import { buildJsonText } from "../base/memory/heap";
 import type { Ports } from "../base/ports";
 import type { CallContext } from "../call/call";
-import type { ToolResult } from "../call/registry";
+import type { ToolResult } from "../call/results";
 import { toValue } from "../net/fetch/values";
 import type { Porthole } from "../porthole";
 

@@ -1,4 +1,6 @@
 // The escapes in the bytes of a string that the grammar has passed.
+import { REPLACEMENT } from "../text/charset";
+import { putCharacter } from "../text/codec";
 import { characterBoundary } from "../text/utf8";
 
 const BACKSLASH = 0x5c;
@@ -7,7 +9,6 @@ const LETTER_U = 0x75;
 const UNIT_BYTES = 6;
 const LETTERS = "bfnrt";
 const MEANINGS = "\b\f\n\r\t";
-const REPLACEMENT = 0xfffd;
 
 /** The UTF-16 unit of the `\u` escape at `at`, or 0 if there is none. */
 function unitAt(bytes: Uint8Array, at: number): number {
@@ -44,13 +45,6 @@ export function wholeLength(bytes: Uint8Array): number {
   return isHigh(unitAt(bytes, before)) && startsEscape(bytes, before) ? before : at;
 }
 
-function putCharacter(target: Uint8Array, at: number, code: number): number {
-  const tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  target[at++] = tail ? (0xff80 >> tail) | (code >> (6 * tail)) : code;
-  for (let left = tail - 1; left >= 0; left--) target[at++] = 0x80 | ((code >> (6 * left)) & 0x3f);
-  return at;
-}
-
 /** Replaces the escapes in place, half of a surrogate pair by U+FFFD, and gives the new length. */
 export function unescape(bytes: Uint8Array): number {
   const end = bytes.length;
@@ -70,7 +64,7 @@ export function unescape(bytes: Uint8Array): number {
       } else if (isHigh(code) || isLow(code)) {
         code = REPLACEMENT;
       }
-      length = putCharacter(bytes, length, code);
+      length = putCharacter(bytes, length, code, code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3);
     }
   }
   return length;

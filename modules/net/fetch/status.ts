@@ -1,14 +1,13 @@
 // A refusal by an API as a `Failure`, with the API's own words and the wait that it asks for.
-import { Failure } from "../../base/failure";
+import { Failure, quote } from "../../base/failure";
 import { JsonSpan } from "../../base/json/span";
 import type { ByteBuffer } from "../../base/memory/buffer";
-import { sliceAt } from "../../base/text/utf8";
 import { retryAfterMs } from "../../call/retry-after";
 import { isPassingStatus } from "../http/response-head";
 import type { FetchResponse } from "./response";
 
 const MAX_ERROR_BYTES = 8192;
-const MAX_MESSAGE_CHARS = 300;
+export const MAX_MESSAGE_CHARS = 300;
 const MAX_DETAILS = 16;
 const CONFLICT = 409;
 const MILLISECONDS = /^\d{1,12}(\.\d+)?$/;
@@ -23,12 +22,6 @@ export interface ApiError {
 /** The APIs' own clients try a 409 again too: it is how they report a lock that timed out. */
 export function isRetryable(status: number): boolean {
   return status === CONFLICT || isPassingStatus(status);
-}
-
-/** Outside text, bounded and printable. */
-export function quoteMessage(text: string): string {
-  const shown = text.length > MAX_MESSAGE_CHARS ? `${sliceAt(text, 0, MAX_MESSAGE_CHARS)}...` : text;
-  return JSON.stringify(shown).replace(/[\x7f-\x9f]/g, "?");
 }
 
 /** An error object of OpenAI, Anthropic or Gemini, or a bare string. */
@@ -67,7 +60,7 @@ export async function statusFailure(response: FetchResponse): Promise<Failure> {
     ? Math.round(Number(exact))
     : (retryAfterMs(headers.get("retry-after") ?? undefined, porthole.ports.now()) ?? error.retryAfterMs);
   const retryable = isRetryable(status) && headers.get("x-should-retry") !== "false";
-  const message = `The endpoint answered with status ${status}: ${quoteMessage(error.message)}`;
+  const message = `The endpoint answered with status ${status}: ${quote(error.message, MAX_MESSAGE_CHARS)}`;
   const hint = retryable ? "Try again later." : "Check the URL, the key and the request.";
   const details = { status, ...(retry_after_ms !== undefined && { retry_after_ms }) };
   return Object.assign(new Failure("StatusNotAccepted", message, hint, retryable), { details });

@@ -1,9 +1,9 @@
-import { Failure } from "../../base/failure";
+import { Failure, quote } from "../../base/failure";
 import { JsonSpan } from "../../base/json/span";
 import { JsonBytes } from "../../base/json/values";
 import type { Lease } from "../../base/memory/budget";
 import { ByteBuffer } from "../../base/memory/buffer";
-import { isRetryable, quoteMessage, readApiError } from "../../net/fetch/status";
+import { isRetryable, MAX_MESSAGE_CHARS, readApiError } from "../../net/fetch/status";
 import { outOfRoom } from "../../net/fetch/values";
 import { badResponse } from "../../net/http/response-head";
 
@@ -122,7 +122,7 @@ export function streamFailure(error: JsonSpan): Failure {
   const hint = retryable ? "Try again later." : "Check the request.";
   const failure = new Failure(
     "RequestFailed",
-    `The reply ended in an error: ${quoteMessage(message)}`,
+    `The reply ended in an error: ${quote(message, MAX_MESSAGE_CHARS)}`,
     hint,
     retryable,
   );

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Console } from "../../../modules/console/console";
-import { writeJson } from "../../../modules/console/json-writer";
+import { Console, writeJson } from "../../../modules/console/console";
 import { bytesOf, reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 
