@@ -1,5 +1,4 @@
 /* The native side of twins.ts. */
-#include <string.h>
 #include "xsmc.h"
 #include "portholeMask.h"
 
@@ -14,21 +13,27 @@ static int32_t getBytes(xsMachine *the, int32_t from, int32_t to, uint8_t **byte
 	return (int32_t)length;
 }
 
+static void setMatch(xsMachine *the, int index, int32_t value)
+{
+	xsmcSetInteger(xsResult, value);
+	xsmcSetIndex(xsArg(4), index, xsResult);
+}
+
 void xs_porthole_secret_find(xsMachine *the)
 {
-	uint8_t *bytes, *secrets, *target;
-	xsUnsignedValue size, room;
+	uint8_t *bytes, *secrets;
+	xsUnsignedValue size;
 	PortholeMatch match;
 	int32_t from = xsmcToInteger(xsArg(1)), to = xsmcToInteger(xsArg(2)), length = getBytes(the, from, to, &bytes);
 	bool isFound;
 
 	xsmcGetBufferReadable(xsArg(3), (void **)&secrets, &size);
-	xsmcGetBufferWritable(xsArg(4), (void **)&target, &room);
-	if (room < sizeof(match))
-		xsRangeError("a match needs three numbers");
 	isFound = portholeFindSecret(bytes, length, from, to, secrets, (int32_t)size, &match);
-	if (isFound)
-		memcpy(target, &match, sizeof(match));
+	if (isFound) {
+		setMatch(the, 0, match.start);
+		setMatch(the, 1, match.end);
+		setMatch(the, 2, match.isBase64);
+	}
 	xsmcSetBoolean(xsResult, isFound);
 }
 
