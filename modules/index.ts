@@ -1,5 +1,6 @@
 // What an app needs of the core. The optional parts have their own manifests, and are imported from there.
-export type { Body, BodyPiece, ByteSource } from "./net/fetch/body";
+export type { Body, BodyPiece } from "./net/fetch/body";
+export type { ByteSource } from "./net/http/source";
 export { type ServerSentEvent, serverSentEvents } from "./net/fetch/events";
 export type { FetchInit } from "./net/fetch/fetch";
 export type { InputOf } from "./call/input-schema";

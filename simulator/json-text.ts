@@ -7,7 +7,7 @@ import { JsonWriter } from "../modules/base/json/writer";
 import { Budget } from "../modules/base/memory/budget";
 import { ByteBuffer } from "../modules/base/memory/buffer";
 import { toNumber } from "../modules/base/memory/heap";
-import { bytesReader } from "../modules/net/http/request";
+import { bytesSource } from "../modules/net/http/source";
 
 /** Far deeper than any input or result that a device takes or gives. */
 const MAX_DEPTH = 100_000;
@@ -15,7 +15,7 @@ const MAX_DEPTH = 100_000;
 const sources = new WeakMap<object, string>();
 
 function readerOf(bytes: Uint8Array): JsonReader {
-  return new JsonReader({ source: bytesReader(bytes), maxDepth: MAX_DEPTH });
+  return new JsonReader({ source: bytesSource(bytes).open(), maxDepth: MAX_DEPTH });
 }
 
 /** The text of the member at `path` in well-formed JSON, if it has one. */

@@ -106,6 +106,8 @@ function coerce(schema: Schema, given: string, token: Token): unknown {
 /** Reads what has one meaning, fills in defaults, and refuses the rest by name. It nests only as the schema does. */
 class InputReader {
   private readonly json: JsonReader;
+  /** Inside a value that stays JSON, nothing is kept of what is read. */
+  private onlyChecks = false;
 
   constructor(
     private readonly bytes: InputBytes,
@@ -122,12 +124,15 @@ class InputReader {
       const value = schema.as ? this.readBytes(token) : new HeapGuard(this.ports).build(this.json, token);
       return schema.read ? schema.read(value, name) : value;
     }
+    if (schema.as === "json" && token === schema.type && !this.onlyChecks) return this.readJson(schema, name, token);
     if (token === "object" && schema.type === "object") return this.readObject(schema, name && `${name}.`);
     if (token === "array" && schema.type === "array") return this.readArray(schema, name);
     if (token === "object" || token === "array" || token === "null") throw mismatch(schema, name);
+    if (token === "string" && (schema.type === "object" || schema.type === "array")) {
+      return this.readWrapped(schema, name);
+    }
     const text = this.text();
-    const isWrapped = token === "string" && (schema.type === "object" || schema.type === "array");
-    const value = isWrapped ? this.readWrapped(schema, name, text.trim()) : coerce(schema, text, token);
+    const value = coerce(schema, text, token);
     if (value === undefined || !isWithin(schema, value as string)) throw mismatch(schema, name, text);
     return value;
   }
@@ -143,8 +148,17 @@ class InputReader {
     for (let text = ""; ; json.next()) {
       if (this.asksHeap) requireHeap(this.ports, json.position - json.tokenAt);
       text += json.text();
+      if (this.onlyChecks) json.finishValue("string");
       if (!json.isPartial) return text;
     }
+  }
+
+  private readJson(schema: Schema, name: string, token: Token): JsonBytes {
+    const from = this.json.tokenAt;
+    this.onlyChecks = true;
+    this.read(schema, name, token);
+    this.onlyChecks = false;
+    return this.copyFrom(from);
   }
 
   private readObject(schema: Schema, path: string): object {
@@ -162,7 +176,7 @@ class InputReader {
       const value = this.read(field, path + key, token);
       if (schema.as === "pairs") setPair(pairs, key, value as string);
       else if (isField) result[key] = value;
-      else new HeapGuard(this.ports).define(result, key, value);
+      else if (!this.onlyChecks) new HeapGuard(this.ports).define(result, key, value);
     }
     for (const key of fields) {
       if (key in result) continue;
@@ -176,16 +190,19 @@ class InputReader {
     const items: unknown[] = [];
     for (let token; (token = this.json.next()) !== "end";) {
       if (items.length === schema.maxItems) throw mismatch(schema, name);
-      items.push(this.read(schema.items as Schema, `${name}[${items.length}]`, token));
+      const item = this.read(schema.items as Schema, `${name}[${items.length}]`, token);
+      items.push(this.onlyChecks || item);
     }
     if (items.length < (schema.minItems ?? 0)) throw mismatch(schema, name);
     return items;
   }
 
   /** An object or list as JSON in a string, or a list as its items with commas between them. */
-  private readWrapped(schema: Schema, name: string, text: string): unknown {
+  private readWrapped(schema: Schema, name: string): unknown {
+    if (this.onlyChecks) throw mismatch(schema, name);
+    const text = this.text().trim();
     const isJson = text[0] === "{" || text[0] === "[";
-    if (!isJson && !(text && schema.type === "array")) return undefined;
+    if (!isJson && !(text && schema.type === "array")) throw mismatch(schema, name, text);
     const given = isJson ? text : text.split(",", NESTED.inputValues).map((item) => item.trim());
     const bytes = toBytes(given, this.lease, NESTED, quote(name));
     checkSyntax(bytes, NESTED, quote(name));
@@ -195,19 +212,24 @@ class InputReader {
   }
 
   private readBytes(token: Token): JsonText | JsonBytes {
-    const { json, bytes } = this;
-    const buffer = new ByteBuffer(this.lease);
-    let fits = true;
-    if (token === "string") {
-      do fits &&= buffer.writeText(json.text());
-      while (json.isPartial && json.next());
-    } else {
-      const from = bytes.from + json.tokenAt;
+    const { json } = this;
+    if (token !== "string") {
+      const from = json.tokenAt;
       json.finishValue(token);
-      fits = buffer.append(bytes.buffer, from, bytes.from + json.position);
+      return this.copyFrom(from);
     }
-    if (!fits) throw noMemory("the input");
-    return token === "string" ? new JsonText(buffer) : new JsonBytes(buffer);
+    const buffer = new ByteBuffer(this.lease);
+    do if (!buffer.writeText(json.text())) throw noMemory("the input");
+    while (json.isPartial && json.next());
+    return new JsonText(buffer);
+  }
+
+  /** The JSON from `from` up to the end of the last token. */
+  private copyFrom(from: number): JsonBytes {
+    const { bytes, json } = this;
+    const buffer = new ByteBuffer(this.lease);
+    if (!buffer.append(bytes.buffer, bytes.from + from, bytes.from + json.position)) throw noMemory("the input");
+    return new JsonBytes(buffer);
   }
 }
 

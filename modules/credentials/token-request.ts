@@ -1,7 +1,6 @@
 // One request to an OAuth 2 token endpoint: RFC 6749, sections 4.4 and 6. No message here quotes the reply.
 import { Failure } from "../base/failure";
-import { noMemory } from "../base/memory/budget";
-import { bufferBytes, ByteBuffer } from "../base/memory/buffer";
+import type { ByteBuffer } from "../base/memory/buffer";
 import type { FileReader, Sink } from "../base/ports";
 import { base64InPlace, base64Length } from "../base/text/base64";
 import { decodeUtf8, encodeUtf8 } from "../base/text/utf8";
@@ -9,8 +8,8 @@ import { parseUrl } from "../base/url/url";
 import type { Call } from "../call/call";
 import type { Client, Response } from "../net/http/client";
 import type { Header } from "../net/http/request";
+import { FORM_TYPE, formEncoded, joined } from "../net/http/source";
 import { type Credential, isToken, refreshTokenRoom } from "./credential";
-import { forEachPiece } from "./space";
 import { MAX_ACCESS_CHARS, MAX_REPLY_BYTES, replyBytes, TokenReply } from "./token-reply";
 
 /** The time that a request has to be sent, and then again for its reply. */
@@ -36,19 +35,19 @@ export function signInFailed(host: string, cause: string, retryable = false): Fa
   return new Failure("SignInFailed", `The device could not sign in to ${host}: ${cause}`, hint, retryable);
 }
 
-function writeForm(credential: Credential, hasClient: boolean, write: (text: string) => void): void {
-  const { client_id = "", secret, scope, refresh_token } = credential;
-  function writeField(name: string, value: string): void {
-    write(`&${name}=`);
-    forEachPiece(value, (piece) => write(encodeURIComponent(piece)));
+function* formPieces(credential: Credential, hasClient: boolean): Generator<string> {
+  const { client_id, secret, scope, refresh_token } = credential;
+  const client = hasClient && { client_id, client_secret: secret };
+  yield `grant_type=${refresh_token ? "refresh_token" : "client_credentials"}`;
+  for (const [name, value] of Object.entries({ refresh_token, scope: scope?.split(",").join(" "), ...client })) {
+    if (!value) continue;
+    yield `&${name}=`;
+    yield* formEncoded([value]);
   }
-  write(`grant_type=${refresh_token ? "refresh_token" : "client_credentials"}`);
-  if (refresh_token) writeField("refresh_token", refresh_token);
-  if (scope) write(`&scope=${scope.split(",").map(encodeURIComponent).join("+")}`);
-  if (!hasClient) return;
-  writeField("client_id", client_id);
-  writeField("client_secret", secret);
 }
+
+// So that the linker leaves it in flash.
+Object.freeze(formPieces.prototype);
 
 function basicOf({ client_id = "", secret }: Credential): Header {
   const pair = encodeUtf8(`${encodeURIComponent(client_id)}:${encodeURIComponent(secret)}`);
@@ -100,16 +99,11 @@ function grantOf(credential: Credential, reply: TokenReply): Grant {
 
 /** The client's secret goes as HTTP Basic, which every server must take, and then in the form, which some want. */
 export function requestToken(client: Client, call: Call, credential: Credential, isInForm = false): Promise<Grant> {
-  let length = 0;
-  writeForm(credential, isInForm, (text) => (length += text.length));
+  const form = joined(() => formPieces(credential, isInForm));
   function open(): FileReader {
-    const form = new ByteBuffer(call.lease);
-    writeForm(credential, isInForm, (text) => form.writeText(text));
-    if (form.length < length) throw noMemory("the request for a token");
     // Once the server has the refresh token it may replace it, and then only this reply holds the new one.
     if (credential.refresh_token) call.commit(TOKEN_REQUEST_MS);
-    const reader = form.open();
-    return { read: (into) => reader.read(into), close: () => form.close() };
+    return form.open();
   }
   const request = {
     url: parseUrl(credential.oauth as string),
@@ -117,7 +111,7 @@ export function requestToken(client: Client, call: Call, credential: Credential,
     // If the server has used the refresh token up, its answer is lost whether we ask again or not.
     repeatable: true,
     headers: [["Accept", "application/json"] as Header, ...(isInForm ? [] : [basicOf(credential)])],
-    body: { length, type: "application/x-www-form-urlencoded", open },
+    body: { length: form.length, type: FORM_TYPE, open },
   };
   let reply: TokenReply | undefined;
   const receive = ({ head }: Response): Sink => (reply = new TokenReply(head.status, call.lease));
@@ -128,12 +122,7 @@ export function requestToken(client: Client, call: Call, credential: Credential,
     return grantOf(credential, reply as TokenReply);
   }
   return client
-    .fetch(call, request, {
-      isSignIn: true,
-      followRedirects: false,
-      reserve: bufferBytes(length) + replyBytes(),
-      receive,
-    })
+    .fetch(call, request, { isSignIn: true, followRedirects: false, reserve: replyBytes(), receive })
     .then(judge, (error) => {
       // A reply that breaks off may have brought the new refresh token already.
       if (reply?.status === 200 && reply.tokens.refresh_token) return judge();

@@ -5,11 +5,11 @@ import { formatUrl, parseUrl } from "../base/url/url";
 import { CallFile } from "../files/call-file";
 import { typeOfFile } from "../files/file-type";
 import { scopePath } from "../files/path";
-import { fileBody } from "../net/fetch/body";
 import { challengeHint } from "../net/http/challenge";
 import type { FetchOptions, Response } from "../net/http/client";
 import { findHeader, readBody, readHeaders, type Request, type RequestBody } from "../net/http/request";
 import { MAX_CHOSEN_HEADERS } from "../net/http/response-head";
+import { BINARY_TYPE, fileSource } from "../net/http/source";
 import type { Porthole } from "../porthole";
 import { bodyBytes, BodySink } from "../read/body";
 import { eventsBefore, isEventStream } from "../read/events";
@@ -43,8 +43,7 @@ function bodyOf({ method, body, body_path }: Input, files: Files): RequestBody |
   if (body?.buffer.length) throw invalidInput('Only one of "body" and "body_path" can be given.');
   if (method === "GET" || method === "HEAD")
     throw invalidInput(`A ${method} request cannot have a body.`, "Use POST or PUT.");
-  const file = fileBody(files, body_path);
-  return { ...file, type: typeOfFile(body_path.trim()) ?? file.type };
+  return { ...fileSource(files, body_path), type: typeOfFile(body_path.trim()) ?? BINARY_TYPE };
 }
 
 function run(input: Input, { porthole, call }: ToolContext): Promise<object> {

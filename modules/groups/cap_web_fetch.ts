@@ -85,10 +85,11 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
       },
       selector: { type: "string", description: "CSS: tag, .class, #id, [attr], descendant, >, comma." },
       jq: { type: "string", description: JQ_DESCRIPTION },
-      form: { type: "object", additionalProperties: TEXT, as: "pairs", description: "Fields to send URL-encoded." },
+      form: { type: "object", additionalProperties: TEXT, as: "json", description: "Fields to send URL-encoded." },
       multipart: {
         type: "array",
         maxItems: MAX_PARTS,
+        as: "json",
         description: "Parts to send as multipart/form-data.",
         items: {
           type: "object",

@@ -1,7 +1,7 @@
 import { ByteBuffer } from "../base/memory/buffer";
 import type { FileReader, Ports } from "../base/ports";
 import type { Call } from "../call/call";
-import { type BodyPiece, fileBody, requireSource } from "../net/fetch/body";
+import { type BodyPiece, requireSource } from "../net/fetch/body";
 import { outOfRoom, toText } from "../net/fetch/values";
 import type { Porthole } from "../porthole";
 import { CallFile } from "../files/call-file";
@@ -33,7 +33,7 @@ export class ToolFiles {
 
   /** For a file of any size. It is closed when the call ends. */
   open(path: string): FileReader {
-    return this.call.hold(fileBody(this.ports.files, this.scope(path)).open());
+    return this.call.hold(requireSource({ file: this.scope(path) }, this.ports.files).open());
   }
 
   /** A whole file as UTF-8 text. Throws `NoSpace` if the script heap cannot take it. */

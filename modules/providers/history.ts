@@ -8,7 +8,7 @@ import type { CallContext } from "../call/call";
 import type { ToolResult } from "../call/results";
 import { storageFailure } from "../files/pending-file";
 import { OWN_FOLDER } from "../files/temporary";
-import { type ByteSource, chain, joinSources, requireSource } from "../net/fetch/body";
+import { type ByteSource, joined, jsonSource, type Piece } from "../net/http/source";
 import type { Porthole } from "../porthole";
 import type { ModelProvider } from "./provider";
 import type { ModelReply } from "./reply";
@@ -31,20 +31,17 @@ const CLOSING = "]}";
 
 /** The first `length` bytes of what `open` gives. */
 function opening(length: number, open: () => FileReader): ByteSource {
-  return {
-    length,
-    open() {
-      const reader = open();
-      let left = length;
-      function read(into: Uint8Array): number {
-        const count = left && reader.read(into.subarray(0, left));
-        if (left && !count) throw invalidInput("The history changed while it was being sent.", "Send it again.");
-        left -= count;
-        return count;
-      }
-      return { read, close: () => reader.close() };
-    },
-  };
+  function openStart(): FileReader {
+    const reader = open();
+    let left = length;
+    function read(into: Uint8Array): number {
+      const count = left && reader.read(into.subarray(0, left));
+      left -= count;
+      return count;
+    }
+    return { read, close: () => reader.close() };
+  }
+  return { length, open: openStart };
 }
 
 /** A conversation that outlives a restart and takes no heap. A turn is a prompt and all that follows it. */
@@ -90,14 +87,19 @@ export class History<ToolCall> {
    * message. It is read from flash as it is sent.
    */
   request(request: object): ByteSource & { readonly type: string } {
-    const { files } = this;
     const { list } = this.provider.dialect;
     const { [list]: leading = [], ...rest } = request as Record<string, unknown>;
     if (!Array.isArray(leading)) throw invalidInput(`The request's ${list} must be a list.`);
     // The list comes last, so that the stored messages can follow in place of its closing brackets.
-    const given = requireSource({ json: { ...rest, [list]: leading } }, files);
-    const parts = [opening(given.length - CLOSING.length, given.open), this.stored(leading.length > 0)];
-    return { ...joinSources([...parts, requireSource(CLOSING, files)]), type: "application/json" };
+    const given = jsonSource({ ...rest, [list]: leading });
+    const start = opening(given.length - CLOSING.length, given.open);
+    const sizes: number[] = [];
+    this.guard(() => {
+      this.turn?.writer.flush();
+      for (let turn = this.oldestFitting(); turn <= this.next; turn++) sizes.push(this.sizeOf(turn));
+    });
+    const last = this.next;
+    return { ...joined(() => this.pieces(start, leading.length ? "," : "", sizes, last)), type: "application/json" };
   }
 
   /** Adds the model's reply, runs its calls one by one with `context`, adds their results, and closes the reply. */
@@ -194,24 +196,17 @@ export class History<ToolCall> {
     for (; this.first < turn; this.first++) this.files.remove(this.path(this.first));
   }
 
-  private stored(followsMessage: boolean): ByteSource {
-    const { files } = this;
-    const sizes: number[] = [];
-    const from = this.guard(() => {
-      this.turn?.writer.flush();
-      const oldest = this.oldestFitting();
-      for (let turn = oldest; turn <= this.next; turn++) sizes.push(this.sizeOf(turn));
-      return oldest;
-    });
-    const firstAt = followsMessage ? -1 : sizes.findIndex(Boolean);
-    const commas = (at: number): string => (sizes[at] && at !== firstAt ? "," : "");
-    const fileAt = (at: number): FileReader => files.open(this.path(at === sizes.length - 1 ? UNFINISHED : from + at));
-    const turnAt = (at: number): ByteSource =>
-      joinSources(sizes[at] ? [requireSource(commas(at), files), opening(sizes[at], () => fileAt(at))] : []);
-    return {
-      length: sizes.reduce((sum, size, at) => sum + size + commas(at).length, 0),
-      open: () => chain((at) => (at < sizes.length ? turnAt(at) : undefined)),
-    };
+  /** `sizes` are those of the turns up to the unfinished one, whose number is `last`. */
+  private *pieces(start: ByteSource, separator: string, sizes: number[], last: number): Generator<Piece> {
+    yield start;
+    for (let at = 0; at < sizes.length; at++) {
+      if (!sizes[at]) continue;
+      const age = sizes.length - 1 - at;
+      yield separator;
+      yield opening(sizes[at], () => this.files.open(this.path(age ? last - age : UNFINISHED)));
+      separator = ",";
+    }
+    yield CLOSING;
   }
 
   private append(text: string, reader?: FileReader): void {
@@ -239,6 +234,9 @@ export class History<ToolCall> {
     }
   }
 }
+
+// So that the linker leaves it in flash.
+Object.freeze(History.prototype["pieces"].prototype);
 
 function noTurn(): Error {
   return invalidInput("No turn has begun, or it was dropped.", "Call begin first.");

@@ -61,18 +61,19 @@ export async function readReply<ToolCall>(
   await requireEventStream(response);
   const { budget, ports } = response.porthole;
   const lease = budget.lease();
-  // The listener runs between events, so that it has the whole stack and its errors stay its own.
-  const said: string[] = [];
-  const draft = new Draft<ToolCall>(lease, (text) => onText && said.push(text));
+  const draft = new Draft<ToolCall>(lease);
   const reader = startReader(draft);
   const parser = new EventParser(lease, reader.wants);
   try {
     for await (const block of response.body) {
       for (parser.feed(block); parser.next();) {
         if (parser.data.length || reader.wants) reader.read(JsonSpan.of(parser.data), parser.type);
-        while (said.length) {
-          const pending = onText?.(said.shift() as string);
-          if (pending instanceof Promise) await pending;
+        // The listener runs between events, so that it has the whole stack and its errors stay its own.
+        for (const said of draft.said.splice(0)) {
+          for (const text of onText ? said.texts() : []) {
+            const pending = onText?.(text);
+            if (pending instanceof Promise) await pending;
+          }
         }
       }
     }

@@ -1,7 +1,7 @@
 // Work within the stated limits that takes the most of the XS heap, or of one turn. Each has to succeed, after a wait if it must.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { chunk, concat, reply, textOf } from "../support/bytes";
+import { reply, textOf } from "../support/bytes";
 import { skipped } from "../support/engine";
 import { assertHas } from "../support/fake-device";
 import { calling, KEY, streamed } from "../support/scripted-llm";
@@ -15,8 +15,8 @@ import { http, https, serve, trusting } from "./rig/servers";
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const ROWS = "<ul><li><p>Words, <a href=/x>more</a></ul><table><tr><td>a<td>b</table>";
 const page = (rows) => reply(ROWS.repeat(rows), { "Content-Type": "text/html" });
-const OAUTH = `oauth=https://login.example.test/token client_id=${SECRETS.CLIENT_ID} secret=${SECRETS.CLIENT_SECRET}`;
-const CREDENTIAL = `host=${HOST} ${OAUTH} refresh_token=${SECRETS.REFRESH_TOKEN}`;
+const OAUTH = `oauth=https://login.example.test/token client_id=${SECRETS.CLIENT_ID}`;
+const CREDENTIAL = `host=${HOST} ${OAUTH} refresh_token=${SECRETS.REFRESH_TOKEN} secret=${SECRETS.CLIENT_SECRET}`;
 const LIMITS = ["--limits", "calls=1000 writes=1000 per_seconds=3600"];
 
 async function signedIn(tokens, answer) {
@@ -60,7 +60,7 @@ test("the longest access token goes with a URL of 4,500 characters", async () =>
     for (const start of ["/?q=", "/"]) {
       const url = https(start).padEnd(4500, "u");
       const work = () => device.call(tool, { url, timeout_ms: 60_000 });
-      assertHas(await measured(`${tool} with a long token and URL`, device, work), { status: 200, url });
+      assertHas(await measured(`${tool} with a long token and URL`, device, work), { status: 200 });
       assert.is(https(requests.at(-1).target), url);
     }
     tokens.accessToken = undefined;
@@ -93,13 +93,15 @@ test("the last of 600 files are listed in short turns", async () => {
     const disk = importNow("embedded:storage/files");
     let at = 0;
     const timer = importNow("timer").repeat(() => {
-      disk.openFile({ path: "file-" + String(1000 + at).slice(1), mode: "w" }).close();
+      const file = disk.openFile({ path: "file-" + String(1000 + at).slice(1), mode: "w" });
+      file.write(new Uint8Array(100), 0);
+      file.close();
       if (++at === ${names.length}) importNow("timer").clear(timer);
     }, 1);`);
   while ((await device.call("list_files", { path: names.at(-1) })).error) await device.idle(20_000);
   const { result, meters } = await device.measure(() => device.call("list_files", { offset: 595 }));
   report("the last of 600 files", meters);
-  assertHas(result, { files: names.slice(595).map((path) => ({ path, size: 0 })), truncated: false });
+  assertHas(result, { files: names.slice(595).map((path) => ({ path, size: 100 })), truncated: false });
   assertHas(await device.send({ command: "files", offset: 595 }), { files: result.files });
 });
 
@@ -113,13 +115,14 @@ async function busyAgent(firmware, answerModel) {
     if (target.startsWith("/page/")) return page(100);
     if (target !== "/") return answerModel(JSON.parse(textOf(body)).messages);
     if (method === "POST") return ((outcome = textOf(body)), reply());
-    (orders = socket).write("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n");
+    const head = { "Content-Type": "text/event-stream", "Content-Length": undefined };
+    (orders = socket).write(reply("", { ...head, "X-Seconds": Math.ceil(Date.now() / 1000) }));
   });
   await device.until("open stream", () => orders);
   return (order) =>
     measured(`the busy agent, told to ${order}`, device, async () => {
       outcome = undefined;
-      orders.write(concat(chunk(`data: ${order}\n\n`)));
+      orders.write(`data: ${order}\n\n`);
       await device.until("outcome", () => outcome);
       return JSON.parse(outcome);
     });

@@ -27,3 +27,11 @@ export function liveHeapBytes() {
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
+
+/**
+ * Only xsnap has one. `stop` gives the most that the live slots and chunks have grown since `start`, and the deepest stack.
+ * A growth past `slots` or `bytes` is never missed, and one below them may be.
+ */
+export const heapWatch:
+  { start(slots: number, bytes: number): void; stop(): { slots: number; bytes: number; stack: number } } | undefined =
+  undefined;

@@ -1,6 +1,6 @@
 import type { ByteBuffer } from "../memory/buffer";
+import { slicesOf } from "../text/utf8";
 import { JsonError, readerOver, type Token } from "./reader";
-import type { TextOutput } from "./writer";
 
 /** Where a value lies in a buffer of JSON. Its parts are found when they are asked for, and nothing is built. */
 export class JsonSpan {
@@ -15,6 +15,23 @@ export class JsonSpan {
   /** All of `buffer`, as an object. What is no object has no members. */
   static of(buffer: ByteBuffer): JsonSpan {
     return new JsonSpan(buffer, 0, buffer.length, "object");
+  }
+
+  /** It is the string `""`. */
+  get isEmpty(): boolean {
+    return this.kind === "string" && this.to - this.from === 2;
+  }
+
+  /** An array's items, or an object's names and values in turn, for a reader that has to pause between them. */
+  *contents(): Generator<JsonSpan> {
+    const { buffer, from } = this;
+    const reader = readerOver(buffer, from, this.to);
+    reader.next();
+    for (let token; (token = reader.next()) !== "end";) {
+      const at = from + reader.tokenAt;
+      reader.finishValue(token);
+      yield new JsonSpan(buffer, at, from + reader.position, token);
+    }
   }
 
   /** Visits an object's members or an array's items, until `visit` gives false. Throws a `JsonError`. */
@@ -57,23 +74,26 @@ export class JsonSpan {
     return items;
   }
 
-  /** The first 1,024 bytes or so of a string, or a number's digits. Empty for anything else. */
+  /** The first 1,024 bytes or so of a string, a number's digits, or a boolean's name. Empty for anything else. */
   short(): string {
+    if (this.kind === "true" || this.kind === "false") return this.kind;
     if (this.kind !== "string" && this.kind !== "number") return "";
     const reader = readerOver(this.buffer, this.from, this.to);
     reader.next();
     return reader.text();
   }
 
-  /** Writes a string's text in pieces, and nothing for any other value. False if `output` filled up. */
-  writeText(output: TextOutput): boolean {
-    if (this.kind !== "string") return true;
+  /** All the text of a name, string, number or boolean, in short pieces. */
+  *texts(): Generator<string> {
+    if (this.kind === "true" || this.kind === "false") return yield this.kind;
     const reader = readerOver(this.buffer, this.from, this.to);
     do {
       reader.next();
-      const text = reader.text();
-      if (text && !output.writeText(text)) return false;
+      yield* slicesOf(reader.text());
     } while (reader.isPartial);
-    return true;
   }
 }
+
+// So that the linker leaves them in flash.
+Object.freeze(JsonSpan.prototype.contents.prototype);
+Object.freeze(JsonSpan.prototype.texts.prototype);

@@ -2,6 +2,9 @@ import { Codec } from "./codec";
 
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
+/** Percent-encoded, this many characters take 1.5 KB at most. */
+const SLICE_CHARS = 128;
+
 export function encodeUtf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
@@ -30,3 +33,11 @@ export function sliceAt(text: string, at: number, count: number): string {
   const slice = text.slice(at, at + count);
   return slice.length === count && slice.charCodeAt(count - 1) >> 10 === 0x36 ? slice.slice(0, -1) : slice;
 }
+
+/** `text` in short slices, so that work on it never holds a long text twice in the script heap. */
+export function* slicesOf(text: string): Generator<string> {
+  for (let at = 0, slice; (slice = sliceAt(text, at, SLICE_CHARS)); at += slice.length) yield slice;
+}
+
+// So that the linker leaves it in flash.
+Object.freeze(slicesOf.prototype);

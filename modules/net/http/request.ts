@@ -67,19 +67,6 @@ export function readHeaders(given: readonly Pair[] = []): Header[] {
   return headers;
 }
 
-export function bytesReader(bytes: Uint8Array): FileReader {
-  let at = 0;
-  return {
-    read(into) {
-      const piece = bytes.subarray(at, at + into.length);
-      into.set(piece);
-      at += piece.length;
-      return piece.length;
-    },
-    close() {},
-  };
-}
-
 /** A tool's `body` input: text as it is, anything else as the JSON that the model wrote. */
 export function readBody(value: JsonText | JsonBytes | undefined, method: string): RequestBody | undefined {
   if (!value?.buffer.length) return undefined;

@@ -3,7 +3,7 @@ import { readerOver } from "../../base/json/reader";
 import { JsonSpan } from "../../base/json/span";
 import { ByteBuffer } from "../../base/memory/buffer";
 import { badResponse } from "../../net/http/response-head";
-import { type Draft, isEmptyString, label, MAX_CALLS, streamFailure, type StreamReader } from "./draft";
+import { type Draft, label, MAX_CALLS, streamFailure, type StreamReader } from "./draft";
 
 export interface AnthropicCall {
   readonly id?: string;
@@ -102,7 +102,7 @@ export class AnthropicReader implements StreamReader {
     block.input?.close();
     if (label(type) === "tool_use") draft.addCall({ id: label(id), name: label(name), input });
     // The API refuses an empty text.
-    if (type && !(text && isEmptyString(text) && !block.texts[0])) this.writeBlock(block, type, input?.buffer);
+    if (type && !(text?.isEmpty && !block.texts[0])) this.writeBlock(block, type, input?.buffer);
     block.start.close();
   }
 

@@ -31,18 +31,16 @@ export class Draft<ToolCall> {
   /** Set by the event that says that the reply is whole. */
   stopReason?: string;
   truncated = false;
-  private readonly output = { writeText: (text: string): boolean => (this.onText(text), true) };
+  /** The strings of the present event that are for the user. */
+  readonly said: JsonSpan[] = [];
 
-  constructor(
-    readonly lease: Lease,
-    private readonly onText: (text: string) => void,
-  ) {
+  constructor(readonly lease: Lease) {
     this.messages = new ByteBuffer(lease);
   }
 
   /** Gives a piece of the answer to the app. */
   say(text: JsonSpan | undefined): void {
-    if (text && !isEmptyString(text)) text.writeText(this.output);
+    if (text?.kind === "string" && !text.isEmpty) this.said.push(text);
   }
 
   /** Appends JSON to `target`. A buffer is moved, so that it never takes its memory twice. */
@@ -62,7 +60,7 @@ export class Draft<ToolCall> {
 
   /** Adds a string to an unfinished one, as it was written. `target` begins with its quote, and lacks the last. */
   extend(target: ByteBuffer | undefined, text: JsonSpan | undefined): ByteBuffer | undefined {
-    if (text?.kind !== "string" || isEmptyString(text)) return target;
+    if (text?.kind !== "string" || text.isEmpty) return target;
     const buffer = target ?? new ByteBuffer(this.lease);
     this.require(buffer.append(text.buffer, text.from + (target ? 1 : 0), text.to - 1));
     return buffer;
@@ -78,7 +76,7 @@ export class Draft<ToolCall> {
   /** A tool's input, from its JSON or from a string that holds that. A tool with no fields may be given nothing. */
   input(given: JsonSpan | undefined): JsonBytes {
     const buffer = new ByteBuffer(this.lease);
-    if (given?.kind === "string") this.require(given.writeText(buffer));
+    if (given?.kind === "string") for (const text of given.texts()) this.write(buffer, text);
     else if (given) this.write(buffer, given);
     if (!buffer.length) this.write(buffer, "{}");
     return new JsonBytes(buffer);
@@ -98,10 +96,6 @@ export class Draft<ToolCall> {
   private require(didFit: boolean): void {
     if (!didFit) throw outOfRoom(this.lease, "The model's reply");
   }
-}
-
-export function isEmptyString({ kind, from, to }: JsonSpan): boolean {
-  return kind === "string" && to - from === 2;
 }
 
 /** An id, a name or a type. */

@@ -1,6 +1,6 @@
 // `streamGenerateContent?alt=sse`: each event has whole parts. One with a signature has to go back exactly as it came.
 import type { JsonSpan } from "../../base/json/span";
-import { type Draft, isEmptyString, label, MAX_ITEMS, streamFailure, type StreamReader } from "./draft";
+import { type Draft, label, MAX_ITEMS, streamFailure, type StreamReader } from "./draft";
 
 export interface GeminiCall {
   readonly id?: string;
@@ -42,7 +42,7 @@ export class GeminiReader implements StreamReader {
     part.forEach(() => void members++);
     if (thought?.kind !== "true") draft.say(text);
     const isPlain = members === 1 && text?.kind === "string";
-    if (!members || (isPlain && isEmptyString(text))) return;
+    if (!members || (isPlain && text.isEmpty)) return;
     if (!(isPlain && this.isInText)) {
       draft.write(messages, this.isInText ? '"},' : messages.length ? "," : '{"role":"model","parts":[');
       draft.write(messages, isPlain ? '{"text":"' : part);

@@ -6,6 +6,7 @@ import { registerWebFetchGroup } from "porthole/groups/cap_web_fetch";
 import { Porthole, registerHttpRequestGroup, serverSentEvents } from "porthole/index";
 import { useLimits } from "porthole/limits/limits";
 import { createPorts } from "porthole/moddable/host";
+import Time from "time";
 
 const ENDPOINT = "https://api.example.test/v1/chat/completions";
 const ORDERS = "http://orders.example.test/";
@@ -33,7 +34,10 @@ export default async function main() {
   useLimits(porthole);
   useAuditLog(porthole);
   const context = { layer: porthole.policy.device.child("agent", { allowed: ["www.example.test"] }) };
-  for await (const { data } of serverSentEvents(await porthole.fetch(ORDERS, { idleTimeoutMs: 600_000 }))) {
+  const orders = await porthole.fetch(ORDERS, { idleTimeoutMs: 600_000 });
+  // The SDK's SNTP calls lwIP from XS's task, which the rig refuses.
+  Time.set(Number(orders.headers.get("x-seconds")));
+  for await (const { data } of serverSentEvents(orders)) {
     const json = await (data === "converse" ? converse : fetchTogether)(porthole, context).catch(String);
     (await porthole.fetch(ORDERS, { method: "POST", body: { json } })).close();
   }

@@ -2,6 +2,7 @@
 export const engineName = globalThis.testHost.engineName;
 export const readShared = globalThis.testHost.readShared;
 export const liveHeapBytes = globalThis.testHost.liveHeapBytes;
+export const heapWatch = globalThis.testHost.heapWatch;
 
 export function skipped(what, why) {
   console.log(`skipped: ${what} (${why})`);

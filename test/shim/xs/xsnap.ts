@@ -1,6 +1,8 @@
 // What a suite needs of xsnap, which has `setImmediate` and no other timer.
 declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
 declare function liveHeapBytes(): number;
+declare function watchHeap(slots: number, bytes: number): void;
+declare function heapPeak(): object;
 
 function readShared(path) {
   // The first byte says whether the file exists.
@@ -22,4 +24,6 @@ function clearTimeout(timer) {
   if (timer) timer.cleared = true;
 }
 
-Object.assign(globalThis, { setTimeout, clearTimeout, testHost: { engineName: "xs", readShared, liveHeapBytes } });
+const heapWatch = { start: watchHeap, stop: heapPeak };
+const testHost = { engineName: "xs", readShared, liveHeapBytes, heapWatch };
+Object.assign(globalThis, { setTimeout, clearTimeout, testHost });
