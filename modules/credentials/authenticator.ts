@@ -29,6 +29,15 @@ function refuseByteRange({ headers, url }: Request): void {
   throw invalidInput(`A Range of bytes is not sent to ${url.name}, which is signed in.`, "Use offset instead.");
 }
 
+/** A damaged credential may be any host's. */
+function isOwnHost({ credential }: Stored, url?: Url): boolean {
+  return !credential || (!!url && allows(credential.pattern, { name: url.name, address: url.address }));
+}
+
+function addEchoes(echoes: string[], forAll: Secrets, forHost?: Secrets): void {
+  for (let echo; (echo = echoes.pop()) !== undefined;) (echo.length < MIN_DISTINCT_CHARS ? forHost : forAll)?.add(echo);
+}
+
 function refuseSecret(): never {
   throw new Failure("DownloadFailed", "The file holds one of the owner's secrets.", "Read it with http_request.");
 }
@@ -52,36 +61,26 @@ export class StoredAuthenticator implements Authenticator {
     this.tokens = porthole.closeWith(new Tokens(porthole));
   }
 
-  /** Visits the stored credentials one at a time, as a chip's heap cannot take all that there may be at once. */
-  visit(visit: (stored: Stored) => void): void {
-    const { ports, namespace } = this.porthole;
-    for (const key of CREDENTIAL_KEYS) {
-      const stored = readKey(ports.settings, namespace, key);
-      if (stored) visit(stored);
-    }
+  /** Credentials are read one at a time, as a chip's heap cannot take all that there may be at once. */
+  read(key: string): Stored | undefined {
+    return readKey(this.porthole.ports.settings, this.porthole.namespace, key);
   }
 
   mask(call: Call, url?: Url, onStored?: (stored: Stored) => void): Mask | undefined {
-    const { lease } = call;
-    const forAll = this.secrets.get(call) ?? new Secrets(lease);
+    const forAll = this.secrets.get(call) ?? new Secrets(call.lease);
     const forHost = new Secrets();
-    function add(secrets: string[], isOwnHost: boolean): void {
-      for (const echo of secrets.flatMap(echoesOf)) {
-        if (echo.length >= MIN_DISTINCT_CHARS) forAll.add(echo);
-        else if (isOwnHost) forHost.add(echo);
-      }
-    }
-    this.visit((stored) => {
-      const { key, credential, secrets } = stored;
-      // A damaged credential may be any host's.
-      const isOwnHost = !credential || (!!url && allows(credential.pattern, { name: url.name, address: url.address }));
-      add(isOwnHost ? [...secrets, ...this.tokens.secrets(key)] : secrets, isOwnHost);
+    for (let slot = 0; slot < CREDENTIAL_KEYS.length; slot++) {
+      const stored = this.read(CREDENTIAL_KEYS[slot]);
+      if (!stored) continue;
+      const echoes = [...stored.secrets, ...this.tokens.secrets(stored.key)].flatMap(echoesOf);
+      addEchoes(echoes, forAll, isOwnHost(stored, url) ? forHost : undefined);
       onStored?.(stored);
-    });
-    add(this.tokens.secrets(), false);
+    }
+    // The owner may have removed a token's credential.
+    addEchoes(this.tokens.secrets(), forAll);
     if (!forAll.reach && !forHost.reach) return undefined;
     this.secrets.set(call, forAll);
-    return new Mask(lease, [forAll, forHost], call.noteMasked.bind(call));
+    return new Mask(call.lease, [forAll, forHost], call.noteMasked.bind(call));
   }
 
   redact(call: Call, given: string): void {

@@ -1,7 +1,7 @@
 import type { SignedHost } from "../policy/policy";
 import type { Porthole } from "../porthole";
 import { StoredAuthenticator } from "./authenticator";
-import { CredentialStore } from "./store";
+import { CREDENTIAL_KEYS, CredentialStore } from "./store";
 
 export type { CredentialSpec } from "./credential";
 export type { CredentialContext } from "./authenticator";
@@ -15,9 +15,10 @@ export function useCredentials(porthole: Porthole): CredentialStore {
   client.authenticator = authenticator;
   policy.signedIn = () => {
     const hosts: SignedHost[] = [];
-    authenticator.visit(({ credential }) => {
+    for (const key of CREDENTIAL_KEYS) {
+      const credential = authenticator.read(key)?.credential;
       if (credential && !credential.app) hosts.push({ ...credential.pattern, placeholder: credential.path });
-    });
+    }
     return hosts;
   };
   return new CredentialStore(ports.settings, policy.namespace);

@@ -58,6 +58,7 @@ export class MaskStage implements Stage {
 function wholeLinesEnd(bytes: Uint8Array, from: number): number {
   let end = 0;
   for (let at; (at = Scan.find(bytes, "\n", end || from)) >= 0;) end = at + 1;
+  if (!end) return 0;
   const last = end - 2 - runLength(bytes, end - 2, -1, "\r", 1);
   return runLength(bytes, last, -1, ANY_BASE64, WRAPPED_DIGITS) === WRAPPED_DIGITS ? 0 : end;
 }

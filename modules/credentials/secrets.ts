@@ -38,7 +38,8 @@ export class Secrets {
   add(secret: string): void {
     const size = Math.ceil(secret.length / Math.ceil(secret.length / MAX_PART_CHARS));
     for (let at = 0; at < secret.length; at += size) {
-      for (const part of secret.slice(at, at + size).split("\n")) this.addPart(part);
+      const lines = secret.slice(at, at + size).split("\n");
+      while (lines.length) this.addPart(lines.pop() as string);
     }
   }
 

@@ -16,7 +16,7 @@
 #define kFormsPerSecret 4
 /* So many first characters are looked up before a form is compared. */
 #define kOpening 3
-#define kKeys 32
+#define kKeyMask 127
 
 enum { kText, kJson, kString, kEscape };
 
@@ -226,30 +226,44 @@ static int32_t endOf(const uint8_t *bytes, int32_t length, int32_t start, const 
  * What follows is for speed alone, and has no twin. For each of the first characters, a table gives the forms that
  * have it there, as bits. Few places pass all the tables.
  */
-typedef uint32_t Openings[kOpening][kKeys];
+typedef uint32_t Openings[kOpening][kKeyMask + 1];
 
-/* Letters have a key each, in either case. Digits share four, and all else has one. */
-static inline int32_t keyOf(int32_t code)
+static void addKey(uint32_t *table, int32_t code, uint32_t bit)
 {
-	if ((uint32_t)((code | 0x20) - 'a') < 26)
-		return code & 31;
-	return (uint32_t)(code - '0') < 10 ? 28 + (code & 3) : 0;
+	table[code & kKeyMask] |= bit;
+	if (code >= 'a' && code <= 'z')
+		table[code & ~0x20] |= bit;
+	else if (code == '+') {
+		table['-'] |= bit;
+		table[' '] |= bit;
+	}
+	else if (code == '/')
+		table['_'] |= bit;
 }
 
 static void addOpening(Openings openings, const Form *form, uint32_t bit)
 {
 	bool isKnown = true;
 
+	/* An escape may stand for any character, so no form is ruled out where one starts. */
+	for (const char *escape = gEscapes; *escape; escape++)
+		openings[0][(int)*escape] |= bit;
 	for (int index = 0; index < kOpening; index++) {
-		int32_t code = codeAt(form, index);
+		int32_t code = fold(codeAt(form, index));
 
 		/* An escape's own character may be read together with what follows it. */
 		isKnown &= !isEscape(code);
 		if (isKnown)
-			openings[index][keyOf(code)] |= bit;
-		for (int key = 0; !isKnown && key < kKeys; key++)
+			addKey(openings[index], code, bit);
+		for (int key = 0; !isKnown && key <= kKeyMask; key++)
 			openings[index][key] |= bit;
 	}
+}
+
+/* It may be filler, which hides the next character. */
+static inline bool mayBeFiller(int32_t code)
+{
+	return code <= '\r' || code == '<' || code == kAnyPunctuation;
 }
 
 static uint32_t candidatesAt(Openings openings, const uint8_t *bytes, int32_t length, int32_t start)
@@ -260,28 +274,31 @@ static uint32_t candidatesAt(Openings openings, const uint8_t *bytes, int32_t le
 	for (int index = 0; index < kOpening && forms; index++) {
 		int32_t code = character(&reader, kNone);
 
-		/* It may be filler, which hides the next character. */
-		if (index && (code <= '\r' || code == '<' || code == kAnyPunctuation))
+		if (index && mayBeFiller(code))
 			break;
-		forms &= openings[index][keyOf(code)];
+		forms &= openings[index][code == kAnyPunctuation ? '&' : code & kKeyMask];
 		reader.isBase64 = true;
 	}
 	return forms;
 }
 
-/* The next place that one or two letters or digits do not rule out. */
-static int32_t skipPlain(Openings openings, const uint8_t *bytes, int32_t length, int32_t at, int32_t to)
+/* The next place that its first bytes, read as they stand, do not rule out. */
+static int32_t skipPlain(Openings openings, const uint8_t *bytes, int32_t length, int32_t from, int32_t to)
 {
-	for (; at < to; at++) {
-		uint32_t forms = openings[0][keyOf(bytes[at])];
-		int32_t key;
+	const uint8_t *at = bytes + from, *end = bytes + (to < length - kOpening ? to : length - kOpening);
 
-		if (isEscape(bytes[at]))
+	for (; at < end; at++) {
+		uint32_t forms = openings[0][*at & kKeyMask];
+
+		if (!forms)
+			continue;
+		if (isEscape(at[0]) || isEscape(at[1]) || mayBeFiller(at[1]))
 			break;
-		if (forms && bytes[at] && (at + 1 == length || !(key = keyOf(bytes[at + 1])) || (forms & openings[1][key])))
+		forms &= openings[1][at[1] & kKeyMask];
+		if (forms && (isEscape(at[2]) || mayBeFiller(at[2]) || (forms & openings[2][at[2] & kKeyMask])))
 			break;
 	}
-	return at;
+	return (int32_t)(at - bytes);
 }
 
 static Form formOf(const uint8_t *secrets, const int32_t *starts, int index)
@@ -308,7 +325,7 @@ bool portholeFindSecret(const uint8_t *bytes, int32_t length, int32_t from, int3
 	}
 	for (int32_t start = from; (start = skipPlain(openings, bytes, length, start, to)) < to; start++) {
 		PortholeMatch best = {start, 0, false};
-		uint32_t forms = candidatesAt(openings, bytes, length, start);
+		uint32_t forms = bytes[start] ? candidatesAt(openings, bytes, length, start) : 0;
 
 		for (int index = 0; forms; index++, forms >>= 1) {
 			if (forms & 1) {
