@@ -6,6 +6,8 @@ import { ANY_BASE64, LOOK_BACK_BYTES, Masking, runLength } from "./masking";
 import type { Secrets } from "./secrets";
 
 const STEP_BYTES = 1536;
+/** Each secret that is found takes about as long as a reader does for so many bytes. */
+const SECRET_FUEL = 64 * COST.read;
 /** A line that ends in so many digits of base64 may go on in the next. */
 const WRAPPED_DIGITS = 40;
 
@@ -20,6 +22,8 @@ export class MaskStage implements Stage {
   private size = 0;
   /** The bytes at the start of the window that have been passed on. */
   private given = 0;
+  /** No secret goes on past here, so the bytes before need not wait. */
+  private whole = 0;
 
   constructor(
     secrets: readonly Secrets[],
@@ -43,10 +47,16 @@ export class MaskStage implements Stage {
     fuel.left -= (bytes.length - kept) * COST.scan;
 
     const whole = input.isEnded && !input.bytes ? bytes.length : wholeLinesEnd(bytes, kept);
-    if (masking.advance(bytes, Math.max(whole, bytes.length - this.reach))) this.onMasked();
-    this.given = Math.max(whole, characterBoundary(bytes, masking.position - LOOK_BACK_BYTES));
+    this.whole = Math.max(whole, this.whole - given);
+    const to = Math.max(this.whole, bytes.length - this.reach);
+    while (masking.next(bytes, to)) {
+      this.onMasked();
+      if ((fuel.left -= SECRET_FUEL) <= 0) break;
+    }
+    const isPaused = masking.position < to;
+    this.given = Math.max(isPaused ? 0 : this.whole, characterBoundary(bytes, masking.position - LOOK_BACK_BYTES));
     if (this.given) output.bytes = bytes.subarray(0, this.given);
-    return input.bytes ? "room" : "input";
+    return isPaused ? "fuel" : input.bytes ? "room" : "input";
   }
 
   close(): void {

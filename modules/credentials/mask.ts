@@ -31,7 +31,9 @@ export class Mask {
     // A long text is a URL or a header, which is nearly always ASCII.
     const block = text.length > MAX_HEAP_CHARS ? this.lease.tryAllocate(text.length) : undefined;
     const bytes = block && Codec.put(block, 0, text) >= 0 ? block : encodeUtf8(text);
-    if (new Masking(this.secrets, false).advance(bytes, bytes.length)) {
+    const masking = new Masking(this.secrets, false);
+    if (masking.next(bytes, bytes.length)) {
+      while (masking.next(bytes, bytes.length));
       text = decodeUtf8(bytes) as string;
       this.onMasked();
     }

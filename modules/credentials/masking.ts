@@ -33,23 +33,25 @@ export class Masking {
     private readonly quotesNumbers: boolean,
   ) {}
 
-  /** Masks the bytes before `to`, and reads on past there to see if a secret is whole. True if it found one. */
-  advance(bytes: Uint8Array, to: number): boolean {
-    let hasFound = false;
-    while (this.position < to) {
-      let start = to;
-      for (const { blocks } of this.secrets) {
-        for (const block of blocks)
-          if (SecretScan.find(bytes, this.position, start, block, this.match)) start = this.match[0];
-      }
-      fillStars(bytes, this.position, Math.min(this.end, start));
-      if (this.quotesNumbers) this.jsonState = SecretScan.jsonState(bytes, this.position, start, this.jsonState);
-      this.position = start;
-      if (start === to) break;
-      hasFound = true;
-      this.cover(bytes, start);
+  /** Masks up to the next secret that starts before `to`, reading on past there to see if it is whole. False if none does. */
+  next(bytes: Uint8Array, to: number): boolean {
+    const { match, position } = this;
+    if (position >= to) return false;
+    let found = to;
+    let end = 0;
+    let edge = 0;
+    for (const block of this.secrets.flatMap((it) => it.blocks)) {
+      if (!SecretScan.find(bytes, position, Math.min(found + 1, to), block, match)) continue;
+      if (match[0] < found || match[1] > end) [found, end, edge] = match;
     }
-    return hasFound;
+    fillStars(bytes, position, Math.min(this.end, found));
+    if (this.quotesNumbers) this.jsonState = SecretScan.jsonState(bytes, position, found, this.jsonState);
+    this.position = found;
+    if (!end) return false;
+    // In base64, the digit on either side may hold some of the secret's bits.
+    const start = found - runLength(bytes, found - 1, -1, ANY_BASE64, edge);
+    this.cover(bytes, start, end + runLength(bytes, end, 1, ANY_BASE64, edge));
+    return true;
   }
 
   /** The first `count` bytes have been dropped, and the rest moved up. */
@@ -58,15 +60,7 @@ export class Masking {
     this.end = Math.max(0, this.end - count);
   }
 
-  private cover(bytes: Uint8Array, found: number): void {
-    const { match } = this;
-    let [start, end] = [found, found];
-    for (const block of this.secrets.flatMap((it) => it.blocks)) {
-      if (!SecretScan.find(bytes, found, found + 1, block, match)) continue;
-      // In base64, the digit on either side may hold some of the secret's bits.
-      start = Math.min(start, found - runLength(bytes, found - 1, -1, ANY_BASE64, match[2]));
-      end = Math.max(end, match[1] + runLength(bytes, match[1], 1, ANY_BASE64, match[2]));
-    }
+  private cover(bytes: Uint8Array, start: number, end: number): void {
     // An escape is masked whole, or not at all.
     const digits = runLength(bytes, start - 1, -1, HEX_DIGITS, 3);
     if (bytes[start - digits - 1] === LETTER_U && bytes[start - digits - 2] === BACKSLASH) start -= digits + 1;

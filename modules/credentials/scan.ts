@@ -30,14 +30,15 @@ function fold(char: string): string {
   return char === "-" || char === " " ? "+" : char === "_" ? "/" : char <= "Z" ? char.toLowerCase() : char;
 }
 
-/** The secret, and at each of three alignments the digits of base64 that depend on it alone. */
-function formsOf(secret: Uint8Array): string[] {
-  const forms = [secret.reduce((text, byte) => text + String.fromCharCode(byte), ""), "", "", ""];
-  for (let bit = 0; bit + 6 <= 8 * secret.length; bit += 2) {
-    const bits = (secret[bit >> 3] << 8) | secret[(bit >> 3) + 1];
-    forms[1 + (bit % 6) / 2] += BASE64_DIGITS[(bits >> (10 - (bit & 7))) & 63];
-  }
-  return forms;
+/** A secret as it is; or, with the bits that an alignment skips, the digits of base64 that depend on it alone. */
+type Form = readonly [secret: Uint8Array, skippedBits?: number];
+
+/** NONE past the end. */
+function charAt([secret, skippedBits]: Form, index: number): string {
+  if (skippedBits === undefined) return index < secret.length ? String.fromCharCode(secret[index]) : NONE;
+  const bit = skippedBits + 6 * index;
+  const bits = (secret[bit >> 3] << 8) | secret[(bit >> 3) + 1];
+  return bit + 6 <= 8 * secret.length ? BASE64_DIGITS[(bits >> (10 - (bit & 7))) & 63] : NONE;
 }
 
 /** Reads characters through their escapes. */
@@ -52,7 +53,7 @@ class Reader {
   ) {}
 
   /** The length of the longest spelling of `form` that the bytes open with, or 0. */
-  lengthOf(form: string): number {
+  lengthOf(form: Form): number {
     let length = this.attempt(form, NONE, 0);
     for (let repeats = 1; this.isAmbiguous && repeats <= MAX_REPEATS; repeats++) {
       for (const escape of ESCAPES) length = Math.max(length, this.attempt(form, escape, repeats));
@@ -60,10 +61,10 @@ class Reader {
     return length;
   }
 
-  private attempt(form: string, repeated: string, repeats: number): number {
+  private attempt(form: Form, repeated: string, repeats: number): number {
     this.at = 0;
-    for (const wanted of form) {
-      if (!this.takes(wanted, !this.at)) return 0;
+    for (let index = 0, wanted; (wanted = charAt(form, index)); index++) {
+      if (!this.takes(wanted, !index)) return 0;
       this.isAmbiguous ||= ESCAPES.includes(wanted);
       for (let count = 0; wanted === repeated && count < repeats; count++) this.unescape(wanted, wanted);
     }
@@ -144,22 +145,21 @@ export class SecretScan {
    * is base64. `secrets` has up to SECRETS_PER_BLOCK, each between line feeds.
    */
   static find(bytes: Uint8Array, from: number, to: number, secrets: Uint8Array, match: Int32Array): boolean {
-    const forms: string[] = [];
+    const forms: Form[] = [];
     for (let at = 1, end; (end = secrets.indexOf(0x0a, at)) > 0; at = end + 1) {
-      forms.push(...formsOf(secrets.subarray(at, end)));
+      for (const skippedBits of [undefined, 0, 2, 4]) forms.push([secrets.subarray(at, end), skippedBits]);
     }
-    const openings = forms.map((form) => fold(form[0]));
+    const openings = forms.map((form) => fold(charAt(form, 0)));
     for (let start = from; start < to; start++) {
       const char = fold(String.fromCharCode(bytes[start]));
       const isEscape = ESCAPES.includes(char);
       if (!isEscape && !openings.includes(char)) continue;
       let longest = 0;
-      forms.forEach((form, index) => {
-        if (!isEscape && openings[index] !== char) return;
-        const reach = reachOf(forms[index & ~3].length);
-        const length = new Reader(bytes.subarray(start, start + reach), index % 4 > 0).lengthOf(form);
-        if (length > longest) match.set([start, start + (longest = length), Math.sign(index % 4)]);
-      });
+      for (const form of forms.filter((_, index) => isEscape || openings[index] === char)) {
+        const isBase64 = form[1] !== undefined;
+        const length = new Reader(bytes.subarray(start, start + reachOf(form[0].length)), isBase64).lengthOf(form);
+        if (length > longest) match.set([start, start + (longest = length), Number(isBase64)]);
+      }
       if (longest) return true;
     }
     return false;

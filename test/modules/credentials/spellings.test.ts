@@ -23,7 +23,7 @@ function open(given) {
     const output = new Pipe();
     const pieces = [];
     for (let need; need !== "input"; pieces.push(output.take()?.slice() ?? "")) {
-      need = stage.step(input, output, { left: 1e6, wake() {} });
+      need = stage.step(input, output, { left: 1, wake() {} });
     }
     return concat(...pieces);
   }
@@ -154,6 +154,13 @@ test("the start of a secret is left alone, and waits no longer than other text, 
   assert.is(masked([SECRET], `${guess}x${guess}`), `${guess}x${guess}`);
   const given = (text) => open([SECRET]).feed(bytesOf(text.padStart(2000, ".")), false).length;
   assert.is(given(guess), given("."));
+});
+
+test("a body full of secrets is masked in steps that stop when their fuel is spent", () => {
+  const body = `${SECRET} `.repeat(50);
+  const input = Object.assign(new Pipe(), { bytes: bytesOf(body), isEnded: true });
+  assert.is(open([SECRET]).stage.step(input, new Pipe(), { left: 10_000, wake() {} }), "fuel");
+  assert.is(masked([SECRET], body), `${STARS} `.repeat(50));
 });
 
 test("a whole line does not wait for the next", () => {
