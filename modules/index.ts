@@ -33,9 +33,9 @@ export type {
   HostMemory,
   Ports,
   Settings,
-  Sink,
   Socket,
   SocketOptions,
 } from "./base/ports";
+export type { Fuel, Need, Pipe, Stage } from "./base/stage";
 export type * from "./call/results";
 export { clearTemporaryFiles } from "./files/temporary";

@@ -1,3 +1,5 @@
+import type { Stage } from "./stage";
+
 /**
  * What a host supplies. `modules/` reaches the outside through these and through the standard
  * `TextEncoder` and `TextDecoder` globals, and through nothing else.
@@ -32,9 +34,11 @@ export interface Ports {
   /** Decoders beside those of Unicode and the single-byte charsets. */
   readonly charsets?: Charsets;
   sha256?(): Digest;
-  /** Decodes the stream written to the returned sink, and writes the result to `next`. */
-  inflate?(next: InflateSink, coding?: "gzip" | "deflate"): Sink;
+  /** A stage that decodes one body. */
+  inflate?(this: void, coding: Coding): Stage;
 }
+
+export type Coding = "gzip" | "deflate";
 
 /** Memory outside the script heap, where that is small. The budget counts it. */
 export interface HostMemory {
@@ -64,7 +68,7 @@ export interface HostLimits {
   /** Those that read a document, as `web_fetch` does, if that is fewer. */
   readonly documentCalls?: number;
   readonly tlsConnections: number;
-  /** The size of the buffer that an exchange reads its socket into. */
+  /** The size of the buffer that an exchange reads its socket into. A turn lasts as long as a reader takes for that much. */
   readonly readBytes: number;
   /** The longest tool input, as JSON text. */
   readonly inputBytes: number;
@@ -100,25 +104,6 @@ export interface Socket extends Closable {
   read(into: Uint8Array): void;
   /** Copies `bytes`, which are no more than what is left of `onWritable`'s count. */
   write(bytes: Uint8Array): void;
-}
-
-/** Where a stream of bytes goes. */
-export interface Sink {
-  /** `bytes` are valid during the call only. Returns false when no more are wanted. */
-  write(bytes: Uint8Array): boolean;
-  /** It will want no more than this many bytes, and does not mind when they come. */
-  readonly mostBytes?: number;
-  /** Its work on a block takes a chip milliseconds, so other work gets turns in between. */
-  readonly isSlow?: boolean;
-  /** The stream is complete. Not called once `write` has returned false. */
-  end?(): void;
-  /** Releases what the sink holds, however the stream ended. */
-  close?(): void;
-}
-
-export interface InflateSink extends Sink {
-  /** The decoder now needs this much of its 32 KB window. Throws if that is more than there is room for. */
-  onWindow?(bytes: number): void;
 }
 
 /** Paths are relative to the files root, use `/`, and are already checked. A full disk throws `NoSpace`. */

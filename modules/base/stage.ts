@@ -46,6 +46,27 @@ export interface Stage {
   close?(): void;
 }
 
+/** Chooses a stage by the first bytes that come. Without one, the stream passes as it is. */
+export class Branch implements Stage {
+  private chosen: Stage | undefined = undefined;
+
+  constructor(private choose: ((opening: Uint8Array) => Stage | undefined) | undefined) {}
+
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need {
+    if (this.choose && input.bytes) {
+      this.chosen = this.choose(input.bytes);
+      this.choose = undefined;
+    }
+    if (this.chosen) return this.chosen.step(input, output, fuel);
+    output.bytes = input.take();
+    return "input";
+  }
+
+  close(): void {
+    this.chosen?.close?.();
+  }
+}
+
 /** What consumes bytes and cannot pause, such as a document reader. A `SinkStage` gives it slices. */
 export interface Sink {
   /** `bytes` are valid during the call only. Returns false when no more are wanted. */
@@ -59,19 +80,25 @@ export interface Sink {
 export class SinkStage implements Stage {
   constructor(
     /** May be set later, but before the first step. */
-    public sink: Sink | undefined,
+    protected sink: Sink | undefined,
     private readonly cost: number = COST.read,
+    /** The stream is ended once the sink has had this many bytes. */
+    private bytesLeft = Infinity,
   ) {}
 
   step(input: Pipe, _: Pipe, fuel: Fuel): Need {
-    const bytes = input.take(Math.ceil(fuel.left / this.cost));
-    if (bytes) {
+    if (input.bytes) {
+      let count = Math.min(Math.ceil(fuel.left / this.cost), this.bytesLeft);
+      // A reader takes whole characters.
+      for (const most = count + 3; count < most && input.bytes[count] >> 6 === 0b10;) count++;
+      const bytes = input.take(count) as Uint8Array;
       fuel.left -= bytes.length * this.cost;
       if (!(this.sink as Sink).write(bytes)) return "done";
-      if (input.bytes) return "fuel";
+      if ((this.bytesLeft -= bytes.length) > 0 && input.bytes) return "fuel";
     }
-    if (input.isEnded) this.sink?.end?.();
-    return "input";
+    if (!input.isEnded && this.bytesLeft > 0) return "input";
+    this.sink?.end?.();
+    return "done";
   }
 
   /** Lets go of the sink too, so that what it holds of the heap is free for the result. */

@@ -1,7 +1,7 @@
 import { JsonReader, type Token, WINDOW_BYTES } from "../base/json/reader";
 import { type Lease, noMemory } from "../base/memory/budget";
 import { bufferBytes, ByteBuffer } from "../base/memory/buffer";
-import type { Sink } from "../base/ports";
+import type { Sink } from "../base/stage";
 
 export const MAX_ACCESS_CHARS = 4096;
 /** A reply may carry an ID token too, which is passed over. */

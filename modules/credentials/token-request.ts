@@ -1,7 +1,8 @@
 // One request to an OAuth 2 token endpoint: RFC 6749, sections 4.4 and 6. No message here quotes the reply.
 import { Failure } from "../base/failure";
 import type { ByteBuffer } from "../base/memory/buffer";
-import type { FileReader, Sink } from "../base/ports";
+import type { FileReader } from "../base/ports";
+import { SinkStage, type Stage } from "../base/stage";
 import { base64InPlace, base64Length } from "../base/text/base64";
 import { decodeUtf8, encodeUtf8 } from "../base/text/utf8";
 import { parseUrl } from "../base/url/url";
@@ -114,7 +115,7 @@ export function requestToken(client: Client, call: Call, credential: Credential,
     body: { length: form.length, type: FORM_TYPE, open },
   };
   let reply: TokenReply | undefined;
-  const receive = ({ head }: Response): Sink => (reply = new TokenReply(head.status, call.lease));
+  const receive = ({ head }: Response): Stage[] => [new SinkStage((reply = new TokenReply(head.status, call.lease)))];
   function judge(): Grant | Promise<Grant> {
     const { status, words } = reply as TokenReply;
     const isRefused = (status === 400 || status === 401) && WRONG_PLACE.test(words.error ?? "");

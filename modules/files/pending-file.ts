@@ -1,6 +1,6 @@
 import { Failure, messageOf, quote } from "../base/failure";
 import type { Closable, Files, FileWriter, Ports } from "../base/ports";
-import { removeTree, temporaryName } from "./temporary";
+import { discard, temporaryName } from "./temporary";
 
 export function storageFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
@@ -100,7 +100,7 @@ export class PendingFile implements Closable {
 
   close(): void {
     this.writer?.close();
-    if (this.temporary) this.discard(this.temporary);
+    if (this.temporary) discard(this.storage.files, this.temporary);
     this.writer = this.temporary = this.overflowSize = undefined;
   }
 
@@ -122,17 +122,9 @@ export class PendingFile implements Closable {
       this.storage.files.makeFolder(folder);
       this.storage.files.rename(this.temporary as string, `${folder}/${name}`);
     } catch (error) {
-      this.discard(folder);
+      discard(this.storage.files, folder);
       throw error;
     }
     this.temporary = folder;
-  }
-
-  private discard(path: string): void {
-    try {
-      removeTree(this.storage.files, path);
-    } catch {
-      // The next boot clears it.
-    }
   }
 }

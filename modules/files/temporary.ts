@@ -17,11 +17,20 @@ export function temporaryName({ files, instance = "" }: Pick<Ports, "files" | "i
 }
 
 /** Recurses as deep as a checked path goes: `MAX_PATH_DEPTH`. */
-export function removeTree(files: Files, path: string): void {
+function removeTree(files: Files, path: string): void {
   if (files.stat(path)?.isFolder) {
     for (const name of Array.from(files.list(path))) removeTree(files, `${path}/${name}`);
   }
   files.remove(path);
+}
+
+/** Removes a temporary file or folder. Never throws. */
+export function discard(files: Files, path: string): void {
+  try {
+    removeTree(files, path);
+  } catch {
+    // The next boot clears it.
+  }
 }
 
 /** Removes what a power cut left behind. Call it at boot, before any call. Never throws. */

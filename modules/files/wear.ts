@@ -15,6 +15,8 @@ const FAILURES_AT_LARGEST = 12;
 export const MAX_FAILURES = 24;
 const SECTOR_BYTES = 4096;
 const LARGEST_BYTES = SECTOR_BYTES << (MAX_FAILURES - FAILURES_AT_LARGEST);
+/** A chip cannot tell how much of its flash is free. So many bytes of temporary files count as one failure. */
+const ASSUMED_FREE_BYTES = 262144;
 const MAX_MEASURED_ENTRIES = 512;
 
 /** About how much flash the files take. Only its changes matter, and reading erases nothing. */
@@ -31,6 +33,13 @@ function usedBytes(files: Files): number {
     }
   }
   return bytes;
+}
+
+function mustWait(subject: string, waitMs: number): Failure {
+  const message = `${subject} has to wait, to keep the flash from wearing out.`;
+  const failure = new Failure("RateLimited", message, `Wait ${Math.ceil(waitMs / 1000)} seconds, or save less.`, true);
+  failure.details = { retry_after_ms: waitMs };
+  return failure;
 }
 
 /** The count of saves that wrote to the flash and then failed. */
@@ -58,23 +67,29 @@ export class Wear {
     }
     const halvings = Math.floor(Math.log2(LARGEST_BYTES / Math.max(size ?? LARGEST_BYTES, SECTOR_BYTES)));
     const waitMs = this.waitMs(FAILURES_AT_LARGEST + Math.max(0, halvings));
-    if (waitMs <= 0) return;
-    const message = "So many saves have failed that this one has to wait, to keep the flash from wearing out.";
-    const failure = new Failure(
-      "RateLimited",
-      message,
-      `Wait ${Math.ceil(waitMs / 1000)} seconds, or save less.`,
-      true,
-    );
-    failure.details = { retry_after_ms: waitMs };
-    throw failure;
+    if (waitMs > 0) throw mustWait("So many saves have failed that this one", waitMs);
+  }
+
+  /** The same for a temporary file that is only read back. Those stop early, so that they never make a save wait. */
+  admitScratch(): void {
+    const waitMs = this.waitMs(FREE_FAILURES);
+    if (waitMs > 0) throw mustWait("So much has been written that this file", waitMs);
+  }
+
+  /** Such a file counts as the share of the free sectors that it erased. Never throws. */
+  addScratch(size: number): void {
+    this.add(Math.min(1, (size + SECTOR_BYTES) / ASSUMED_FREE_BYTES));
   }
 
   /** `overflowSize` is the size for which there was no room, if that was the cause. Never throws. */
   addFailure(overflowSize?: number): void {
+    this.add(1, overflowSize);
+  }
+
+  private add(failures: number, overflowSize?: number): void {
     const { ports } = this;
     if (ports.hasDisk) return;
-    const owedMs = Math.min(this.owedMs() + FORGIVE_MS, MAX_FAILURES * FORGIVE_MS);
+    const owedMs = Math.min(this.owedMs() + failures * FORGIVE_MS, MAX_FAILURES * FORGIVE_MS);
     // What was learned before the last quiet spell may no longer hold.
     if (owedMs <= FORGIVE_MS) this.overflow = undefined;
     this.forgivenAt = ports.ticks() + owedMs;

@@ -1,21 +1,29 @@
 import { invalidInput } from "../base/failure";
 import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../base/json/values";
-import type { Files, Sink } from "../base/ports";
+import { BLOCK_BYTES, bufferBytes } from "../base/memory/buffer";
+import type { Files } from "../base/ports";
+import { COST, type Stage } from "../base/stage";
 import { formatUrl, parseUrl } from "../base/url/url";
 import { CallFile } from "../files/call-file";
 import { typeOfFile } from "../files/file-type";
 import { scopePath } from "../files/path";
 import { challengeHint } from "../net/http/challenge";
 import type { FetchOptions, Response } from "../net/http/client";
+import { isEventStream } from "../net/http/media-type";
 import { findHeader, readBody, readHeaders, type Request, type RequestBody } from "../net/http/request";
 import { MAX_CHOSEN_HEADERS } from "../net/http/response-head";
 import { BINARY_TYPE, fileSource } from "../net/http/source";
 import type { Porthole } from "../porthole";
-import { bodyBytes, BodySink } from "../read/body";
-import { eventsBefore, isEventStream } from "../read/events";
+import { Document, documentBytes } from "../read/document";
+import { eventsBefore } from "../read/events";
+import { Base64Page } from "../read/pages/base64-page";
+import { type PageResult, TextPage } from "../read/pages/text-page";
 import { defineTool, type ToolContext } from "./define-tool";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "./fields";
-import { SaveSink } from "./save";
+import { SaveStage } from "./save";
+
+/** What the decoder, the mask and gzip's framing may need of a stream beyond a page. */
+const LOOKAHEAD_BYTES = 4096;
 
 interface Input {
   url: string;
@@ -58,27 +66,27 @@ function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
   const file = save_path === undefined ? undefined : new CallFile(porthole, call, scopePath(save_path), saving);
   const range = findHeader(request.headers, "range");
   const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
-  let body: BodySink | undefined;
+  const window = { lease: call.lease, cap, offset };
+  let document: Document | undefined;
+  let page: TextPage | Base64Page | undefined;
   let events: Response | undefined;
-  let save: SaveSink | undefined;
+  let save: SaveStage | undefined;
 
-  function receive(response: Response): Sink {
+  function receive(response: Response): Stage[] {
     const { head } = response;
-    if (file && head.status < 300) {
-      return (save = new SaveSink(call, file, response, offset, range));
-    }
+    if (file && head.status < 300) return [(save = new SaveStage(call, file, response, offset, range))];
     const type = head.needed["content-type"];
     if (isEventStream(type)) events = response;
-    return (body = new BodySink(call.lease, { cap, offset, type, charsets: ports.charsets }));
+    const reader = (): TextPage => (page = new TextPage(window));
+    const binaryReader = (): Base64Page => (page = new Base64Page(window));
+    return (document = new Document(ports, call.lease, { type, cost: COST.copy, reader, binaryReader })).stages;
   }
 
-  function finish({ head, url }: Response, content: object | undefined = body?.result()): object {
+  function finish({ head, url }: Response, content: object | undefined = page?.result()): object {
     const contentType = head.needed["content-type"];
-    const challenge = challengeHint(head.needed["www-authenticate"]);
     return {
       status: head.status,
-      ...(challenge && { hint: challenge }),
-      ...content,
+      ...(document?.describe(content as PageResult, challengeHint(head.needed["www-authenticate"])) ?? content),
       content_type: contentType ?? "",
       url: formatUrl(url),
       ...(headers && { headers: new JsonPairs(head.headers) }),
@@ -89,21 +97,25 @@ function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
 
   function finishEarly(error: unknown): object {
     if (!events) throw error;
-    return finish(events, eventsBefore(error, body?.result().body));
+    return finish(events, eventsBefore(error, page?.result().body));
   }
 
   async function fetchToFile(file: CallFile, request: Request, options: FetchOptions): Promise<object> {
     options = { ...options, approveSave: (laterWrites) => file.approveAhead(laterWrites) };
     let response: Response;
     do {
-      save = undefined as SaveSink | undefined;
+      save = undefined as SaveStage | undefined;
       response = await client.fetch(call, request, options);
     } while (save?.hasFile && file.passTrial());
     return finish(response, await save?.commit());
   }
 
   call.hintAtTimeout(() => save?.timeoutHint());
-  const options = { followRedirects: input.follow_redirects, headers, reserve: bodyBytes(cap), receive };
+  // Base64 frees each block of bytes only after it has filled one with digits.
+  const reserve = documentBytes(BLOCK_BYTES, cap);
+  const readerBytes = bufferBytes(Math.min(cap, HTTP_FIELDS.max_body_bytes.default));
+  const spool = file ? undefined : { wear: porthole.wear, readerBytes, mostBytes: offset + cap + LOOKAHEAD_BYTES };
+  const options = { followRedirects: input.follow_redirects, headers, reserve, spool, receive };
   if (file) return fetchToFile(file, request, options).catch(finishEarly);
   return client.fetch(call, request, options).then(finish, finishEarly);
 }

@@ -5,12 +5,12 @@ import { parseUrl } from "../base/url/url";
 import { readHeaders } from "../net/http/request";
 import type { Porthole } from "../porthole";
 import { JQ_DESCRIPTION } from "../read/jq/errors";
+import { chooseExtractor, type ModeInput, MODES } from "../read/modes";
 import { type BuiltInDefinition, defineTool, type ToolContext } from "./define-tool";
 import { HTTP_FIELDS } from "./fields";
 import { CODE_EXTENSIONS, CodeRule } from "./web_fetch/code";
 import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
 import { type BodyInput, MAX_PARTS, readAnyBody } from "./web_fetch/forms";
-import { chooseExtractor, type ModeInput, MODES } from "./web_fetch/modes";
 import { PageFetch } from "./web_fetch/page-fetch";
 import { MAX_ACCEPTED, readAccepted } from "./web_fetch/status";
 
@@ -53,7 +53,6 @@ function run(
   const request = { url: parseUrl(input.url.trim()), method, headers, body: readAnyBody(input, headers, ports.files) };
   const accepted = input.response?.accept;
   const codeRule = (): CodeRule => new CodeRule(porthole, codeExtensions, call, method);
-  // Decoding and dropping tags can spell out a secret that the body did not show.
   if (!traverse) {
     return new PageFetch(porthole, call, { extractor, cap, offset, accepted, codeRule: codeRule() }).run(request);
   }

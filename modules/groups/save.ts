@@ -1,4 +1,4 @@
-import type { Sink } from "../base/ports";
+import type { Need, Pipe, Stage } from "../base/stage";
 import type { Call } from "../call/call";
 import type { CallFile } from "../files/call-file";
 import { isEmptyFile } from "../files/pending-file";
@@ -8,7 +8,7 @@ import { badResponse } from "../net/http/response-head";
 import { type BodyStart, timeoutHint } from "./pace";
 
 /** A 2xx response's body, from `offset` on, on its way to `save_path`. Only what was asked for replaces a file. */
-export class SaveSink implements Sink {
+export class SaveStage implements Stage {
   private readonly status: number;
   private readonly start: BodyStart;
   /** The length that a 206 names. */
@@ -39,17 +39,15 @@ export class SaveSink implements Sink {
     file.open(length && Math.max(0, length - offset));
   }
 
-  write(bytes: Uint8Array): boolean {
-    if (this.skipped === this.offset) return this.file.write(bytes);
-    const count = Math.min(this.offset - this.skipped, bytes.length);
-    this.skipped += count;
-    return this.file.write(bytes.subarray(count));
-  }
-
-  end(): void {
-    if (this.received !== (this.partLength ?? this.received)) {
+  step(input: Pipe): Need {
+    if (this.skipped < this.offset) this.skipped += input.take(this.offset - this.skipped)?.length ?? 0;
+    const { bytes } = input;
+    input.bytes = undefined;
+    if (bytes && !this.file.write(bytes)) return "done";
+    if (input.isEnded && this.received !== (this.partLength ?? this.received)) {
       throw badResponse("a part of the file whose length is not the one it names. Nothing was saved");
     }
+    return "input";
   }
 
   timeoutHint(): string | undefined {

@@ -1,4 +1,5 @@
-import type { Charset, Charsets, Sink } from "../base/ports";
+import type { Charset, Charsets } from "../base/ports";
+import { COST, type Fuel, type Need, type Pipe, type Stage } from "../base/stage";
 import { Scan } from "../base/text/scan";
 import { characterBoundary, decodeUtf8 } from "../base/text/utf8";
 import { charsetLabel, mediaKind } from "../net/http/media-type";
@@ -29,30 +30,30 @@ const ENCODED_TWICE_OPENINGS = Object.freeze(["Ã", "â€", "Ð"]);
 export type Content = "html" | "text" | "binary";
 
 export interface DecodingOptions {
-  /** The `Content-Type`. */
-  readonly type: string | undefined;
   /** The body is expected to be JSON, so reading starts without waiting to see what else it might be. */
   readonly isData?: boolean;
+  /** Bytes can be given as they are, so under a type that is not text, only flawless or marked text counts as text. */
+  readonly keepsBytes?: boolean;
   readonly charsets?: Charsets;
   /** DECODING_BYTES to work in. */
   readonly buffer: Uint8Array;
-  /** Gives the sink for the body. Text comes to it as UTF-8, cut between characters; a binary body as it is. */
-  open(content: Content, opening: Uint8Array): Sink;
+  /** Called once, before any output. Text is given as UTF-8, cut between characters; a binary body as it is. */
+  onOpen(content: Content, opening: Uint8Array): void;
 }
 
 /**
  * Turns a body into UTF-8. Its charset is the byte-order mark's, else the header's, else the document's own.
  * ASCII is the same in nearly all, so the choice is put off until another byte comes, and is checked against the bytes.
  */
-export class Decoding implements Sink {
+export class Decoding implements Stage {
   /** The label of a charset that has no decoder here. */
   unknownCharset: string | undefined = undefined;
   private readonly window: Uint8Array;
   /** The window holds bytes from `start` up to `size`. */
   private start = 0;
   private size = 0;
-  private next: Sink | undefined = undefined;
-  private content: Content = "text";
+  /** Undefined until enough has come to tell. */
+  private content: Content | undefined = undefined;
   private label: string | undefined = undefined;
   /** Undefined while all has been ASCII. */
   private charset: Charset | undefined = undefined;
@@ -60,7 +61,11 @@ export class Decoding implements Sink {
   private search: DeclarationSearch | undefined = undefined;
   private doubt: string | undefined = undefined;
 
-  constructor(private readonly options: DecodingOptions) {
+  constructor(
+    /** The `Content-Type`. It may be changed before the first step. */
+    public type: string | undefined,
+    private readonly options: DecodingOptions,
+  ) {
     this.window = options.buffer.subarray(0, WINDOW_BYTES);
   }
 
@@ -70,44 +75,27 @@ export class Decoding implements Sink {
     return unknownCharset ? `The charset ${unknownCharset} is not decoded, so only ASCII is readable.` : this.doubt;
   }
 
-  /** Calls the next sink itself, which keeps this to one frame of a chip's small stack. */
-  write(bytes: Uint8Array): boolean {
-    for (let at = 0; at < bytes.length;) {
-      const ready = this.readyPiece(bytes, at);
-      if (ready) {
-        at += ready.length;
-        if (!(this.next as Sink).write(ready)) return false;
-        continue;
-      }
-      at += this.fill(bytes.subarray(at));
-      for (let piece; (piece = this.nextPiece(false));) if (!(this.next as Sink).write(piece)) return false;
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need {
+    while (!(output.bytes = this.readyPiece(input) ?? this.nextPiece(input.isEnded && !input.bytes))) {
+      if (!input.bytes) return "input";
+      this.fill(input);
     }
-    return true;
-  }
-
-  end(): void {
-    for (let piece; (piece = this.nextPiece(true));) if (!(this.next as Sink).write(piece)) return;
-    this.next?.end?.();
-  }
-
-  /** Closes the next sink and lets go of it, so that what it holds is free for the result and for the next call. */
-  close(): void {
-    this.next?.close?.();
-    this.next = undefined;
+    fuel.left -= output.bytes.length * COST.scan;
+    return input.bytes || this.start < this.size ? "room" : "input";
   }
 
   private get held(): Uint8Array {
     return this.window.subarray(this.start, this.size);
   }
 
-  /** What stands at `at` and can be passed on from where it is, as nearly all of a body can. */
-  private readyPiece(bytes: Uint8Array, at: number): Uint8Array | undefined {
-    const { charset } = this;
-    if (!this.next || this.start < this.size || this.search || charset?.extendsAscii === false) return undefined;
-    const piece = at === 0 && bytes.length <= MAX_PIECE_BYTES ? bytes : bytes.subarray(at, at + MAX_PIECE_BYTES);
+  /** Takes what can be passed on from where it is, as nearly all of a body can. */
+  private readyPiece(input: Pipe): Uint8Array | undefined {
+    const { bytes } = input;
+    if (!bytes || !this.content || this.start < this.size || this.search || this.charset?.extendsAscii === false)
+      return undefined;
+    const piece = bytes.length <= MAX_PIECE_BYTES ? bytes : bytes.subarray(0, MAX_PIECE_BYTES);
     const length = this.content === "binary" ? piece.length : this.readyLength(piece);
-    if (length === piece.length) return piece;
-    return length ? piece.subarray(0, length) : undefined;
+    return length ? input.take(length) : undefined;
   }
 
   /** How many of the first bytes are the same in UTF-8. The charset has to extend ASCII. */
@@ -122,23 +110,22 @@ export class Decoding implements Sink {
     return length;
   }
 
-  /** Adds as many bytes as fit, and gives their count. */
-  private fill(bytes: Uint8Array): number {
+  /** Adds as many bytes as fit. */
+  private fill(input: Pipe): void {
     const { window, start } = this;
     if (start < this.size) window.copyWithin(0, start, this.size);
     this.size -= start;
     this.start = 0;
-    const count = Math.min(bytes.length, WINDOW_BYTES - this.size);
-    window.set(count < bytes.length ? bytes.subarray(0, count) : bytes, this.size);
-    this.size += count;
-    return count;
+    const bytes = input.take(WINDOW_BYTES - this.size) as Uint8Array;
+    window.set(bytes, this.size);
+    this.size += bytes.length;
   }
 
   /** What can be passed on of the held bytes, or undefined if that has to wait for more. */
   private nextPiece(isLast: boolean): Uint8Array | undefined {
-    if (!this.next) {
+    if (!this.content) {
       if (this.size < (this.options.isData ? MARK_BYTES : WINDOW_BYTES) && !isLast) return undefined;
-      this.open();
+      this.open(isLast);
     }
     const length = this.size - this.start;
     if (length === 0) return undefined;
@@ -153,13 +140,20 @@ export class Decoding implements Sink {
     return this.convert(this.charset, isLast);
   }
 
-  private open(): void {
-    const { type, isData } = this.options;
+  private open(isLast: boolean): void {
+    const { type, held } = this;
+    const { isData, keepsBytes } = this.options;
     const kind = mediaKind(type);
-    const mark = byteOrderMark(this.held);
-    const label = mark?.name ?? unmarkedUtf16(this.held) ?? charsetLabel(type);
-    if (kind === "binary" || (!isWide(label) && looksBinary(this.held, kind === "text"))) this.content = "binary";
-    else {
+    const mark = byteOrderMark(held);
+    const label = mark?.name ?? unmarkedUtf16(held) ?? charsetLabel(type);
+    // A mark with nothing after it is just two bytes.
+    const isDoubtful = keepsBytes && type && kind === "unknown" && !charsetLabel(type) && !(mark && held.length > 2);
+    const isBinary = isDoubtful
+      ? looksBinary(held, false) ||
+        Scan.utf8End(held, 0) < (isLast ? held.length : characterBoundary(held, held.length))
+      : !isWide(label) && looksBinary(held, kind === "text");
+    this.content = kind === "binary" || isBinary ? "binary" : "text";
+    if (this.content === "text") {
       this.start = mark?.length ?? 0;
       this.declare(label ?? (isData ? "utf-8" : undefined));
       const opening = this.preview(this.charset);
@@ -170,7 +164,7 @@ export class Decoding implements Sink {
       // What is not decoded, and is not ASCII in its gaps either, is of no use as text.
       if (isWide(label) && this.unknownCharset) this.content = "binary";
     }
-    this.next = this.options.open(this.content, this.held);
+    this.options.onOpen(this.content, this.held);
   }
 
   private declare(label: string | undefined): void {

@@ -2,13 +2,8 @@
 import { Failure } from "../base/failure";
 import { JsonText } from "../base/json/values";
 
-const EVENT_STREAM = /^\s*text\/event-stream/i;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
-
-export function isEventStream(contentType: string | undefined): boolean {
-  return EVENT_STREAM.test(contentType ?? "");
-}
 
 /** The result for the whole events in `body`, if `error` is the deadline and there are any. Else it throws `error`. */
 export function eventsBefore(error: unknown, body: unknown): { body: JsonText; truncated: true; hint: string } {

@@ -1,4 +1,4 @@
-import type { Sink } from "../base/ports";
+import type { Sink } from "../base/stage";
 import { replaceEach } from "../base/text/replace";
 import { Scan } from "../base/text/scan";
 import { encodeUtf8 } from "../base/text/utf8";

@@ -75,9 +75,7 @@ for (const board of BOARDS) {
   });
 
   test(`on ${board.name}, documents at the readers' bounds are read in every mode, over https`, async () => {
-    // A C3 has no room for the largest readers beside both TLS and gzip.
-    const send = (text) =>
-      board === C3 ? reply(text, HTML) : reply(gzipSync(text), { ...HTML, "Content-Encoding": "gzip" });
+    const send = (text) => reply(gzipSync(text), { ...HTML, "Content-Encoding": "gzip" });
     let body;
     const device = await start(({ target }) => (target === "/robots.txt" ? reply("", {}, 404) : send(body)));
     const modes = ["markdown", "article", "links", "metadata"].map((mode) => ({ mode }));
@@ -114,12 +112,12 @@ for (const board of BOARDS) {
   }
 }
 
-test("one packet of gzip that holds a megabyte of tags does not meet the watchdog", async () => {
+test("one packet of gzip that holds a megabyte of tags is read in turns, until the deadline", async () => {
   const device = await boot({ board: C3, flash: await provision(...trusting()) });
   const body = gzipSync("<b>".repeat(350_000));
   serve(device, () => reply(body, { ...HTML, "Content-Encoding": "gzip" }));
-  const result = await device.call("web_fetch", { url: http(), mode: "text", ...UNHURRIED });
-  assertHas(result, { code: "Timeout", error: /without a break/ });
+  const result = await device.call("web_fetch", { url: http(), mode: "text", timeout_ms: 3000 });
+  assertHas(result, { code: "Timeout", error: /after 3000 ms/ });
 });
 
 test.run();

@@ -7,19 +7,19 @@ import { formatUrl, parseUrl } from "../../modules/base/url/url";
 import { formatCredential, parseCredential } from "../../modules/credentials/credential";
 import { registerFilesGroup } from "../../modules/groups/cap_files";
 import { registerWebFetchGroup } from "../../modules/groups/cap_web_fetch";
-import { Document } from "../../modules/groups/web_fetch/document";
-import { Hints } from "../../modules/groups/web_fetch/hints";
-import { chooseExtractor } from "../../modules/groups/web_fetch/modes";
-import { resolverFor } from "../../modules/groups/web_fetch/references";
 import { MAX_LINE_BYTES, ResponseParser } from "../../modules/net/http/response-parser";
 import { checkList, parseList } from "../../modules/policy/list";
 import { allows, blocks, covers } from "../../modules/policy/match";
 import { decodeText } from "../../modules/base/text/decode-text";
+import { Document } from "../../modules/read/document";
+import { chooseExtractor } from "../../modules/read/modes";
+import { resolverFor } from "../../modules/read/references";
 import { Robots } from "../../modules/read/robots";
 import { Workspace } from "../../modules/read/store/workspace";
 import { reply } from "../support/bytes";
 import { fakeDevice } from "../support/fake-device";
 import { fakeHost } from "../support/fake-host";
+import { parseReads, pumpThrough } from "../support/stages";
 import { inPieces, mutate } from "./mutate";
 import * as samples from "./samples";
 import type { Target } from "./trial";
@@ -48,8 +48,8 @@ async function extract(input, contentType, pieces, random) {
   await extractor.prepare?.({ lease, reserve() {}, checkWork() {} }, { now: () => 0 });
   const window = { lease, cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) };
   const extraction = extractor.start(window, { path: "/", type: contentType });
-  const options = { type: contentType, isData: extractor.isData, resolve: resolverFor(BASE), hints: new Hints() };
-  drain(new Document({ ports: PORTS }, { lease }, { ...options, reader: extraction.reader }), pieces);
+  const options = { type: contentType, isData: extractor.isData, resolve: resolverFor(BASE) };
+  await pumpThrough(pieces, new Document(PORTS, lease, { ...options, reader: extraction.reader }).stages);
   const result = extraction.result();
   buildResult(PORTS, result);
 }
@@ -132,10 +132,10 @@ export const PORTABLE_TARGETS: Record<string, Target> = {
     words: ["\r\n", "\n", ": ", " ", "0\r\n", "1\r\nx\r\n", "a: b\r\n", "Location: ", "HTTP/1.1 100\r\n\r\n", "ffffff"],
     refusals: ["RequestFailed"],
     stream(pieces, random) {
-      const listener = { onHead: () => true, onBody: () => true };
       const options = { choice: random.pick([["*"], undefined]), lineBytes: random.pick([MAX_LINE_BYTES, 512]) };
-      const parser = new ResponseParser(random.pick(["GET", "HEAD"]), options, listener);
-      drain({ write: (piece) => parser.push(piece), end: () => parser.end() }, pieces);
+      const parser = new ResponseParser(random.pick(["GET", "HEAD"]), options, () => true);
+      parseReads(parser, pieces);
+      parser.end();
     },
   },
   exchange: {

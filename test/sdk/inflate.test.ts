@@ -16,11 +16,11 @@ const random = new Random(5);
 const words = Array.from({ length: 3000 }, () => random.below(36 ** 5).toString(36));
 const prose = (count) => Buffer.from(Array.from({ length: count }, () => random.pick(words)).join(" "));
 
-/** Each case is `[coding, bytes, bytes a read, what has to come, the most bytes wanted?]`. */
+/** Each case is `[coding, bytes, bytes a read, what has to come]`. */
 async function check(cases) {
   const home = scratchFolder();
   const flash = join(home, ".porthole-mcsim/flash");
-  const nameOf = ([coding, , step, , most = 0], index) => `${index}-${coding}-${step}-${most}`;
+  const nameOf = ([coding, , step], index) => `${index}-${coding}-${step}`;
   mkdirSync(flash, { recursive: true });
   cases.forEach((it, index) => writeFileSync(join(flash, nameOf(it, index)), it[1]));
   const manifest = join(__dirname, "inflate-app/manifest.json");
@@ -41,16 +41,6 @@ test("every kind of block and framing is decoded, however the reads are split", 
   }
   const members = Buffer.concat([gzipSync("one "), gzipSync(""), gzipSync("two"), Buffer.alloc(9)]);
   await check([...cases, ["gzip", members, 3, summary(Buffer.from("one two"))]]);
-});
-
-test("a sink that says how much it wants gets exactly that, from the window", async () => {
-  const plain = prose(15_000);
-  const whole = gzipSync(plain);
-  const members = Buffer.concat([gzipSync(plain.subarray(0, 40_000)), gzipSync(plain.subarray(40_000))]);
-  const wanted = [1, 512, 2048, 16_388, 32_767, 32_768, 32_769, 40_000, 67_001, plain.length, plain.length + 1];
-  const casesOf = (bytes) =>
-    wanted.map((most) => ["gzip", bytes, random.pick([7, 1440]), summary(plain.subarray(0, most)), most]);
-  await check([whole, members].flatMap(casesOf));
 });
 
 test("a damaged stream is judged as zlib judges it, and never copies from before its start", async () => {

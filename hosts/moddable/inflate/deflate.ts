@@ -2,14 +2,14 @@
 import { noMemory } from "porthole/base/memory/budget";
 import { badGzip } from "porthole/net/http/response-head";
 
-export const WINDOW_BYTES = 32768;
-export const STEP_BYTES = 512;
+const STEP_BYTES = 512;
 /** The native stages in which nothing more happens. */
 const [DONE, CORRUPT, NO_MEMORY] = [100, 101, 102];
 
-/** Decodes one raw deflate stream into its window, where the bytes are pending until they are taken. */
+/** Decodes one raw deflate stream, a step at a time. */
 export class DeflateReader extends Native("xs_porthole_inflate_destructor") {
-  pending = 0;
+  /** What the last step gave. It is valid until the next. */
+  decoded: Uint8Array | undefined = undefined;
   isDone = false;
   /** Of all the decoded bytes: their count, and their sums. */
   size = 0;
@@ -23,32 +23,21 @@ export class DeflateReader extends Native("xs_porthole_inflate_destructor") {
     if (!native("xs_porthole_inflate_open").call(this)) throw noMemory("gzip");
   }
 
-  /** Goes on until `mostPending` bytes are, or `input` or the stream ends. Gives the count of bytes that it read. */
-  decode(input: Uint8Array, mostPending: number): number {
-    const { state, pending } = this;
-    native("xs_porthole_inflate_decode").call(this, input, mostPending, state.buffer);
-    this.pending = state[1];
+  /** Goes on until it has STEP_BYTES, or `input` or the stream ends. Gives the count of bytes that it read. */
+  decode(input: Uint8Array): number {
+    const { state, output } = this;
+    native("xs_porthole_inflate_decode").call(this, input, STEP_BYTES, state.buffer);
+    const count: number = native("xs_porthole_inflate_take").call(this, output);
     const stage = state[2];
     // What came before a fault is given first, so that a page before it does not depend on how the reads were split.
-    if (stage === CORRUPT && this.pending === pending) throw badGzip("is corrupt");
-    if (stage === NO_MEMORY && this.pending === pending) throw noMemory("gzip");
+    if (stage === CORRUPT && !count) throw badGzip("is corrupt");
+    if (stage === NO_MEMORY && !count) throw noMemory("gzip");
+    this.decoded = count === STEP_BYTES ? output : count ? output.subarray(0, count) : undefined;
     this.isDone = stage === DONE;
-    this.size += this.pending - pending;
+    this.size += count;
     this.crc = state[3];
     this.adler = state[4];
     return state[0];
-  }
-
-  /** The oldest pending bytes, valid until the next call. */
-  take(): Uint8Array {
-    const count: number = native("xs_porthole_inflate_take").call(this, this.output);
-    this.pending -= count;
-    return count === STEP_BYTES ? this.output : this.output.subarray(0, count);
-  }
-
-  /** Frees what holds no pending bytes, and gives how much of the window is left. Nothing can be decoded afterwards. */
-  shrink(): number {
-    return native("xs_porthole_inflate_shrink").call(this);
   }
 
   close(): void {

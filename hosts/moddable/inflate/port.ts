@@ -1,6 +1,7 @@
-import type { InflateSink, Sink } from "porthole/base/ports";
+import type { Coding } from "porthole/base/ports";
+import { COST, type Fuel, type Need, Pipe, type Stage } from "porthole/base/stage";
 import { badGzip } from "porthole/net/http/response-head";
-import { DeflateReader, STEP_BYTES, WINDOW_BYTES } from "./deflate";
+import { DeflateReader } from "./deflate";
 import { GzipHeader } from "./header";
 
 /** `deflate` should be zlib's framing, but some servers send none. */
@@ -9,17 +10,16 @@ type Framing = "gzip" | "zlib" | "none";
 /** gzip ends with the CRC-32 and the length of the decoded bytes, and zlib with their Adler-32. */
 const TRAILER_BYTES = Object.freeze({ gzip: 8, zlib: 4, none: 0 });
 const GZIP_FIRST_BYTE = 0x1f;
+/** The most that one step reads. A few bytes can each start a block, whose codes are slow to build. */
+const SLICE_BYTES = 256;
 
 function isZlibHeader(first: number, second: number): boolean {
   const hasDictionary = second & 0x20;
   return (first & 0x8f) === 8 && !hasDictionary && ((first << 8) | second) % 31 === 0;
 }
 
-/**
- * Decodes a body. A gzip one may have several members, and zeros after them. For a sink that says how much it wants,
- * bytes stay in the window for as long as they can, and in the end take its place: a chip has no room for both.
- */
-class Inflation implements Sink {
+/** Decodes a body. A gzip one may have several members, and zeros after them. */
+class Inflation implements Stage {
   private stage: "sniff" | "header" | "data" | "trailer" | "ended";
   private framing: Framing = "gzip";
   private header = new GzipHeader();
@@ -27,72 +27,61 @@ class Inflation implements Sink {
   /** The bytes so far of the trailer, or of the two that tell the framing. */
   private readonly held = new Uint8Array(TRAILER_BYTES.gzip);
   private heldBytes = 0;
-  /** What the sink wants that has yet to be decoded. */
-  private wanted: number;
+  /** Those two bytes, if they turn out to be the start of the data. */
+  private readonly sniffed = new Pipe();
 
-  constructor(
-    private readonly next: InflateSink,
-    coding: string,
-  ) {
-    this.wanted = next.mostBytes ?? Infinity;
+  constructor(coding: Coding) {
     this.stage = coding === "deflate" ? "sniff" : "header";
   }
 
-  /** Calls the next sink itself, which keeps this to one frame of a chip's small stack. */
-  write(bytes: Uint8Array): boolean {
-    for (let at = 0; ;) {
-      if (this.stage === "data") {
-        const reader = this.reader ?? this.openReader();
-        const { pending } = reader;
-        const mostPending = this.wanted === Infinity ? STEP_BYTES : Math.min(WINDOW_BYTES, pending + this.wanted);
-        at += reader.decode(bytes.subarray(at), mostPending);
-        const isStarved = reader.pending === pending && !reader.isDone;
-        this.wanted -= reader.pending - pending;
-        const isLast = reader.isDone || !this.wanted;
-        while (reader.pending > (isLast || this.wanted === Infinity ? 0 : WINDOW_BYTES - STEP_BYTES)) {
-          if (isLast) this.next.onWindow?.(reader.shrink());
-          if (!this.next.write(reader.take())) return false;
-        }
-        if (!this.wanted) return false;
-        if (isStarved) return true;
-        if (reader.isDone) this.stage = this.framing === "none" ? "ended" : "trailer";
-      } else if (at === bytes.length) return true;
-      else if (this.stage !== "sniff") this.take(bytes[at++]);
-      else if (!this.sniff(bytes[at++])) return false;
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need {
+    if (this.stage === "data") {
+      const source = this.sniffed.bytes ? this.sniffed : input;
+      const reader = (this.reader ??= new DeflateReader());
+      const read = reader.decode(source.bytes?.subarray(0, SLICE_BYTES) ?? this.held.subarray(0, 0));
+      source.take(read);
+      output.bytes = reader.decoded;
+      fuel.left -= (read + (output.bytes?.length ?? 0)) * COST.scan;
+      if (reader.isDone) this.stage = this.framing === "none" ? "ended" : "trailer";
+      if (output.bytes) return "room";
+    } else if (input.bytes) {
+      const { bytes } = input;
+      let at = 0;
+      while (at < bytes.length && at < SLICE_BYTES && this.take(bytes[at++]));
+      input.take(at);
+      fuel.left -= at * COST.read;
     }
-  }
-
-  end(): void {
-    if (this.stage !== "ended") throw badGzip("is cut short");
-    this.next.end?.();
+    if (input.bytes || this.sniffed.bytes) return "room";
+    if (input.isEnded && this.stage !== "ended") throw badGzip("is cut short");
+    return "input";
   }
 
   close(): void {
     this.reader?.close();
-    this.next.close?.();
   }
 
-  private openReader(): DeflateReader {
-    this.next.onWindow?.(WINDOW_BYTES);
-    return (this.reader = new DeflateReader());
-  }
-
-  private sniff(byte: number): boolean {
+  private sniff(byte: number): void {
     const { held } = this;
     held[this.heldBytes++] = byte;
-    if (this.heldBytes < 2) return true;
+    if (this.heldBytes < 2) return;
     this.heldBytes = 0;
     this.stage = "data";
     this.framing = isZlibHeader(held[0], byte) ? "zlib" : "none";
-    return this.framing === "zlib" || this.write(held.slice(0, 2));
+    if (this.framing === "none") this.sniffed.bytes = held.subarray(0, 2);
   }
 
-  private take(byte: number): void {
-    if (this.stage === "trailer") {
+  /** Takes a byte of the framing. False once the data begins. */
+  private take(byte: number): boolean {
+    if (this.stage === "sniff") this.sniff(byte);
+    else if (this.stage !== "trailer") this.takeHeader(byte);
+    else {
       this.held[this.heldBytes++] = byte;
       if (this.heldBytes === TRAILER_BYTES[this.framing]) this.checkTrailer();
-      return;
     }
+    return this.stage !== "data";
+  }
+
+  private takeHeader(byte: number): void {
     if (this.stage === "ended") {
       if (byte === 0) return;
       if (this.framing !== "gzip" || byte !== GZIP_FIRST_BYTE) throw badGzip("goes on after its end");
@@ -117,6 +106,6 @@ class Inflation implements Sink {
   }
 }
 
-export default function inflate(next: InflateSink, coding = "gzip"): Sink {
-  return new Inflation(next, coding);
+export default function inflate(coding: Coding): Stage {
+  return new Inflation(coding);
 }

@@ -319,22 +319,3 @@ uint32_t portholeInflateTake(Inflater *it, uint8_t *output, uint32_t room)
 	it->pending -= count;
 	return count;
 }
-
-uint32_t portholeInflateShrink(Inflater *it)
-{
-	uint32_t first = firstPending(it), left = 0;
-
-	if (it->stage < kDone)
-		it->stage = kCorrupt;
-	for (uint32_t index = 0; index < kWindowBytes / kPieceBytes; index++) {
-		uint32_t ahead = (index * kPieceBytes + kWindowBytes - first) % kWindowBytes;
-
-		if (it->pending && (ahead < it->pending || index == first / kPieceBytes))
-			left += kPieceBytes;
-		else {
-			free(it->pieces[index]);
-			it->pieces[index] = NULL;
-		}
-	}
-	return left;
-}

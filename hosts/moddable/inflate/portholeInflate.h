@@ -22,5 +22,3 @@ void portholeInflateClose(PortholeInflater *it);
 PortholeInflateState portholeInflateDecode(PortholeInflater *it, const uint8_t *input, uint32_t length, uint32_t mostPending);
 /* Moves the oldest pending bytes to `output`, and gives their count. */
 uint32_t portholeInflateTake(PortholeInflater *it, uint8_t *output, uint32_t room);
-/* Ends the decoding, frees the pieces of the window that hold nothing pending, and gives the bytes of those that are left. */
-uint32_t portholeInflateShrink(PortholeInflater *it);

@@ -50,8 +50,3 @@ void xs_porthole_inflate_take(xsMachine *the)
 	xsmcGetBufferWritable(xsArg(0), &output, &room);
 	xsmcSetInteger(xsResult, portholeInflateTake(it, output, room));
 }
-
-void xs_porthole_inflate_shrink(xsMachine *the)
-{
-	xsmcSetInteger(xsResult, portholeInflateShrink(inflaterOf(the)));
-}

@@ -1,11 +1,11 @@
 import { asFailure, Failure } from "../../base/failure";
-import type { Closable, Digest, Sink } from "../../base/ports";
+import type { Closable, Digest } from "../../base/ports";
+import type { Need, Pipe, Stage } from "../../base/stage";
 import type { Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
 import type { CallFile } from "../../files/call-file";
 import { isEmptyFile } from "../../files/pending-file";
 import type { Response } from "../../net/http/client";
-import type { Flow } from "../../net/http/exchange";
 import { isPassingStatus } from "../../net/http/response-head";
 import type { Porthole } from "../../porthole";
 import { type BodyStart, timeoutHint } from "../pace";
@@ -24,7 +24,7 @@ function failed(message: string, hint: string, retryable = false): Failure {
 }
 
 /** Fills a file from a URL, over as many connections as it takes, with one version's bytes alone. */
-export class Transfer implements Sink {
+export class Transfer implements Stage {
   private digest?: Digest;
   /** What the file holds the start of, if the rest can be asked for. */
   private version?: Version;
@@ -65,10 +65,12 @@ export class Transfer implements Sink {
     }
   }
 
-  write(bytes: Uint8Array): boolean {
+  step(input: Pipe): Need {
+    const bytes = input.take();
+    if (!bytes) return "input";
     if (this.file.size + bytes.length > this.maxBytes) throw this.tooLarge();
     this.digest?.update(bytes);
-    return this.file.write(bytes);
+    return this.file.write(bytes) ? "input" : "done";
   }
 
   /** One response has ended. */
@@ -92,10 +94,10 @@ export class Transfer implements Sink {
     const { file } = this;
     const version = file.size ? this.version : undefined;
     const request = version ? requestForRest(version, file.size) : { url, method: "GET", headers: [] };
-    const receive = (response: Response, flow: Flow): Sink | undefined => this.receive(response, flow, version);
+    const receive = (response: Response): Stage[] | undefined => this.receive(response, version);
     this.isReceiving = false;
     const approveSave = (): Promise<void> | undefined => file.approveAhead();
-    const options = { headers: VERSION_HEADERS, verbatim: true, approveSave, receive };
+    const options = { headers: VERSION_HEADERS, verbatim: true, approveSave, resumedAt: () => file.size, receive };
     const { status } = (await this.porthole.client.fetch(this.call, request, options)).head;
     if (!file.size && !isEmptyFile(status)) {
       throw failed(`The server answered with status ${status} and no content. Nothing was saved.`, "Check the URL.");
@@ -106,7 +108,7 @@ export class Transfer implements Sink {
     return this.isReceiving && file.size === whole;
   }
 
-  private receive(response: Response, flow: Flow, resumed?: Version): Sink | undefined {
+  private receive(response: Response, resumed?: Version): Stage[] | undefined {
     const { file } = this;
     const { status } = response.head;
     const isWhole = status < 300 && status !== 206;
@@ -124,10 +126,9 @@ export class Transfer implements Sink {
       this.digest = this.porthole.ports.sha256?.();
       this.version = versionOf(response);
     }
-    flow.countFrom(file.size);
     this.isReceiving = true;
     this.watch(file.size);
-    return this;
+    return [this];
   }
 
   private watch(size: number): void {

@@ -1,26 +1,28 @@
 import { asFailure, Failure } from "../../base/failure";
-import type { Sink } from "../../base/ports";
+import type { Stage } from "../../base/stage";
 import { formatUrl, originOf, parseUrl, type Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
+import { LEAST_SPOOL_BYTES } from "../../files/spool";
 import type { Response } from "../../net/http/client";
 import { requestTo } from "../../net/http/redirect";
 import type { Request } from "../../net/http/request";
 import type { Porthole } from "../../porthole";
+import { Document, documentBytes, type DocumentOptions } from "../../read/document";
+import { Hints } from "../../read/hints";
+import { Site, siteBytes } from "../../read/pages/site";
+import type { Reading } from "../../read/reading";
+import { resolverFor, withoutQuery } from "../../read/references";
 import { Robots, ROBOTS_BYTES } from "../../read/robots";
 import { Workspace } from "../../read/store/workspace";
 import { SUMMARY_BYTES, type SummaryListener, summaryReader } from "../../read/text/summary";
 import type { CodeRule } from "./code";
-import { Document, DOCUMENT_BYTES } from "./document";
 import { Frontier, FRONTIER_BYTES } from "./frontier";
-import { Hints } from "./hints";
-import { resolverFor, withoutQuery } from "./references";
-import { Site, siteBytes } from "./site";
 import { checkStatus } from "./status";
 
 export const MAX_PAGES = 25;
 /** The product token of our User-Agent. */
 const PRODUCT = "porthole";
-const PAGE_BYTES = DOCUMENT_BYTES + SUMMARY_BYTES;
+const PAGE_BYTES = documentBytes(SUMMARY_BYTES, 0);
 
 export interface CrawlOptions {
   readonly maxPages: number;
@@ -91,8 +93,7 @@ export class Crawl {
     if (call.aborted) advice = "Time ran out before the crawl ended. Raise timeout_ms.";
     if (this.limit) advice = `The crawl stopped early. ${this.limit.message} ${this.limit.hint}`;
     const truncated = site.wasCut || !!call.aborted || !!this.limit;
-    const result = { status: first.head.status, url, body, truncated, ...this.hints.member(advice) };
-    return result;
+    return { status: first.head.status, url, body, truncated, ...this.hints.member(advice) };
   }
 
   /** What the next request has to wait for. The first asks for all, so that two crawls cannot each hold a part. */
@@ -105,22 +106,16 @@ export class Crawl {
     if (!this.options.respectRobots) return;
     const codeRule = this.options.codeRule();
     let robots: Robots | undefined;
-    const receive = ({ head }: Response): Sink | undefined => {
+    const receive = ({ head }: Response): Stage[] | undefined => {
       if (head.status >= 500) checkStatus(head);
       robots = new Robots(PRODUCT, this.robotsSpace);
       if (head.status >= 300) return undefined;
-      const options = {
-        type: "text/plain",
-        resolve: resolverFor(page),
-        hints: new Hints(),
-        codeRule,
-        reader: () => robots as Sink,
-      };
-      return new Document(this.porthole, this.call, options);
+      return this.read("text/plain", codeRule, { reader: () => robots as Robots });
     };
     try {
       const request = requestTo(parseUrl("/robots.txt", page), this.request);
-      const options = { checkUrl: (url: Url) => codeRule.checkUrl(url), receive, reserve: this.reserve };
+      const spool = { wear: this.porthole.wear, readerBytes: 0 };
+      const options = { checkUrl: (url: Url) => codeRule.checkUrl(url), receive, reserve: this.reserve, spool };
       await this.porthole.client.fetch(this.call, request, options);
     } catch (error) {
       const { code, message, hint, retryable } = asFailure(error);
@@ -159,11 +154,12 @@ export class Crawl {
       checkUrl: (url) => this.checkHop(url, codeRule),
       receive: (response) => this.receive(asked, response, codeRule),
       reserve: this.reserve,
+      spool: { wear: this.porthole.wear, readerBytes: SUMMARY_BYTES },
     });
   }
 
-  /** Gives no sink for a page that turns out to be one already read. */
-  private receive(asked: Url, { url, head }: Response, codeRule: CodeRule): Sink | undefined {
+  /** Gives no stages for a page that turns out to be one already read. */
+  private receive(asked: Url, { url, head }: Response, codeRule: CodeRule): Stage[] | undefined {
     if (!this.hasLanded) this.land(asked, url);
     else if (targetOf(url) !== targetOf(asked) && !this.frontier.visit(targetOf(url))) return undefined;
     checkStatus(head, this.options.accepted);
@@ -177,13 +173,17 @@ export class Crawl {
         site.add(part, text);
       },
     };
-    return new Document(this.porthole, this.call, {
-      type: head.needed["content-type"],
+    const options = {
       resolve: resolverFor(url),
       hints,
-      codeRule,
-      reader: (reading) => summaryReader(listener, reading),
-    });
+      reader: (reading: Reading) => summaryReader(listener, reading),
+    };
+    return this.read(head.needed["content-type"], codeRule, options);
+  }
+
+  private read(type: string | undefined, codeRule: CodeRule, options: Omit<DocumentOptions, "type">): Stage[] {
+    const check = codeRule.checkBody.bind(codeRule);
+    return new Document(this.porthole.ports, this.call.lease, { ...options, type, check }).stages;
   }
 
   private land(asked: Url, url: Url): void {
@@ -196,7 +196,10 @@ export class Crawl {
     this.frontier.visit(targetOf(url));
     if (originOf(asked) === this.origin) this.frontier.visit(targetOf(asked));
     const { lease } = this.call;
-    const forLater = PAGE_BYTES + (this.robots ? 0 : ROBOTS_BYTES) + lease.budget.memory.inflateBytes;
+    const { inflateBytes, tlsBytes } = lease.budget.memory;
+    // A later page may be gzipped. It is then read after its connection has been closed, if both do not fit.
+    const forGzip = inflateBytes + (url.scheme === "https" ? LEAST_SPOOL_BYTES - tlsBytes : 0);
+    const forLater = PAGE_BYTES + (this.robots ? 0 : ROBOTS_BYTES) + Math.max(0, forGzip);
     this.site = new Site(lease, this.options.cap, withoutQuery(url), lease.room - forLater);
   }
 

@@ -1,26 +1,28 @@
 import { asFailure, type Failure } from "../../base/failure";
 import { JsonText } from "../../base/json/values";
 import { bufferBytes } from "../../base/memory/buffer";
-import type { Sink } from "../../base/ports";
+import type { Stage } from "../../base/stage";
 import type { Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
 import { challengeHint } from "../../net/http/challenge";
 import type { Response } from "../../net/http/client";
+import { isEventStream } from "../../net/http/media-type";
 import type { Request } from "../../net/http/request";
 import type { Porthole } from "../../porthole";
-import { eventsBefore, isEventStream } from "../../read/events";
+import { Document, documentBytes } from "../../read/document";
+import { eventsBefore } from "../../read/events";
+import { chooseExtractor, type Extraction, type Extractor } from "../../read/modes";
+import type { PageResult } from "../../read/pages/text-page";
+import { resolverFor, withoutQuery } from "../../read/references";
 import type { CodeRule } from "./code";
-import { Document, DOCUMENT_BYTES } from "./document";
-import { Hints } from "./hints";
-import { chooseExtractor, type Extraction, type Extractor } from "./modes";
-import { resolverFor, withoutQuery } from "./references";
 import { isAccepted, statusRefusal } from "./status";
-import type { PageResult } from "./text-page";
 
 /** So much of a refused reply's text goes to the model. */
 const EXPLANATION_BYTES = 512;
 /** A reply that has not explained itself in so many bytes is not read on. */
 const MAX_REFUSED_BYTES = 65536;
+/** Where memory is short, a page of this size is better than writing the reply to flash. */
+const SHORT_PAGE_BYTES = 4096;
 
 const NO_BODY = Object.freeze({ body: "", truncated: false });
 
@@ -34,7 +36,6 @@ export interface PageOptions {
 
 /** One request, and its reply read in one mode. */
 export class PageFetch {
-  private readonly hints = new Hints();
   private extraction: Extraction | undefined = undefined;
   private document: Document | undefined = undefined;
   private events: Response | undefined = undefined;
@@ -54,9 +55,11 @@ export class PageFetch {
   private fetch(request: Request): Promise<object> {
     const { extractor, cap, codeRule } = this.options;
     const checkUrl = (url: Url): void => codeRule.checkUrl(url);
-    const reserve = DOCUMENT_BYTES + extractor.workBytes + bufferBytes(cap + 1);
-    const receive = (response: Response): Sink | undefined => this.receive(request.method, response);
-    return this.porthole.client.fetch(this.call, request, { checkUrl, reserve, receive }).then(
+    const reserve = documentBytes(extractor.workBytes, cap);
+    const readerBytes = (extractor.leastBytes ?? extractor.workBytes) + bufferBytes(Math.min(cap, SHORT_PAGE_BYTES));
+    const spool = { wear: this.porthole.wear, readerBytes };
+    const receive = (response: Response): Stage[] | undefined => this.receive(request.method, response);
+    return this.porthole.client.fetch(this.call, request, { checkUrl, reserve, spool, receive }).then(
       (response) => (this.refusal ? this.refuse(this.refusal) : this.result(response, this.extraction?.result())),
       (error: unknown) => this.salvage(error),
     );
@@ -70,7 +73,7 @@ export class PageFetch {
     return this.result(events, eventsBefore(error, this.extraction?.result().body));
   }
 
-  private receive(method: string, response: Response): Sink | undefined {
+  private receive(method: string, response: Response): Stage[] | undefined {
     const { url, head, length } = response;
     const { accepted, codeRule } = this.options;
     let { extractor, cap, offset } = this.options;
@@ -85,27 +88,21 @@ export class PageFetch {
     const window = { lease: this.call.lease, cap, offset };
     const { reader } = (this.extraction = extractor.start(window, { path: url.path, type, length }));
     if (isEventStream(type)) this.events = response;
-    const isData = extractor.isData || isEventStream(type);
-    const options = {
+    this.document = new Document(this.porthole.ports, window.lease, {
       type,
-      isData,
+      isData: extractor.isData,
       unpacks: extractor.unpacks,
+      mostBytes: this.refusal && MAX_REFUSED_BYTES,
       resolve: resolverFor(url),
-      hints: this.hints,
-      codeRule,
+      check: (content, opening) => codeRule.checkBody(content, opening),
       reader,
-    };
-    const document = (this.document = new Document(this.porthole, this.call, options));
-    return this.refusal ? startOf(document) : document;
+    });
+    return this.document.stages;
   }
 
-  private result({ url, head }: Response, { hint, ...page }: PageResult = NO_BODY): object {
-    const charset = this.document?.unknownCharset;
-    const content = {
-      ...(charset && { charset }),
-      ...page,
-      ...this.hints.member(hint ?? challengeHint(head.needed["www-authenticate"])),
-    };
+  private result({ url, head }: Response, page: PageResult = NO_BODY): object {
+    const hint = challengeHint(head.needed["www-authenticate"]);
+    const content = this.document?.describe(page, hint) ?? { ...page, ...(hint && { hint }) };
     return { status: head.status, url: withoutQuery(url), ...content };
   }
 
@@ -116,20 +113,4 @@ export class PageFetch {
     }
     throw refusal;
   }
-}
-
-/** Ends a document after MAX_REFUSED_BYTES. */
-function startOf(document: Document): Sink {
-  let left = MAX_REFUSED_BYTES;
-  return {
-    isSlow: true,
-    write(bytes) {
-      if (!document.write(bytes)) return false;
-      left -= bytes.length;
-      if (left <= 0) document.end();
-      return left > 0;
-    },
-    end: () => document.end(),
-    close: () => document.close(),
-  };
 }

@@ -3,12 +3,12 @@ import { cancelled, Failure, invalidInput, quote } from "../../base/failure";
 import { deepFreeze } from "../../base/freeze";
 import type { Pair } from "../../base/json/values";
 import type { Budget } from "../../base/memory/budget";
-import type { Closable, Ports, Sink } from "../../base/ports";
+import type { Closable, Ports } from "../../base/ports";
+import type { Stage } from "../../base/stage";
 import { formatUrl, parseUrl } from "../../base/url/url";
 import type { Call, CallContext } from "../../call/call";
 import type { Registry } from "../../call/registry";
 import type { Client, Response } from "../http/client";
-import type { Flow } from "../http/exchange";
 import { METHODS, readHeaders, type Request, type RequestBody } from "../http/request";
 import { type Body, toRequestBody } from "./body";
 import { BodyQueue, queueBytes } from "./queue";
@@ -74,7 +74,7 @@ class Fetch implements Closable {
   ) {
     const { name, isAnnounced, context, parent } = sender;
     this.queue = new BodyQueue(
-      queueBytes(porthole.ports.limits),
+      porthole.ports.limits.readBytes,
       () => this.noteProgress(),
       () => this.close(),
     );
@@ -101,17 +101,17 @@ class Fetch implements Closable {
 
     const { parent } = this.sender;
     call.hold({ close: () => call.mayHaveWritten && parent?.noteWrite() });
-    const receive = ({ url, head }: Response, flow: Flow): Sink => {
+    const receive = ({ url, head }: Response): Stage[] => {
       this.noteProgress();
       // What the handshake needed is free for others now, however long the body takes.
       if (head.coding === "identity") call.lease.reduce(queueBytes(ports.limits));
-      this.queue.open(call, flow);
+      this.queue.open(call);
       this.resolve(new FetchResponse(this.porthole, call.shown(formatUrl(url)), head, this.queue));
-      return this.queue;
+      return [this.queue];
     };
     return client
       .fetch(call, request, { headers: ALL_HEADERS, reserve: queueBytes(ports.limits), receive })
-      .then(() => this.queue.drain());
+      .then(() => {});
   }
 
   private readRequest(): Request {

@@ -1,54 +1,54 @@
 import type { Failure } from "../../base/failure";
 import { noMemory } from "../../base/memory/budget";
-import { BLOCK_BYTES, bufferBytes, ByteBuffer } from "../../base/memory/buffer";
-import type { HostLimits, Sink } from "../../base/ports";
+import { bufferBytes, ByteBuffer } from "../../base/memory/buffer";
+import type { HostLimits } from "../../base/ports";
+import type { Fuel, Need, Pipe, Stage } from "../../base/stage";
 import type { Call } from "../../call/call";
-import type { Flow } from "../http/exchange";
 
 /** The most that the reader gets at once. It is a copy in the script heap, so the reader may keep it. */
 const GIVEN_BYTES = 1024;
 
-/** What a queue holds at most unless the body is compressed: one read, and what the mask held back before it. */
+/** What a queue takes of its lease. It holds one read. */
 export function queueBytes({ readBytes }: HostLimits): number {
-  return bufferBytes(readBytes + BLOCK_BYTES);
+  return bufferBytes(readBytes);
 }
 
-/** A response's body between the socket and its reader. The socket is read only when the queue is empty. */
-export class BodyQueue implements Sink, AsyncIterableIterator<Uint8Array> {
-  private source?: { readonly call: Call; readonly flow: Flow; readonly buffer: ByteBuffer };
+/** A response's body between the socket and its reader. While the queue is full, the server is held up. */
+export class BodyQueue implements Stage, AsyncIterableIterator<Uint8Array> {
+  private source?: { readonly call: Call; readonly buffer: ByteBuffer };
   /** What was unread when the call ended, so that a short reply holds no lease while nobody reads it. */
   private rest?: Uint8Array;
   private at = 0;
   private ending?: { readonly failure?: Failure };
   private readonly readers: (() => void)[] = [];
-  private onDrained?: () => void;
+  /** The pump, once it has had to wait for the queue to be emptied. */
+  private waiting?: Fuel;
 
-  /** Up to `restBytes` of it may outlast the call. */
+  /** It holds up to `limit` bytes, and those may outlast the call. */
   constructor(
-    private readonly restBytes: number,
+    private readonly limit: number,
     private readonly onProgress: () => void,
     private readonly cancel: () => void,
   ) {}
 
-  open(call: Call, flow: Flow): void {
-    this.source = { call, flow, buffer: new ByteBuffer(call.lease) };
+  open(call: Call): void {
+    this.source = { call, buffer: new ByteBuffer(call.lease, this.limit) };
   }
 
-  write(bytes: Uint8Array): boolean {
-    const { source } = this;
-    if (!source?.buffer.write(bytes)) throw noMemory("the response");
-    source.flow.pause();
-    source.call.waitsFor("the app to read the body");
-    this.onProgress();
-    this.wake();
-    return true;
-  }
-
-  /** Waits, if it has to, until the call can end. */
-  drain(): Promise<void> | undefined {
-    const { source } = this;
-    if (!source || this.isShort(source.buffer)) return undefined;
-    return source.call.wait<void>("the app to read the body", (resolve) => (this.onDrained = resolve));
+  step(input: Pipe, _: Pipe, fuel: Fuel): Need {
+    if (!this.source) return "done";
+    const { call, buffer } = this.source;
+    const before = buffer.length;
+    if (input.bytes && !buffer.write(input.bytes) && !buffer.length) throw noMemory("the response");
+    if (buffer.length > before) {
+      input.take(buffer.length - before);
+      this.onProgress();
+      this.wake();
+    }
+    if (buffer.length) call.waitsFor("the app to read the body");
+    if (!input.bytes) return "input";
+    this.waiting = fuel;
+    return "wait";
   }
 
   /** The call has ended, and its lease is about to be closed. What came before a connection broke is still given. */
@@ -56,7 +56,7 @@ export class BodyQueue implements Sink, AsyncIterableIterator<Uint8Array> {
     const buffer = this.source?.buffer;
     if (!this.ending || this.rest) this.ending = { failure };
     const isWanted = !failure || failure.code === "RequestFailed";
-    this.rest = isWanted && buffer && this.isShort(buffer) ? buffer.bytes(this.at).slice() : undefined;
+    this.rest = isWanted ? buffer?.bytes(this.at).slice() : undefined;
     this.source = undefined;
     this.at = 0;
     this.wake();
@@ -81,8 +81,7 @@ export class BodyQueue implements Sink, AsyncIterableIterator<Uint8Array> {
     if (source && this.at === source.buffer.length) {
       source.buffer.truncate((this.at = 0));
       source.call.waitsFor("the rest of the body");
-      this.onDrained?.();
-      source.flow.resume();
+      this.waiting?.wake();
     }
     const end = this.at + GIVEN_BYTES;
     const unread = source
@@ -97,10 +96,6 @@ export class BodyQueue implements Sink, AsyncIterableIterator<Uint8Array> {
     if (ending?.failure) throw ending.failure;
     if (ending) return { done: true, value: undefined };
     return new Promise((resolve) => this.readers.push(() => resolve(this.next())));
-  }
-
-  private isShort(buffer: ByteBuffer): boolean {
-    return buffer.length - this.at <= this.restBytes;
   }
 
   private wake(): void {

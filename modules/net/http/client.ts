@@ -1,14 +1,15 @@
-import { Failure, quote } from "../../base/failure";
-import { noMemory } from "../../base/memory/budget";
-import type { InflateSink, Ports, Sink } from "../../base/ports";
-import type { Stage } from "../../base/stage";
-import { through } from "../../base/through";
+import { Failure } from "../../base/failure";
+import type { Ports } from "../../base/ports";
+import { Branch, type Stage } from "../../base/stage";
 import { formatUrl, originOf, type Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
 import { notApproved, type Oversight } from "../../call/oversight";
+import { Spool, type SpoolOptions } from "../../files/spool";
 import type { Admission, Gate } from "../gate";
 import { CookieJar } from "./cookies";
-import { Exchange, exchangeBytes, type Flow, type Receiver } from "./exchange";
+import { Exchange, exchangeBytes, type Receiver } from "./exchange";
+import { Inflation } from "./inflation";
+import { isEventStream, mayBeMultiByte } from "./media-type";
 import { redirected } from "./redirect";
 import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
@@ -16,8 +17,6 @@ import type { HeaderChoice, ResponseHead } from "./response-head";
 const MAX_REDIRECTS = 10;
 /** Room for any reader and a short page, with what the call holds already. */
 const LEAST_READING_BYTES = 32768;
-const INFLATE_WINDOW_BYTES = 32768;
-const INFLATED = /^(gzip|x-gzip|deflate)$/;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Authenticator {
@@ -40,17 +39,17 @@ export interface AuthenticatedRequest {
 export interface Response {
   readonly url: Url;
   readonly head: ResponseHead;
-  /** The length of what the sink will get, if it is known. */
+  /** The length of the body once any content coding is undone, if it is known. */
   readonly length?: number;
 }
 
 export interface FetchOptions {
-  /** What `receive` and its sink will take of the call's lease. The request waits until that is set aside. */
+  /** What `receive` and its stages will take of the call's lease. The request waits until that is set aside. */
   readonly reserve?: number;
   /** True unless given. */
   readonly followRedirects?: boolean;
   readonly headers?: HeaderChoice;
-  /** The sink must get the server's very bytes, so a secret among them is a failure instead of being masked. */
+  /** The stages must get the server's very bytes, so a secret among them is a failure instead of being masked. */
   readonly verbatim?: boolean;
   /** The owner's own request for a token: `approve` is not asked, and no secret is added or masked. */
   readonly isSignIn?: boolean;
@@ -58,13 +57,15 @@ export interface FetchOptions {
   readonly checkUrl?: (url: Url) => void;
   /** Gets approval for what the response would replace. Called for each hop that policy admits, before it is sent. */
   readonly approveSave?: (laterWrites: number) => Promise<void> | undefined;
-  /** Chooses where the final response's body goes. The sink is closed before `fetch` settles. */
-  readonly receive: (response: Response, flow: Flow) => Sink | undefined;
-}
-
-function cannotDecode(coding: string): Failure {
-  const message = `The server sent a body encoded as ${quote(coding)}, which this device cannot decode.`;
-  return new Failure("RequestFailed", message, "Use another source.");
+  /** Lets a gzipped body wait until its connection is closed, where TLS, gzip and the stages do not fit together. */
+  readonly spool?: SpoolOptions;
+  /** How many bytes of the body earlier responses brought. It is asked after `receive`. */
+  readonly resumedAt?: () => number;
+  /**
+   * Gives the stages for the final response's body, which are closed before `fetch` settles. The last one consumes it,
+   * and any before that decode it.
+   */
+  readonly receive: (response: Response) => Stage[] | undefined;
 }
 
 /** HTTP through the gate: hops, approval, stale connections and content codings. */
@@ -107,7 +108,7 @@ export class Client {
       }
       const signed = signing;
       let next: Request | undefined;
-      const receive: Receiver = (head, flow) => {
+      const receive: Receiver = (head, exchange) => {
         call.noteResponse(head.status, head.needed["retry-after"]);
         oversight.audit.update(call, { status: head.status });
         signed?.maskHead(head);
@@ -117,7 +118,7 @@ export class Client {
         }
         next = options.followRedirects === false ? undefined : redirected(request, head);
         if (next) delete head.needed.location;
-        return next ? undefined : this.openSink(call, { url: request.url, head }, flow, options, signed);
+        return next ? undefined : this.openBody(call, { url: request.url, head }, exchange, options, signed);
       };
       let head: ResponseHead | undefined;
       // Twice at most: only a reused connection can be stale.
@@ -126,7 +127,7 @@ export class Client {
         const connection = route.connect(mayReuse);
         const exchange = new Exchange(call, connection, signed?.request ?? sent, receive, meter);
         try {
-          head = await exchange.run(this.ports.limits, options.headers, options.followRedirects !== false);
+          head = await exchange.run(this.ports, options.headers, options.followRedirects !== false);
         } catch (error) {
           if (!exchange.mayRetry) throw error;
         } finally {
@@ -146,40 +147,6 @@ export class Client {
       if (head.cookies && !jars.has(call)) jars.set(call, new CookieJar());
       for (const cookie of head.cookies ?? []) jars.get(call)?.add(request.url, cookie);
       request = next;
-    }
-  }
-
-  /** Decodes the stream that is written to the returned sink, on the call's lease. */
-  inflate(call: Call, next: Sink, coding: "gzip" | "deflate" = "gzip"): Sink {
-    const { lease } = call;
-    const { inflateBytes } = lease.budget.memory;
-    let charged = 0;
-    const charge = (bytes: number): void => {
-      if (bytes < charged) lease.refund(charged - bytes);
-      else if (!lease.charge(bytes - charged)) throw noMemory("gzip");
-      charged = bytes;
-    };
-    if (!this.ports.inflate) throw cannotDecode(coding);
-    charge(inflateBytes);
-    const decoded: InflateSink = {
-      mostBytes: next.mostBytes,
-      onWindow: (bytes) => charge(Math.max(0, inflateBytes - INFLATE_WINDOW_BYTES + bytes)),
-      write(bytes) {
-        // One read of gzip can decode to a thousand times its size, and no timer fires meanwhile.
-        call.checkWork();
-        return next.write(bytes);
-      },
-      end: () => next.end?.(),
-      close() {
-        charge(0);
-        next.close?.();
-      },
-    };
-    try {
-      return this.ports.inflate(decoded, coding);
-    } catch (error) {
-      charge(0);
-      throw error;
     }
   }
 
@@ -232,25 +199,38 @@ export class Client {
     return this.oversight.approve(call, asked, () => notApproved(`The ${method} to ${url.name}`));
   }
 
-  private openSink(
-    call: Call,
+  /** The one list for every reply: (spool →) gzip → the caller's decoding → mask → the caller's last stage. */
+  private openBody(
+    { lease }: Call,
     { url, head }: Response,
-    flow: Flow,
+    exchange: Exchange,
     options: FetchOptions,
     signed?: AuthenticatedRequest,
-  ): Sink | undefined {
-    const { coding } = head;
-    const encoded = coding !== "identity" && head.length !== 0;
-    if (encoded && !(this.ports.inflate && INFLATED.test(coding))) throw cannotDecode(coding);
-    let sink = options.receive({ url, head, length: encoded ? undefined : head.length }, flow);
-    if (!sink) return undefined;
-    if (sink.isSlow || encoded) flow.shareTurns();
+  ): Stage[] | undefined {
+    const type = head.needed["content-type"];
+    const isEncoded = head.coding !== "identity" && head.length !== 0;
+    const inflation = isEncoded ? new Inflation(this.ports, lease, head.coding) : undefined;
+    const stages: Stage[] = inflation ? [inflation] : [];
     try {
-      sink = through(signed?.maskBody(), sink);
-      return encoded ? this.inflate(call, sink, coding === "deflate" ? coding : "gzip") : sink;
+      const received = options.receive({ url, head, length: isEncoded ? undefined : head.length });
+      if (!received) return void inflation?.close();
+      stages.push(...received);
+      if (signed) stages.splice(-1, 0, signed.maskBody());
+      // Read as UTF-16, say, a secret in ASCII would become other characters, so such a body is masked as sent too.
+      const asSent = (opening: Uint8Array): Stage | undefined =>
+        mayBeMultiByte(type, opening) ? signed?.maskBody() : undefined;
+      if (signed && received.length > 1) stages.splice(-3, 0, new Branch(asSent));
     } catch (error) {
-      sink.close?.();
+      for (const stage of stages) stage.close?.();
       throw error;
     }
+    exchange.resumedAt = options.resumedAt?.() ?? 0;
+    const { spool, reserve = 0 } = options;
+    if (!inflation || !spool || url.scheme !== "https" || isEventStream(type)) return stages;
+    const { inflateBytes, tlsBytes } = lease.budget.memory;
+    const shortfall = inflateBytes + spool.readerBytes - lease.room;
+    if (shortfall <= 0 || shortfall > tlsBytes) return stages;
+    const spareBytes = lease.room + tlsBytes - inflateBytes - reserve;
+    return [new Spool(this.ports, spool, lease, spareBytes, () => exchange.hangUp()), ...stages];
   }
 }

@@ -1,60 +1,52 @@
 import { Failure, messageOf } from "../../base/failure";
 import { noMemory } from "../../base/memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../../base/memory/buffer";
-import type { Closable, FileReader, HostLimits, Sink } from "../../base/ports";
+import type { FileReader, HostLimits, Ports } from "../../base/ports";
+import { Pump } from "../../base/pump";
+import { type Fuel, type Need, Pipe, type Stage } from "../../base/stage";
 import { type Call, notify } from "../../call/call";
-import { Turns } from "../../call/turns";
 import type { Meter } from "../../policy/limits";
 import { type Connection, connectionFailed, type ConnectionListener } from "../connection";
 import { isSafeToRepeat, NOT_YET, type Request, writeHead } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
-import { MAX_LINE_BYTES, type ResponseListener, ResponseParser } from "./response-parser";
+import { MAX_LINE_BYTES, ResponseParser } from "./response-parser";
 
-/** Holds a body back between blocks, which in turn slows the server. */
-export interface Flow {
-  pause(): void;
-  resume(): void;
-  /** Progress counts on from the bytes that earlier exchanges brought. */
-  countFrom(bytes: number): void;
-  /** @internal From now on, the body stops between blocks to give other work its turns. */
-  shareTurns(): void;
+/** Gives the stages for a response's body. Without any, the body is not read. */
+export type Receiver = (head: ResponseHead, exchange: Exchange) => Stage[] | undefined;
+
+/** What an exchange takes of its call's lease, with stages that take `stageBytes`. The heads are gone before a body comes. */
+export function exchangeBytes({ readBytes }: HostLimits, stageBytes = 0): number {
+  return readBytes + Math.max(MAX_LINE_BYTES + 1 + BLOCK_BYTES, stageBytes);
 }
 
-/** Chooses where a response's body goes. Without a sink, the body is not read. */
-export type Receiver = (head: ResponseHead, flow: Flow) => Sink | undefined;
-
-/** What an exchange takes of its call's lease, with a sink that takes `sinkBytes`. The heads are gone before a body comes. */
-export function exchangeBytes({ readBytes }: HostLimits, sinkBytes = 0): number {
-  return readBytes + Math.max(MAX_LINE_BYTES + 1 + BLOCK_BYTES, sinkBytes);
-}
-
-/** One request and its response on one connection. */
-export class Exchange implements ConnectionListener, ResponseListener, Flow {
+/** One request and its response on one connection. It is the source of the pump that takes the response. */
+export class Exchange implements ConnectionListener {
   // XS finds a field by walking them in order, so those that each block needs come first.
-  private wantsMore = true;
-  private isPaused = false;
-  /** Set while the body shares turns. */
-  private turns?: Turns;
-  /** The part of the buffer that the last read took. Most reads are as long as the one before. */
-  private block?: Uint8Array;
-  private blockBytes = 0;
-  private parser!: ResponseParser;
-  private sink?: Sink;
+  /** What has been read, and not yet parsed. */
+  private readonly wire = new Pipe();
   /** The bytes that the socket has ready. */
   private unread = 0;
+  /** Later stages may hold a view of the buffer, so nothing can be sent through it. */
+  private isLent = false;
+  /** Serves both directions. */
+  private buffer!: Uint8Array;
+  private readBytes = 0;
+  /** The part of the buffer that the last read took. Most reads are as long as the one before. */
+  private block?: Uint8Array;
+  private parser!: ResponseParser;
+  private pump!: Pump;
   /** Whether any of a response has come. Until then, a reused connection may simply have been stale. */
   private answered = false;
-  /** Serves both directions: neither keeps bytes in it between callbacks. */
-  private buffer!: Uint8Array;
+  /** Set when the connection is over. That is judged once all that came before has been used. */
+  private ending?: { readonly error: unknown };
   private line?: Uint8Array;
   private requestHead?: ByteBuffer;
   private head?: ResponseHead;
-  private nextTurn?: Closable;
   /** What is being sent: the head, then the body, then nothing. */
   private source?: FileReader;
   private sendingBody = false;
-  private resumedAt = 0;
-  private resolve!: (head: ResponseHead) => void;
+  /** Progress counts on from the bytes that earlier exchanges brought. */
+  resumedAt = 0;
   private reject!: (error: unknown) => void;
 
   constructor(
@@ -66,19 +58,19 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   ) {}
 
   /** Resolves when the response is complete or no more of it is wanted. Call `close` either way. */
-  run(limits: HostLimits, choice?: HeaderChoice, followsRedirects?: boolean): Promise<ResponseHead> {
+  run(ports: Ports, choice?: HeaderChoice, followsRedirects?: boolean): Promise<ResponseHead> {
     const { lease } = this.call;
     const workableBytes = (wanted: number): number => this.call.workableBytes(wanted);
-    this.buffer = lease.allocate(limits.readBytes);
+    this.buffer = lease.allocate((this.readBytes = ports.limits.readBytes));
     this.line = lease.allocate(MAX_LINE_BYTES + 1);
     const options = { choice, followsRedirects, lineBytes: MAX_LINE_BYTES, line: this.line, workableBytes };
-    this.parser = new ResponseParser(this.request.method, options, this);
+    this.parser = new ResponseParser(this.request.method, options, (head) => this.onHead(head));
     this.requestHead = new ByteBuffer(lease);
     if (!writeHead(this.request, this.requestHead)) throw noMemory("the request");
     this.meter?.require("sent_bytes", this.requestHead.length + (this.request.body?.length ?? 0));
     this.source = this.requestHead.open();
     return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
-      this.resolve = resolve;
+      this.pump = new Pump(ports, { step: this.step.bind(this) }, () => this.finish(resolve), reject);
       this.reject = reject;
       this.connection.listen(this);
     });
@@ -86,7 +78,8 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
 
   /** Both messages went through whole, so the connection can serve again. */
   get reusable(): boolean {
-    return this.connection.isOpen && !this.source && this.parser.reusable;
+    const hasSurplus = this.wire.bytes || this.unread;
+    return this.connection.isOpen && !this.source && this.parser.done && !hasSurplus && !!this.head?.keepsAlive;
   }
 
   /** It failed as it would on a stale connection, and the request may be sent again. */
@@ -98,40 +91,22 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     return this.parser?.bodyBytes ?? 0;
   }
 
+  /** Closes the body's stages too. */
   close(): void {
-    this.wantsMore = false;
-    this.nextTurn?.close();
+    this.pump?.close();
     this.source?.close();
     this.requestHead?.close();
     for (const block of [this.buffer, this.line]) if (block) this.call.lease.free(block);
-    this.sink?.close?.();
   }
 
-  pause(): void {
-    this.isPaused = true;
-  }
-
-  resume(): void {
-    if (!this.isPaused || !this.wantsMore) return;
-    this.isPaused = false;
-    try {
-      if (this.unread) this.onReadable(this.unread);
-    } catch (error) {
-      this.reject(error);
-    }
-  }
-
-  countFrom(bytes: number): void {
-    this.resumedAt = bytes;
-  }
-
-  shareTurns(): void {
-    this.turns = new Turns(this.call, this.buffer.length);
+  /** Frees the connection's memory for the stages, which need no more of the response. */
+  hangUp(): void {
+    this.connection.close();
   }
 
   onWritable(): void {
     const { call, connection, buffer, request } = this;
-    if (call.aborted || !this.source) return;
+    if (call.aborted || !this.source || this.isLent) return;
     if (!this.head) call.waitsFor("the server's reply");
     if (!isSafeToRepeat(request)) call.noteWrite();
     while (this.source && connection.writable > 0) {
@@ -143,49 +118,47 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
   }
 
   onReadable(count: number): void {
-    const { call, connection } = this;
-    if (call.aborted || !this.wantsMore) return connection.close();
+    if (this.call.aborted) return this.connection.close();
     this.answered = true;
-    let going = true;
-    while (going && count > 0 && !this.isPaused) {
-      const wanted = this.turns ? Math.min(count, this.turns.beginBlock()) : count;
-      if (wanted !== this.blockBytes) this.blockBytes = (this.block = this.buffer.subarray(0, wanted)).length;
-      connection.read(this.block as Uint8Array);
-      this.meter?.spend("received_bytes", this.blockBytes);
-      count -= this.blockBytes;
-      going = this.parser.push(this.block as Uint8Array, this.blockBytes);
-      if (this.turns?.endBlock(this.blockBytes) && going) this.giveTurn();
-    }
     this.unread = count;
-    if (call.context.onProgress && this.sink) this.reportProgress();
-    if (going) return;
-    if (count > 0 || !this.reusable) connection.close();
-    this.finish();
+    this.pump.wake();
   }
 
   onError(error?: unknown): void {
-    if (error === undefined && this.parser.end()) this.finish();
-    else this.reject(this.explain(error));
+    this.unread = 0;
+    this.ending = { error };
+    this.pump.wake();
   }
 
-  onHead(head: ResponseHead): boolean {
+  private step(_: Pipe, output: Pipe, fuel: Fuel): Need {
+    const { wire, unread } = this;
+    if (!wire.bytes) {
+      this.isLent = false;
+      if (this.source) this.sendMore();
+      if (!unread) return this.ending ? this.end(this.ending.error) : "wait";
+      const length = unread < this.readBytes ? unread : this.readBytes;
+      if (length !== this.block?.length) this.block = this.buffer.subarray(0, length);
+      const block = (wire.bytes = this.block);
+      this.isLent = true;
+      this.unread = unread - length;
+      fuel.left -= length;
+      this.connection.read(block);
+      this.meter?.spend("received_bytes", length);
+    }
+    const need = this.parser.step(wire, output, fuel);
+    if (output.bytes && this.call.context.onProgress) this.reportProgress();
+    return need === "done" ? need : "room";
+  }
+
+  private onHead(head: ResponseHead): boolean {
     const { call } = this;
     this.head = head;
     call.lease.free(this.line as Uint8Array);
     call.waitsFor("the rest of the body");
     call.step(`status ${head.status}`);
-    this.sink = this.receive(head, this);
-    return (this.wantsMore = !!this.sink);
-  }
-
-  onBody(bytes: Uint8Array): boolean {
-    return (this.wantsMore = (this.sink as Sink).write(bytes));
-  }
-
-  private giveTurn(): void {
-    if (this.isPaused) return;
-    this.pause();
-    this.nextTurn = this.call.afterTurn(() => this.resume());
+    const stages = this.receive(head, this);
+    for (const stage of stages ?? []) this.pump.add(stage);
+    return !!stages;
   }
 
   /** Runs the head and the body together, so that a small request is one packet and one TLS record. */
@@ -222,16 +195,14 @@ export class Exchange implements ConnectionListener, ResponseListener, Flow {
     );
   }
 
-  private finish(): void {
-    const isWhole = this.wantsMore;
-    this.wantsMore = false;
-    try {
-      if (isWhole) this.sink?.end?.();
-      this.call.step(`${this.received} bytes received`);
-      this.resolve(this.head as ResponseHead);
-    } catch (error) {
-      this.reject(error);
-    }
+  private end(error: unknown): Need {
+    if (error === undefined && this.parser.end()) return "done";
+    throw this.explain(error);
+  }
+
+  private finish(resolve: (head: ResponseHead) => void): void {
+    this.call.step(`${this.received} bytes received`);
+    resolve(this.head as ResponseHead);
   }
 
   private explain(error: unknown): Failure {

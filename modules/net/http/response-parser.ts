@@ -1,14 +1,8 @@
+import { COST, type Fuel, type Need, type Pipe, type Stage } from "../../base/stage";
 import { Scan } from "../../base/text/scan";
 import { characterBoundary, decodeUtf8 } from "../../base/text/utf8";
 import { decodeText, lengthWithin } from "../../base/text/decode-text";
 import { badResponse, type HeadOptions, ResponseHead, textLimit } from "./response-head";
-
-export interface ResponseListener {
-  /** The final head. Interim (1xx) ones are passed over. Returns false to stop. */
-  onHead(head: ResponseHead): boolean;
-  /** `bytes` are a view of the input. Returns false to stop. */
-  onBody(bytes: Uint8Array): boolean;
-}
 
 /** For all heads of one response together, and again for a chunk's size line and for the trailers. */
 const MAX_HEAD_BYTES = 32768;
@@ -25,8 +19,8 @@ const CHUNK_SIZE = /^(0{0,16}[0-9a-f]{1,12})[ \t]*?(;|$)/i;
 
 type State = "status" | "header" | "body" | "chunk-size" | "chunk-end" | "trailer" | "done";
 
-/** An HTTP/1.1 response as bytes in, events out. Body bytes pass through in blocks, unread. */
-export class ResponseParser {
+/** Takes an HTTP/1.1 response, and gives its body without the framing, as views of the input. */
+export class ResponseParser implements Stage {
   /** How many have been passed on. */
   bodyBytes = 0;
   private state: State = "status";
@@ -40,12 +34,12 @@ export class ResponseParser {
   private line?: Uint8Array;
   private lineBytes: number;
   private partialLine?: Uint8Array;
-  private surplus = false;
 
+  /** `onHead` gets the final head, and returns false to stop. Interim (1xx) ones are passed over. */
   constructor(
     private readonly method: string,
     private readonly options: HeadOptions,
-    private readonly listener: ResponseListener,
+    private readonly onHead: (head: ResponseHead) => boolean,
   ) {
     this.line = options.line;
     this.lineBytes = options.lineBytes;
@@ -55,33 +49,33 @@ export class ResponseParser {
     return this.state === "done";
   }
 
-  /** The response ended exactly where its framing said, and the server keeps the connection. */
-  get reusable(): boolean {
-    return this.done && !this.surplus && !!this.head?.keepsAlive;
+  /** Is done at the response's end, and leaves what follows that. Throws `RequestFailed`. */
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need {
+    let wanted = true;
+    if (input.bytes && this.state !== "body") wanted = this.readLines(input, input.bytes, fuel);
+    if (wanted && input.bytes && this.state === "body") {
+      const { length } = (output.bytes = input.take(this.remaining) as Uint8Array);
+      this.bodyBytes += length;
+      if ((this.remaining -= length) > 0) return "input";
+      this.state = this.chunked ? "chunk-end" : "done";
+    }
+    return !wanted || this.done ? "done" : input.bytes ? "room" : "input";
   }
 
-  /** Returns false once the response is complete or the listener has stopped. Throws `RequestFailed`. */
-  push(bytes: Uint8Array, length = bytes.length): boolean {
-    // The common case of a long body, kept short.
-    if (this.state === "body" && length < this.remaining) {
-      this.remaining -= length;
-      this.bodyBytes += length;
-      return this.listener.onBody(bytes);
-    }
+  /** The connection has closed. Returns whether the body is whole. */
+  end(): boolean {
+    // After the last chunk only trailers can be missing.
+    if (this.state === "trailer" || (this.state === "body" && this.remaining === Infinity)) this.state = "done";
+    return this.done;
+  }
+
+  /** Reads up to the next bytes of the body. False if `onHead` has stopped it. */
+  private readLines(input: Pipe, bytes: Uint8Array, fuel: Fuel): boolean {
     let wanted = true;
     let at = 0;
-    while (wanted && at < length && this.state !== "done") {
-      if (this.state === "body") {
-        const end = Math.min(length, at + this.remaining);
-        this.remaining -= end - at;
-        this.bodyBytes += end - at;
-        if (!this.remaining) this.state = this.chunked ? "chunk-end" : "done";
-        wanted = this.listener.onBody(bytes.subarray(at, end));
-        at = end;
-        continue;
-      }
+    while (wanted && at < bytes.length && this.state !== "body" && this.state !== "done") {
       const lineFeed = Scan.find(bytes, "\n", at);
-      const end = lineFeed < 0 ? length : lineFeed;
+      const end = lineFeed < 0 ? bytes.length : lineFeed;
       this.spend(end - at, lineFeed >= 0);
       const isWholeHeader = this.state === "header" && lineFeed >= 0 && !this.partialLine;
       if (!isWholeHeader || !(this.head as ResponseHead).skipsLine(bytes, at, end)) {
@@ -93,16 +87,9 @@ export class ResponseParser {
       }
       at = end + 1;
     }
-    this.surplus ||= at < length;
-    return wanted && this.state !== "done";
-  }
-
-  /** The connection has closed. Returns whether the body is whole. */
-  end(): boolean {
-    // After the last chunk only trailers can be missing.
-    if (this.state === "trailer" || (this.state === "body" && this.remaining === Infinity)) this.state = "done";
-    this.surplus = true;
-    return this.done;
+    input.take(at);
+    fuel.left -= at * COST.read;
+    return wanted;
   }
 
   private spend(bytes: number, endsLine: boolean): void {
@@ -186,6 +173,6 @@ export class ResponseParser {
     this.lines = 0;
     this.line = undefined;
     this.lineBytes = MAX_BODY_LINE_BYTES;
-    return this.listener.onHead(head);
+    return this.onHead(head);
   }
 }

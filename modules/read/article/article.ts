@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { encodeUtf8 } from "../../base/text/utf8";
 import { BLOCK, BOILERPLATE, CELL, HEADING, ROOT } from "../markup/elements";
 import { NONE } from "../markup/tree";

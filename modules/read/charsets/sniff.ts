@@ -14,10 +14,6 @@ const STRAY_CONTROLS = 4;
 const SEPARATOR_KINDS = 2;
 const BYTES_FOR_EACH_CONTROL = 24;
 
-export function isGzip(opening: Uint8Array): boolean {
-  return opening[0] === 0x1f && opening[1] === 0x8b;
-}
-
 /** Where the label says text, it takes more than a stray control byte to overrule it. */
 export function looksBinary(opening: Uint8Array, isLabelledText: boolean): boolean {
   const length = Math.min(opening.length, SNIFFED_BYTES);

@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import type { Reading } from "../reading";
 import type { FeedListener } from "./item";
 import { JSON_FEED_BYTES, JsonFeed } from "./json-feed";

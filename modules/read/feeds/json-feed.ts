@@ -1,6 +1,6 @@
 import { Failure } from "../../base/failure";
 import { JsonError, JsonReader, type Token, WINDOW_BYTES } from "../../base/json/reader";
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import type { Reading } from "../reading";
 import { FRAGMENT_BYTES } from "../text/flat-text";
 import { FieldText } from "./field-text";

@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { decodeEntities } from "../markup/entities";
 import { LONG_URL, MAX_URL_BYTES } from "../markup/references";
 import { Tokenizer, TOKENIZER_BYTES } from "../markup/tokenizer";

@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { attribute } from "../markup/attributes";
 import { decodeEntities } from "../markup/entities";
 import { LONG_URL, resolveWithin } from "../markup/references";

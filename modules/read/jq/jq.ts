@@ -1,7 +1,7 @@
 import { Failure } from "../../base/failure";
 import { JsonError, WINDOW_BYTES } from "../../base/json/reader";
 import { type Lease, noMemory } from "../../base/memory/budget";
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { invalidFilter } from "./errors";
 import { parseFilter } from "./filter/parser";
 import { Meter } from "./meter";

@@ -1,5 +1,5 @@
 import { JsonError, type Token, WINDOW_BYTES } from "../../base/json/reader";
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { encodeUtf8 } from "../../base/text/utf8";
 import { sliceChars } from "../measure";
 import type { TextOutput } from "../reading";

@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import type { Reading } from "../reading";
 import { TextBuffer } from "../store/text-buffer";
 import { attribute } from "./attributes";

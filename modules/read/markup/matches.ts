@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { encodeUtf8 } from "../../base/text/utf8";
 import type { Reading, TextOutput } from "../reading";
 import { attribute } from "./attributes";

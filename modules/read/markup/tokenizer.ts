@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { Codec } from "../../base/text/codec";
 import { Scan } from "../../base/text/scan";
 import { characterBoundary } from "../../base/text/utf8";

@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import type { Workspace } from "../store/workspace";
 import {
   ANCHOR,

@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { attribute, isHidden } from "../markup/attributes";
 import { BLOCK, SILENT } from "../markup/elements";
 import { References, REFERENCES_BYTES } from "../markup/references";

@@ -1,4 +1,4 @@
-import type { Sink } from "../../base/ports";
+import type { Sink } from "../../base/stage";
 import { attribute, isHidden } from "../markup/attributes";
 import { excerpt } from "../markup/characters";
 import { HEADING, SILENT } from "../markup/elements";

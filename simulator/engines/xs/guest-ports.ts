@@ -1,5 +1,6 @@
 // The XS end of the bridge: ports whose work is done by port-server.ts in Node.
-import type { Closable, Files, Ports, Sink, Socket, SocketOptions } from "../../../modules/base/ports";
+import type { Closable, Coding, Files, Ports, Socket, SocketOptions } from "../../../modules/base/ports";
+import { COST, type Fuel, type Stage } from "../../../modules/base/stage";
 import { eastAsianCharset } from "../../../modules/read/charsets/east-asian/decoders";
 import { type Call, caller, remoteSettings } from "../bridge/calls";
 import { decode, type PackedError, unpackError } from "../bridge/message";
@@ -7,8 +8,8 @@ import type { PortMethods, Root } from "./port-server";
 
 declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
 
-/** Gzip expands a thousandfold at most, so a slice this long bounds what one answer holds. */
-const INFLATE_SLICE_BYTES = 512;
+/** As much input as the decoder is offered in one step. */
+const INFLATE_SLICE_BYTES = 4096;
 
 type Listener = (event: string, ...values: never[]) => void;
 
@@ -98,25 +99,22 @@ function sha256(): ReturnType<NonNullable<Ports["sha256"]>> {
   return { update: (bytes) => call("digest.update", handle, bytes), finish: () => call("digest.finish", handle) };
 }
 
-function inflate(next: Sink, coding: "gzip" | "deflate" = "gzip"): Sink {
+function inflate(coding: Coding): Stage {
   const handle = call("inflate", coding);
-  const forward = (bytes: Uint8Array): boolean => bytes.length === 0 || next.write(bytes);
+  let waiting: Fuel | undefined;
   return {
-    write(bytes) {
-      for (let at = 0; at < bytes.length; at += INFLATE_SLICE_BYTES) {
-        call("write", handle, bytes.subarray(at, at + INFLATE_SLICE_BYTES));
-        if (!forward(call("inflate.take", handle))) return false;
-      }
-      return true;
+    step(input, output, fuel) {
+      waiting = fuel;
+      const slice = input.bytes?.subarray(0, INFLATE_SLICE_BYTES) ?? new Uint8Array(0);
+      const isAll = slice.length === (input.bytes?.length ?? 0);
+      const { need, taken } = call("inflate.step", handle, input.isEnded && isAll, slice);
+      input.take(taken);
+      const decoded = call("inflate.take", handle);
+      if (decoded.length) output.bytes = decoded;
+      fuel.left -= decoded.length * COST.scan;
+      return need === "input" && !isAll ? "room" : need;
     },
-    end() {
-      call("inflate.end", handle);
-      if (forward(call("inflate.take", handle))) next.end?.();
-    },
-    close() {
-      call("close", handle);
-      next.close?.();
-    },
+    close: subscribe(handle, () => waiting?.wake()).close,
   };
 }
 

@@ -1,6 +1,8 @@
 // The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
 import { readCharsetTables } from "../../../hosts/node/charsets";
-import type { Closable, Digest, FileReader, FileWriter, Ports, Sink } from "../../../modules/base/ports";
+import type { Closable, Coding, Digest, FileReader, FileWriter, Ports } from "../../../modules/base/ports";
+import type { Sink } from "../../../modules/base/stage";
+import { type Need, Pipe, type Stage } from "../../../modules/base/stage";
 import { settingsMethods } from "../bridge/calls";
 import { encode, packError } from "../bridge/message";
 
@@ -11,7 +13,7 @@ export type Send = (message: Uint8Array) => void;
 export type Root = "flash" | "audit";
 
 type Stream = FileReader & Omit<FileWriter, "flush">;
-type Inflater = Sink & { take(): Uint8Array };
+type Inflater = Closable & { output: Pipe; step(bytes: Uint8Array, isEnded: boolean): { need: Need; taken: number } };
 
 export type PortMethods = ReturnType<PortServer["methods"]>;
 
@@ -66,9 +68,10 @@ export class PortServer implements Closable {
         this.release(handle);
         return digest;
       },
-      inflate: (coding: "gzip" | "deflate") => this.hold(() => this.inflate(coding)),
-      "inflate.take": (handle: number) => this.get<Inflater>(handle).take(),
-      "inflate.end": (handle: number) => this.get<Inflater>(handle).end?.(),
+      inflate: (coding: Coding) => this.hold((handle) => this.inflate(handle, coding)),
+      "inflate.step": (handle: number, isEnded: boolean, bytes: Uint8Array) =>
+        this.get<Inflater>(handle).step(bytes, isEnded),
+      "inflate.take": (handle: number) => this.get<Inflater>(handle).output.take() ?? new Uint8Array(0),
     };
   }
 
@@ -134,14 +137,20 @@ export class PortServer implements Closable {
     };
   }
 
-  private inflate(coding: "gzip" | "deflate"): Inflater {
-    const output: Uint8Array[] = [];
-    const sink = this.ports.inflate?.({ write: (bytes) => output.push(Buffer.from(bytes)) > 0 }, coding) as Sink;
+  /** The fuel is counted in XS. */
+  private inflate(handle: number, coding: Coding): Inflater {
+    const stage = this.ports.inflate?.(coding) as Stage;
+    const [input, output] = [new Pipe(), new Pipe()];
+    const fuel = { left: Infinity, wake: () => this.emit(handle, "wake") };
     return {
-      write: (bytes) => sink.write(bytes),
-      end: () => sink.end?.(),
-      close: () => sink.close?.(),
-      take: () => Buffer.concat(output.splice(0)),
+      output,
+      step(bytes, isEnded) {
+        input.bytes = bytes.length ? bytes : undefined;
+        input.isEnded = isEnded;
+        const need = stage.step(input, output, fuel);
+        return { need, taken: bytes.length - (input.bytes?.length ?? 0) };
+      },
+      close: () => stage.close?.(),
     };
   }
 }

@@ -64,7 +64,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		if (state.pending == mostPending)
 			decoded += portholeInflateTake(it, gDecoded + decoded, kTakeBytes);
 	} while (state.stage < kPortholeInflateDone && decoded < kMostBytes && (read < length || state.pending == mostPending));
-	portholeInflateShrink(it);
 	decoded += portholeInflateTake(it, gDecoded + decoded, sizeof(gDecoded) - decoded);
 	portholeInflateClose(it);
 

@@ -1,6 +1,7 @@
 // What a model or a server sends stays bytes, and every call gives back what it took.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Branch } from "../../../modules/base/stage";
 import { Console } from "../../../modules/console/console";
 import { registerWebFetchGroup } from "../../../modules/groups/cap_web_fetch";
 import { bytesOf, concatAll, reply, textOf } from "../../support/bytes";
@@ -135,7 +136,7 @@ test("TLS and gzip are counted, and refused by name where the budget is too smal
   const costs = { handshakeBytes: 40_000, tlsBytes: 24_000, inflateBytes: 45_000 };
   const serve = () => reply("ok", { "Content-Encoding": "gzip" });
   const ask = async (bytes) => {
-    const device = fakeDevice({ serve, memory: { ...costs, bytes }, ports: { inflate: (next) => next } });
+    const device = fakeDevice({ serve, memory: { ...costs, bytes }, ports: { inflate: () => new Branch(undefined) } });
     const result = await device.request({ url: "https://a.test/" });
     device.assertReleased();
     return result;

@@ -5,6 +5,7 @@ import { bytesOf, chunk, CHUNKED_HEAD, concat, patternBytes, reply } from "../..
 import { assertHas, fakeDevice } from "../../support/fake-device";
 
 const TEXT = "text/plain";
+const UTF_8 = "text/plain; charset=utf-8";
 const serving = (body, type, options?) =>
   fakeDevice({ serve: () => reply(body, { "Content-Type": type }), ...options });
 const bytes = (...values) => Uint8Array.from(values);
@@ -42,24 +43,31 @@ const CASES = [
   ["an offset skips bytes", "ab😀", TEXT, { offset: 2 }, { body: "😀", truncated: false }],
   ["an offset past the end gives nothing", "ab", TEXT, { offset: 9 }, { body: "", truncated: false }],
   ["a cap below one character says so", "😀", TEXT, { max_body_bytes: 2 }, { body: "", next_offset: 0, hint: /Raise/ }],
-  ["bad bytes are replaced", bytes(97, 0xff, 0xe2, 0x82, 98, 0xf0), TEXT, {}, { body: "a\ufffd\ufffdb\ufffd" }],
-  ["an encoded surrogate is replaced", bytes(0xed, 0xa0, 0x80), TEXT, {}, { body: "\ufffd\ufffd\ufffd" }],
+  ["bad bytes are replaced", bytes(97, 0xff, 0xe2, 0x82, 98, 0xf0), UTF_8, {}, { body: "a\ufffd\ufffdb\ufffd" }],
+  ["an encoded surrogate is replaced", bytes(0xed, 0xa0, 0x80), UTF_8, {}, { body: "\ufffd\ufffd\ufffd" }],
   [
     "replacements count against the cap",
     bytes(255, 255),
-    TEXT,
+    UTF_8,
     { max_body_bytes: 5 },
-    { body: "\ufffd", next_offset: 1 },
+    { body: "\ufffd", next_offset: 3 },
   ],
   [
     "a byte-order mark is dropped",
     concat(bytes(0xef, 0xbb, 0xbf), "abc"),
     TEXT,
     { max_body_bytes: 2 },
-    { body: "ab", next_offset: 5 },
+    { body: "ab", next_offset: 2 },
   ],
   ["NUL in declared text is kept", "a\0b", TEXT, {}, { body: "a\0b" }],
   ["Latin-1 is decoded", bytes(99, 0xe9), `${TEXT}; charset=ISO-8859-1`, {}, { body: "cé", charset: undefined }],
+  [
+    "unlabelled Latin-1 is decoded, with a hint",
+    concat("Gr", bytes(0xfc, 0xdf), "e"),
+    TEXT,
+    {},
+    { body: "Grüße", hint: /names no charset/ },
+  ],
   ["windows-1252 is decoded", bytes(0x80, 0x93, 0x9f), `${TEXT};charset="windows-1252"`, {}, { body: "€“Ÿ" }],
   [
     "another charset is reported",
@@ -112,7 +120,7 @@ test("pages by next_offset join to the whole, for any bytes and cap", async () =
     fc.uint8Array({ maxLength: 3 }),
     fc.constant(bytes(0xf0, 0x9f)),
   );
-  const types = fc.constantFrom(TEXT, `${TEXT}; charset=latin1`);
+  const types = fc.constantFrom(TEXT, UTF_8, `${TEXT}; charset=latin1`);
   const property = fc.asyncProperty(
     fc.array(piece),
     types,

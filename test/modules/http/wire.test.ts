@@ -4,24 +4,18 @@ import * as assert from "uvu/assert";
 import { MAX_LINE_BYTES, ResponseParser } from "../../../modules/net/http/response-parser";
 import { bytesOf, chunk, CHUNKED_HEAD, concatAll, sameBytes, textOf } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
+import { parseReads } from "../../support/stages";
 import { WIRE_CASES } from "../../support/wire-cases";
 
 /** In a long case only filler lies between these many bytes at each end, and XS, being slow, leaves it to Node. */
 const EDGE_BYTES = 60;
 
 function parse(pieces, { method = "GET", closes = false } = {}) {
-  const body = [];
-  let status;
-  const parser = new ResponseParser(
-    method,
-    { lineBytes: MAX_LINE_BYTES },
-    {
-      onHead: (head) => !!(status = head.status),
-      onBody: (bytes) => body.push(bytes.slice()) > 0,
-    },
-  );
+  let body, status;
+  const parser = new ResponseParser(method, { lineBytes: MAX_LINE_BYTES }, (head) => !!(status = head.status));
   try {
-    if (pieces.every((piece) => parser.push(piece)) && closes) parser.end();
+    body = parseReads(parser, pieces);
+    if (closes) parser.end();
   } catch (error) {
     return { error: error.message };
   }

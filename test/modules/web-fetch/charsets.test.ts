@@ -51,7 +51,8 @@ test("a late meta counts, for a title just before it too", async () => {
   for (const size of [1, 700, 4096]) {
     assertHas(await device(page, HTML, size).fetch(), { body: "Привет", hint: undefined });
     assertHas(await device(page, HTML, size).fetch({ mode: "metadata" }), { hint: undefined });
-    assertHas(await device(page, HTML, size).request({ offset: page.length - 6 }), { body: "Привет" });
+    // The title is six bytes longer in UTF-8, and the last word was six bytes long.
+    assertHas(await device(page, HTML, size).request({ offset: page.length }), { body: "Привет" });
   }
   const tooLate = concat("<p>", privet, PADDING, '<meta charset="windows-1251"><p>', privet);
   assertHas(await device(tooLate, HTML).fetch(), { body: "Ïðèâåò\n\nПривет", hint: /before the page's late/ });
@@ -68,8 +69,8 @@ test("text that may be garbled says so", async () => {
   ];
   for (const [document, headers, body, hint] of cases)
     assertHas(await device(document, headers).fetch(), { body, hint });
-  assertHas(await device(hex("fcdf"), HTML).request(), { hint: /not valid utf-8/ });
-  assertHas(await device("Grüße", typed("latin1")).request(), { hint: /looks like UTF-8/ });
+  for (const [document, headers, body, hint] of cases)
+    assertHas(await device(document, headers).request(), { body: new RegExp(`${body}$`), hint });
   assertHas(await device("<meta charset=latin1>é", HTML).request(), { body: "<meta charset=latin1>é" });
 });
 

@@ -12,15 +12,20 @@ test("a highly compressed reply is decoded no further than its deadline", async 
   const bomb = gzipReply(gzipSync(Buffer.alloc(32 * MEGABYTE)));
   const server = await loopbackServer(() => bomb);
   const real = createNodePorts({ settings: memorySettings(), filesRoot: scratchFolder() });
-  // On this clock each decoded megabyte takes a minute, so the test does not depend on the computer's speed.
-  let decoded = 0;
-  const counted = (next) => ({
-    write: (bytes) => ((decoded += bytes.length), next.write(bytes)),
-    end: () => next.end?.(),
-    close: () => next.close?.(),
-  });
-  const inflate = (next, ...rest) => real.inflate(counted(next), ...rest);
-  const porthole = new Porthole({ ports: { ...real, inflate, ticks: () => (decoded / MEGABYTE) * 60_000 } });
+  // The deadline falls due with the first decoded bytes, so the test does not depend on the computer's speed.
+  let [decoded, expire] = [0, undefined];
+  const startTimer = (ms, callback) => ((expire = ms > 50_000 ? callback : expire), real.startTimer(ms, callback));
+  function inflate(coding) {
+    const stage = real.inflate(coding);
+    function step(input, output, fuel) {
+      const need = stage.step(input, output, fuel);
+      if (output.bytes && !decoded) real.startTimer(0, expire);
+      decoded += output.bytes?.length ?? 0;
+      return need;
+    }
+    return { step, close: () => stage.close() };
+  }
+  const porthole = new Porthole({ ports: { ...real, inflate, startTimer } });
   porthole.setAllowlist("127.0.0.1");
   registerHttpRequestGroup(porthole);
   try {

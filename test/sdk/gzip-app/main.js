@@ -1,5 +1,6 @@
 // Traces what an open gzip decoder holds, and what is left when it is closed.
 /* global native */
+import { Pipe } from "porthole/base/stage";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 
@@ -15,14 +16,15 @@ function used() {
 }
 
 function measure(open) {
-  const input = Uint8Array.fromHex(OPENING);
-  const next = { write: () => true };
-  open(next).close();
+  const [input, output] = [new Pipe(), new Pipe()];
+  const opening = Uint8Array.fromHex(OPENING);
+  open("gzip").close();
   const idle = used();
-  const sink = open(next);
-  sink.write(input);
+  const stage = open("gzip");
+  input.bytes = opening;
+  while (stage.step(input, output, { left: Infinity }) !== "input") output.take();
   const busy = used();
-  sink.close();
+  stage.close();
   return { heap: busy.heap - idle.heap, system: busy.system - idle.system, left: used().system - idle.system };
 }
 

@@ -1,8 +1,8 @@
 import { writeValue } from "../../../../modules/base/json/stream";
 import { Budget, PLAIN_MEMORY } from "../../../../modules/base/memory/budget";
 import { encodeUtf8 } from "../../../../modules/base/text/utf8";
-import { ValuePage } from "../../../../modules/groups/web_fetch/value-page";
 import { compileFilter, JqReader } from "../../../../modules/read/jq/jq";
+import { ValuePage } from "../../../../modules/read/pages/value-page";
 
 /** Gives `sink` the text, `size` bytes at a time. Returns how many it had taken when it stopped. */
 export function feed(sink, text, size = 1024) {

@@ -4,9 +4,9 @@ import { JsonWriter } from "../../base/json/writer";
 import { noMemory } from "../../base/memory/budget";
 import { bufferBytes, ByteBuffer } from "../../base/memory/buffer";
 import { encodeUtf8 } from "../../base/text/utf8";
-import { unsupported } from "../../read/jq/errors";
-import type { Answer } from "../../read/jq/jq";
-import { MAX_NUMBER_CHARS, numberTooLong } from "../../read/jq/values/numbers";
+import { unsupported } from "../jq/errors";
+import type { Answer } from "../jq/jq";
+import { MAX_NUMBER_CHARS, numberTooLong } from "../jq/values/numbers";
 import { ItemPage } from "./item-page";
 import { type PageResult, TextPage, type Window } from "./text-page";
 
@@ -82,8 +82,9 @@ export class ValuePage implements Answer {
   string(text: string, isPartial = false): void {
     if (this.depth) this.writerForToken()?.string(text, isPartial);
     else {
-      if (this.textBytes <= this.window.cap) this.textBytes += encodeUtf8(text).length;
-      (this.text ??= new TextPage(this.window)).write(text);
+      const bytes = encodeUtf8(text);
+      this.textBytes += bytes.length;
+      (this.text ??= new TextPage(this.window)).write(bytes);
     }
     return this.endToken(isPartial);
   }

@@ -1,15 +1,18 @@
-import { isClockSet } from "../../base/clock";
-import type { Ports } from "../../base/ports";
-import type { Call } from "../../call/call";
-import { compileFilter, type Filter, JQ_BYTES, JqReader } from "../../read/jq/jq";
-import { OUTLINE_BYTES, OutlineReader } from "../../read/jq/outline";
+import { isClockSet } from "../base/clock";
+import type { Ports } from "../base/ports";
+import type { Call } from "../call/call";
+import { compileFilter, type Filter, JQ_BYTES, JqReader } from "./jq/jq";
+import { OUTLINE_BYTES, OutlineReader } from "./jq/outline";
 import type { Extractor, Source } from "./modes";
-import { TextPage } from "./text-page";
-import { ValuePage } from "./value-page";
+import { TextPage } from "./pages/text-page";
+import { ValuePage } from "./pages/value-page";
 
 const NAMES_SEVERAL_DOCUMENTS = /ndjson|jsonl|json-lines|stream\+json/i;
 /** A first document that is longer than this, and not labelled as one of several, is taken for the only one. */
 const MAX_UNLABELLED_LINE_BYTES = 8192;
+
+/** A filter takes what memory there is, and most run in this much. */
+const LEAST_JQ_BYTES = 6144;
 
 /** How far to read on after the answer, to see whether another document follows. An endless stream is not waited for. */
 function patienceFor({ type = "", path, length }: Source): number {
@@ -21,6 +24,7 @@ export function jqExtractor(text: string): Extractor {
   let prepared: { readonly call: Call; readonly filter: Filter } | undefined;
   return {
     workBytes: JQ_BYTES,
+    leastBytes: LEAST_JQ_BYTES,
     isData: true,
     async prepare(call: Call, ports: Ports) {
       await call.reserve(JQ_BYTES);

@@ -1,9 +1,8 @@
 import { JsonText } from "../../base/json/values";
 import { type Lease, noMemory } from "../../base/memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../../base/memory/buffer";
-import type { Sink } from "../../base/ports";
-import { encodeUtf8 } from "../../base/text/utf8";
-import type { TextOutput } from "../../read/reading";
+import type { Sink } from "../../base/stage";
+import type { TextOutput } from "../reading";
 
 /** The part of an answer that a call asks for. */
 export interface Window {
@@ -22,16 +21,16 @@ export interface PageResult {
 const GROWTH_BYTES = 512;
 
 /** One page of a text answer. `offset` and the cap count its UTF-8 bytes. */
-export class TextPage implements TextOutput {
+export class TextPage implements TextOutput, Sink {
   isFull = false;
   private readonly buffer: ByteBuffer;
-  private sink!: Sink;
+  private toSkip: number;
   /** Once the buffer has been grown, how much of it is text. */
   private size: number | undefined = undefined;
 
   constructor(private readonly window: Window) {
     this.buffer = new ByteBuffer(window.lease, window.cap);
-    this.restart();
+    this.toSkip = window.offset;
   }
 
   /**
@@ -45,34 +44,30 @@ export class TextPage implements TextOutput {
     this.size = 0;
   }
 
-  write(text: string): boolean {
-    return this.writeBytes(encodeUtf8(text));
+  /** As the reader of a text that passes unchanged. */
+  write(bytes: Uint8Array): boolean {
+    return this.writeBytes(bytes);
   }
 
   writeBytes(bytes: Uint8Array): boolean {
-    this.isFull ||= !this.sink.write(bytes);
+    if (this.isFull) return false;
+    if (this.toSkip) {
+      const skipped = Math.min(this.toSkip, bytes.length);
+      this.toSkip -= skipped;
+      bytes = bytes.subarray(skipped);
+    }
+    if (this.size === undefined) this.isFull = !this.buffer.write(bytes);
+    else {
+      this.isFull = this.size + bytes.length > this.buffer.length;
+      if (this.isFull) bytes = bytes.subarray(0, this.buffer.length - this.size);
+      this.buffer.overwrite(this.size, bytes);
+      this.size += bytes.length;
+    }
     return !this.isFull;
   }
 
   restart(): void {
-    const { offset } = this.window;
-    let toSkip = offset;
-    const page: Sink = {
-      write: (bytes) => {
-        const skipped = Math.min(toSkip, bytes.length);
-        toSkip -= skipped;
-        if (skipped) bytes = bytes.subarray(skipped);
-        if (this.size === undefined) this.isFull ||= !this.buffer.write(bytes);
-        else {
-          this.isFull = this.size + bytes.length > this.buffer.length;
-          if (this.isFull) bytes = bytes.subarray(0, this.buffer.length - this.size);
-          this.buffer.overwrite(this.size, bytes);
-          this.size += bytes.length;
-        }
-        return !this.isFull;
-      },
-    };
-    this.sink = page;
+    this.toSkip = this.window.offset;
     if (this.size === undefined) this.buffer.truncate(0);
     else this.size = 0;
     this.isFull = false;
@@ -81,7 +76,6 @@ export class TextPage implements TextOutput {
   result(): PageResult {
     const { buffer } = this;
     const { offset } = this.window;
-    if (!this.isFull) this.sink.end?.();
     buffer.truncate(this.size ?? buffer.length);
     if (this.isFull && buffer.length === 0) throw noMemory("the answer");
     // An offset of the model's own making may point into a character.

@@ -1,20 +1,21 @@
-import { invalidInput } from "../../base/failure";
-import type { Ports, Sink } from "../../base/ports";
-import type { Call } from "../../call/call";
-import { ARTICLE_BYTES, articleReader } from "../../read/article/article";
-import { FEED_BYTES, feedReader } from "../../read/feeds/feed";
-import { SITEMAP_BYTES, sitemapReader } from "../../read/feeds/sitemap";
-import { LINKS_BYTES, linksReader } from "../../read/markup/links";
-import { SELECTOR_BYTES, selectorReader } from "../../read/markup/matches";
-import { METADATA_BYTES, metadataReader } from "../../read/markup/metadata";
-import { REFERENCES_BYTES } from "../../read/markup/references";
-import { parseSelector } from "../../read/markup/selector";
-import { byteLength } from "../../read/measure";
-import type { Reading, TextOutput } from "../../read/reading";
-import { markdownReader, PAGE_BYTES, textReader } from "../../read/text/page";
-import { ItemPage } from "./item-page";
+import { invalidInput } from "../base/failure";
+import type { Ports } from "../base/ports";
+import type { Sink } from "../base/stage";
+import type { Call } from "../call/call";
+import { ARTICLE_BYTES, articleReader } from "./article/article";
+import { FEED_BYTES, feedReader } from "./feeds/feed";
+import { SITEMAP_BYTES, sitemapReader } from "./feeds/sitemap";
 import { jqExtractor, OUTLINE_EXTRACTOR } from "./json-modes";
-import { type PageResult, TextPage, type Window } from "./text-page";
+import { LINKS_BYTES, linksReader } from "./markup/links";
+import { SELECTOR_BYTES, selectorReader } from "./markup/matches";
+import { METADATA_BYTES, metadataReader } from "./markup/metadata";
+import { REFERENCES_BYTES } from "./markup/references";
+import { parseSelector } from "./markup/selector";
+import { byteLength } from "./measure";
+import { ItemPage } from "./pages/item-page";
+import { type PageResult, TextPage, type Window } from "./pages/text-page";
+import type { Reading, TextOutput } from "./reading";
+import { markdownReader, PAGE_BYTES, textReader } from "./text/page";
 
 export const MODES = Object.freeze([
   "markdown",
@@ -41,6 +42,8 @@ export interface ModeInput {
 export interface Extractor {
   /** The most that its reader takes of a workspace. */
   readonly workBytes: number;
+  /** As much as it can make do with, if that is less. */
+  readonly leastBytes?: number;
   /** It reads JSON. */
   readonly isData?: boolean;
   /** It reads a gzip file too. */
@@ -60,8 +63,8 @@ export interface Source {
 
 /** One document being read. */
 export interface Extraction {
-  reader(reading: Reading, isHtml: boolean): Sink;
-  result(): PageResult;
+  readonly reader: (reading: Reading, isHtml: boolean) => Sink;
+  readonly result: () => PageResult;
 }
 
 const FEED_ENVELOPE = '{"title":"","items":}';
@@ -92,14 +95,10 @@ function objectPage(window: Window): ItemPage {
   return new ItemPage(window, "{}");
 }
 
-function unchanged(page: TextPage): Sink {
-  return { write: (bytes) => page.writeBytes(bytes) };
-}
-
 /** Text that is not HTML passes through. */
 function ofHtml(workBytes: number, read: (output: TextOutput, reading: Reading) => Sink): Extractor {
   return extractor(workBytes, textPage, (page, reading, isHtml) => {
-    if (!isHtml) return unchanged(page);
+    if (!isHtml) return page;
     const reader = read(page, reading);
     page.grow(REFERENCES_BYTES);
     return reader;
@@ -163,6 +162,6 @@ export function chooseExtractor(input: ModeInput): Extractor {
     case "feed":
       return { workBytes: FEED_BYTES, start: startFeed };
     case "raw":
-      return extractor(0, textPage, unchanged);
+      return extractor(0, textPage, (page) => page);
   }
 }

@@ -1,5 +1,5 @@
-import { formatUrl, originOf, parseUrl, type Url } from "../../base/url/url";
-import type { Resolve } from "../../read/reading";
+import { formatUrl, originOf, parseUrl, type Url } from "../base/url/url";
+import type { Resolve } from "./reading";
 
 const PLAIN_FRAGMENT = /#[\w.~%:/?@!$&*+,;=-]{1,128}$/;
 

@@ -1,0 +1,107 @@
+import { Failure, quote } from "../base/failure";
+import type { Lease } from "../base/memory/budget";
+import { bufferBytes } from "../base/memory/buffer";
+import type { Ports } from "../base/ports";
+import { Branch, type Sink, SinkStage, type Stage } from "../base/stage";
+import { Inflation } from "../net/http/inflation";
+import { isEventStream, mediaKind } from "../net/http/media-type";
+import { type Content, Decoding, DECODING_BYTES } from "./decoding";
+import { Hints } from "./hints";
+import type { PageResult } from "./pages/text-page";
+import type { Reading, Resolve } from "./reading";
+import { Workspace } from "./store/workspace";
+
+const GZIP_FIRST_BYTE = 0x1f;
+const GZIP_SECOND_BYTE = 0x8b;
+
+/** What a document takes of its lease, with a reader of `workBytes` and a page of `cap` bytes. */
+export function documentBytes(workBytes: number, cap: number): number {
+  return DECODING_BYTES + workBytes + bufferBytes(cap);
+}
+
+export interface DocumentOptions {
+  /** The `Content-Type`. */
+  readonly type: string | undefined;
+  /** It is expected to be JSON. */
+  readonly isData?: boolean;
+  /** A gzip file is read as what it holds. */
+  readonly unpacks?: boolean;
+  /** Fuel for the reader's work on a byte, if that is not `COST.read`. */
+  readonly cost?: number;
+  /** It is read as if it ended after so many bytes. */
+  readonly mostBytes?: number;
+  readonly resolve?: Resolve;
+  /** For several documents that share theirs. */
+  readonly hints?: Hints;
+  /** Throws to refuse the document by its start. */
+  readonly check?: (content: Content, opening: Uint8Array) => void;
+  /** Gives the reader of a binary document, or throws. Without it, such a reply is refused. */
+  readonly binaryReader?: () => Sink;
+  /** Gives the reader of the document's UTF-8. */
+  readonly reader: (reading: Reading, isHtml: boolean) => Sink;
+}
+
+/** The last stage of a body that is read, which feeds the reader. Closing it frees the reader's memory. */
+export class Document extends SinkStage {
+  /** All that the body has to pass, this stage included. */
+  readonly stages: Stage[];
+  private readonly hints: Hints;
+  private readonly space: Workspace;
+  private readonly decoding: Decoding;
+
+  constructor(
+    ports: Ports,
+    lease: Lease,
+    private readonly options: DocumentOptions,
+  ) {
+    super(undefined, options.cost, options.mostBytes);
+    this.hints = options.hints ?? new Hints();
+    this.space = new Workspace(lease);
+    this.decoding = new Decoding(options.type, {
+      isData: options.isData || isEventStream(options.type),
+      keepsBytes: !!options.binaryReader,
+      charsets: ports.charsets,
+      buffer: this.space.take(DECODING_BYTES),
+      onOpen: (content, opening) => this.open(content, opening),
+    });
+    this.stages = [this.decoding, this];
+    if (!options.unpacks || !ports.inflate) return;
+    const unpack = (opening: Uint8Array): Stage | undefined => {
+      if (opening[0] !== GZIP_FIRST_BYTE || (opening[1] ?? GZIP_SECOND_BYTE) !== GZIP_SECOND_BYTE) return undefined;
+      // The type is that of the wrapping.
+      this.decoding.type = undefined;
+      return new Inflation(ports, lease, "gzip");
+    };
+    this.stages.unshift(new Branch(unpack));
+  }
+
+  override close(): void {
+    super.close();
+    this.hints.add(this.decoding.hint);
+    this.space.close();
+  }
+
+  /** A page's fields, with what the reading has to say about them. `advice` stands where the page has no hint. */
+  describe({ hint, ...page }: PageResult, advice?: string): object {
+    const charset = this.decoding.unknownCharset;
+    return { ...(charset && { charset }), ...page, ...this.hints.member(hint ?? advice) };
+  }
+
+  private open(content: Content, opening: Uint8Array): void {
+    const { options, hints, space, decoding } = this;
+    options.check?.(content, opening);
+    if (content !== "binary") {
+      const { resolve = () => undefined } = options;
+      this.sink = options.reader({ space, resolve, hint: (sentence) => hints.add(sentence) }, content === "html");
+    } else if (options.binaryReader) this.sink = options.binaryReader();
+    else throw notText(decoding.type, decoding.unknownCharset);
+  }
+}
+
+function notText(type: string | undefined, charset: string | undefined): Failure {
+  let what = "binary, not text";
+  if (mediaKind(type) === "binary") what = `${quote(type as string)}, which is not text`;
+  else if (charset) what = `in the charset ${charset}, which is not decoded`;
+  const hint = "Use http_request with save_path to keep it as a file.";
+  return new Failure("ExtractionFailed", `The body is ${what}.`, hint);
+}
