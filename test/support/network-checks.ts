@@ -122,7 +122,7 @@ export function declareCredentialChecks(test, rig) {
     const url = rig.https.url("/", "a.test");
     const html = `<p>${long(7)} <b>${SECRET.replace("K", "&#75;")}</b></p>`;
     rig.answer = () => reply(gzipSync(html), { "Content-Encoding": "gzip", "Content-Type": "text/html" });
-    assertHas(await rig.call("web_fetch", { url, mode: "text" }), { body: /^\*{512} \*{18}\s*$/ });
+    assertHas(await rig.call("web_fetch", { url, mode: "text" }), { body: /^\*{512} \*{22}\s*$/ });
     assertHas(await rig.call("download", { url, path: "echo" }), { code: "DownloadFailed", error: /secrets/ });
     const file = patternBytes(20000);
     rig.answer = () => reply(file);
