@@ -1,4 +1,4 @@
-import { createGunzip, createInflate, createInflateRaw, type Inflate } from "node:zlib";
+import { createGunzip, createInflate, createInflateRaw, type Gunzip } from "node:zlib";
 import type { Coding } from "../../modules/base/ports";
 import { COST, type Fuel, type Need, type Pipe, type Stage } from "../../modules/base/stage";
 import { badGzip } from "../../modules/net/http/response-head";
@@ -13,7 +13,7 @@ function hasZlibHeader([method, flags]: Uint8Array): boolean {
 
 /** zlib works in the background, so this stage waits for each slice. */
 class Inflation implements Stage {
-  private zlib?: Inflate;
+  private zlib?: Gunzip;
   private isWorking = false;
   /** A stream has ended, and only zeros have followed it. */
   private isWhole = false;
@@ -69,7 +69,7 @@ class Inflation implements Stage {
     return "wait";
   }
 
-  private open(fuel: Fuel): Inflate {
+  private open(fuel: Fuel): Gunzip {
     const create = this.coding === "gzip" ? createGunzip : hasZlibHeader(this.held) ? createInflate : createInflateRaw;
     return create()
       .on("data", (bytes: Uint8Array) => this.decoded.push(bytes))
