@@ -7,6 +7,7 @@ export type { InputOf } from "./call/input-schema";
 export type { FetchResponse, ResponseHeaders } from "./net/fetch/response";
 export type { CallSignal } from "./call/signal";
 export { defineTool, type ToolContext, type ToolDefinition } from "./groups/define-tool";
+export type { PageRange } from "./groups/page";
 export type { ToolFiles } from "./groups/tool-files";
 export type { Audit, AuditEntry } from "./call/audit";
 export type { CallContext } from "./call/call";

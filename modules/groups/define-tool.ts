@@ -7,9 +7,11 @@ import { checkSchema, type InputOf } from "../call/input-schema";
 import { isObject, type JsonSchema, type Schema } from "../call/schema";
 import { CallSignal } from "../call/signal";
 import type { Permission, Tool, ToolAnnotations } from "../call/tool";
+import type { BodyPiece } from "../net/fetch/body";
 import { checkTimeout, fetchAs, type FetchInit } from "../net/fetch/fetch";
 import type { FetchResponse } from "../net/fetch/response";
 import type { Porthole } from "../porthole";
+import { pageOf, type PageRange } from "./page";
 import { ToolFiles } from "./tool-files";
 
 /** What a tool may use during one call. None of it works once the call has ended. */
@@ -17,6 +19,11 @@ export interface ToolContext {
   /** `porthole.fetch`, held to the call's layer, deadline and limits. */
   fetch(url: string, init?: Omit<FetchInit, "layer">): Promise<FetchResponse>;
   readonly files: ToolFiles;
+  /**
+   * One page of `content`, as `http_request` gives a body: `{body, truncated, next_offset}`. Give it as the result, or spread
+   * it into that. Its body stays outside the script heap, so the tool cannot read it.
+   */
+  page(content: BodyPiece, range?: PageRange): Promise<object>;
   /** Aborted at the deadline and on cancellation. */
   readonly signal: CallSignal;
   /** @internal */
@@ -83,7 +90,15 @@ function contextOf(porthole: Porthole, parent: Call, writes: boolean): ToolConte
     const context = { ...parent.context, id: undefined, signal: init.signal, credential: init.credential };
     return fetchAs(porthole, { name: parent.tool, isAnnounced: false, context, parent }, url, init);
   }
-  return { fetch, files: new ToolFiles(porthole, parent, writes), signal: new CallSignal(), porthole, call: parent };
+  const page = (content: BodyPiece, range: PageRange = {}): Promise<object> => pageOf(porthole, parent, content, range);
+  return {
+    fetch,
+    page,
+    files: new ToolFiles(porthole, parent, writes),
+    signal: new CallSignal(),
+    porthole,
+    call: parent,
+  };
 }
 
 /** An object that can be written as JSON, so that no provider meets one that cannot. */

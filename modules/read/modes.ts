@@ -1,3 +1,4 @@
+import { isClockSet } from "../base/clock";
 import { invalidInput } from "../base/failure";
 import type { Ports } from "../base/ports";
 import type { Sink } from "../base/stage";
@@ -5,7 +6,8 @@ import type { Call } from "../call/call";
 import { ARTICLE_BYTES, articleReader } from "./article/article";
 import { FEED_BYTES, feedReader } from "./feeds/feed";
 import { SITEMAP_BYTES, sitemapReader } from "./feeds/sitemap";
-import { jqExtractor, OUTLINE_EXTRACTOR } from "./json-modes";
+import { compileFilter, type Filter, JQ_BYTES, JqReader } from "./jq/jq";
+import { OUTLINE_BYTES, OutlineReader } from "./jq/outline";
 import { LINKS_BYTES, linksReader } from "./markup/links";
 import { SELECTOR_BYTES, selectorReader } from "./markup/matches";
 import { METADATA_BYTES, metadataReader } from "./markup/metadata";
@@ -14,6 +16,7 @@ import { parseSelector } from "./markup/selector";
 import { byteLength } from "./measure";
 import { ItemPage } from "./pages/item-page";
 import { type PageResult, TextPage, type Window } from "./pages/text-page";
+import { ValuePage } from "./pages/value-page";
 import type { Reading, TextOutput } from "./reading";
 import { markdownReader, PAGE_BYTES, textReader } from "./text/page";
 
@@ -68,6 +71,39 @@ export interface Extraction {
 }
 
 const FEED_ENVELOPE = '{"title":"","items":}';
+
+const NAMES_SEVERAL_DOCUMENTS = /ndjson|jsonl|json-lines|stream\+json/i;
+/** A first document that is longer than this, and not labelled as one of several, is taken for the only one. */
+const MAX_UNLABELLED_LINE_BYTES = 8192;
+
+/** A filter takes what memory there is, and most run in this much. */
+const LEAST_JQ_BYTES = 6144;
+
+/** How far to read on after the answer, to see whether another document follows. An endless stream is not waited for. */
+function lookaheadFor({ type = "", path, length }: Source): number {
+  if (NAMES_SEVERAL_DOCUMENTS.test(type + path.slice(path.lastIndexOf(".")))) return Infinity;
+  return length === undefined && (!type || type.includes("json")) ? 0 : MAX_UNLABELLED_LINE_BYTES;
+}
+
+function jqExtractor(text: string): Extractor {
+  let prepared: { readonly call: Call; readonly filter: Filter } | undefined;
+  return {
+    workBytes: JQ_BYTES,
+    leastBytes: LEAST_JQ_BYTES,
+    isData: true,
+    async prepare(call: Call, ports: Ports) {
+      await call.reserve(JQ_BYTES);
+      const now = ports.now();
+      prepared = { call, filter: compileFilter(text, call, isClockSet(now) ? now / 1000 : undefined) };
+      call.lease.rest();
+    },
+    start(window, source) {
+      const { call, filter } = prepared as NonNullable<typeof prepared>;
+      const page = new ValuePage(window);
+      return { reader: () => new JqReader(filter, call, page, lookaheadFor(source)), result: () => page.result() };
+    },
+  };
+}
 
 function extractor<Page extends { result(): PageResult }>(
   workBytes: number,
@@ -147,7 +183,10 @@ export function chooseExtractor(input: ModeInput): Extractor {
     case "jq":
       return jqExtractor(input.jq as string);
     case "outline":
-      return OUTLINE_EXTRACTOR;
+      return {
+        ...extractor(OUTLINE_BYTES, textPage, (page, { space }) => new OutlineReader(space, page)),
+        isData: true,
+      };
     case "links":
       return extractor(LINKS_BYTES, listPage, (page, reading) => linksReader((url) => page.add(url), reading));
     case "metadata":

@@ -1,12 +1,11 @@
 import { Failure, quote } from "../../base/failure";
-import { Pump } from "../../base/pump";
 import { formatUrl, parseUrl } from "../../base/url/url";
-import { FileSource } from "../../files/file-source";
 import { typeOfFile } from "../../files/file-type";
 import { scopePath } from "../../files/path";
 import { Document, documentBytes } from "../../read/document";
 import { chooseExtractor, type ModeInput } from "../../read/modes";
 import type { ToolContext } from "../define-tool";
+import { pumpFile } from "../page";
 import { requireFile } from "./remove";
 
 export interface ReadInput extends ModeInput {
@@ -27,7 +26,7 @@ function resolve(reference: string, base?: string): string | undefined {
 }
 
 export async function readFile(input: ReadInput, { porthole, call }: ToolContext): Promise<object> {
-  const { ports, client } = porthole;
+  const { ports } = porthole;
   const { max_body_bytes: cap, offset = 0 } = input;
   const path = scopePath(input.path);
   const extractor = chooseExtractor(input);
@@ -36,8 +35,6 @@ export async function readFile(input: ReadInput, { porthole, call }: ToolContext
   await call.reserve(ports.limits.readBytes + documentBytes(extractor.workBytes, cap));
 
   const source = { path, type: typeOfFile(path), length: requireFile(ports.files, path) };
-  // The file may be older than a secret that it holds.
-  const mask = client.authenticator?.mask(call);
   const { lease } = call;
   const { reader, result } = extractor.start({ lease, cap, offset }, source);
   const check = (content: string): void => {
@@ -50,19 +47,6 @@ export async function readFile(input: ReadInput, { porthole, call }: ToolContext
   };
   const options = { type: source.type, isData: extractor.isData, unpacks: true, resolve, check, reader };
   const document = new Document(ports, lease, options);
-  const { stages } = document;
-  if (mask) stages.splice(-1, 0, mask.stage());
-  const block = lease.allocate(ports.limits.readBytes);
-  let pump: Pump | undefined;
-  try {
-    await call.wait<void>("the file to be read", (done, fail) => {
-      pump = new Pump(ports, new FileSource(ports.files.open(path), block), done, fail);
-      for (const stage of stages) pump.add(stage);
-      // In a job of its own, so that the reader has the whole stack.
-      void Promise.resolve(pump).then((it) => it.wake());
-    });
-  } finally {
-    pump?.close();
-  }
+  await pumpFile(porthole, call, ports.files.open(path), document);
   return document.describe(result());
 }

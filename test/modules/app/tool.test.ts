@@ -80,6 +80,37 @@ test("a name is listed once", () => {
   );
 });
 
+test("a tool gives text, a file or bytes a page at a time", async () => {
+  const text = "Grüße, 世界! ".repeat(500);
+  const input = { type: "object", properties: { offset: { type: "integer" }, max_body_bytes: { type: "integer" } } };
+  let content;
+  const run = async (range, { page }) => ({ name: "log", ...(await page(content, range)) });
+  const device = withTool({ input, run });
+  device.files.put("log.txt", text);
+  for (content of [text, { file: "log.txt" }]) {
+    const bodies = [];
+    for (let offset = 0; offset !== undefined;) {
+      const result = await device.use({ offset, max_body_bytes: 3001 });
+      assertHas(result, { name: "log", truncated: result.next_offset !== undefined });
+      bodies.push(result.body);
+      offset = result.next_offset;
+    }
+    assert.equal([bodies.length, bodies.join("")], [3, text]);
+  }
+  assertHas(await device.use({}, { maxBodyBytes: 4 }), { body: "Grü", next_offset: 4 });
+  assertHas(await device.use({ offset: -1 }), { code: "InvalidInput" });
+  for (const [given, expected] of [
+    [new Uint8Array([0, 1, 2]), { body: "AAEC", encoding: "base64", truncated: false }],
+    [{ json: { a: "é" } }, { body: '{"a":"é"}' }],
+    ["", { body: "", truncated: false }],
+    [{ file: "../outside" }, { code: "PathOutOfScope" }],
+  ]) {
+    content = given;
+    assertHas(await device.use(), expected);
+  }
+  device.assertReleased();
+});
+
 test("whatever a tool gives or throws, every provider has an answer", async () => {
   const cycle = {};
   cycle.self = cycle;
