@@ -52,7 +52,7 @@ export interface HostMemory {
   free(block: Uint8Array): void;
 }
 
-/** What `capability/heap.ts` needs of an engine with a small heap. */
+/** What `memory/heap.ts` needs of an engine with a small heap. */
 export interface ScriptHeap {
   /** How many slots a result may take now. */
   spareSlots(): number;

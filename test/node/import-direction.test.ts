@@ -1,7 +1,7 @@
 // The rules that `npm run lint` holds imports to, on a small tree with faults planted in it.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { sourcePath } from "../../simulator/engines/sources";
@@ -48,6 +48,16 @@ test("lint fails on a cycle and on each way to import upward, and on nothing els
   const found = [...stdout.matchAll(/error.*? ([a-z-]+).*?: .*?([\w/]+\.ts)/g)].map((it) => `${it[1]} ${it[2]}`);
   assert.equal(found.sort(), PLANTED.flatMap(([rule, path]) => (rule ? `${rule} ${path}` : [])).sort());
   assert.is(status, found.length);
+});
+
+test("the architecture page names every folder of code in modules/", () => {
+  const page = readFileSync(sourcePath("docs/architecture.md"), "utf8");
+  const sources = readdirSync(sourcePath("modules"), { recursive: true }).filter((path) => path.endsWith(".ts"));
+  const folders = new Set(sources.map((path) => basename(dirname(join("modules", path)))));
+  assert.equal(
+    [...folders].filter((name) => !page.includes(`\`${name}/\``)),
+    [],
+  );
 });
 
 test.run();
