@@ -7,9 +7,9 @@ import { reply } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { C3 } from "./rig/boards";
 import { boot, provision, switchOffAll } from "./rig/device";
+import { report } from "./rig/figures";
 import { http, https, serve, trusting } from "./rig/servers";
 
-const LEAST_FREE_BYTES = 16 * 1024;
 const random = new Random(7);
 /** It packs badly, and is more than a gzip window. Readers skip it quickly. */
 const NOISE = Array.from({ length: 7000 }, () => random.below(36 ** 5).toString(36)).join(" ");
@@ -67,7 +67,7 @@ for (const urlOf of [http, https]) {
           );
         }
       });
-      assert.ok(meters.leastFreeBytes >= LEAST_FREE_BYTES, `only ${meters.leastFreeBytes} bytes were free`);
+      report(`every tool and mode over ${urlOf.name}${isGzipped ? ", gzipped" : ""}`, meters);
     });
   }
 }

@@ -23,6 +23,10 @@ export const MAX_PAGES = 25;
 /** The product token of our User-Agent. */
 const PRODUCT = "porthole";
 const PAGE_BYTES = documentBytes(SUMMARY_BYTES, 0);
+/** Left free for a mask's window. */
+const MASK_BYTES = 4096;
+/** Left free beside a gzip window, for the packets that wait while a page is read. */
+const PACKET_BYTES = 11264;
 
 export interface CrawlOptions {
   readonly maxPages: number;
@@ -160,7 +164,7 @@ export class Crawl {
 
   /** Gives no stages for a page that turns out to be one already read. */
   private receive(asked: Url, { url, head }: Response, codeRule: CodeRule): Stage[] | undefined {
-    if (!this.hasLanded) this.land(asked, url);
+    if (!this.hasLanded) this.land(asked, url, head.coding !== "identity");
     else if (targetOf(url) !== targetOf(asked) && !this.frontier.visit(targetOf(url))) return undefined;
     checkStatus(head, this.options.accepted);
     const { site, hints } = this;
@@ -186,7 +190,7 @@ export class Crawl {
     return new Document(this.porthole.ports, this.call.lease, { ...options, type, check }).stages;
   }
 
-  private land(asked: Url, url: Url): void {
+  private land(asked: Url, url: Url, isGzipped: boolean): void {
     if (originOf(url) !== this.origin) {
       this.origin = originOf(url);
       this.robots = undefined;
@@ -198,7 +202,8 @@ export class Crawl {
     const { lease } = this.call;
     const { inflateBytes, tlsBytes } = lease.budget.memory;
     // A later page may be gzipped. It is then read after its connection has been closed, if both do not fit.
-    const forGzip = inflateBytes + (url.scheme === "https" ? LEAST_SPOOL_BYTES - tlsBytes : 0);
+    let forGzip = inflateBytes + (isGzipped ? PACKET_BYTES : 0);
+    if (url.scheme === "https") forGzip = inflateBytes - tlsBytes + LEAST_SPOOL_BYTES + MASK_BYTES;
     const forLater = PAGE_BYTES + (this.robots ? 0 : ROBOTS_BYTES) + Math.max(0, forGzip);
     this.site = new Site(lease, this.options.cap, withoutQuery(url), lease.room - forLater);
   }
