@@ -49,7 +49,12 @@ function withMask(request: Request, mask: Mask, inPath: Credential[], verbatim?:
     for (const credential of inPath) head.needed.location &&= withPlaceholder(head.needed.location, credential);
     mask.head(head);
   }
-  return { request, maskHead, maskBody: () => mask.stage(verbatim ? refuseSecret : undefined) };
+  return {
+    request,
+    maskBytes: mask.stageBytes,
+    maskHead,
+    maskBody: () => mask.stage(verbatim ? refuseSecret : undefined),
+  };
 }
 
 export class StoredAuthenticator implements Authenticator {

@@ -10,6 +10,14 @@ const STEP_BYTES = 1536;
 const SECRET_FUEL = 64 * COST.read;
 /** A line that ends in so many digits of base64 may go on in the next. */
 const WRAPPED_DIGITS = 40;
+/** The last line feed is first looked for this near the end. */
+const USUAL_LINE_BYTES = 160;
+const CARRIAGE_RETURN = 0x0d;
+
+/** What a stage for these secrets takes of its lease. */
+export function stageBytes(secrets: readonly Secrets[]): number {
+  return LOOK_BACK_BYTES + STEP_BYTES + secrets.reduce((most, it) => Math.max(most, it.reach), 0);
+}
 
 /**
  * Masks a stream. Its last bytes wait for what follows them, so that no split hides a secret. They wait whether or not
@@ -32,8 +40,8 @@ export class MaskStage implements Stage {
   ) {
     const hasNumber = secrets.some((it) => it.hasNumber);
     this.masking = new Masking(secrets, hasNumber);
-    this.reach = secrets.reduce((most, it) => Math.max(most, it.reach), 0);
-    this.window = lease.allocate(LOOK_BACK_BYTES + this.reach + STEP_BYTES);
+    this.window = lease.allocate(stageBytes(secrets));
+    this.reach = this.window.length - LOOK_BACK_BYTES - STEP_BYTES;
   }
 
   step(input: Pipe, output: Pipe, fuel: Fuel): Need {
@@ -66,9 +74,10 @@ export class MaskStage implements Stage {
 
 /** No secret holds a line feed, so a whole line, such as a server-sent event, need not wait. 0 if none ends after `from`. */
 function wholeLinesEnd(bytes: Uint8Array, from: number): number {
-  let end = 0;
-  for (let at; (at = Scan.find(bytes, "\n", end || from)) >= 0;) end = at + 1;
+  let end =
+    Scan.find(bytes, "\n", Math.max(from, bytes.length - USUAL_LINE_BYTES)) + 1 || Scan.find(bytes, "\n", from) + 1;
   if (!end) return 0;
-  const last = end - 2 - runLength(bytes, end - 2, -1, "\r", 1);
+  for (let at; (at = Scan.find(bytes, "\n", end)) >= 0;) end = at + 1;
+  const last = bytes[end - 2] === CARRIAGE_RETURN ? end - 3 : end - 2;
   return runLength(bytes, last, -1, ANY_BASE64, WRAPPED_DIGITS) === WRAPPED_DIGITS ? 0 : end;
 }

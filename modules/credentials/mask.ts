@@ -5,7 +5,7 @@ import { Codec } from "../base/text/codec";
 import { decodeUtf8, encodeUtf8 } from "../base/text/utf8";
 import { MAX_NEEDED_CHARS, type ResponseHead } from "../net/http/response-head";
 import { MIN_SECRET_CHARS } from "./credential";
-import { MaskStage } from "./mask-stage";
+import { MaskStage, stageBytes } from "./mask-stage";
 import { Masking } from "./masking";
 import type { Secrets } from "./secrets";
 
@@ -21,6 +21,10 @@ export class Mask {
     private readonly secrets: readonly Secrets[],
     private readonly onMasked: () => void,
   ) {}
+
+  get stageBytes(): number {
+    return stageBytes(this.secrets);
+  }
 
   stage(onMasked = this.onMasked): Stage {
     return new MaskStage(this.secrets, this.lease, onMasked);

@@ -35,16 +35,18 @@ export class Masking {
 
   /** Masks up to the next secret that starts before `to`, reading on past there to see if it is whole. False if none does. */
   next(bytes: Uint8Array, to: number): boolean {
-    const { match, position } = this;
+    const { match, position, secrets } = this;
     if (position >= to) return false;
     let found = to;
     let end = 0;
     let edge = 0;
-    for (const block of this.secrets.flatMap((it) => it.blocks)) {
-      if (!SecretScan.find(bytes, position, Math.min(found + 1, to), block, match)) continue;
-      if (match[0] < found || match[1] > end) [found, end, edge] = match;
+    for (let set = 0; set < secrets.length; set++) {
+      for (let index = 0, block; (block = secrets[set].blocks[index]); index++) {
+        if (!SecretScan.find(bytes, position, end ? found + 1 : to, block, match)) continue;
+        if (match[0] < found || match[1] > end) [found, end, edge] = match;
+      }
     }
-    fillStars(bytes, position, Math.min(this.end, found));
+    if (this.end > position) fillStars(bytes, position, Math.min(this.end, found));
     if (this.quotesNumbers) this.jsonState = SecretScan.jsonState(bytes, position, found, this.jsonState);
     this.position = found;
     if (!end) return false;

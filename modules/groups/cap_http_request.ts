@@ -22,7 +22,7 @@ import { defineTool, type ToolContext } from "./define-tool";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "./fields";
 import { SaveStage } from "./save";
 
-/** What the decoder, the mask and gzip's framing may need of a stream beyond a page. */
+/** What the decoder and gzip's framing may need of a stream beyond a page. */
 const LOOKAHEAD_BYTES = 4096;
 
 interface Input {

@@ -30,6 +30,8 @@ export interface Authenticator {
 
 export interface AuthenticatedRequest {
   readonly request: Request;
+  /** What `maskBody` takes of the call's lease. */
+  readonly maskBytes: number;
   maskHead(head: ResponseHead): void;
   maskBody(): Stage;
   /** Told of the status. True if the request might pass with a new token. */
@@ -101,31 +103,31 @@ export class Client {
       if (meter && writes) oversight.spendWrite(call);
 
       const sent = jars.get(call)?.sendWith(request) ?? request;
-      let signing = authenticator?.authenticate(call, sent, options.verbatim);
-      while (signing instanceof Promise) {
-        await this.awaitToken(call, signing);
-        signing = authenticator?.authenticate(call, sent, options.verbatim);
+      let attempt = authenticator?.authenticate(call, sent, options.verbatim);
+      while (attempt instanceof Promise) {
+        await this.awaitToken(call, attempt);
+        attempt = authenticator?.authenticate(call, sent, options.verbatim);
       }
-      const signed = signing;
+      const authenticated = attempt;
       let next: Request | undefined;
       const receive: Receiver = (head, exchange) => {
         call.noteResponse(head.status, head.needed["retry-after"]);
         oversight.audit.update(call, { status: head.status });
-        signed?.maskHead(head);
+        authenticated?.maskHead(head);
         // A body of unknown length is a stream, which can be read only once.
-        if (signed?.review?.(head.status) && !repeated && (!request.body || request.body.length !== undefined)) {
+        if (authenticated?.review?.(head.status) && !repeated && (!request.body || request.body.length !== undefined)) {
           return void (next = repeated = request);
         }
         next = options.followRedirects === false ? undefined : redirected(request, head);
         if (next) delete head.needed.location;
-        return next ? undefined : this.openBody(call, { url: request.url, head }, exchange, options, signed);
+        return next ? undefined : this.openBody(call, { url: request.url, head }, exchange, options, authenticated);
       };
       let head: ResponseHead | undefined;
       // Twice at most: only a reused connection can be stale.
       for (let mayReuse = true; !head; mayReuse = false) {
-        const route = await admission.resolve(...this.memoryFor(call, request, options));
+        const route = await admission.resolve(...this.memoryFor(call, request, options, authenticated?.maskBytes));
         const connection = route.connect(mayReuse);
-        const exchange = new Exchange(call, connection, signed?.request ?? sent, receive, meter);
+        const exchange = new Exchange(call, connection, authenticated?.request ?? sent, receive, meter);
         try {
           head = await exchange.run(this.ports, options.headers, options.followRedirects !== false);
         } catch (error) {
@@ -155,10 +157,11 @@ export class Client {
     { lease }: Call,
     { method }: Request,
     { reserve = 0 }: FetchOptions,
+    maskBytes = 0,
   ): [bytes: number, leastBytes: number] {
     const { limits } = this.ports;
     const least = method === "GET" ? Math.min(reserve, LEAST_READING_BYTES - lease.used) : reserve;
-    return [exchangeBytes(limits, reserve), exchangeBytes(limits, least)];
+    return [exchangeBytes(limits, reserve) + maskBytes, exchangeBytes(limits, least) + maskBytes];
   }
 
   /** A job of its own, so that the policy has the whole stack, however deep the tool is. */
@@ -205,7 +208,7 @@ export class Client {
     { url, head }: Response,
     exchange: Exchange,
     options: FetchOptions,
-    signed?: AuthenticatedRequest,
+    authenticated?: AuthenticatedRequest,
   ): Stage[] | undefined {
     const type = head.needed["content-type"];
     const isEncoded = head.coding !== "identity" && head.length !== 0;
@@ -215,11 +218,11 @@ export class Client {
       const received = options.receive({ url, head, length: isEncoded ? undefined : head.length });
       if (!received) return void inflation?.close();
       stages.push(...received);
-      if (signed) stages.splice(-1, 0, signed.maskBody());
+      if (authenticated) stages.splice(-1, 0, authenticated.maskBody());
       // Read as UTF-16, say, a secret in ASCII would become other characters, so such a body is masked as sent too.
       const asSent = (opening: Uint8Array): Stage | undefined =>
-        mayBeMultiByte(type, opening) ? signed?.maskBody() : undefined;
-      if (signed && received.length > 1) stages.splice(-3, 0, new Branch(asSent));
+        mayBeMultiByte(type, opening) ? authenticated?.maskBody() : undefined;
+      if (authenticated && received.length > 1) stages.splice(-3, 0, new Branch(asSent));
     } catch (error) {
       for (const stage of stages) stage.close?.();
       throw error;
@@ -231,6 +234,8 @@ export class Client {
     const shortfall = inflateBytes + spool.readerBytes - lease.room;
     if (shortfall <= 0 || shortfall > tlsBytes) return stages;
     const spareBytes = lease.room + tlsBytes - inflateBytes - reserve;
-    return [new Spool(this.ports, spool, lease, spareBytes, () => exchange.hangUp()), ...stages];
+    // The mask reads ahead of the page.
+    const mostBytes = (spool.mostBytes ?? Infinity) + (authenticated?.maskBytes ?? 0);
+    return [new Spool(this.ports, { ...spool, mostBytes }, lease, spareBytes, () => exchange.hangUp()), ...stages];
   }
 }
