@@ -16,6 +16,8 @@ class TcpSocket implements Socket {
   private failedStart: Closable | undefined;
   private isConnected = false;
   private unread = 0;
+  /** `onReady` is at work, and will set the watch when it ends. */
+  private isReporting = false;
   /** The owner is due an `onWritable`. */
   private owesRoom = true;
   /** Kept until all that arrived has been read: a server may answer, and close, before the request is whole. */
@@ -34,7 +36,7 @@ class TcpSocket implements Socket {
   read(into: Uint8Array): void {
     this.socket?.read(into);
     this.unread -= into.length;
-    if (this.unread === 0) this.watch();
+    if (this.unread === 0 && !this.isReporting) this.watch();
   }
 
   write(bytes: Uint8Array): void {
@@ -63,6 +65,7 @@ class TcpSocket implements Socket {
         this.owesRoom = false;
         this.owner.onWritable(BLOCK_BYTES);
       }
+      this.isReporting = true;
       for (let blocks = 0; blocks < MAX_BLOCKS_A_TURN && this.unread === 0; blocks++) {
         const count = this.socket?.receive();
         if (count === undefined) break;
@@ -70,6 +73,7 @@ class TcpSocket implements Socket {
         this.unread = count;
         this.owner.onReadable(count);
       }
+      this.isReporting = false;
       this.watch();
     } catch (error) {
       this.end(error);

@@ -1,13 +1,13 @@
 import type { Closable, Ports } from "./ports";
-import { COST, type Fuel, Pipe, type Stage } from "./stage";
+import { COST, type Fuel, type Need, Pipe, type Stage } from "./stage";
 
-/** A stage in its place. */
+/** A stage in its place. XS finds a field by walking them in order, so here and below the busiest come first. */
 interface Link {
   readonly stage: Stage;
   readonly input: Pipe;
   readonly output: Pipe;
-  /** It can do nothing until the stage before it gives more. */
-  isStarved: boolean;
+  /** What it said when it last gave something. */
+  need: Need | undefined;
   next: Link | undefined;
   readonly previous: Link | undefined;
 }
@@ -18,10 +18,10 @@ interface Link {
  */
 export class Pump implements Fuel, Closable {
   left: number;
-  /** The stage to step next. Undefined once the pump has stopped. */
+  /** The stage that waits for `wake`. Undefined while the pump runs or waits for its turn, and once it has stopped. */
   private current: Link | undefined;
-  /** It is running, or waits for its next turn. */
-  private isBusy = false;
+  /** `wake` was called at such a time. */
+  private wasWoken = false;
   private last: Link | undefined = undefined;
   private nextTurn: Closable | undefined = undefined;
 
@@ -41,43 +41,43 @@ export class Pump implements Fuel, Closable {
   add(stage: Stage): void {
     const previous = this.last;
     const input = previous?.output ?? new Pipe();
-    this.last = { stage, input, output: new Pipe(), isStarved: false, next: undefined, previous };
+    this.last = { stage, input, output: new Pipe(), need: undefined, next: undefined, previous };
     if (previous) previous.next = this.last;
   }
 
   /** Goes as far as it can. Never throws. */
   wake(): void {
     let link = this.current;
-    if (this.isBusy || !link) return;
-    this.isBusy = true;
+    if (!link) return void (this.wasWoken = true);
+    this.current = undefined;
+    // The stage that said `wait` as it gave. Another step of it would be in vain, unless there has been a `wake` since.
+    let waiting: Link | undefined;
     try {
-      while (this.left > 0) {
-        const { input, output }: Link = link;
-        const need = link.stage.step(input, output, this);
-        if (!this.current) return;
-        if (need === "done" || (need === "input" && input.isEnded)) {
-          output.isEnded = true;
-          if (!(link = link.next)) return this.stop(this.onDone);
-        } else if (output.bytes) {
-          link.isStarved = need === "input";
+      do {
+        const need: Need = link.stage.step(link.input, link.output, this);
+        if (need === "input" ? link.input.isEnded : need === "done") {
+          link.output.isEnded = true;
+          if (!(link = link.next)) return this.onDone();
+        } else if (link.output.bytes) {
+          if ((link.need = need) === "wait") waiting = link;
           link = link.next as Link;
         } else if (need === "input") {
           do link = link.previous as Link;
-          while (link.isStarved);
+          while (link !== waiting && link.need === "input");
+          if (link === waiting && !this.wasWoken) return void (this.current = link);
         } else if (need === "wait") {
-          this.current = link;
-          this.isBusy = false;
-          return;
+          if (!this.wasWoken) return void (this.current = link);
+          this.wasWoken = false;
+          waiting = undefined;
         } else if (need === "fuel") break;
-      }
-      this.current = link;
-      this.nextTurn = this.host.startTimer(0, () => this.beginTurn());
+      } while (this.left > 0);
+      this.awaitTurn(link);
     } catch (error) {
-      if (this.current) this.stop(() => this.onError(error));
+      this.onError(error);
     }
   }
 
-  /** Closes every stage. */
+  /** Closes every stage. No step may call this. */
   close(): void {
     this.nextTurn?.close();
     let link = this.last;
@@ -90,14 +90,11 @@ export class Pump implements Fuel, Closable {
     return this.host.limits.readBytes * (COST.copy + COST.read);
   }
 
-  private beginTurn(): void {
-    this.left = this.turnFuel;
-    this.isBusy = false;
-    this.wake();
-  }
-
-  private stop(report: () => void): void {
-    this.current = undefined;
-    report();
+  private awaitTurn(link: Link): void {
+    this.nextTurn = this.host.startTimer(0, () => {
+      this.left = this.turnFuel;
+      this.current = link;
+      this.wake();
+    });
   }
 }

@@ -9,13 +9,13 @@ import { type BodyStart, timeoutHint } from "./pace";
 
 /** A 2xx response's body, from `offset` on, on its way to `save_path`. Only what was asked for replaces a file. */
 export class SaveStage implements Stage {
+  private toSkip: number;
   private readonly status: number;
   private readonly start: BodyStart;
   /** The length that a 206 names. */
   private readonly partLength?: number;
   /** A 206 stops short of the range that was asked for. */
   private readonly isShort: boolean = false;
-  private skipped = 0;
 
   /** `range` is the request's `Range` header. */
   constructor(
@@ -25,6 +25,7 @@ export class SaveStage implements Stage {
     private readonly offset: number,
     range?: string,
   ) {
+    this.toSkip = offset;
     this.status = head.status;
     if (head.status === 206) {
       const sent = readContentRange(head.needed["content-range"]);
@@ -40,7 +41,7 @@ export class SaveStage implements Stage {
   }
 
   step(input: Pipe): Need {
-    if (this.skipped < this.offset) this.skipped += input.take(this.offset - this.skipped)?.length ?? 0;
+    if (this.toSkip) this.toSkip -= input.take(this.toSkip)?.length ?? 0;
     const { bytes } = input;
     input.bytes = undefined;
     if (bytes && !this.file.write(bytes)) return "done";
@@ -73,6 +74,6 @@ export class SaveStage implements Stage {
   }
 
   private get received(): number {
-    return this.skipped + this.file.size;
+    return this.offset - this.toSkip + this.file.size;
   }
 }

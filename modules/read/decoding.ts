@@ -16,6 +16,8 @@ export const DECODING_BYTES = WINDOW_BYTES + CONVERTED_BYTES;
 /** The most that is passed on at once. */
 const MAX_PIECE_BYTES = 2048;
 const MARK_BYTES = 4;
+const SPACE = 0x20;
+const LESS_THAN = 0x3c;
 /** So many continuation bytes do not make valid UTF-8 by chance. In Western text, not even one does. */
 const CONVINCING_UTF8 = 8;
 
@@ -156,15 +158,18 @@ export class Decoding implements Stage {
     if (this.content === "text") {
       this.start = mark?.length ?? 0;
       this.declare(label ?? (isData ? "utf-8" : undefined));
-      const opening = this.preview(this.charset);
-      const isHtml = kind === "text" ? HTML_TYPE.test(type as string) : OPENS_AS_HTML.test(opening);
+      const isLabelledHtml = kind === "text" && HTML_TYPE.test(type as string);
+      const first = held[this.start];
+      const mayBeMarkup = kind !== "text" || isLabelledHtml || first === LESS_THAN || first <= SPACE;
+      const opening = mayBeMarkup ? this.preview(this.charset) : "";
+      const isHtml = kind === "text" ? isLabelledHtml : OPENS_AS_HTML.test(opening);
       if (isHtml && !OPENS_AS_JSON.test(opening)) this.content = "html";
       if (!this.label && (this.content === "html" || opening.trimStart()[0] === "<"))
         this.search = new DeclarationSearch();
       // What is not decoded, and is not ASCII in its gaps either, is of no use as text.
       if (isWide(label) && this.unknownCharset) this.content = "binary";
     }
-    this.options.onOpen(this.content, this.held);
+    this.options.onOpen(this.content, this.start ? this.held : held);
   }
 
   private declare(label: string | undefined): void {

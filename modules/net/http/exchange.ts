@@ -20,30 +20,32 @@ export function exchangeBytes({ readBytes }: HostLimits, stageBytes = 0): number
 }
 
 /** One request and its response on one connection. It is the source of the pump that takes the response. */
-export class Exchange implements ConnectionListener {
+export class Exchange implements ConnectionListener, Stage {
   // XS finds a field by walking them in order, so those that each block needs come first.
   /** What has been read, and not yet parsed. */
   private readonly wire = new Pipe();
   /** The bytes that the socket has ready. */
   private unread = 0;
-  /** Later stages may hold a view of the buffer, so nothing can be sent through it. */
-  private isLent = false;
-  /** Serves both directions. */
-  private buffer!: Uint8Array;
+  /** What is being sent: the head, then the body, then nothing. */
+  private source?: FileReader;
+  private pump!: Pump;
+  private parser!: ResponseParser;
   private readBytes = 0;
   /** The part of the buffer that the last read took. Most reads are as long as the one before. */
-  private block?: Uint8Array;
-  private parser!: ResponseParser;
-  private pump!: Pump;
+  private block!: Uint8Array;
+  private blockBytes = 0;
   /** Whether any of a response has come. Until then, a reused connection may simply have been stale. */
   private answered = false;
   /** Set when the connection is over. That is judged once all that came before has been used. */
   private ending?: { readonly error: unknown };
+  private wantsProgress = false;
+  /** Serves both directions. */
+  private buffer!: Uint8Array;
+  /** Later stages may hold a view of the buffer, so nothing can be sent through it. */
+  private isLent = false;
   private line?: Uint8Array;
   private requestHead?: ByteBuffer;
   private head?: ResponseHead;
-  /** What is being sent: the head, then the body, then nothing. */
-  private source?: FileReader;
   private sendingBody = false;
   /** Progress counts on from the bytes that earlier exchanges brought. */
   resumedAt = 0;
@@ -70,7 +72,7 @@ export class Exchange implements ConnectionListener {
     this.meter?.require("sent_bytes", this.requestHead.length + (this.request.body?.length ?? 0));
     this.source = this.requestHead.open();
     return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
-      this.pump = new Pump(ports, { step: this.step.bind(this) }, () => this.finish(resolve), reject);
+      this.pump = new Pump(ports, this, () => this.finish(resolve), reject);
       this.reject = reject;
       this.connection.listen(this);
     });
@@ -91,10 +93,11 @@ export class Exchange implements ConnectionListener {
     return this.parser?.bodyBytes ?? 0;
   }
 
-  /** Closes the body's stages too. */
+  /** Closes the body's stages too. May be repeated. */
   close(): void {
     this.pump?.close();
     this.source?.close();
+    this.source = undefined;
     this.requestHead?.close();
     for (const block of [this.buffer, this.line]) if (block) this.call.lease.free(block);
   }
@@ -130,29 +133,37 @@ export class Exchange implements ConnectionListener {
     this.pump.wake();
   }
 
-  private step(_: Pipe, output: Pipe, fuel: Fuel): Need {
+  step(_: Pipe, output: Pipe, fuel: Fuel): Need {
     const { wire, unread } = this;
     if (!wire.bytes) {
-      this.isLent = false;
-      if (this.source) this.sendMore();
+      if (this.source) this.resumeSending();
       if (!unread) return this.ending ? this.end(this.ending.error) : "wait";
       const length = unread < this.readBytes ? unread : this.readBytes;
-      if (length !== this.block?.length) this.block = this.buffer.subarray(0, length);
-      const block = (wire.bytes = this.block);
-      this.isLent = true;
+      if (length !== this.blockBytes) this.block = this.buffer.subarray(0, (this.blockBytes = length));
+      const { block } = this;
       this.unread = unread - length;
       fuel.left -= length;
       this.connection.read(block);
       this.meter?.spend("received_bytes", length);
+      if (this.source) this.isLent = true;
+      if (this.parser.passes(length)) output.bytes = block;
+      else wire.bytes = block;
     }
-    const need = this.parser.step(wire, output, fuel);
-    if (output.bytes && this.call.context.onProgress) this.reportProgress();
-    return need === "done" ? need : "room";
+    const isDone = wire.bytes && this.parser.step(wire, output, fuel) === "done";
+    if (this.wantsProgress && output.bytes) this.reportProgress();
+    return isDone ? "done" : wire.bytes || this.unread || this.source || this.ending ? "room" : "wait";
+  }
+
+  private resumeSending(): void {
+    this.isLent = false;
+    this.sendMore();
   }
 
   private onHead(head: ResponseHead): boolean {
     const { call } = this;
+    if (call.aborted) throw call.aborted;
     this.head = head;
+    this.wantsProgress = !!call.context.onProgress;
     call.lease.free(this.line as Uint8Array);
     call.waitsFor("the rest of the body");
     call.step(`status ${head.status}`);

@@ -21,13 +21,13 @@ type State = "status" | "header" | "body" | "chunk-size" | "chunk-end" | "traile
 
 /** Takes an HTTP/1.1 response, and gives its body without the framing, as views of the input. */
 export class ResponseParser implements Stage {
+  /** Bytes left of the body or chunk; infinite when the body ends with the connection. */
+  private remaining = 0;
   /** How many have been passed on. */
   bodyBytes = 0;
   private state: State = "status";
   private head?: ResponseHead;
   private chunked = false;
-  /** Bytes left of the body or chunk; infinite when the body ends with the connection. */
-  private remaining = 0;
   private lineBudget = MAX_HEAD_BYTES;
   private lines = 0;
   /** A line that spans reads. One byte more than the limit is held, to tell a line that was cut. */
@@ -47,6 +47,14 @@ export class ResponseParser implements Stage {
 
   get done(): boolean {
     return this.state === "done";
+  }
+
+  /** A shortcut for the middle of a long body: true if the next `length` bytes are all body, and need no step. */
+  passes(length: number): boolean {
+    if (length >= this.remaining) return false;
+    this.remaining -= length;
+    this.bodyBytes += length;
+    return true;
   }
 
   /** Is done at the response's end, and leaves what follows that. Throws `RequestFailed`. */
