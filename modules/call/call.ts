@@ -158,11 +158,6 @@ export class Call {
     return this.owner.workableBytes(wanted);
   }
 
-  /** Calls back in a later turn, after the timers and sockets that are due. */
-  afterTurn(callback: () => void): Closable {
-    return this.ports.startTimer(0, callback);
-  }
-
   /** Throws if the call has to stop. For long work, during which no timer can run. */
   check(): void {
     if (this.deadline && this.ports.ticks() >= this.deadline.at) this.deadline.expire();
@@ -173,7 +168,7 @@ export class Call {
   checkWork(): void {
     this.check();
     const now = this.ports.ticks();
-    this.work ??= { since: now, timer: this.afterTurn(() => (this.work = undefined)) };
+    this.work ??= { since: now, timer: this.ports.startTimer(0, () => (this.work = undefined)) };
     if (now - this.work.since < MAX_UNBROKEN_WORK_MS) return;
     const message = `The work held the device for ${MAX_UNBROKEN_WORK_MS} ms without a break.`;
     this.abort(new Failure("Timeout", message, "Use a simpler filter or mode. More time will not help."));

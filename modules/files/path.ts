@@ -1,4 +1,5 @@
-import { Failure, quote } from "../base/failure";
+import { Failure, invalidInput, quote } from "../base/failure";
+import type { Files } from "../base/ports";
 import { encodeUtf8 } from "../base/text/utf8";
 import { TEMPORARY_PREFIX } from "./temporary";
 
@@ -34,4 +35,12 @@ export function scopeFolder(text: string): string {
   const names = text.trim().split("/", MAX_PATH_BYTES);
   const path = names.filter((name) => name && name !== ".").join("/");
   return path && scopePath(path);
+}
+
+/** The size of the file at a checked path. Throws if there is none. */
+export function requireFile(files: Files, path: string): number {
+  const found = files.stat(path);
+  if (found && !found.isFolder) return found.size;
+  const message = found ? `${quote(path)} is a folder, not a file.` : `There is no file ${quote(path)}.`;
+  throw invalidInput(message, "List the files to see their paths.");
 }

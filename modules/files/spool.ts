@@ -3,7 +3,7 @@ import type { Lease } from "../base/memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../base/memory/buffer";
 import type { FileWriter, Ports } from "../base/ports";
 import { COST, type Fuel, type Need, type Pipe, type Stage } from "../base/stage";
-import { FileSource } from "./file-source";
+import { FileStage } from "./file-stage";
 import { storageFailure } from "./pending-file";
 import { restoreSpare } from "./spare";
 import { discard, temporaryName } from "./temporary";
@@ -39,7 +39,7 @@ export class Spool implements Stage {
   private failure: Failure | undefined = undefined;
   private path: string | undefined = undefined;
   private writer: FileWriter | undefined = undefined;
-  private file: FileSource | undefined = undefined;
+  private file: FileStage | undefined = undefined;
   private block: Uint8Array | undefined = undefined;
 
   /** `onTaken` frees the memory of the stages before it. */
@@ -71,7 +71,7 @@ export class Spool implements Stage {
     if (path && !this.writer) {
       this.block ??= this.lease.allocate(READ_BYTES);
       try {
-        this.file ??= new FileSource(this.ports.files.open(path), this.block);
+        this.file ??= new FileStage(this.ports.files.open(path), this.block);
         if (this.file.step(input, output, fuel) === "room") return "room";
       } catch (error) {
         this.failure ??= storageFailure(error);

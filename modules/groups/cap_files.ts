@@ -1,14 +1,14 @@
 import { invalidInput } from "../base/failure";
 import { deepFreeze } from "../base/freeze";
 import type { Call } from "../call/call";
-import { scopePath } from "../files/path";
+import { requireFile, scopePath } from "../files/path";
 import type { Porthole } from "../porthole";
 import { MODES } from "../read/modes";
 import { defineTool } from "./define-tool";
 import { HTTP_FIELDS } from "./fields";
 import { listFiles, type ListInput, type StoredFile, visitFiles } from "./files/list";
 import { readFile, type ReadInput } from "./files/read";
-import { removeFile, requireFile } from "./files/remove";
+import { removeFile } from "./files/remove";
 
 const TIMEOUT_MS = 60_000;
 const OWNERS_PAGE = 16;

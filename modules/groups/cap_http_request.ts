@@ -1,8 +1,8 @@
 import { invalidInput } from "../base/failure";
 import { type JsonBytes, JsonPairs, type JsonText, type Pair } from "../base/json/values";
-import { BLOCK_BYTES, bufferBytes } from "../base/memory/buffer";
+import { bufferBytes } from "../base/memory/buffer";
 import type { Files } from "../base/ports";
-import { COST, type Stage } from "../base/stage";
+import type { Stage } from "../base/stage";
 import { formatUrl, parseUrl } from "../base/url/url";
 import { CallFile } from "../files/call-file";
 import { typeOfFile } from "../files/file-type";
@@ -14,10 +14,8 @@ import { findHeader, readBody, readHeaders, type Request, type RequestBody } fro
 import { MAX_CHOSEN_HEADERS } from "../net/http/response-head";
 import { BINARY_TYPE, fileSource } from "../net/http/source";
 import type { Porthole } from "../porthole";
-import { Document, documentBytes } from "../read/document";
+import { Body, bodyBytes } from "../read/body";
 import { eventsBefore } from "../read/events";
-import { Base64Page } from "../read/pages/base64-page";
-import { type PageResult, TextPage } from "../read/pages/text-page";
 import { defineTool, type ToolContext } from "./define-tool";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "./fields";
 import { SaveStage } from "./save";
@@ -66,9 +64,7 @@ function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
   const file = save_path === undefined ? undefined : new CallFile(porthole, call, scopePath(save_path), saving);
   const range = findHeader(request.headers, "range");
   const headers = input.response_headers?.map((name) => name.trim().toLowerCase());
-  const window = { lease: call.lease, cap, offset };
-  let document: Document | undefined;
-  let page: TextPage | Base64Page | undefined;
+  let body: Body | undefined;
   let events: Response | undefined;
   let save: SaveStage | undefined;
 
@@ -77,17 +73,14 @@ function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
     if (file && head.status < 300) return [(save = new SaveStage(call, file, response, offset, range))];
     const type = head.needed["content-type"];
     if (isEventStream(type)) events = response;
-    const reader = (): TextPage => (page = new TextPage(window));
-    const binaryReader = (): Base64Page => (page = new Base64Page(window));
-    return (document = new Document(ports, call.lease, { type, cost: COST.copy, reader, binaryReader })).stages;
+    return (body = new Body(ports, { lease: call.lease, cap, offset }, type)).stages;
   }
 
-  function finish({ head, url }: Response, content: object | undefined = page?.result()): object {
-    const contentType = head.needed["content-type"];
+  function finish({ head, url }: Response, saved?: object, page = body?.result()): object {
     return {
       status: head.status,
-      ...(document?.describe(content as PageResult, challengeHint(head.needed["www-authenticate"])) ?? content),
-      content_type: contentType ?? "",
+      ...(page ? body?.describe(page, challengeHint(head.needed["www-authenticate"])) : saved),
+      content_type: head.needed["content-type"] ?? "",
       url: formatUrl(url),
       ...(headers && { headers: new JsonPairs(head.headers) }),
       ...(head.chosenTruncated && { headers_truncated: true }),
@@ -97,7 +90,7 @@ function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
 
   function finishEarly(error: unknown): object {
     if (!events) throw error;
-    return finish(events, eventsBefore(error, page?.result().body));
+    return finish(events, undefined, eventsBefore(error, body?.result().body));
   }
 
   async function fetchToFile(file: CallFile, request: Request, options: FetchOptions): Promise<object> {
@@ -111,11 +104,9 @@ function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
   }
 
   call.hintAtTimeout(() => save?.timeoutHint());
-  // Base64 frees each block of bytes only after it has filled one with digits.
-  const reserve = documentBytes(BLOCK_BYTES, cap);
   const readerBytes = bufferBytes(Math.min(cap, HTTP_FIELDS.max_body_bytes.default));
   const spool = file ? undefined : { wear: porthole.wear, readerBytes, mostBytes: offset + cap + LOOKAHEAD_BYTES };
-  const options = { followRedirects: input.follow_redirects, headers, reserve, spool, receive };
+  const options = { followRedirects: input.follow_redirects, headers, reserve: bodyBytes(cap), spool, receive };
   if (file) return fetchToFile(file, request, options).catch(finishEarly);
   return client.fetch(call, request, options).then(finish, finishEarly);
 }

@@ -1,16 +1,13 @@
 // Reading what is on the device, a page at a time.
 import { invalidInput } from "../base/failure";
-import { BLOCK_BYTES } from "../base/memory/buffer";
 import type { FileReader } from "../base/ports";
 import { Pump } from "../base/pump";
-import { COST } from "../base/stage";
 import type { Call } from "../call/call";
-import { FileSource } from "../files/file-source";
+import { FileStage } from "../files/file-stage";
 import { type BodyPiece, requireSource } from "../net/fetch/body";
 import type { Porthole } from "../porthole";
-import { Document, documentBytes } from "../read/document";
-import { Base64Page } from "../read/pages/base64-page";
-import { TextPage } from "../read/pages/text-page";
+import { Body, bodyBytes } from "../read/body";
+import type { Document } from "../read/document";
 import { HTTP_FIELDS } from "./fields";
 
 /** The part of some content that is wanted, under the names that Porthole's tools have for it in their inputs. */
@@ -28,7 +25,7 @@ export async function pumpFile(porthole: Porthole, call: Call, file: FileReader,
   try {
     const mask = client.authenticator?.mask(call);
     if (mask) stages.splice(-1, 0, mask.stage());
-    const source = new FileSource(file, (block = call.lease.allocate(ports.limits.readBytes)));
+    const source = new FileStage(file, (block = call.lease.allocate(ports.limits.readBytes)));
     await call.wait<void>("the file to be read", (done, fail) => {
       pump = new Pump(ports, source, done, fail);
       for (const stage of stages) pump.add(stage);
@@ -49,13 +46,9 @@ export async function pageOf(porthole: Porthole, call: Call, content: BodyPiece,
     throw invalidInput("offset must be a whole number from 0, and max_body_bytes one from 1.");
   }
   const cap = Math.min(wanted, call.context.maxBodyBytes || Infinity, ports.limits.bodyBytes ?? Infinity);
-  await call.reserve(ports.limits.readBytes + documentBytes(BLOCK_BYTES, cap));
-  const window = { lease: call.lease, cap, offset };
+  await call.reserve(ports.limits.readBytes + bodyBytes(cap));
   const type = typeof content === "string" || "json" in Object(content) ? "text/plain; charset=utf-8" : undefined;
-  let page: TextPage | Base64Page | undefined;
-  const reader = (): TextPage => (page = new TextPage(window));
-  const binaryReader = (): Base64Page => (page = new Base64Page(window));
-  const document = new Document(ports, call.lease, { type, cost: COST.copy, reader, binaryReader });
-  await pumpFile(porthole, call, requireSource(content, ports.files).open(), document);
-  return document.describe((page ?? reader()).result());
+  const body = new Body(ports, { lease: call.lease, cap, offset }, type);
+  await pumpFile(porthole, call, requireSource(content, ports.files).open(), body);
+  return body.describe(body.result());
 }

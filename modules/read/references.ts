@@ -2,16 +2,17 @@ import { formatUrl, originOf, parseUrl, type Url } from "../base/url/url";
 import type { Resolve } from "./reading";
 
 const PLAIN_FRAGMENT = /#[\w.~%:/?@!$&*+,;=-]{1,128}$/;
+const PLAIN_REFERENCE = /^[\w.~%/?=&#+-]{1,256}$/;
 
-/** Makes a page's references absolute, with the parser that the policy uses. */
-export function resolverFor(page: Url): Resolve {
+/** Makes a page's references absolute, with the parser that the policy uses. A file has no URL, so its relative ones stay. */
+export function resolverFor(page?: Url): Resolve {
   return (reference, base) => {
     try {
       const url = formatUrl(parseUrl(reference, base ? parseUrl(base) : page));
       return reference.includes("#") ? url + (PLAIN_FRAGMENT.exec(reference)?.[0] ?? "") : url;
     } catch {
       // Another scheme, or no URL at all.
-      return undefined;
+      return !page && PLAIN_REFERENCE.test(reference) ? reference : undefined;
     }
   };
 }

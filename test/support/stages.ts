@@ -4,7 +4,10 @@ import { Pipe } from "../../modules/base/stage";
 /** Pumps `pieces` through `stages`, and closes them. With `readBytes`, the fuel is that of such a host. */
 export function pumpThrough(pieces, stages, readBytes = 1024) {
   const waiting = [...pieces].filter((piece) => piece.length);
-  const step = (_, output) => ((output.bytes = waiting.shift()) ? "room" : "done");
+  const step = (_, output) => {
+    output.bytes = waiting.shift();
+    return output.bytes ? "room" : "done";
+  };
   const startTimer = (_, callback) => (void Promise.resolve().then(callback), { close() {} });
   let pump;
   return new Promise((resolve, reject) => {

@@ -1,10 +1,10 @@
 // Where a request's body comes from. Text, JSON, forms and files are all read a short piece at a time, as the socket takes them.
-import { Failure, invalidInput, quote } from "../../base/failure";
+import { Failure, invalidInput } from "../../base/failure";
 import { JsonStream, writeValue } from "../../base/json/stream";
 import type { FileReader, Files } from "../../base/ports";
 import { encodeUtf8, slicesOf } from "../../base/text/utf8";
 import { notJson } from "../../call/input";
-import { scopePath } from "../../files/path";
+import { requireFile, scopePath } from "../../files/path";
 
 /** Bytes whose count is known beforehand, and that can be read more than once. */
 export interface ByteSource {
@@ -45,9 +45,8 @@ export function jsonSource(value: unknown): ByteSource {
 /** `path` may be a model's. */
 export function fileSource(files: Files, path: string): ByteSource {
   const scoped = scopePath(path);
-  const found = files.stat(scoped);
-  if (!found || found.isFolder) throw invalidInput(`There is no file ${quote(scoped)}.`, "Check the path.");
-  return { length: found.size, open: () => exactly(found.size, files.open(scoped)) };
+  const length = requireFile(files, scoped);
+  return { length, open: () => exactly(length, files.open(scoped)) };
 }
 
 /** One piece after another. `pieces` is called for the length and again for each reading, so that none has to be kept. */

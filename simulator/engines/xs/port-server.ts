@@ -1,7 +1,6 @@
 // The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
 import { readCharsetTables } from "../../../hosts/node/charsets";
 import type { Closable, Coding, Digest, FileReader, FileWriter, Ports } from "../../../modules/base/ports";
-import type { Sink } from "../../../modules/base/stage";
 import { type Need, Pipe, type Stage } from "../../../modules/base/stage";
 import { settingsMethods } from "../bridge/calls";
 import { encode, packError } from "../bridge/message";

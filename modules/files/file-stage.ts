@@ -2,7 +2,7 @@ import type { FileReader } from "../base/ports";
 import type { Fuel, Need, Pipe, Stage } from "../base/stage";
 
 /** A file as the source of a pump. It is read into `block`. */
-export class FileSource implements Stage {
+export class FileStage implements Stage {
   constructor(
     private readonly file: FileReader,
     private readonly block: Uint8Array,
