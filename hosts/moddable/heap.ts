@@ -19,9 +19,9 @@ export class Heap {
     return native("xs_porthole_free_heap_bytes").call(this, Math.min(enough, 0x7fffffff));
   }
 
-  /** Collects garbage, then gives the count of slots left. Each object, property and variable takes one or more. */
-  static freeSlots(): number {
-    return native("xs_porthole_free_slots").call(this);
+  /** The count of slots left. Each object, property and variable takes one or more. Collects garbage unless it is `enough`. */
+  static freeSlots(enough = 0x7fffffff): number {
+    return native("xs_porthole_free_slots").call(this, enough);
   }
 
   /** The largest block that the system can allocate outside the XS heap; undefined on the desktop. */
@@ -31,14 +31,14 @@ export class Heap {
 }
 
 /** The budget decides which calls run together, but each also has a bounded state in the XS heap. */
-export function callsThatFit(): Pick<HostLimits, "activeCalls" | "documentCalls"> {
+export function callsThatFit(): Pick<HostLimits, "activeCalls"> {
   const further = Math.floor((Heap.freeSlots() - FIRST_CALL_SLOTS) / FURTHER_CALL_SLOTS);
   // In a build with no reader of documents, the first call's slots hold two calls, such as a long poll and a tool.
   const least = further >= 0 && !Modules.has("porthole/groups/cap_web_fetch") ? 2 : 1;
-  return { activeCalls: Math.min(Math.max(least, 1 + further), MOST_CALLS), documentCalls: 1 };
+  return { activeCalls: Math.min(Math.max(least, 1 + further), MOST_CALLS) };
 }
 
-type HeapPorts = Pick<Ports, "bodyCeiling" | "heapRoom" | "heap">;
+type HeapPorts = Pick<Ports, "bodyCeiling" | "heapRoom" | "slotRoom" | "heap">;
 
 /** The ports that tell of the XS heap. Running out of it aborts the machine, so `registry.call` asks first. */
 export function createHeapPorts(maxBodyBytes = Infinity): HeapPorts {
@@ -48,6 +48,7 @@ export function createHeapPorts(maxBodyBytes = Infinity): HeapPorts {
       return Math.min(Math.max(free - WORKING_BYTES, Math.min(free >> 3, SHORT_PAGE_BYTES)), maxBodyBytes);
     },
     heapRoom: (wanted) => Math.min(wanted, Heap.freeBytes(wanted)),
+    slotRoom: (wanted) => Math.min(wanted, Heap.freeSlots(wanted)),
     heap: {
       spareSlots: () => Heap.freeSlots() - WORKING_SLOTS,
       affordsName,

@@ -6,6 +6,8 @@ export interface Volume {
   prepare(): void;
   /** Gives up what is stored, so that the next mount formats. */
   discard(): void;
+  /** As `Files.filesAhead`. The SDK's scan gives only names. */
+  filesAhead(path: string, from: number, most: number): number;
 }
 
 /** What differs between platforms. The manifest maps one file of this folder to `porthole/moddable/platform`. */

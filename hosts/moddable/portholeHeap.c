@@ -51,16 +51,21 @@ void xs_porthole_free_heap_bytes(txMachine *the)
 	fxInteger(the, mxResult, bytes > 0 ? bytes : 0);
 }
 
-void xs_porthole_free_slots(txMachine *the)
+static txInteger freeSlots(txMachine *the)
 {
-	txInteger slots;
+	txInteger slots = the->maximumHeapCount - the->currentHeapCount;
 
-	fxCollectGarbage(the);
-	slots = the->maximumHeapCount - the->currentHeapCount;
 	/* Slots that may grow take their memory where chunks do. */
 	if (the->minimumHeapCount && the->minimumChunksSize)
 		slots += largestChunk(the) / (txInteger)sizeof(txSlot);
-	fxInteger(the, mxResult, slots);
+	return slots;
+}
+
+void xs_porthole_free_slots(txMachine *the)
+{
+	if (freeSlots(the) < fxToInteger(the, mxArgv(0)))
+		fxCollectGarbage(the);
+	fxInteger(the, mxResult, freeSlots(the));
 }
 
 void xs_porthole_stack_slots(txMachine *the)

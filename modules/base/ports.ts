@@ -30,6 +30,8 @@ export interface Ports {
   readonly heap?: ScriptHeap;
   /** How many of `wanted` bytes the script heap has free, on a host where it can run out. */
   heapRoom?(wanted: number): number;
+  /** The same for XS's slots. */
+  slotRoom?(wanted: number): number;
   readonly limits: HostLimits;
   /** Decoders beside those of Unicode and the single-byte charsets. */
   readonly charsets?: Charsets;
@@ -65,8 +67,6 @@ export interface ScriptHeap {
 export interface HostLimits {
   /** Calls that use the network at once; later ones wait. */
   readonly activeCalls: number;
-  /** Those that read a document, as `web_fetch` does, if that is fewer. */
-  readonly documentCalls?: number;
   readonly tlsConnections: number;
   /** The size of the buffer that an exchange reads its socket into. A turn lasts as long as a reader takes for that much. */
   readonly readBytes: number;
@@ -120,6 +120,8 @@ export interface Files {
   remove(path: string): void;
   /** The names in a folder; `""` is the root. */
   list(path: string): Iterable<string>;
+  /** For a host whose `stat` searches the folder: how many of its entries from the `from`th on are files in a row, up to `most`. */
+  filesAhead?(path: string, from: number, most: number): number;
   /** Undefined where the host cannot tell. */
   freeBytes(): number | undefined;
   /** For the owner: formats a chip's damaged storage, which loses every file on it. Throws if the storage mounts. */

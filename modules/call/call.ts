@@ -45,6 +45,9 @@ const MAX_UNBROKEN_WORK_MS = 15_000;
 /** What a call needs of the run that it belongs to. */
 export interface CallOwner {
   onAbort(): void;
+  onSent(): void;
+  /** Gives a promise only if the call has to wait for the script heap before it goes on. */
+  resume(): Promise<void> | undefined;
   workableBytes(wanted: number): number;
 }
 
@@ -84,6 +87,15 @@ export class Call {
   /** Why the call has to stop, once it has to. */
   get aborted(): Failure | undefined {
     return this.failure;
+  }
+
+  get isWaiting(): boolean {
+    return this.waits.length > 0;
+  }
+
+  /** It waits with no memory set aside: for a token, an approval, its turn, or the app's code. */
+  get isPaused(): boolean {
+    return this.isWaiting && !this.lease.isAtWork;
   }
 
   get isCommitted(): boolean {
@@ -133,6 +145,12 @@ export class Call {
   /** A failure from now on names this response's status and wait. Without a status, it names none. */
   noteResponse(status?: number, retryAfter?: string): void {
     this.response = status ? { status, retryAfter } : undefined;
+  }
+
+  /** Its request has been sent. */
+  noteSent(): void {
+    this.awaited = "the server's reply";
+    this.owner.onSent();
   }
 
   /** While a write may have happened, no failure is retryable. */
@@ -225,11 +243,14 @@ export class Call {
    */
   reserve(bytes: number, leastBytes = bytes): Promise<void> | undefined {
     if (this.failure) throw this.failure;
+    const queued = this.owner.resume();
+    if (queued) return queued.then(() => this.reserve(bytes, leastBytes));
     let onGranted: (() => void) | undefined;
     this.lease.reserve(bytes, () => onGranted?.());
     if (this.lease.isAtWork) return undefined;
     const patience = this.ports.startTimer(FULL_MEMORY_WAIT_MS, () => this.lease.settleFor(leastBytes));
-    return this.wait<void>("free memory", (resolve) => (onGranted = resolve)).finally(() => patience.close());
+    const granted = this.wait<void>("free memory", (resolve) => (onGranted = resolve));
+    return granted.finally(() => patience.close()).then(() => this.owner.resume());
   }
 
   /** Closes `resource` when the call ends, however it does; at once if it has. */

@@ -1,11 +1,12 @@
 // A tool's input, read straight from its JSON against the schema. Only the schema's own names become properties.
 import { Failure, invalidInput, messageOf, quote } from "../base/failure";
 import { type JsonError, type JsonReader, readerOver, type Token } from "../base/json/reader";
+import { JsonSpan } from "../base/json/span";
 import { writeValue } from "../base/json/stream";
 import { JsonBytes, JsonText, type Pair } from "../base/json/values";
 import { type Lease, noMemory } from "../base/memory/budget";
 import { ByteBuffer } from "../base/memory/buffer";
-import { HeapGuard, requireHeap } from "../base/memory/heap";
+import { HeapGuard } from "../base/memory/heap";
 import type { HostLimits, Ports } from "../base/ports";
 import { type Groups, isWithin, offeredFields, type Schema } from "./schema";
 
@@ -40,7 +41,9 @@ export function notJson(what: string, error: unknown): Failure {
 export function toBytes(given: unknown, lease: Lease, { inputBytes }: Limits, what: string): InputBytes {
   const buffer = new ByteBuffer(lease, inputBytes);
   try {
-    if (typeof given === "string" ? buffer.writeText(given) : writeValue(given, buffer)) return new InputBytes(buffer);
+    if (typeof given === "string" ? buffer.writeText(given) : writeValue(given, buffer)) {
+      return new InputBytes(buffer, 0, buffer.length, () => buffer.close());
+    }
   } catch (error) {
     throw notJson(what, error);
   }
@@ -92,7 +95,7 @@ function notOffered({ properties = {} }: Schema, path: string, key: string, fiel
 /** Undefined for a string, number or boolean that does not have exactly one meaning under `schema`. */
 function coerce(schema: Schema, given: string, token: Token): unknown {
   const { type, enum: choices } = schema;
-  if (type === "string" && !choices) return given;
+  if (type === "string" && !choices) return schema.as === "trimmed" ? given.trim() : given;
   const text = given.trim().toLowerCase();
   if (type === "string") {
     return choices?.includes(given) ? given : choices?.find((choice) => String(choice).toLowerCase() === text);
@@ -113,7 +116,6 @@ class InputReader {
     private readonly bytes: InputBytes,
     private readonly lease: Lease,
     private readonly ports: Ports,
-    private readonly asksHeap: boolean,
     private readonly groups?: Groups,
   ) {
     this.json = readerOver(bytes.buffer, bytes.from, bytes.to);
@@ -146,7 +148,6 @@ class InputReader {
   private text(): string {
     const { json } = this;
     for (let text = ""; ; json.next()) {
-      if (this.asksHeap) requireHeap(this.ports, json.position - json.tokenAt);
       text += json.text();
       if (this.onlyChecks) json.finishValue("string");
       if (!json.isPartial) return text;
@@ -206,7 +207,7 @@ class InputReader {
     const given = isJson ? text : text.split(",", NESTED.inputValues).map((item) => item.trim());
     const bytes = toBytes(given, this.lease, NESTED, quote(name));
     checkSyntax(bytes, NESTED, quote(name));
-    const value = new InputReader(bytes, this.lease, this.ports, this.asksHeap, this.groups).read(schema, name);
+    const value = new InputReader(bytes, this.lease, this.ports, this.groups).read(schema, name);
     bytes.buffer.close();
     return value;
   }
@@ -243,26 +244,44 @@ function opensObject({ buffer, from }: InputBytes): boolean {
   return buffer.at(from) === OPENING_BRACE;
 }
 
-/** Throws `InvalidInput`, or the schema's own code. With `asksHeap`, a string that the heap cannot work on is `Busy`. */
-export function readInput(
-  schema: Schema,
-  given: InputBytes,
-  lease: Lease,
-  ports: Ports,
-  asksHeap: boolean,
-  groups?: Groups,
-): unknown {
+/**
+ * What has to be known of an input before there is room to read it: how much of it will be text in the script heap, and the
+ * numbers that give its deadline. A fault in it is left for `readInput` to explain.
+ */
+export function previewInput(
+  { properties = {} }: Schema,
+  { buffer, from, to }: InputBytes,
+): { textBytes: number; numbers: object } {
+  const numbers: Record<string, unknown> = {};
+  const names = Object.keys(properties);
+  let textBytes = to - from;
+  for (const name of names) numbers[name] = properties[name].default;
+  try {
+    new JsonSpan(buffer, from, to, "object").forEach((value, name) => {
+      if (!names.includes(name)) return;
+      const field = properties[name];
+      if (field.as === "bytes") textBytes -= value.to - value.from;
+      else if (field.maximum && isWithin(field, Number(value.short()))) numbers[name] = Number(value.short());
+    });
+  } catch {
+    // It counts as far as it was read.
+  }
+  return { textBytes, numbers };
+}
+
+/** Throws `InvalidInput`, or the schema's own code. */
+export function readInput(schema: Schema, given: InputBytes, lease: Lease, ports: Ports, groups?: Groups): unknown {
   checkSyntax(given, ports.limits, "The input");
   // Some models encode their arguments twice, and a console line may give them as text besides.
   let bytes = given;
   for (let unwrapped = 0; unwrapped < 2 && !opensObject(bytes); unwrapped++) {
-    const inner = new InputReader(bytes, lease, ports, asksHeap).unwrap();
+    const inner = new InputReader(bytes, lease, ports).unwrap();
     if (!inner) break;
     if (bytes !== given) bytes.buffer.close();
     bytes = inner;
     checkSyntax(bytes, ports.limits, "The input");
   }
-  const input = new InputReader(bytes, lease, ports, asksHeap, groups).read(schema, "");
+  const input = new InputReader(bytes, lease, ports, groups).read(schema, "");
   if (bytes !== given) bytes.buffer.close();
   return input;
 }

@@ -1,10 +1,10 @@
 import { cancelled, Failure, fromResult, invalidInput, quote, toResult } from "../base/failure";
 import type { Call, CallContext } from "./call";
+import { HeapQueue } from "./heap-queue";
 import { JsonResult } from "./result";
 import type { ResultOf, ToolResult, ToolResults } from "./results";
 import { type RequestJob, Run, type Runner, type ToolJob } from "./run";
 import { type JsonSchema, toJsonSchema } from "./schema";
-import { Slots } from "./slots";
 import type { Tool, ToolAnnotations } from "./tool";
 
 export interface GroupState {
@@ -34,9 +34,8 @@ export class Registry {
   private readonly registered: Group[] = [];
 
   /** @internal */
-  constructor(given: Omit<Runner, "groups" | "runs" | "readers">) {
-    const readers = new Slots(given.ports.limits.documentCalls ?? Infinity);
-    this.runner = { ...given, groups: this, runs: [], readers };
+  constructor(given: Omit<Runner, "groups" | "runs" | "heapQueue">) {
+    this.runner = { ...given, groups: this, runs: [], heapQueue: new HeapQueue(given.ports) };
   }
 
   /** @internal The calls that have not finished. */

@@ -1,14 +1,15 @@
-import { cancelled, Failure } from "../base/failure";
+import { cancelled, type Failure } from "../base/failure";
 import type { Budget } from "../base/memory/budget";
 import { bufferBytes } from "../base/memory/buffer";
-import { buildResult, requireHeap, workableBytes } from "../base/memory/heap";
+import { buildResult, workableBytes } from "../base/memory/heap";
+import { type HeapShare, SHORT_TEXT_BYTES, shareOf } from "../base/memory/shares";
 import type { Ports } from "../base/ports";
 import { Call, type CallContext, type CallOwner } from "./call";
-import { InputBytes, readInput, toBytes } from "./input";
+import type { HeapQueue, Ticket } from "./heap-queue";
+import { InputBytes, previewInput, readInput, toBytes } from "./input";
 import { notApproved, type Oversight } from "./oversight";
 import type { ToolResult } from "./results";
 import type { Groups } from "./schema";
-import type { Slots } from "./slots";
 import type { Tool } from "./tool";
 
 /** After a timeout or a cancellation, the time that a tool has to give what it has so far. */
@@ -32,8 +33,7 @@ export interface Runner {
   readonly groups: Groups;
   /** All that have not ended. */
   readonly runs: Run[];
-  /** The places for calls of tools that read documents. */
-  readonly readers: Slots;
+  readonly heapQueue: HeapQueue;
   /** Called with the input's URL before the tool runs, so that secrets in it can be masked. */
   onUrl(call: Call, url: string): void;
   /** Called when the last call has ended. */
@@ -53,7 +53,13 @@ interface CommonJob {
 }
 
 /** A request that no tool makes: the app's own, or one for a token. */
-export type RequestJob = CommonJob & { run(call: Call): Promise<unknown> };
+export interface RequestJob extends CommonJob {
+  readonly share: HeapShare;
+  /** How long it may wait to start. */
+  readonly waitMs: number;
+  run(call: Call): Promise<unknown>;
+}
+
 export type ToolJob = CommonJob & { readonly tool: Tool };
 
 /**
@@ -62,7 +68,7 @@ export type ToolJob = CommonJob & { readonly tool: Tool };
  */
 export class Run implements CallOwner {
   readonly call: Call;
-  private inputBytes = 0;
+  private ticket?: Ticket;
   private hasEnded = false;
 
   constructor(
@@ -79,54 +85,79 @@ export class Run implements CallOwner {
     }
     runner.runs.push(this);
     Promise.resolve()
-      .then(() => this.admit())
-      .then((input) => ("tool" in job ? this.runTool(job.tool, input as object) : job.run(call)))
-      .then(
-        (result) => this.end(result ?? {}),
-        (error) => this.hasEnded || this.end(call.resultOf(error)),
-      );
+      .then(() => ("tool" in job ? this.awaitInputRoom(job.tool) : this.enter(job.share, 0, () => job.waitMs)))
+      .catch((error) => this.fail(error));
   }
 
   onAbort(): void {
     const { call } = this;
-    call.hold(this.runner.ports.startTimer(GRACE_MS, () => this.end(call.resultOf(call.aborted))));
+    call.hold(this.runner.ports.startTimer(GRACE_MS, () => this.fail(call.aborted)));
   }
 
   workableBytes(wanted: number): number {
     return workableBytes(this.runner.ports, wanted, this.sharesHeap);
   }
 
-  /** Makes sure of the memory that the call needs to start, and gives a tool's checked input. */
-  private admit(): unknown {
-    return "tool" in this.job ? this.read(this.job.tool) : requireHeap(this.runner.ports);
+  onSent(): void {
+    this.runner.heapQueue.noteSent(this.ticket as Ticket);
   }
 
-  private read(tool: Tool): unknown {
+  resume(): Promise<void> | undefined {
+    const { ticket, runner } = this;
+    if (!ticket || runner.heapQueue.resume(ticket)) return undefined;
+    return this.call.wait("free memory", (resolve) => runner.heapQueue.wait(ticket, resolve));
+  }
+
+  private awaitInputRoom(tool: Tool): Promise<void> | void {
     const { call, input } = this;
     const { inputBytes } = this.runner.ports.limits;
     // A body is copied out of the input. A character takes three bytes at most.
     const most = typeof input === "string" ? Math.min(3 * input.length, inputBytes) : inputBytes;
     const needed = input instanceof InputBytes ? bufferBytes(input.to - input.from) : 2 * bufferBytes(most);
     const waiting = call.lease.room < needed && call.reserve(needed);
-    if (!waiting) return this.check(tool);
+    if (!waiting) return this.enterWithInput(tool);
     const deadline = call.setDeadline(INPUT_WAIT_MS);
-    return waiting.then(() => (deadline.close(), this.check(tool)));
+    return waiting.then(() => (deadline.close(), this.enterWithInput(tool)));
   }
 
-  private check(tool: Tool): CommonInput | Promise<CommonInput> {
+  private enterWithInput(tool: Tool): void {
+    const given = typeof this.input === "string" ? this.input.trim() || "{}" : (this.input ?? {});
+    const { limits } = this.runner.ports;
+    const bytes = given instanceof InputBytes ? given : toBytes(given, this.call.lease, limits, "The input");
+    this.input = bytes;
+    const size = bytes.to - bytes.from;
+    const textBytes = size > SHORT_TEXT_BYTES ? previewInput(tool.input, bytes).textBytes : size;
+    this.enter(shareOf(!!tool.readsDocuments, textBytes), size, () =>
+      tool.timeoutMs(previewInput(tool.input, bytes).numbers),
+    );
+  }
+
+  /** A call that waits here has made no promises yet, so that a queue of them takes little of the heap. */
+  private enter(share: HeapShare, inputBytes: number, waitMs: () => number): void {
+    const { call, runner } = this;
+    if (runner.heapQueue.enter((this.ticket = { call, share, inputBytes }))) return this.start();
+    call.lease.rest();
+    call.waitsFor("free memory");
+    const deadline = call.setDeadline(waitMs(), call.elapsedMs);
+    runner.heapQueue.wait(this.ticket, () => (deadline.close(), this.start()));
+  }
+
+  private start(): void {
+    const { call, job } = this;
+    Promise.resolve()
+      .then(() => ("tool" in job ? this.runTool(job.tool, this.check(job.tool)) : job.run(call)))
+      .then(
+        (result) => this.end(result ?? {}),
+        (error) => this.fail(error),
+      );
+  }
+
+  private check(tool: Tool): CommonInput {
     const { call, runner, job } = this;
     const { ports } = runner;
-    requireHeap(ports);
-    const given = typeof this.input === "string" ? this.input.trim() || "{}" : (this.input ?? {});
+    const bytes = this.input as InputBytes;
     this.input = undefined;
-    const bytes = given instanceof InputBytes ? given : toBytes(given, call.lease, ports.limits, "The input");
-    // A call keeps the strings of its input, so the limit holds for all calls together.
-    if (runner.runs.reduce((sum, it) => sum + it.inputBytes, bytes.to - bytes.from) > ports.limits.inputBytes) {
-      throw new Failure("Busy", "Other calls' inputs fill the device's memory.", "Try again when they end.", true);
-    }
-    this.inputBytes = bytes.to - bytes.from;
-    const input = readInput(tool.input, bytes, call.lease, ports, this.sharesHeap, runner.groups) as CommonInput;
-    if (bytes !== given) bytes.buffer.close();
+    const input = readInput(tool.input, bytes, call.lease, ports, runner.groups) as CommonInput;
     bytes.onRead?.();
     call.lease.rest();
     if (typeof input.url === "string") runner.onUrl(call, input.url);
@@ -137,8 +168,7 @@ export class Run implements CallOwner {
       input.max_body_bytes = Math.min(input.max_body_bytes, ports.bodyCeiling(input.max_body_bytes) || 1);
     }
     call.setDeadline(tool.timeoutMs(input), call.elapsedMs);
-    const queued = tool.readsDocuments && runner.readers.take(call);
-    return queued ? queued.then(() => input) : input;
+    return input;
   }
 
   /** A tool that writes is approved before it runs, so that nothing has changed if the owner says no. */
@@ -161,6 +191,10 @@ export class Run implements CallOwner {
     return this.job.asObjects || this.runner.runs.length > 1;
   }
 
+  private fail(error: unknown): void {
+    if (!this.hasEnded) this.end(this.call.resultOf(error));
+  }
+
   private end(given: object): void {
     const { call, runner, job } = this;
     if (this.hasEnded) return;
@@ -178,6 +212,7 @@ export class Run implements CallOwner {
     } catch (error) {
       result = { ...call.resultOf(error) };
     }
+    if (this.ticket) runner.heapQueue.leave(this.ticket);
     runner.runs.splice(runner.runs.indexOf(this), 1);
     job.onEnd(result, call);
     runner.oversight.end(call, result.code, job.isAnnounced);

@@ -30,10 +30,11 @@ export interface Schema extends JsonSchema {
   /** The failure for a bad value, in place of `InvalidInput`. */
   readonly code?: FailureCode;
   /**
-   * What the tool gets. `pairs`: an object as a list of `Pair`s. `bytes`: any value, as `JsonText` or `JsonBytes`.
+   * What the tool gets. `trimmed`: a string without the spaces at its ends, which saves the heap a copy of it.
+   * `pairs`: an object as a list of `Pair`s. `bytes`: any value, as `JsonText` or `JsonBytes`.
    * `json`: an object or array that has been checked, as `JsonBytes` that still hold its nulls and loose scalars.
    */
-  readonly as?: "pairs" | "bytes" | "json";
+  readonly as?: "trimmed" | "pairs" | "bytes" | "json";
   /** Checks a value in place of the rules here. */
   readonly read?: (value: unknown, name: string) => unknown;
   /** The field is offered and accepted only while this group is registered and enabled. */

@@ -24,7 +24,7 @@ export interface Tool {
   readonly input: Schema;
   /** @internal */
   readonly annotations: ToolAnnotations;
-  /** @internal Its calls keep a parser in the script heap, so a host may allow fewer of them at once. */
+  /** @internal Its calls keep a parser in the script heap, and so need a larger share of it. */
   readonly readsDocuments?: boolean;
   /** @internal */
   timeoutMs(input: object): number;

@@ -1,6 +1,7 @@
 import { cancelled, Failure, invalidInput, quote, toResult } from "../base/failure";
 import { JsonStream } from "../base/json/stream";
-import { requireSlots } from "../base/memory/heap";
+import { noMemory } from "../base/memory/budget";
+import { heapHasRoom, SHARES } from "../base/memory/shares";
 import { Scan } from "../base/text/scan";
 import type { CallContext } from "../call/call";
 import type { Layer } from "../policy/layer";
@@ -28,7 +29,6 @@ export interface ConsoleOptions {
 
 /** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
 const SMALL_COMMANDS = Object.freeze(["cancel", "status"]);
-const COMMAND_SLOTS = 600;
 const MAX_WAITING_CALLS = 8;
 const MAX_UNWRITTEN_LINES = 24;
 const PROGRESS_INTERVAL_MS = 100;
@@ -88,7 +88,9 @@ export class Console {
     try {
       request.read();
       if (request.command === undefined) return this.enqueue(request);
-      if (!SMALL_COMMANDS.includes(request.command)) requireSlots(this.options.porthole.ports, COMMAND_SLOTS);
+      if (!SMALL_COMMANDS.includes(request.command) && !heapHasRoom(this.options.porthole.ports, SHARES.command)) {
+        throw noMemory("this while calls are running");
+      }
       void this.runCommand(request.id, request.command, request.commandArguments());
     } catch (error) {
       void this.send({ id: request.id, result: toResult(error) });

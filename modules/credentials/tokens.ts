@@ -1,4 +1,5 @@
 import { Failure, messageOf } from "../base/failure";
+import { SHARES } from "../base/memory/shares";
 import { encodeUtf8 } from "../base/text/utf8";
 import { formatUrl, parseUrl } from "../base/url/url";
 import { type Call, notify } from "../call/call";
@@ -111,7 +112,14 @@ export class Tokens {
       call.setDeadline(TOKEN_REQUEST_MS);
       return requestToken(client, call, credential).then((grant) => this.take(login, credential, grant));
     };
-    const job = { name: "oauth", context: { caller: "app" }, isAnnounced: false, run } as const;
+    const job = {
+      name: "oauth",
+      context: { caller: "app" },
+      isAnnounced: false,
+      share: SHARES.token,
+      waitMs: TOKEN_REQUEST_MS,
+      run,
+    } as const;
     return new Promise<Failure | undefined>((resolve) => registry.request(job, resolve)).then((failure) => {
       login.renewal = undefined;
       if (!failure) return;

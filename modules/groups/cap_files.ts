@@ -101,8 +101,10 @@ export function filesCommand({ ports }: Porthole): (request: Record<string, unkn
       );
     }
     const files: StoredFile[] = [];
-    const isWhole = visitFiles(ports.files, "", first, (file) => files.length < OWNERS_PAGE && !!files.push(file));
-    const more = !isWhole && { next_offset: first + files.length };
-    return { files, free_bytes: ports.files.freeBytes() ?? null, truncated: !isWhole, ...more };
+    const add = (file: StoredFile): boolean => files.length < OWNERS_PAGE && !!files.push(file);
+    return visitFiles(ports, "", first, add).then((isWhole) => {
+      const more = !isWhole && { next_offset: first + files.length };
+      return { files, free_bytes: ports.files.freeBytes() ?? null, truncated: !isWhole, ...more };
+    });
   };
 }

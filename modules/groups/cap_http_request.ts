@@ -57,7 +57,7 @@ function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
   const { ports, client } = porthole;
   // The functions below keep only what they name, so the input and the first URL do not stay in the heap.
   const { method, save_path, offset = 0, max_body_bytes: cap } = input;
-  const url = parseUrl(input.url.trim());
+  const url = parseUrl(input.url);
   const sent = bodyOf(input, ports.files);
   const request = { url, method, headers: readHeaders(input.headers), body: sent };
   const saving = { limit: input.max_file_bytes, isRepeatable: method === "GET" };

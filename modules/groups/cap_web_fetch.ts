@@ -50,7 +50,7 @@ function run(
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;
   const extractor = chooseExtractor(input);
   const headers = readHeaders(input.headers);
-  const request = { url: parseUrl(input.url.trim()), method, headers, body: readAnyBody(input, headers, ports.files) };
+  const request = { url: parseUrl(input.url), method, headers, body: readAnyBody(input, headers, ports.files) };
   const accepted = input.response?.accept;
   const codeRule = (): CodeRule => new CodeRule(porthole, codeExtensions, call, method);
   if (!traverse) {

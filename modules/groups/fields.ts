@@ -6,7 +6,7 @@ export const MAX_FILE_BYTES = 2147483647;
 
 /** The inputs that every HTTP tool reads the same way. */
 export const HTTP_FIELDS = deepFreeze({
-  url: { type: "string", description: "Full http or https URL." },
+  url: { type: "string", description: "Full http or https URL.", as: "trimmed" },
   method: { type: "string", enum: METHODS, default: "GET", code: "InvalidMethod" },
   headers: {
     type: "object",

@@ -61,7 +61,7 @@ export async function readReply<ToolCall>(
   await requireEventStream(response);
   const { budget, ports } = response.porthole;
   const lease = budget.lease();
-  const draft = new Draft<ToolCall>(lease);
+  const draft = new Draft<ToolCall>(ports, lease);
   const reader = startReader(draft);
   const parser = new EventParser(lease, reader.wants);
   try {

@@ -6,7 +6,7 @@ import { skipped } from "../support/engine";
 import { assertHas } from "../support/fake-device";
 import { calling, KEY, streamed } from "../support/scripted-llm";
 import { SECRETS, tokenServer } from "../support/services";
-import { C3 } from "./rig/boards";
+import { C3, CLASSIC } from "./rig/boards";
 import { boot, Device, HOST, provision, provisionFor, switchOffAll } from "./rig/device";
 import { report } from "./rig/figures";
 import { ResetReason } from "./rig/messages";
@@ -32,6 +32,9 @@ async function measured(what, device, work) {
   report(what, meters);
   return result;
 }
+
+/** docs/memory.md gives an agent with a stream of its own and `web_fetch` this many slots. */
+const ROOMY = { ...C3, creation: () => Object.assign([...CLASSIC.creation()], { 2: 4480 }) };
 
 test.after.each(switchOffAll);
 
@@ -91,6 +94,8 @@ test("the last of 600 files are listed in short turns", async () => {
   const names = times(600, (at) => `file-${String(at).padStart(3, "0")}`);
   device.runScript(`
     const disk = importNow("embedded:storage/files");
+    disk.createDirectory("file-300.d");
+    disk.openFile({ path: "file-300.d/inner", mode: "w" }).close();
     let at = 0;
     const timer = importNow("timer").repeat(() => {
       const file = disk.openFile({ path: "file-" + String(1000 + at).slice(1), mode: "w" });
@@ -99,17 +104,32 @@ test("the last of 600 files are listed in short turns", async () => {
       if (++at === ${names.length}) importNow("timer").clear(timer);
     }, 1);`);
   while ((await device.call("list_files", { path: names.at(-1) })).error) await device.idle(20_000);
+  const files = names.map((path) => ({ path, size: 100 }));
+  // littlefs keeps a folder in its own order.
+  const all = [];
+  for (let offset = 0; offset !== undefined;) {
+    const page = await device.call("list_files", { offset });
+    all.push(...page.files);
+    offset = page.next_offset;
+  }
+  assert.equal(
+    all.filter((it) => it.path !== "file-300.d/inner"),
+    files,
+  );
+  assert.is(all.length, 601);
   const { result, meters } = await device.measure(() => device.call("list_files", { offset: 595 }));
   report("the last of 600 files", meters);
-  assertHas(result, { files: names.slice(595).map((path) => ({ path, size: 100 })), truncated: false });
+  assertHas(result, { files: all.slice(595), truncated: false });
   assertHas(await device.send({ command: "files", offset: 595 }), { files: result.files });
+  // One stat for each file that is passed takes 3,000 million.
+  assert.ok(meters.instructions < 500e6 && meters.longestTurn < 100e6, `${meters.instructions}, ${meters.longestTurn}`);
 });
 
 /** Starts test/chip/busy-agent. `order` gives what the app posts when it has done as it was told. */
-async function busyAgent(firmware, answerModel) {
+async function busyAgent(firmware, answerModel, board = C3) {
   const options = [...trusting(), ...LIMITS, "--add-credential", `host=${HOST} app=agent secret=${KEY}`];
   const flash = await provisionFor(firmware, ...options);
-  const device = new Device({ firmware, board: C3, flash, resetReason: ResetReason.PowerOn, seed: 1 });
+  const device = new Device({ firmware, board, flash, resetReason: ResetReason.PowerOn, seed: 1 });
   let orders, outcome;
   serve(device, ({ method, target, body }, socket) => {
     if (target.startsWith("/page/")) return page(100);
@@ -120,7 +140,7 @@ async function busyAgent(firmware, answerModel) {
   });
   await device.until("open stream", () => orders);
   return (order) =>
-    measured(`the busy agent, told to ${order}`, device, async () => {
+    measured(`the busy agent, given ${order}`, device, async () => {
       outcome = undefined;
       orders.write(`data: ${order}\n\n`);
       await device.until("outcome", () => outcome);
@@ -131,23 +151,28 @@ async function busyAgent(firmware, answerModel) {
 const APP_TESTS = {
   async "a streamed reply may have one event of 20,000 characters"(firmware) {
     const order = await busyAgent(firmware, () => streamed({ content: "a".repeat(20_000) }));
-    assert.is(await order("converse"), 20_000);
+    assert.is(await order(http("/chat")), 20_000);
   },
 
   async "beside the app's open stream, with limits, the audit log and a layer, a reply makes eight calls"(firmware) {
     const message = calling(...times(8, (at) => ({ url: `http://www.example.test/page/${at}`, max_body_bytes: 2000 })));
     for (const call of message.tool_calls) call.function.name = "web_fetch";
     let results;
-    const order = await busyAgent(firmware, (messages) => {
-      results = messages.filter((it) => it.role === "tool").map((it) => JSON.parse(it.content));
-      return streamed(results.length ? { content: "Done." } : message);
-    });
-    assert.is(await order("converse"), "Done.".length);
+    const order = await busyAgent(
+      firmware,
+      (messages) => {
+        results = messages.filter((it) => it.role === "tool").map((it) => JSON.parse(it.content));
+        return streamed(results.length ? { content: "Done." } : message);
+      },
+      ROOMY,
+    );
+    assert.is(await order(https("/chat")), "Done.".length);
     assert.equal(
       results.map((it) => it.error ?? it.status),
       Array(8).fill(200),
     );
-    assert.equal(await order("fetch together"), Array(8).fill(200));
+    // Eight that wait at once take the room that the first one needs, so the last ones give way.
+    assert.match((await order("fetch together")).join(" "), /^200 200( 200)*( Busy)*$/);
   },
 };
 

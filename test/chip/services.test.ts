@@ -63,9 +63,9 @@ for (const board of BOARDS) {
       assertHas(await measured(`${tool} with the longest tokens, on ${board.name}`, device, tool, input), masked);
       tokens.accessToken = undefined;
     }
-    // A call that renews after a 401 masks the old tokens too, so these two may find the budget short.
+    // These two renew after a 401, and so mask the old tokens as well as the new.
     const together = await Promise.all(["web_fetch", "http_request"].map((tool) => device.call(tool, input)));
-    for (const result of together) assertHas(result, result.error ? { code: "Busy", retryable: true } : masked);
+    for (const result of together) assertHas(result, masked);
     assertHas(await device.call("web_fetch", input), masked);
     device.switchOff();
     device = await boot({ board, flash: device.flash });

@@ -30,8 +30,11 @@ export function liveHeapBytes() {
 
 /**
  * Only xsnap has one. `stop` gives the most that the live slots and chunks have grown since `start`, and the deepest stack.
- * A growth past `slots` or `bytes` is never missed, and one below them may be.
+ * It looks whenever an allocation would pass `slots` or `bytes`, once a step has been allocated since it last did.
  */
 export const heapWatch:
-  { start(slots: number, bytes: number): void; stop(): { slots: number; bytes: number; stack: number } } | undefined =
-  undefined;
+  | {
+      start(slots: number, bytes: number, stepSlots: number, stepBytes: number): void;
+      stop(): { slots: number; bytes: number; stack: number };
+    }
+  | undefined = undefined;

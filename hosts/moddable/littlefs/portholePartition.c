@@ -1,4 +1,4 @@
-/* The native side of partition.ts: the flash under the SDK's littlefs, before the SDK has mounted it. */
+/* The native side of partition.ts: the flash under the SDK's littlefs. */
 #include "lfs.h"
 
 #include "xsmc.h"
@@ -8,6 +8,8 @@
 
 #define kBlockBytes 4096
 #define kUnitBytes 16
+/* littlefs lists "." and ".." first. */
+#define kDotEntries 2
 /* More than the SDK's mount takes, so that a trial which finds its memory leaves enough for that one. */
 #define kCacheBytes 512
 
@@ -69,10 +71,11 @@ void xs_porthole_partition_crc(xsMachine *the)
 }
 
 /* littlefs is given no way to write or erase. */
-void xs_porthole_partition_try_mount(xsMachine *the)
+static struct lfs_config readOnlyConfig(xsMachine *the)
 {
 	const esp_partition_t *partition = getPartition(the);
-	const struct lfs_config config = {
+
+	return (struct lfs_config){
 		.context = (void *)partition,
 		.read = readBlock,
 #ifdef LFS_THREADSAFE
@@ -87,12 +90,40 @@ void xs_porthole_partition_try_mount(xsMachine *the)
 		.cache_size = kCacheBytes,
 		.lookahead_size = kUnitBytes,
 	};
+}
+
+void xs_porthole_partition_try_mount(xsMachine *the)
+{
+	const struct lfs_config config = readOnlyConfig(the);
 	lfs_t lfs = {0};
 	int result = lfs_mount(&lfs, &config);
 
 	if (result == LFS_ERR_OK)
 		lfs_unmount(&lfs);
 	xsmcSetInteger(xsResult, result);
+}
+
+void xs_porthole_partition_files_ahead(xsMachine *the)
+{
+	const struct lfs_config config = readOnlyConfig(the);
+	int from = xsmcToInteger(xsArg(1)), most = xsmcToInteger(xsArg(2)), count = 0;
+	const char *path = xsmcToString(xsArg(0));
+	struct lfs_info info;
+	lfs_t lfs = {0};
+	lfs_dir_t folder;
+
+	xsmcSetInteger(xsResult, 0);
+	if (lfs_mount(&lfs, &config) != LFS_ERR_OK)
+		return;
+	if (lfs_dir_open(&lfs, &folder, path) == LFS_ERR_OK) {
+		if (lfs_dir_seek(&lfs, &folder, kDotEntries + from) == LFS_ERR_OK) {
+			while (count < most && lfs_dir_read(&lfs, &folder, &info) > 0 && info.type == LFS_TYPE_REG)
+				count++;
+		}
+		lfs_dir_close(&lfs, &folder);
+	}
+	lfs_unmount(&lfs);
+	xsmcSetInteger(xsResult, count);
 }
 
 void xs_porthole_partition_erase(xsMachine *the)

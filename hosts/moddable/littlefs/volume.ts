@@ -27,6 +27,10 @@ export class LittlefsVolume implements Volume {
     }
   }
 
+  filesAhead(path: string, from: number, most: number): number {
+    return this.region.filesAhead(`/${path}`, from, most);
+  }
+
   /** With both superblocks erased, the SDK's mount formats, and a cut in that cannot be taken for damage. */
   discard(): void {
     this.region.erase(BLOCK_BYTES);

@@ -5,7 +5,6 @@ import { writeValue } from "../json/stream";
 import { JsonBytes, JsonPairs, JsonText } from "../json/values";
 import type { Ports } from "../ports";
 import { encodeUtf8 } from "../text/utf8";
-import { noMemory } from "./budget";
 import type { ByteBuffer } from "./buffer";
 
 /** What a value takes of XS's heap besides its text: its place in an array, and a string's header. */
@@ -17,10 +16,7 @@ const MAX_LEAF_DEPTH = 3;
 /** JSON text is in the heap twice while it grows, and the app has yet to put it in a request. */
 const TEXT_SHARE = 1 / 3;
 const FAILURE_BYTES = 1024;
-/** What any call needs of the heap. */
-const CALL_BYTES = 8192;
-/** How many times over text is in the heap while it is cut up and parsed: a URL, and a line that may redirect to one. */
-const INPUT_COPIES = 5;
+/** How many times over a line that may hold a redirect's URL is in the heap, while it is cut up and parsed. */
 const LINE_COPIES = 6;
 /** With room for what another call, or the app, may do before the line is gone. */
 const SHARED_LINE_COPIES = 8;
@@ -200,16 +196,6 @@ export function buildResult(ports: Ports, result: Holder, holder = result, depth
       buildResult(ports, result, value as Holder, depth + 1);
     }
   }
-}
-
-/** An app that keeps results may leave less heap than Porthole needs. Throws `Busy` rather than let the machine abort. */
-export function requireHeap(ports: Ports, textBytes = 0): void {
-  const needed = Math.max(CALL_BYTES, CALL_BYTES / 2 + INPUT_COPIES * textBytes);
-  if ((ports.heapRoom?.(needed) ?? needed) < needed) throw noMemory("this call");
-}
-
-export function requireSlots(ports: Ports, slots: number): void {
-  if (ports.heap && ports.heap.spareSlots() < slots) throw noMemory("this while calls are running");
 }
 
 /** How many of `wanted` bytes of text the heap can work on now. */

@@ -3,7 +3,7 @@ import { writeValue } from "../../base/json/stream";
 import { JsonBytes } from "../../base/json/values";
 import { noMemory } from "../../base/memory/budget";
 import { ByteBuffer } from "../../base/memory/buffer";
-import type { Files } from "../../base/ports";
+import type { Files, Ports } from "../../base/ports";
 import { MAX_PATH_DEPTH, scopeFolder } from "../../files/path";
 import { TEMPORARY_PREFIX } from "../../files/temporary";
 import type { ToolContext } from "../define-tool";
@@ -18,11 +18,21 @@ export interface StoredFile {
   readonly size: number;
 }
 
+interface OpenFolder {
+  readonly path: string;
+  readonly names: Iterator<string>;
+  /** How many names it has given, and how many of the next ones are known to be files. */
+  position: number;
+  filesAhead: number;
+}
+
 const PAGE_BYTES = 4096;
+/** The app gets a turn this often. */
+const TURN_MS = 15;
+const MAX_FILES_AHEAD = 256;
 
 /** Undefined too for what no tool could open, such as a link that leads out of a desktop's folder. */
 function visibleAt(files: Files, path: string): ReturnType<Files["stat"]> {
-  if (path.toLowerCase().startsWith(TEMPORARY_PREFIX)) return undefined;
   try {
     return files.stat(path);
   } catch (error) {
@@ -31,27 +41,60 @@ function visibleAt(files: Files, path: string): ReturnType<Files["stat"]> {
   }
 }
 
-/** Visits the files at and under a checked path, from the `offset`th on. False if `visit` stopped it by giving false. */
-export function visitFiles(files: Files, top: string, offset: number, visit: (file: StoredFile) => boolean): boolean {
+/**
+ * Visits the files at and under a checked path, from the `offset`th on. False if `visit` stopped it by giving false.
+ * `onTurn` may throw to stop it.
+ */
+export async function visitFiles(
+  ports: Ports,
+  top: string,
+  offset: number,
+  visit: (file: StoredFile) => boolean,
+  onTurn?: () => void,
+): Promise<boolean> {
+  const { files } = ports;
   const found = top ? files.stat(top) : { size: 0, isFolder: true };
   if (!found) throw invalidInput(`There is nothing at ${quote(top)}.`, "Leave path out to list all files.");
   if (!found.isFolder) return offset > 0 || visit({ path: top, size: found.size });
-  const open = (path: string): [string, Iterator<string>] => [path && `${path}/`, files.list(path)[Symbol.iterator]()];
+  const open = (path: string): OpenFolder => ({
+    path,
+    names: files.list(path)[Symbol.iterator](),
+    position: 0,
+    filesAhead: 0,
+  });
   const folders = [open(top)];
   try {
-    while (folders.length) {
-      const [prefix, names] = folders[folders.length - 1];
-      const { done, value } = names.next();
-      const path = prefix + value;
-      const entry = done ? void folders.pop() : visibleAt(files, path);
-      if (!entry) continue;
-      if (!entry.isFolder && offset-- <= 0 && !visit({ path, size: entry.size })) return false;
-      if (entry.isFolder && path.split("/").length < MAX_PATH_DEPTH) folders.push(open(path));
+    for (let turnAt = ports.ticks(); folders.length;) {
+      if (ports.ticks() - turnAt >= TURN_MS) {
+        await new Promise<void>((resolve) => ports.startTimer(0, resolve));
+        onTurn?.();
+        turnAt = ports.ticks();
+      }
+      const folder = folders[folders.length - 1];
+      const { done, value: name } = folder.names.next();
+      if (done) {
+        folders.pop();
+        continue;
+      }
+      const path = folder.path ? `${folder.path}/${name}` : name;
+      const isPassed = passesFile(files, folder, offset);
+      if (path.toLowerCase().startsWith(TEMPORARY_PREFIX)) continue;
+      const entry = isPassed ? { size: 0, isFolder: false } : visibleAt(files, path);
+      if (entry?.isFolder && path.split("/").length < MAX_PATH_DEPTH) folders.push(open(path));
+      if (entry?.isFolder === false && offset-- <= 0 && !visit({ path, size: entry.size })) return false;
     }
     return true;
   } finally {
-    for (const [, names] of folders) names.return?.();
+    for (const { names } of folders) names.return?.();
   }
+}
+
+/** True if the folder's next entry is known to be a file that comes before the offset, and so needs no `stat`. */
+function passesFile(files: Files, folder: OpenFolder, offset: number): boolean {
+  const position = folder.position++;
+  if (offset <= 0) return false;
+  folder.filesAhead ||= files.filesAhead?.(folder.path, position, Math.min(offset, MAX_FILES_AHEAD)) ?? 0;
+  return folder.filesAhead > 0 && folder.filesAhead-- > 0;
 }
 
 export async function listFiles(input: ListInput, { porthole, call }: ToolContext): Promise<object> {
@@ -63,15 +106,15 @@ export async function listFiles(input: ListInput, { porthole, call }: ToolContex
   const page = new ByteBuffer(call.lease, PAGE_BYTES);
   let count = 0;
   if (!page.writeText("[")) throw noMemory("the list");
-  const isWhole = visitFiles(ports.files, top, offset, (file) => {
+  function add(file: StoredFile): boolean {
     const mark = page.length;
-    call.check();
     // The space keeps room for the closing bracket.
     const fits = page.writeText(count ? "," : "") && writeValue(file, page) && page.writeText(" ");
     page.truncate(fits ? page.length - 1 : mark);
     if (fits) count++;
     return fits;
-  });
+  }
+  const isWhole = await visitFiles(ports, top, offset, add, () => call.check());
   if (!page.writeText("]") || !(isWhole || count)) throw noMemory("the list");
   return {
     files: new JsonBytes(page),

@@ -31,7 +31,7 @@ function toHex(bytes: Uint8Array): string {
 async function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
   const { sha256 } = porthole.ports;
   if (!sha256) throw new Failure("DownloadFailed", "This device has no SHA-256.", "Use http_request with save_path.");
-  const url = parseUrl(input.url.trim());
+  const url = parseUrl(input.url);
   const path = scopePath(input.path);
   const expected = input.expected_checksum === undefined ? undefined : readChecksum(input.expected_checksum);
   const file = new CallFile(porthole, call, path, { isRepeatable: true, mayReplace: input.overwrite });

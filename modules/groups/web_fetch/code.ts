@@ -23,16 +23,18 @@ const IS_ON = /^(1|true|on|yes)$/i;
 const OPENS_AS_PAGE = /^\s*?<(?!\?(?!xml)|%)/i;
 const ESCAPE = /%[0-7][\da-f]/i;
 /** Servers pass over these at the end of a name. */
-const IGNORED_ENDING = /(?<![\0- .])[\0- .]+?$/;
+const IGNORED_ENDING = /(?<![\0- .])[\0- .]*?$/;
 
 /** The extension by which the URL's path names code. `extensions` are in lower case, with their dots. */
 function codeExtension(url: Url, extensions: readonly string[]): string | undefined {
   const segment = url.path.slice(url.path.lastIndexOf("/") + 1);
-  // With its parameters, as in `run.sh;v=2`, and without.
-  for (const written of [segment, segment.split(";", 1)[0]]) {
+  const longest = Math.max(...extensions.map((it) => it.length));
+  // With its parameters, as in `run.sh;v=2`, and without. A segment can be long, so it is copied only where it has to be.
+  for (const written of segment.includes(";") ? [segment, segment.slice(0, segment.indexOf(";"))] : [segment]) {
     const decoded = replaceEach(written, ESCAPE, decodeURIComponent);
-    const name = decoded.replace(IGNORED_ENDING, "").toLowerCase();
-    const extension = extensions.find((it) => name.endsWith(it));
+    const end = decoded.search(IGNORED_ENDING);
+    const ending = decoded.slice(Math.max(0, end - longest), end).toLowerCase();
+    const extension = extensions.find((it) => ending.endsWith(it));
     if (extension) return extension;
   }
   return undefined;

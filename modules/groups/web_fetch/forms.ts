@@ -92,7 +92,7 @@ export function readAnyBody(input: BodyInput, headers: readonly Header[], files:
   }
   if (!parts) return { ...joined(() => formPieces(form as JsonSpan)), type: FORM_TYPE };
   let boundary = "porthole-";
-  while (boundary.length < 33) boundary += Math.floor(Math.random() * 36).toString(36);
+  while (boundary.length < 33) boundary += Math.floor(Math.random() * 10);
   const type = `multipart/form-data; boundary=${boundary}`;
   return { ...joined(() => multipartPieces(parts, boundary, files)), type };
 }

@@ -3,6 +3,7 @@ import { cancelled, Failure, invalidInput, quote } from "../../base/failure";
 import { deepFreeze } from "../../base/freeze";
 import type { Pair } from "../../base/json/values";
 import type { Budget } from "../../base/memory/budget";
+import { shareOf } from "../../base/memory/shares";
 import type { Closable, Ports } from "../../base/ports";
 import type { Stage } from "../../base/stage";
 import { formatUrl, parseUrl } from "../../base/url/url";
@@ -79,7 +80,9 @@ class Fetch implements Closable {
       () => this.close(),
     );
     const run = (call: Call): Promise<void> => this.run(call);
-    this.call = porthole.registry.request({ name, context, isAnnounced, run }, (failure) => this.end(failure));
+    const waitMs = init.timeoutMs ?? init.idleTimeoutMs ?? DEFAULT_IDLE_MS;
+    const job = { name, context, isAnnounced, share: shareOf(false, String(url).length), waitMs, run };
+    this.call = porthole.registry.request(job, (failure) => this.end(failure));
     parent?.hold(this);
   }
 

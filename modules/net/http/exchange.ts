@@ -110,7 +110,7 @@ export class Exchange implements ConnectionListener, Stage {
   onWritable(): void {
     const { call, connection, buffer, request } = this;
     if (call.aborted || !this.source || this.isLent) return;
-    if (!this.head) call.waitsFor("the server's reply");
+    if (!this.head) call.noteSent();
     if (!isSafeToRepeat(request)) call.noteWrite();
     while (this.source && connection.writable > 0) {
       const count = this.fill(buffer.subarray(0, connection.writable));

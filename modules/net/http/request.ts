@@ -83,13 +83,14 @@ export function readBody(value: JsonText | JsonBytes | undefined, method: string
 
 /** Long parts are written alone, so that the script heap never holds a second copy. False if `output` is full. */
 export function writeHead({ url, method, headers, body }: Request, output: TextOutput): boolean {
-  const parts = [`${method} `, url.path, url.query, ` HTTP/1.1\r\nHost: ${authorityOf(url)}\r\n`];
-  for (const [name, value] of headers) parts.push(name, ": ", value, "\r\n");
+  const write = (...parts: string[]): boolean => parts.every((part) => output.writeText(part));
+  if (!write(`${method} `, url.path, url.query, ` HTTP/1.1\r\nHost: ${authorityOf(url)}\r\n`)) return false;
+  if (!headers.every(([name, value]) => write(name, ": ", value, "\r\n"))) return false;
   let ours = "";
   if (findHeader(headers, "user-agent") === undefined) ours += "User-Agent: Porthole\r\n";
   if (findHeader(headers, "accept") === undefined) ours += "Accept: */*\r\n";
   if (body && findHeader(headers, "content-type") === undefined) ours += `Content-Type: ${body.type}\r\n`;
   if (body && body.length === undefined) ours += "Transfer-Encoding: chunked\r\n";
   else if (body || (isWriting(method) && method !== "DELETE")) ours += `Content-Length: ${body?.length ?? 0}\r\n`;
-  return parts.every((part) => output.writeText(part)) && output.writeText(`${ours}Accept-Encoding: identity\r\n\r\n`);
+  return write(`${ours}Accept-Encoding: identity\r\n\r\n`);
 }

@@ -1,8 +1,10 @@
 import { Failure, quote } from "../../base/failure";
 import { JsonSpan } from "../../base/json/span";
 import { JsonBytes } from "../../base/json/values";
-import type { Lease } from "../../base/memory/budget";
+import { type Lease, noMemory } from "../../base/memory/budget";
 import { ByteBuffer } from "../../base/memory/buffer";
+import { heapHasRoom, SHARES } from "../../base/memory/shares";
+import type { Ports } from "../../base/ports";
 import { isRetryable, MAX_MESSAGE_CHARS, readApiError } from "../../net/fetch/status";
 import { outOfRoom } from "../../net/fetch/values";
 import { badResponse } from "../../net/http/response-head";
@@ -34,7 +36,10 @@ export class Draft<ToolCall> {
   /** The strings of the present event that are for the user. */
   readonly said: JsonSpan[] = [];
 
-  constructor(readonly lease: Lease) {
+  constructor(
+    private readonly ports: Ports,
+    readonly lease: Lease,
+  ) {
     this.messages = new ByteBuffer(lease);
   }
 
@@ -95,6 +100,7 @@ export class Draft<ToolCall> {
 
   private require(didFit: boolean): void {
     if (!didFit) throw outOfRoom(this.lease, "The model's reply");
+    if (!heapHasRoom(this.ports, SHARES.replyPiece)) throw noMemory("the model's reply");
   }
 }
 

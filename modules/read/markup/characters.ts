@@ -8,7 +8,8 @@ const CONTROL = /\r\n|[\0-\x08\x0b-\x1f\x7f-\x9f]/;
 const C1_CONTROL = /[\x80-\x9f]/;
 
 export function exceeds(text: string, limit: number): boolean {
-  return text.length > limit && countChars(text) > limit;
+  // A character takes two units at most, and counting takes memory.
+  return text.length > 2 * limit || (text.length > limit && countChars(text) > limit);
 }
 
 export function clip(text: string, limit: number): string {

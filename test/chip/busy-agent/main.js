@@ -1,4 +1,5 @@
-// The example's agent with every optional part in use. It takes its orders from a stream that stays open, and posts how each went.
+// The example's agent with every optional part in use. It takes its orders from a stream that stays open, and posts how
+// each went. An order is the URL of a model to talk to, or `fetch together`.
 import { runAgent } from "agent";
 import { useAuditLog } from "porthole/audit/log";
 import { useCredentials } from "porthole/credentials/credentials";
@@ -8,13 +9,12 @@ import { useLimits } from "porthole/limits/limits";
 import { createPorts } from "porthole/moddable/host";
 import Time from "time";
 
-const ENDPOINT = "https://api.example.test/v1/chat/completions";
 const ORDERS = "http://orders.example.test/";
 
-function converse(porthole, context) {
+function converse(porthole, context, endpoint) {
   let length = 0;
   const onText = (text) => void (length += text.length);
-  return runAgent(porthole, "Go on.", { endpoint: ENDPOINT, model: "local", context, onText }).then(() => length);
+  return runAgent(porthole, "Go on.", { endpoint, model: "local", context, onText }).then(() => length);
 }
 
 /** As an app does that starts all of a reply's calls at once. */
@@ -38,7 +38,7 @@ export default async function main() {
   // The SDK's SNTP calls lwIP from XS's task, which the rig refuses.
   Time.set(Number(orders.headers.get("x-seconds")));
   for await (const { data } of serverSentEvents(orders)) {
-    const json = await (data === "converse" ? converse : fetchTogether)(porthole, context).catch(String);
+    const json = await (data === "fetch together" ? fetchTogether : converse)(porthole, context, data).catch(String);
     (await porthole.fetch(ORDERS, { method: "POST", body: { json } })).close();
   }
 }

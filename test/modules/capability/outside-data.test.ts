@@ -118,10 +118,10 @@ test("a body that the budget can never hold comes in pages that join", async () 
   }
 });
 
-test("a long poll over https keeps only what an open connection needs, and one document is read at a time", async () => {
+test("a long poll over https keeps only what an open connection needs", async () => {
   const serve = ({ target }, peer) => void (target === "/poll" || slowly(10, reply("ok"))(target, peer));
   const memory = { bytes: 160_000, handshakeBytes: 150_000, tlsBytes: 20_000 };
-  const device = fakeDevice({ serve, memory, limits: { activeCalls: 3, documentCalls: 1 } });
+  const device = fakeDevice({ serve, memory, limits: { activeCalls: 2 } });
   registerWebFetchGroup(device.porthole);
   const read = () =>
     device.porthole.registry.call("web_fetch", { url: URL, max_body_bytes: 100 }).then(() => device.clock.time);

@@ -99,7 +99,7 @@ test("where calls run together, a slow one is passed, but not by a call without 
 });
 
 test("a command that the heap has no room to answer is Busy, but never a cancellation", async () => {
-  const { ask } = terminal({ ports: { heap: { spareSlots: () => 100, affordsName: () => true } } });
+  const { ask } = terminal({ ports: { slotRoom: (wanted) => Math.min(wanted, 356) } });
   assertHas(await ask({ command: "tools" }), { code: "Busy", retryable: true });
   assert.equal(await ask({ command: "cancel" }), { cancelled: 0 });
 });

@@ -97,16 +97,6 @@ test("one TLS connection is open at a time, while plain calls go on", async () =
   assert.equal([results.map((it) => it.duration_ms), most], [[10, 20, 10], 1]);
 });
 
-test("a call that the app has left no heap for is Busy, but a body needs none", async () => {
-  let free = 20000;
-  const device = fakeDevice({ serve: () => reply("ok"), ports: { heapRoom: (wanted) => Math.min(wanted, free) } });
-  assertHas(await device.request({ url: `http://a.test/${"x".repeat(4000)}` }), { code: "Busy", retryable: true });
-  assertHas(await device.request({ method: "POST", body: "x".repeat(5000) }), { body: "ok" });
-  free = 4000;
-  assertHas(await device.request(), { code: "Busy", retryable: true });
-  assert.is(device.requests.length, 1);
-});
-
 test("a crowded heap holds less of a header", async () => {
   const ports = { heapRoom: (wanted) => Math.min(wanted, 10000) };
   const device = fakeDevice({ serve: () => redirect(302, `/${"x".repeat(3000)}`), ports });

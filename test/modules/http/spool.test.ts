@@ -7,7 +7,7 @@ import { registerWebFetchGroup } from "../../../modules/groups/cap_web_fetch";
 import { reply } from "../../support/bytes";
 import { assertHas, fakeDevice } from "../../support/fake-device";
 
-const C3_MEMORY = { bytes: 79_872, handshakeBytes: 46_080, tlsBytes: 27_648, inflateBytes: 35_840 };
+const C3_MEMORY = { bytes: 74_752, handshakeBytes: 46_080, tlsBytes: 27_648, inflateBytes: 35_840 };
 const URL = "https://a.test/";
 const HEADERS = { "Content-Type": "text/html", "Content-Encoding": "gzip" };
 

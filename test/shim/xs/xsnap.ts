@@ -1,7 +1,7 @@
 // What a suite needs of xsnap, which has `setImmediate` and no other timer.
 declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
 declare function liveHeapBytes(): number;
-declare function watchHeap(slots: number, bytes: number): void;
+declare function watchHeap(slots: number, bytes: number, stepSlots: number, stepBytes: number): void;
 declare function heapPeak(): object;
 
 function readShared(path) {

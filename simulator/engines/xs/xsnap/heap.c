@@ -1,11 +1,10 @@
 // Gives scripts `liveHeapBytes()`, `watchHeap()` and `heapPeak()`. xsnap itself reports slots only, and only between commands.
 #include "xsAll.h"
 
-// A peak that is over its limit is found to within this much.
-#define kStepSlots 16
-#define kStepBytes 256
 // No slot has this kind.
 #define kStackPaint 0x7f
+// Only the top of the stack is watched. A regular expression borrows the bottom, and does as well without it.
+#define kWatchedStackSlots 1024
 
 // XS's own, under the names that heap.mk gives them.
 extern txSlot* fxNewSlotUnwatched(txMachine* the);
@@ -16,17 +15,19 @@ extern void* fxRenewChunkUnwatched(txMachine* the, void* data, txSize size);
 typedef struct {
 	// What was live at the start, the most that has been seen live since, and where the next collection is.
 	txSize start, peak, limit;
+	// The least that is allocated between two collections, since each takes a millisecond.
+	txSize step;
 } Watch;
 
 static Watch gSlots, gChunks;
 static txBoolean gIsWatching;
 
-static void note(Watch* watch, txSize live, txSize step)
+static void note(Watch* watch, txSize live)
 {
 	if (live > watch->peak)
 		watch->peak = live;
-	if (live > watch->limit)
-		watch->limit = live + step;
+	if (live + watch->step > watch->limit)
+		watch->limit = live + watch->step;
 }
 
 // As in a heap of a fixed size, an allocation that would pass the limit collects the garbage first.
@@ -34,7 +35,7 @@ txSlot* fxNewSlot(txMachine* the)
 {
 	if (gIsWatching && the->currentHeapCount >= gSlots.limit) {
 		fxCollect(the, 0);
-		note(&gSlots, the->currentHeapCount + 1, kStepSlots);
+		note(&gSlots, the->currentHeapCount + 1);
 	}
 	return fxNewSlotUnwatched(the);
 }
@@ -49,7 +50,7 @@ static void watchChunk(txMachine* the, txSize size)
 	if (!passesLimit(the, size))
 		return;
 	fxCollectGarbage(the);
-	note(&gChunks, the->currentChunksSize + size, kStepBytes);
+	note(&gChunks, the->currentChunksSize + size);
 }
 
 void* fxNewChunk(txMachine* the, txSize size)
@@ -76,15 +77,18 @@ static void liveHeapBytes(txMachine* the)
 	fxNumber(the, mxResult, (txNumber)the->currentHeapCount * sizeof(txSlot) + the->currentChunksSize);
 }
 
-// `watchHeap(slots, bytes)`: no growth of what is live past either limit is missed, however short it lasts.
+static Watch startWatch(txMachine* the, txSize live, txSlot* growth, txSlot* step)
+{
+	return (Watch){live, live, live + fxToInteger(the, growth), fxToInteger(the, step)};
+}
+
+// `watchHeap(slots, bytes, stepSlots, stepBytes)`. See test/support/engine.ts.
 static void watchHeap(txMachine* the)
 {
-	txSize slots = fxToInteger(the, mxArgv(0)), bytes = fxToInteger(the, mxArgv(1));
-
 	fxCollectGarbage(the);
-	gSlots = (Watch){the->currentHeapCount, the->currentHeapCount, the->currentHeapCount + slots};
-	gChunks = (Watch){the->currentChunksSize, the->currentChunksSize, the->currentChunksSize + bytes};
-	for (txSlot* slot = the->stackBottom; slot < the->stack; slot++)
+	gSlots = startWatch(the, the->currentHeapCount, mxArgv(0), mxArgv(2));
+	gChunks = startWatch(the, the->currentChunksSize, mxArgv(1), mxArgv(3));
+	for (txSlot* slot = the->stackTop - kWatchedStackSlots; slot < the->stack; slot++)
 		slot->kind = kStackPaint;
 	gIsWatching = 1;
 }
@@ -100,7 +104,7 @@ static void setResult(txMachine* the, txString name, txInteger value)
 // Ends the watch. The stack grows down, and a slot of it that has been used has lost its paint.
 static void heapPeak(txMachine* the)
 {
-	txSlot* deepest = the->stackBottom;
+	txSlot* deepest = the->stackTop - kWatchedStackSlots;
 
 	gIsWatching = 0;
 	while (deepest->kind == kStackPaint)

@@ -1,0 +1,36 @@
+// The most that work takes of a chip's XS heap, whatever the outside sends.
+// test/modules/memory/peak.test.ts holds it to these.
+import { deepFreeze } from "../freeze";
+import type { Ports } from "../ports";
+
+export interface HeapShare {
+  readonly slots: number;
+  /** Of chunks: strings, arrays and buffers. */
+  readonly bytes: number;
+}
+
+/** An input with more text than this for the heap is long. A `body` does not count, as it is sent just as it lies on the budget. */
+export const SHORT_TEXT_BYTES = 512;
+
+export const SHARES = deepFreeze({
+  request: { slots: 1050, bytes: 10_240 },
+  longRequest: { slots: 1050, bytes: 19_456 },
+  reader: { slots: 1450, bytes: 12_288 },
+  longReader: { slots: 1450, bytes: 20_480 },
+  token: { slots: 1050, bytes: 14_336 },
+  command: { slots: 1000, bytes: 17_408 },
+  /** A model's reply is read by the app, after its request has been admitted. Each piece that is kept asks for this. */
+  replyPiece: { slots: 150, bytes: 3072 },
+} satisfies Record<string, HeapShare>);
+
+/** Calls do not share the stack, since each step starts on an empty one. So it is checked once, when the ports are made. */
+export const STACK_SLOTS = deepFreeze({ request: 384, reader: 480 });
+
+export function shareOf(readsDocuments: boolean, textBytes: number): HeapShare {
+  if (textBytes > SHORT_TEXT_BYTES) return readsDocuments ? SHARES.longReader : SHARES.longRequest;
+  return readsDocuments ? SHARES.reader : SHARES.request;
+}
+
+export function heapHasRoom({ heapRoom, slotRoom }: Ports, { slots, bytes }: HeapShare): boolean {
+  return (slotRoom?.(slots) ?? slots) >= slots && (heapRoom?.(bytes) ?? bytes) >= bytes;
+}

@@ -1,0 +1,112 @@
+// Running out of XS's heap restarts a chip. So a call starts only when its share is free, beside what the others may yet take.
+import { Failure } from "../base/failure";
+import { noMemory } from "../base/memory/budget";
+import { heapHasRoom, type HeapShare, SHARES } from "../base/memory/shares";
+import type { Closable, Ports } from "../base/ports";
+import type { Call } from "./call";
+import { MAX_WAITING_CALLS } from "./slots";
+
+/** Nothing tells when the app lets go of its objects, so the heap is asked this often while a call waits. */
+const POLL_MS = 50;
+/** With no call running, only a result that is still being written out can make room. That gets this long. */
+const LAST_WAIT_MS = 2000;
+/** A call that has started holds at least this much of its share. */
+const HELD_SLOTS = 400;
+const WAITING_SLOTS = 200;
+
+/** One call's place in the queue. */
+export interface Ticket {
+  readonly call: Call;
+  readonly share: HeapShare;
+  /** The size of the input that it keeps on the budget while it waits. */
+  readonly inputBytes: number;
+  /** Set while it waits. */
+  start?: () => void;
+  /** What it may yet take. Undefined before it has started, and while it has lent that to another call. */
+  owed?: HeapShare;
+}
+
+export class HeapQueue {
+  private readonly tickets: Ticket[] = [];
+  private timer?: Closable;
+
+  constructor(private readonly ports: Ports) {}
+
+  /** True if the call may go on now. If not, it needs `wait`. Throws `Busy` if too many are waiting. */
+  enter(ticket: Ticket): boolean {
+    const { tickets } = this;
+    tickets.push(ticket);
+    if (this.admit(ticket, ticket.share)) return true;
+    const waiting = tickets.filter((it) => it.start);
+    const inputBytes = waiting.reduce((sum, it) => sum + it.inputBytes, ticket.inputBytes);
+    if (waiting.length < MAX_WAITING_CALLS && inputBytes <= this.ports.limits.inputBytes) return false;
+    throw new Failure("Busy", `${waiting.length} calls are waiting for memory.`, "Try again when they end.", true);
+  }
+
+  wait(ticket: Ticket, start: () => void): void {
+    ticket.start = start;
+    this.timer ??= this.ports.startTimer(POLL_MS, () => this.poll());
+  }
+
+  /** For a call that goes on after a pause, in which it may have lent its share. False if it needs `wait`. */
+  resume(ticket: Ticket): boolean {
+    return !!ticket.owed || this.readmit(ticket);
+  }
+
+  /** With its request sent, a call holds all that a request takes. Only a reader, or long text, is still to come. */
+  noteSent(ticket: Ticket): void {
+    const { share } = ticket;
+    ticket.owed = { slots: share.slots - SHARES.request.slots, bytes: share.bytes - SHARES.request.bytes };
+  }
+
+  leave(ticket: Ticket): void {
+    const { tickets } = this;
+    tickets.splice(tickets.indexOf(ticket), 1);
+    if (tickets.some((it) => it.start)) return;
+    this.timer?.close();
+    this.timer = undefined;
+  }
+
+  private poll(): void {
+    this.timer = undefined;
+    const waiting = this.tickets.filter((it) => it.start && !it.call.aborted);
+    for (const ticket of waiting) {
+      const start = ticket.start as () => void;
+      if (!(ticket.call.isWaiting ? this.readmit(ticket) : this.admit(ticket, ticket.share))) this.wait(ticket, start);
+      else start();
+    }
+    const last = waiting[waiting.length - 1];
+    if (last?.start && last.call.elapsedMs >= LAST_WAIT_MS && this.isStuck(waiting))
+      last.call.abort(noMemory("this call"));
+  }
+
+  /** No call is running that could make room; or only the app's, which may never end, and the waiting ones take the room. */
+  private isStuck(waiting: Ticket[]): boolean {
+    const running = this.tickets.filter((it) => !it.start);
+    if (!running.length) return true;
+    if (waiting.length < 2 || !running.every((it) => it.call.context.caller === "app" && !it.owed?.slots)) return false;
+    const { slots, bytes } = waiting[0].share;
+    return heapHasRoom(this.ports, { slots: slots - WAITING_SLOTS * (waiting.length - 1), bytes });
+  }
+
+  private readmit(ticket: Ticket): boolean {
+    const rest = { slots: ticket.share.slots - HELD_SLOTS, bytes: SHARES.request.bytes };
+    // With no other call at work, the heap is as it was when this one was admitted.
+    return this.admit(ticket, rest, !this.tickets.some((it) => it.owed && !it.call.isPaused));
+  }
+
+  private admit(ticket: Ticket, share: HeapShare, isSure = false): boolean {
+    let { slots, bytes } = share;
+    for (const { call, owed } of this.tickets) {
+      if (!owed || call.isPaused) continue;
+      slots += owed.slots;
+      bytes += owed.bytes;
+    }
+    if (!isSure && !heapHasRoom(this.ports, { slots, bytes })) return false;
+    // A paused call may be waiting for this very one: for its token, or for the request that asks the owner's approval.
+    for (const other of this.tickets) if (other.call.isPaused) other.owed = undefined;
+    ticket.owed = share;
+    ticket.start = undefined;
+    return true;
+  }
+}
