@@ -70,16 +70,6 @@ test("JSON that was encoded twice is read, and brackets inside strings count for
   assertHas(await device().request({ method: "POST", body: '\\"[{,'.repeat(400) }), { body: "ok" });
 });
 
-test("the inputs of waiting calls share one limit", async () => {
-  const { start, clock } = device();
-  const large = { method: "POST", body: "x".repeat(10000) };
-  const results = await clock.run(Promise.all([start(large), start(large), start()]));
-  assert.equal(
-    results.map((it) => it.code),
-    [undefined, "Busy", undefined],
-  );
-});
-
 test("a tool that throws anything gives a failure", async () => {
   const { porthole, call } = device();
   const run = () => Promise.reject("odd");

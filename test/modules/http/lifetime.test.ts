@@ -98,9 +98,9 @@ test("one TLS connection is open at a time, while plain calls go on", async () =
 });
 
 test("a crowded heap holds less of a header", async () => {
-  const ports = { heapRoom: (wanted) => Math.min(wanted, 10000) };
+  const ports = { heapRoom: (wanted) => Math.min(wanted, 10240) };
   const device = fakeDevice({ serve: () => redirect(302, `/${"x".repeat(3000)}`), ports });
-  assertHas(await device.request(), { code: "RequestFailed", error: /location header of over 1250/ });
+  assertHas(await device.request(), { code: "RequestFailed", error: /location header of over 1280/ });
 });
 
 test("an abort signal cancels, before the call or during it", async () => {

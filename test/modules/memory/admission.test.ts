@@ -68,6 +68,13 @@ test("a call is Busy where waiting cannot help, and long text needs more than a 
   device.assertReleased();
 });
 
+test("the inputs of waiting calls share one limit", async () => {
+  const device = deviceWith(SHARES.request.slots);
+  const large = { method: "POST", body: "x".repeat(10000) };
+  const calls = [device.start(large), device.start(large), device.start(large), device.start()];
+  assert.equal(await device.together(...calls.map(device.secondsOf)), [1, 2, "Busy", 3]);
+});
+
 test("a call lends its share to the request for its token, and to the app's request for its approval", async () => {
   const tokens = tokenServer();
   const serve = (request) => (request.target === "/token" ? tokens.answer(request) : undefined);
