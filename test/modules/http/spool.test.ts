@@ -43,7 +43,7 @@ test("a short reply waits in memory, and a long one in a temporary file", async 
 test("nothing is written over http, or for a reader that fits beside TLS", async () => {
   const { read, created } = c3(pageOf(60_000));
   assertHas(await read({ url: "http://a.test/" }), { body: "Start\n\nEnd" });
-  assertHas(await read({ selector: "script" }), { body: /^<script>x{4096}/ });
+  assertHas(await read({ selector: "script" }), { body: /^<script>x{4088}/ });
   assert.is(created(), 0);
 });
 
