@@ -133,6 +133,9 @@ class InputReader {
     if (token === "string" && (schema.type === "object" || schema.type === "array")) {
       return this.readWrapped(schema, name);
     }
+    // No number, boolean or choice is so long that it comes in pieces.
+    if (this.json.isPartial && (schema.type !== "string" || schema.enum))
+      throw mismatch(schema, name, this.json.text());
     const text = this.text();
     const value = coerce(schema, text, token);
     if (value === undefined || !isWithin(schema, value as string)) throw mismatch(schema, name, text);

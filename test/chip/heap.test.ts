@@ -63,14 +63,15 @@ test("a call alone is never short of heap", async () => {
   }
 });
 
-test("beside a call that holds long text, one that would not fit is refused", async () => {
+test("beside a call that holds long text, one that would not fit waits", async () => {
   const device = await start((path) => REPLIES[path] ?? STALLS[path], ...credential("query=k"));
   for (const input of INPUTS.slice(-12)) {
-    const stalled = device.call("http_request", { url: http("/to-stall"), ...ALL_HEADERS });
+    const stalled = device.call("http_request", { url: http("/to-stall"), timeout_ms: 60_000, ...ALL_HEADERS });
     await device.idle(800);
-    assert.is.not((await device.call("http_request", input)).code, "InternalError");
+    assert.is.not((await device.call("http_request", { ...input, timeout_ms: 2000 })).code, "InternalError");
     await device.send({ command: "cancel" });
-    assertHas(await stalled, { code: "Cancelled" });
+    assertHas(await stalled, { code: "Cancelled" }, JSON.stringify(input).slice(0, 80));
+    await device.idle(300);
   }
 });
 

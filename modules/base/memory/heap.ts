@@ -17,7 +17,7 @@ const MAX_LEAF_DEPTH = 3;
 const TEXT_SHARE = 1 / 3;
 const FAILURE_BYTES = 1024;
 /** How many times over a line that may hold a redirect's URL is in the heap, while it is cut up and parsed. */
-const LINE_COPIES = 6;
+const LINE_COPIES = 5;
 /** With room for what another call, or the app, may do before the line is gone. */
 const SHARED_LINE_COPIES = 8;
 const JOINED_BYTES = 1024;

@@ -16,7 +16,7 @@ import type { HeaderChoice, ResponseHead } from "./response-head";
 
 const MAX_REDIRECTS = 10;
 /** Room for any reader and a short page, with what the call holds already. */
-const LEAST_READING_BYTES = 32768;
+const LEAST_READING_BYTES = 28672;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Authenticator {
@@ -160,7 +160,7 @@ export class Client {
     maskBytes = 0,
   ): [bytes: number, leastBytes: number] {
     const { limits } = this.ports;
-    const least = method === "GET" ? Math.min(reserve, LEAST_READING_BYTES - lease.used) : reserve;
+    const least = method === "GET" ? Math.min(reserve, LEAST_READING_BYTES - lease.used - maskBytes) : reserve;
     return [exchangeBytes(limits, reserve) + maskBytes, exchangeBytes(limits, least) + maskBytes];
   }
 

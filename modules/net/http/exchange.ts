@@ -67,10 +67,6 @@ export class Exchange implements ConnectionListener, Stage {
     this.line = lease.allocate(MAX_LINE_BYTES + 1);
     const options = { choice, followsRedirects, lineBytes: MAX_LINE_BYTES, line: this.line, workableBytes };
     this.parser = new ResponseParser(this.request.method, options, (head) => this.onHead(head));
-    this.requestHead = new ByteBuffer(lease);
-    if (!writeHead(this.request, this.requestHead)) throw noMemory("the request");
-    this.meter?.require("sent_bytes", this.requestHead.length + (this.request.body?.length ?? 0));
-    this.source = this.requestHead.open();
     return this.call.wait(`a connection to ${this.request.url.name}`, (resolve, reject) => {
       this.pump = new Pump(ports, this, () => this.finish(resolve), reject);
       this.reject = reject;
@@ -109,8 +105,9 @@ export class Exchange implements ConnectionListener, Stage {
 
   onWritable(): void {
     const { call, connection, buffer, request } = this;
-    if (call.aborted || !this.source || this.isLent) return;
-    if (!this.head) call.noteSent();
+    if (call.aborted || this.isLent) return;
+    if (!this.requestHead) this.beginRequest();
+    if (!this.source) return;
     if (!isSafeToRepeat(request)) call.noteWrite();
     while (this.source && connection.writable > 0) {
       const count = this.fill(buffer.subarray(0, connection.writable));
@@ -186,6 +183,15 @@ export class Exchange implements ConnectionListener, Stage {
       this.sendingBody = true;
     }
     return count;
+  }
+
+  /** Only once the connection is up, so that a long head and a handshake never need their memory together. */
+  private beginRequest(): void {
+    const head = (this.requestHead = new ByteBuffer(this.call.lease));
+    if (!writeHead(this.request, head)) throw noMemory("the request");
+    this.meter?.require("sent_bytes", head.length + (this.request.body?.length ?? 0));
+    this.source = head.open();
+    this.call.noteSent();
   }
 
   private sendMore(): void {
