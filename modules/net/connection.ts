@@ -40,6 +40,7 @@ export class Connection implements Closable {
     const isSecure = scheme === "https";
     this.target = { scheme, name, port };
     this.bytes = isSecure ? handshakeBytes : 0;
+    const usedBefore = lease.used;
     if (!this.adopt(lease)) throw noMemory("https");
     const options: SocketOptions = {
       address: formatAddress(address),
@@ -53,14 +54,16 @@ export class Connection implements Closable {
         }
       },
       onWritable: (count) => {
-        if (isSecure && !this.established) {
+        const endsHandshake = isSecure && !this.established;
+        if (endsHandshake) {
           this.lease?.refund(this.bytes - tlsBytes);
-          this.lease?.reduce(laterBytes);
           this.bytes = tlsBytes;
         }
         this.established = true;
         this.writable = count;
         this.offerWrite();
+        // After the request's head has taken what it needs. The exchange's buffers are a part of `laterBytes`.
+        if (endsHandshake) this.lease?.reduce(Math.max(0, usedBefore + tlsBytes + laterBytes - this.lease.used));
       },
       onError: (error) => this.end(error),
     };
