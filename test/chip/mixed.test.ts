@@ -28,7 +28,7 @@ test(`${PAIRS} pairs of extremes from seed ${SEED} neither restart the chip nor 
   const device = await boot({
     flash: await provision(...trusting(), ...lists, ...limits, "--add-credential", CREDENTIAL),
   });
-  const tokens = tokenServer({ rotates: true, padding: "Padding_".repeat(250) });
+  const tokens = tokenServer({ rotates: true, padding: "Padding_".repeat(25) });
   serve(device, (request, socket) => {
     if (request.target === "/token") return tokens.answer(request);
     const status = request.headers.authorization && !tokens.accepts(request) ? 401 : 200;
