@@ -64,7 +64,7 @@ export class Robots implements Sink {
   /** `product` is the crawler's token, in lower case. */
   constructor(
     private readonly product: string,
-    space: Workspace,
+    private readonly space: Workspace,
   ) {
     this.rules = new TextList(space.take(RULES_BYTES));
     this.line = new TextBuffer(space.take(MAX_LINE_BYTES));
@@ -114,6 +114,12 @@ export class Robots implements Sink {
       if (isMatch) best = rules.tagAt(at);
     }
     return best % 2 === 1;
+  }
+
+  /** Once the file has been read: frees the space that its rules left empty, which is nearly all for most sites. */
+  shrink(): void {
+    const { rules } = this;
+    rules.buffer = this.space.shrink(rules.buffer, rules.end);
   }
 
   private readAgent(product: string | undefined): void {

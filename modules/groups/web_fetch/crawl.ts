@@ -130,6 +130,7 @@ export class Crawl {
       throw new Failure(code, why, mayPass ? "Try again later." : hint, mayPass);
     }
     this.robots = robots;
+    robots?.shrink();
     // A later failure is not about this response.
     this.call.noteResponse();
   }

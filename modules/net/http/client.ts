@@ -212,6 +212,8 @@ export class Client {
   ): Stage[] | undefined {
     const type = head.needed["content-type"];
     const isEncoded = head.coding !== "identity" && head.length !== 0;
+    // What was set aside for the head is free for others now, however long the body takes.
+    if (!isEncoded) lease.reduce((options.reserve ?? 0) + (authenticated?.maskBytes ?? 0));
     const inflation = isEncoded ? new Inflation(this.ports, lease, head.coding) : undefined;
     const stages: Stage[] = inflation ? [inflation] : [];
     try {

@@ -12,7 +12,7 @@ export class TextList {
   /** The place of the next entry. Setting it to an earlier place takes back the entries from there on. */
   end = 0;
 
-  constructor(private readonly buffer: Uint8Array) {}
+  constructor(public buffer: Uint8Array) {}
 
   /** Returns false if there is no room. */
   add(text: string, tag = 0): boolean {

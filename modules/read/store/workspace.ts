@@ -14,6 +14,16 @@ export class Workspace implements Closable {
     return block;
   }
 
+  /** The start of one of its blocks, in a block of its own if there is room to move it. */
+  shrink(block: Uint8Array, length: number): Uint8Array {
+    const kept = this.lease.tryAllocate(length);
+    if (!kept) return block;
+    kept.set(block.subarray(0, length));
+    this.blocks[this.blocks.indexOf(block)] = kept;
+    this.lease.free(block);
+    return kept;
+  }
+
   close(): void {
     while (this.blocks.length > 0) this.lease.free(this.blocks.pop() as Uint8Array);
   }
