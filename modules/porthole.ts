@@ -57,7 +57,10 @@ export class Porthole {
       budget: this.budget,
       oversight,
       host: this,
-      onUrl: (call, url) => this.client.authenticator?.redact(call, url),
+      onUrl: (call, url) => {
+        const screen = (): void => this.client.authenticator?.redact(call, url);
+        return this.client.awaitRoomForSecrets(call)?.then(screen) ?? screen();
+      },
       onIdle: () => this.closing && void this.close(),
     });
   }

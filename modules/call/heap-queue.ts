@@ -12,6 +12,8 @@ const POLL_MS = 50;
 const LAST_WAIT_MS = 2000;
 /** A call that has started holds at least this much of its share. */
 const HELD_SLOTS = 400;
+/** Any running call may yet take this much, for a reply's head. */
+const LEAST_OWED_BYTES = 3072;
 const WAITING_SLOTS = 200;
 
 /** One call's place in the queue. */
@@ -29,6 +31,8 @@ export interface Ticket {
 export class HeapQueue {
   private readonly tickets: Ticket[] = [];
   private timer?: Closable;
+  /** When a call that had started last ended. */
+  private endedAt = -Infinity;
 
   constructor(private readonly ports: Ports) {}
 
@@ -62,6 +66,7 @@ export class HeapQueue {
   leave(ticket: Ticket): void {
     const { tickets } = this;
     tickets.splice(tickets.indexOf(ticket), 1);
+    if (!ticket.start) this.endedAt = this.ports.ticks();
     if (tickets.some((it) => it.start)) return;
     this.timer?.close();
     this.timer = undefined;
@@ -76,7 +81,11 @@ export class HeapQueue {
       else start();
     }
     const last = waiting[waiting.length - 1];
-    if (last?.start && last.call.elapsedMs >= LAST_WAIT_MS && this.isStuck(waiting))
+    if (
+      last?.start &&
+      Math.min(last.call.elapsedMs, this.ports.ticks() - this.endedAt) >= LAST_WAIT_MS &&
+      this.isStuck(waiting)
+    )
       last.call.abort(noMemory("this call"));
   }
 
@@ -100,7 +109,7 @@ export class HeapQueue {
     for (const { call, owed } of this.tickets) {
       if (!owed || call.isPaused) continue;
       slots += owed.slots;
-      bytes += owed.bytes;
+      bytes += Math.max(owed.bytes, LEAST_OWED_BYTES);
     }
     if (!isSure && !heapHasRoom(this.ports, { slots, bytes })) return false;
     // A paused call may be waiting for this very one: for its token, or for the request that asks the owner's approval.

@@ -35,7 +35,7 @@ export interface Runner {
   readonly runs: Run[];
   readonly heapQueue: HeapQueue;
   /** Called with the input's URL before the tool runs, so that secrets in it can be masked. */
-  onUrl(call: Call, url: string): void;
+  onUrl(call: Call, url: string): Promise<void> | void;
   /** Called when the last call has ended. */
   onIdle(): void;
 }
@@ -145,7 +145,7 @@ export class Run implements CallOwner {
   private start(): void {
     const { call, job } = this;
     Promise.resolve()
-      .then(() => ("tool" in job ? this.runTool(job.tool, this.check(job.tool)) : job.run(call)))
+      .then(() => ("tool" in job ? this.screen(job.tool, this.check(job.tool)) : job.run(call)))
       .then(
         (result) => this.end(result ?? {}),
         (error) => this.fail(error),
@@ -160,7 +160,6 @@ export class Run implements CallOwner {
     const input = readInput(tool.input, bytes, call.lease, ports, runner.groups) as CommonInput;
     bytes.onRead?.();
     call.lease.rest();
-    if (typeof input.url === "string") runner.onUrl(call, input.url);
 
     const mostBytes = Math.min(job.context.maxBodyBytes || Infinity, ports.limits.bodyBytes ?? Infinity);
     if (input.max_body_bytes) input.max_body_bytes = Math.min(input.max_body_bytes, mostBytes);
@@ -169,6 +168,11 @@ export class Run implements CallOwner {
     }
     call.setDeadline(tool.timeoutMs(input), call.elapsedMs);
     return input;
+  }
+
+  private screen(tool: Tool, input: CommonInput): object {
+    const queued = typeof input.url === "string" && this.runner.onUrl(this.call, input.url);
+    return queued ? queued.then(() => this.runTool(tool, input)) : this.runTool(tool, input);
   }
 
   /** A tool that writes is approved before it runs, so that nothing has changed if the owner says no. */

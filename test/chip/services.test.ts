@@ -65,7 +65,7 @@ for (const board of BOARDS) {
     }
     // These two renew after a 401, and so mask the old tokens as well as the new.
     const together = await Promise.all(["web_fetch", "http_request"].map((tool) => device.call(tool, input)));
-    for (const result of together) assertHas(result, masked);
+    for (const result of together) assertHas(result, masked, "together");
     assertHas(await device.call("web_fetch", input), masked);
     device.switchOff();
     device = await boot({ board, flash: device.flash });

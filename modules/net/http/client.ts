@@ -17,6 +17,8 @@ import type { HeaderChoice, ResponseHead } from "./response-head";
 const MAX_REDIRECTS = 10;
 /** Room for any reader and a short page, with what the call holds already. */
 const LEAST_READING_BYTES = 28672;
+/** The most that a call adds to its lease at once, of the secrets that it masks. */
+const SECRETS_BYTES = 12288;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Authenticator {
@@ -103,9 +105,12 @@ export class Client {
       if (meter && writes) oversight.spendWrite(call);
 
       const sent = jars.get(call)?.sendWith(request) ?? request;
+      const queued = authenticator && this.awaitRoomForSecrets(call);
+      if (queued) await queued;
       let attempt = authenticator?.authenticate(call, sent, options.verbatim);
       while (attempt instanceof Promise) {
         await this.awaitToken(call, attempt);
+        await this.awaitRoomForSecrets(call);
         attempt = authenticator?.authenticate(call, sent, options.verbatim);
       }
       const authenticated = attempt;
@@ -176,6 +181,11 @@ export class Client {
       }
       return admission;
     });
+  }
+
+  /** A call copies the secrets before it has memory set aside. Gives a promise only if it has to wait for that. */
+  awaitRoomForSecrets(call: Call): Promise<void> | undefined {
+    return this.authenticator && call.lease.room < SECRETS_BYTES ? call.reserve(SECRETS_BYTES) : undefined;
   }
 
   private awaitToken(call: Call, token: Promise<void>): Promise<void> {

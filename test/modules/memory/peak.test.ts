@@ -25,7 +25,7 @@ const HALVINGS = 6;
  * What xsnap adds to a chip's figures: the fake ports and the scanners' twins in TypeScript, arrays and frames of twice the
  * size, and six bytes for a character of four.
  */
-const XSNAP = { slots: 500, bytes: 5120, fourByteFactor: 1.5 };
+const XSNAP = { slots: 500, bytes: 6144, fourByteFactor: 1.5 };
 const STEP = { slots: 256, bytes: 2048 };
 
 /** A device with every part in use. */
