@@ -110,7 +110,9 @@ export class Client {
       let attempt = authenticator?.authenticate(call, sent, options.verbatim);
       while (attempt instanceof Promise) {
         await this.awaitToken(call, attempt);
-        await this.awaitRoomForSecrets(call);
+        // With no wait, the secrets have to be copied in this very job, before another call takes the room.
+        const queuedAgain = this.awaitRoomForSecrets(call);
+        if (queuedAgain) await queuedAgain;
         attempt = authenticator?.authenticate(call, sent, options.verbatim);
       }
       const authenticated = attempt;
