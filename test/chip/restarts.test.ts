@@ -6,7 +6,7 @@ import { skipped } from "../support/engine";
 import { assertHas } from "../support/fake-device";
 import { calling, KEY, streamed } from "../support/scripted-llm";
 import { SECRETS, tokenServer } from "../support/services";
-import { C3, CLASSIC } from "./rig/boards";
+import { C3 } from "./rig/boards";
 import { boot, Device, HOST, provision, provisionFor, switchOffAll } from "./rig/device";
 import { report } from "./rig/figures";
 import { ResetReason } from "./rig/messages";
@@ -32,9 +32,6 @@ async function measured(what, device, work) {
   report(what, meters);
   return result;
 }
-
-/** docs/memory.md gives an agent with a stream of its own and `web_fetch` this many slots. */
-const ROOMY = { ...C3, creation: () => Object.assign([...CLASSIC.creation()], { 2: 4480 }) };
 
 test.after.each(switchOffAll);
 
@@ -126,10 +123,10 @@ test("the last of 600 files are listed in short turns", async () => {
 });
 
 /** Starts test/chip/busy-agent. `order` gives what the app posts when it has done as it was told. */
-async function busyAgent(firmware, answerModel, board = C3) {
+async function busyAgent(firmware, answerModel) {
   const options = [...trusting(), ...LIMITS, "--add-credential", `host=${HOST} app=agent secret=${KEY}`];
   const flash = await provisionFor(firmware, ...options);
-  const device = new Device({ firmware, board, flash, resetReason: ResetReason.PowerOn, seed: 1 });
+  const device = new Device({ firmware, board: C3, flash, resetReason: ResetReason.PowerOn, seed: 1 });
   let orders, outcome;
   serve(device, ({ method, target, body }, socket) => {
     if (target.startsWith("/page/")) return page(100);
@@ -158,14 +155,10 @@ const APP_TESTS = {
     const message = calling(...times(8, (at) => ({ url: `http://www.example.test/page/${at}`, max_body_bytes: 2000 })));
     for (const call of message.tool_calls) call.function.name = "web_fetch";
     let results;
-    const order = await busyAgent(
-      firmware,
-      (messages) => {
-        results = messages.filter((it) => it.role === "tool").map((it) => JSON.parse(it.content));
-        return streamed(results.length ? { content: "Done." } : message);
-      },
-      ROOMY,
-    );
+    const order = await busyAgent(firmware, (messages) => {
+      results = messages.filter((it) => it.role === "tool").map((it) => JSON.parse(it.content));
+      return streamed(results.length ? { content: "Done." } : message);
+    });
     assert.is(await order(https("/chat")), "Done.".length);
     assert.equal(
       results.map((it) => it.error ?? it.status),

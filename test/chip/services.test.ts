@@ -6,7 +6,7 @@ import * as assert from "uvu/assert";
 import { reply, sameBytes } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { PHOTO, SECRETS, tokenServer } from "../support/services";
-import { BOARDS, LEAST_STACK_SLOTS } from "./rig/boards";
+import { BOARDS, C3, LEAST_STACK_SLOTS } from "./rig/boards";
 import { boot, HOST, provision, switchOffAll } from "./rig/device";
 import { measured, report } from "./rig/figures";
 import { http, https, serve, trusting } from "./rig/servers";
@@ -63,10 +63,12 @@ for (const board of BOARDS) {
       assertHas(await measured(`${tool} with the longest tokens, on ${board.name}`, device, tool, input), masked);
       tokens.accessToken = undefined;
     }
-    // These two renew after a 401, and so mask the old tokens as well as the new.
-    const together = await Promise.all(["web_fetch", "http_request"].map((tool) => device.call(tool, input)));
-    for (const result of together) assertHas(result, masked, "together");
-    assertHas(await device.call("web_fetch", input), masked);
+    // It renews after a 401, and so masks the old tokens as well as the new.
+    assertHas(await device.call("web_fetch", input), masked, "alone");
+    // Each call holds 8 KB of secrets, also while it waits, and a C3 may then have no room for the page.
+    const [page, body] = await Promise.all(["web_fetch", "http_request"].map((tool) => device.call(tool, input)));
+    assertHas(page, board === C3 && page.code ? { code: "Busy", retryable: true } : masked, "together");
+    assertHas(body, masked, "together");
     device.switchOff();
     device = await boot({ board, flash: device.flash });
     serve(device, echo);

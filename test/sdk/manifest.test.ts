@@ -65,8 +65,8 @@ test("the library alone brings no optional group, peripheral or network set-up",
     /^porthole\/(console|read\/(jq|markup)|providers|firmware)\/|^(setup|pins)\/|wifi|sntp|provider\/builtin/;
   const names = [...library.imports.keys()];
   assert.equal(
-    names.filter((name) => unwanted.test(name) || name.startsWith("porthole/groups/")),
-    ["cap_http_request", "fields", "pace", "save"].map((name) => `porthole/groups/${name}`),
+    names.filter((name) => unwanted.test(name) || /^porthole\/groups\/(cap_|\w+\/)/.test(name)),
+    ["porthole/groups/cap_http_request"],
   );
 });
 

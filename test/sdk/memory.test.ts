@@ -61,7 +61,10 @@ const WHOLE_BODIES = {
   "characters of one to four bytes, in chunks": [concat(CHUNKED_HEAD, chunk(mixed), chunk("")), mixed],
   "Latin-1": [reply(Buffer.from(latin, "latin1"), { "Content-Type": "text/plain; charset=iso-8859-1" }), latin],
   "quotes and control characters": [reply(escapes, TEXT), escapes],
-  "bytes that are not UTF-8": [reply(new Uint8Array(MOST / 3).fill(0xff), TEXT), fullBody("\ufffd")],
+  "bytes that are not the UTF-8 of their label": [
+    reply(new Uint8Array(MOST / 3).fill(0xff), { "Content-Type": "text/plain; charset=utf-8" }),
+    fullBody("\ufffd"),
+  ],
   "binary as base64": [reply(binary, { "Content-Type": "image/png" }), Buffer.from(binary).toString("base64")],
 };
 
