@@ -6,6 +6,7 @@
 
 #include "driver/uart.h"
 #include "driver/usb_serial_jtag.h"
+#include "soc/usb_serial_jtag_struct.h"
 
 #include "rig.h"
 
@@ -126,7 +127,5 @@ esp_err_t usb_serial_jtag_driver_install(usb_serial_jtag_driver_config_t *config
 	return buffers ? ESP_OK : ESP_ERR_NO_MEM;
 }
 
-int usb_serial_jtag_read_bytes(void *into, uint32_t length, TickType_t ticks)
-{
-	return 0;
-}
+/* The port's registers, which say that nothing has come. */
+usb_serial_jtag_dev_t USB_SERIAL_JTAG;

@@ -21,6 +21,7 @@
 	#define kUsb 1
 	/* By its path: the SDK's makefile does not search this component. */
 	#include "esp_driver_usb_serial_jtag/include/driver/usb_serial_jtag.h"
+	#include "soc/usb_serial_jtag_struct.h"
 #else
 	#define kUsb 0
 #endif
@@ -45,10 +46,22 @@
 /* Holds the longest line while script is busy, as it is for seconds in a TLS handshake. */
 #define kReceiveBytes 7168
 #define kUsbTransmitBytes 1024
+/* The driver wants a buffer of more than one packet, though it gets no input. */
+#define kUsbReceiveBytes 128
 
 #if kUsb
 	/* Replies go to the port that spoke last. */
 	static uint8_t gUsbSpokeLast;
+
+/* The computer holds its next packet back until the FIFO is empty, so input needs no buffer, and none is lost. */
+static int readUsb(uint8_t *into, size_t length)
+{
+	size_t count = 0;
+
+	while (count < length && USB_SERIAL_JTAG.ep1_conf.serial_out_ep_data_avail)
+		into[count++] = (uint8_t)USB_SERIAL_JTAG.ep1.val;
+	return count;
+}
 #endif
 
 void xs_porthole_serial_open(xsMachine *the)
@@ -69,9 +82,11 @@ void xs_porthole_serial_open(xsMachine *the)
 			|| uart_set_pin(kUart, transmit, receive, UART_PIN_NO_CHANGE, UART_PIN_NO_CHANGE) != ESP_OK)
 		xsUnknownError("the UART did not start");
 #if kUsb
-	usb_serial_jtag_driver_config_t usb = {.rx_buffer_size = kReceiveBytes, .tx_buffer_size = kUsbTransmitBytes};
+	usb_serial_jtag_driver_config_t usb = {.rx_buffer_size = kUsbReceiveBytes, .tx_buffer_size = kUsbTransmitBytes};
 	if (usb_serial_jtag_driver_install(&usb) != ESP_OK)
 		xsUnknownError("the USB port did not start");
+	/* The driver would empty the FIFO at once, and drop what its buffer cannot hold. */
+	USB_SERIAL_JTAG.int_ena.serial_out_recv_pkt_int_ena = 0;
 #endif
 }
 
@@ -86,7 +101,7 @@ void xs_porthole_serial_read(xsMachine *the)
 #if kUsb
 	if (count > 0)
 		gUsbSpokeLast = 0;
-	else if ((count = usb_serial_jtag_read_bytes(into, length, 0)) > 0)
+	else if ((count = readUsb(into, length)) > 0)
 		gUsbSpokeLast = 1;
 #endif
 	xsmcSetInteger(xsResult, count > 0 ? count : 0);
