@@ -19,6 +19,8 @@ const MAX_REDIRECTS = 10;
 const LEAST_READING_BYTES = 28672;
 /** The most that a call adds to its lease at once, of the secrets that it masks. */
 const SECRETS_BYTES = 12288;
+/** Packets that wait to be read take system heap, so a chip may give this much less than its budget says. */
+const OVERSTATED_BYTES = 8192;
 
 /** Adds the owner's secrets to requests and takes them out of responses. */
 export interface Authenticator {
@@ -246,8 +248,8 @@ export class Client {
     if (!inflation || !spool || url.scheme !== "https" || isEventStream(type)) return stages;
     const { inflateBytes, tlsBytes } = lease.budget.memory;
     const shortfall = inflateBytes + spool.readerBytes - lease.room;
-    if (shortfall <= 0 || shortfall > tlsBytes) return stages;
-    const spareBytes = lease.room + tlsBytes - inflateBytes - reserve;
+    if (shortfall + OVERSTATED_BYTES <= 0 || shortfall > tlsBytes) return stages;
+    const spareBytes = lease.room + tlsBytes - inflateBytes - reserve - OVERSTATED_BYTES;
     // The mask reads ahead of the page.
     const mostBytes = (spool.mostBytes ?? Infinity) + (authenticated?.maskBytes ?? 0);
     return [new Spool(this.ports, { ...spool, mostBytes }, lease, spareBytes, () => exchange.hangUp()), ...stages];
