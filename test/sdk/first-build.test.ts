@@ -55,7 +55,7 @@ test("createPorts refuses a stack that is too small, and says what to set", asyn
 
 test("the readers of documents need a larger stack, which the library's manifest gives the desktop too", async () => {
   const manifests = ["manifest.json", "modules/groups/cap_web_fetch.manifest.json"];
-  assert.match(await start(manifests, 479), /with web_fetch or read_file.*Set "stack" to 480/);
+  assert.match(await start(manifests, 479), /with web_fetch, read_file or the providers.*Set "stack" to 480/);
   assert.is(await start(manifests, undefined), "started");
 });
 
