@@ -204,6 +204,8 @@ for (const what of ["erased flash", "random bytes"]) {
 
 /** Gives what `expression` comes to in an app whose ports have these options. It may use `ports` and `files`. */
 async function inApp(device: Device, options: object, expression: string) {
+  // The firmware's own ports are running too, so these ask for the smallest budget.
+  options = { memoryBytes: 16384, ...options };
   device.runScript(`
     const ports = importNow("porthole/moddable/host").createPorts(${JSON.stringify(options)});
     const { files } = ports;

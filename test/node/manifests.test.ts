@@ -29,7 +29,9 @@ for (const manifest of ["manifest.json", "hosts/firmware/manifest.json"]) {
 test("the library's manifest leaves out what is optional", () => {
   const names = [...resolveManifest(join(root, "manifest.json"), "esp32").modules.keys()];
   assert.equal(
-    names.filter((name) => /^porthole\/((console|read\/(jq|markup)|providers|groups\/\w+|firmware)\/|groups\/cap_)/.test(name)),
+    names.filter((name) =>
+      /^porthole\/((console|read\/(jq|markup)|providers|groups\/\w+|firmware)\/|groups\/cap_)/.test(name),
+    ),
     ["porthole/groups/cap_http_request"],
   );
 });

@@ -15,8 +15,8 @@ export const SHORT_TEXT_BYTES = 512;
 export const SHARES = deepFreeze({
   request: { slots: 950, bytes: 10_240 },
   longRequest: { slots: 950, bytes: 19_456 },
-  reader: { slots: 1300, bytes: 12_288 },
-  longReader: { slots: 1300, bytes: 19_456 },
+  reader: { slots: 1420, bytes: 12_288 },
+  longReader: { slots: 1420, bytes: 19_456 },
   token: { slots: 950, bytes: 14_336 },
   command: { slots: 1000, bytes: 17_408 },
   /** A model's reply is read by the app, after its request has been admitted. Each piece that is kept asks for this. */

@@ -14,4 +14,4 @@ function fixed(chunkBytes: number, slots: number, stack: number): Creation {
 export const ESP32_CREATION = fixed(78_848, 4_928, 512);
 
 /** What the library's manifest gives an ESP32-C3, with half as many chunk bytes again: a 64-bit machine's arrays and headers are larger. */
-export const ESP32_C3_CREATION = fixed(47_616, 3_904, 480);
+export const ESP32_C3_CREATION = fixed(47_616, 4_032, 480);
