@@ -16,14 +16,6 @@
 declare function native(name: string): (...values: unknown[]) => never;
 declare function Native(destructor: string): new () => object;
 
-declare module "crypt" {
-  export class Digest {
-    constructor(type: "SHA256");
-    write(bytes: ArrayBuffer): void;
-    close(): ArrayBuffer;
-  }
-}
-
 declare module "net" {
   const Net: {
     get(what: "IP", mode?: "station"): string | undefined;

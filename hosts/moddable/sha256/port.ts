@@ -1,12 +1,21 @@
-import { Digest as SdkDigest } from "crypt";
 import type { Digest } from "porthole/base/ports";
 
-/** The SDK's, since a desktop may have no Mbed TLS. */
+/** The SDK's, through portholeSha256.c, since a desktop may have no Mbed TLS. */
+class Sha256 extends Native("xs_porthole_sha256_destructor") implements Digest {
+  constructor() {
+    super();
+    native("xs_porthole_sha256").call(this);
+  }
+
+  update(bytes: Uint8Array): void {
+    native("xs_porthole_sha256_update").call(this, bytes);
+  }
+
+  finish(): Uint8Array {
+    return new Uint8Array(native("xs_porthole_sha256_finish").call(this));
+  }
+}
+
 export default function sha256(): Digest {
-  const digest = new SdkDigest("SHA256");
-  // It takes any buffer, whatever its typings say.
-  return {
-    update: (bytes) => digest.write(bytes as unknown as ArrayBuffer),
-    finish: () => new Uint8Array(digest.close()),
-  };
+  return new Sha256();
 }
