@@ -38,9 +38,15 @@ function replyOf(type: string, body: string | number): Reply {
 
 function connect(options: SocketOptions, reply: Reply): Socket {
   let at = 0;
+  let offeredTo = 0;
   let closed = false;
+  /** Offers segments for as long as each is read at once. */
   function deliver(): void {
-    while (!closed && at < reply.length) options.onReadable(Math.min(SEGMENT_BYTES, reply.length - at));
+    while (!closed && at === offeredTo && at < reply.length) {
+      offeredTo = Math.min(at + SEGMENT_BYTES, reply.length);
+      options.onReadable(offeredTo - at);
+    }
+    if (!closed && at < reply.length) void Promise.resolve().then(deliver);
   }
   void Promise.resolve(SEGMENT_BYTES).then(options.onWritable);
   return {
@@ -57,7 +63,8 @@ function portsServing(reply: Reply): Ports {
     resolve: async () => [PUBLIC_ADDRESS],
     files: { stat() {}, freeBytes() {}, create: () => writer, rename() {} } as unknown as Files,
     settings: { get: (_namespace, key) => (key === "http_allowlist" ? ALLOWLIST : undefined) } as Settings,
-    startTimer: () => writer,
+    // The next turn comes at once, and no deadline ever does.
+    startTimer: (delayMs, callback) => (delayMs === 0 && void Promise.resolve().then(callback), writer),
     ticks: () => 0,
     now: () => 0,
     bodyCeiling: () => Infinity,
