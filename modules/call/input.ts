@@ -8,6 +8,7 @@ import { type Lease, noMemory } from "../base/memory/budget";
 import { ByteBuffer } from "../base/memory/buffer";
 import { HeapGuard } from "../base/memory/heap";
 import type { HostLimits, Ports } from "../base/ports";
+import { Scan } from "../base/text/scan";
 import { type Groups, isWithin, offeredFields, type Schema } from "./schema";
 
 type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
@@ -270,6 +271,12 @@ export function previewInput(
     // It counts as far as it was read.
   }
   return { textBytes, numbers };
+}
+
+/** Whether the input may have a field that stays bytes. That spares most long inputs a preview, and a miss only counts more. */
+export function namesByteField({ properties = {} }: Schema, { buffer }: InputBytes): boolean {
+  const names = Object.keys(properties).filter((name) => properties[name].as === "bytes");
+  return buffer.pieces().some((piece) => names.some((name) => Scan.find(piece, name, 0) >= 0));
 }
 
 /** Throws `InvalidInput`, or the schema's own code. */

@@ -6,7 +6,7 @@ import { type HeapShare, SHORT_TEXT_BYTES, shareOf } from "../base/memory/shares
 import type { Ports } from "../base/ports";
 import { Call, type CallContext, type CallOwner } from "./call";
 import type { HeapQueue, Ticket } from "./heap-queue";
-import { InputBytes, previewInput, readInput, toBytes } from "./input";
+import { InputBytes, namesByteField, previewInput, readInput, toBytes } from "./input";
 import { notApproved, type Oversight } from "./oversight";
 import type { ToolResult } from "./results";
 import type { Groups } from "./schema";
@@ -126,7 +126,8 @@ export class Run implements CallOwner {
     const bytes = given instanceof InputBytes ? given : toBytes(given, this.call.lease, limits, "The input");
     this.input = bytes;
     const size = bytes.to - bytes.from;
-    const textBytes = size > SHORT_TEXT_BYTES ? previewInput(tool.input, bytes).textBytes : size;
+    const mayBeShort = size > SHORT_TEXT_BYTES && namesByteField(tool.input, bytes);
+    const textBytes = mayBeShort ? previewInput(tool.input, bytes).textBytes : size;
     this.enter(shareOf(!!tool.readsDocuments, textBytes), size, () =>
       tool.timeoutMs(previewInput(tool.input, bytes).numbers),
     );

@@ -43,8 +43,9 @@ test("a short reply waits in memory, and a long one in a temporary file", async 
 test("nothing is written over http, or for a reader that fits beside TLS", async () => {
   const { read, created } = c3(pageOf(60_000));
   assertHas(await read({ url: "http://a.test/" }), { body: "Start\n\nEnd" });
-  assertHas(await read({ selector: "script" }), { body: /^<script>x{4088}/ });
-  assert.is(created(), 0);
+  const classic = c3(pageOf(60_000), { memory: { ...C3_MEMORY, bytes: 95_232 } });
+  assertHas(await classic.read({ selector: "script" }), { body: /^<script>x{4088}/ });
+  assert.equal([created(), classic.created()], [0, 0]);
 });
 
 test("http_request takes no more of a long reply than its page needs", async () => {
