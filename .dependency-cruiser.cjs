@@ -11,6 +11,7 @@ const LAYERS = [
   "groups/",
   "(credentials|limits|audit|notice|providers)/",
   "console/",
+  "device/",
   "index\\.ts",
 ].map((layer) => `modules/${layer}`);
 

@@ -1,7 +1,9 @@
 import { readFile } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { stringify } from "../simulator/json-text";
+import { printable, stringify } from "../simulator/json-text";
+
+export { printable };
 
 type Terminal<Stream> = Stream & { readonly isTTY?: boolean; readonly columns?: number };
 
@@ -17,14 +19,6 @@ export interface Io {
 
 /** A mistake in how the command was called: one line and exit status 2. */
 export class UsageError extends Error {}
-
-// Control characters but tab and line feed, and the marks that reorder text.
-const UNPRINTABLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
-
-/** Outside text, made harmless to a terminal. Applied to JSON, it leaves JSON of the same meaning. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
 
 export function warn(io: Io, message: string): void {
   io.stderr.write(`warning: ${printable(message)}\n`);

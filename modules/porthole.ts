@@ -37,6 +37,8 @@ export class Porthole {
   readonly client: Client;
   /** @internal */
   readonly wear: Wear;
+  /** @internal The console commands of the parts in use, which a device gives its owner. */
+  readonly commands: Record<string, (request: Record<string, unknown>) => unknown> = {};
   private readonly parts: Closable[] = [];
   /** Set from `close` until no call is left. */
   private closing?: Promise<void>;

@@ -4,6 +4,7 @@ import { isIP } from "node:net";
 import { messageOf, quote } from "../modules/base/failure";
 import { parseCredential } from "../modules/credentials/credential";
 import { CredentialStore } from "../modules/credentials/store";
+import { checkKey, parseSetting, SETTINGS_NAMESPACE } from "../modules/device/settings";
 import { formatLimits, parseLimits } from "../modules/policy/limits";
 import { checkList, splitList } from "../modules/policy/list";
 import { readBytes } from "./file";
@@ -24,7 +25,8 @@ export type Change = (target: Target) => void;
 export interface Edit {
   readonly option: string;
   /** A `list` may be `@FILE` or `-`, a `secret` may be `-`, and `fields` may end in `secret=-`. */
-  readonly argument?: "list" | "secret" | "fields" | "limits" | "key" | "name" | "file" | "host" | "host=file|sha256";
+  readonly argument?:
+    "list" | "secret" | "fields" | "limits" | "key" | "name" | "file" | "host" | "host=file|sha256" | "key=value";
   readonly description: string;
   /** The key that this edit replaces. */
   readonly key?: string;
@@ -77,6 +79,13 @@ export const EDITS: readonly Edit[] = [
     description: "let web_fetch read a URL such as index.php if the reply is an HTML page",
     prepare: () => store(KEY.codePages, "1"),
   },
+  {
+    option: "remove-setting",
+    argument: "key",
+    description: "remove one of the app's own keys",
+    prepare: removeSetting,
+  },
+  { option: "setting", argument: "key=value", description: "set one of the app's own keys", prepare: setSetting },
   {
     option: "remove-credential",
     argument: "key",
@@ -133,6 +142,16 @@ function unset(key: string): Change {
   return ({ image, namespace, warn }) => {
     if (!image.remove(namespace, key)) warn(`There was no key ${quote(`${namespace}/${key}`)}.`);
   };
+}
+
+function setSetting(text: string): Change {
+  const { key, value } = parseSetting(text);
+  return (target) => store(key, value)({ ...target, namespace: SETTINGS_NAMESPACE });
+}
+
+function removeSetting(key: string): Change {
+  checkKey(key);
+  return (target) => unset(key)({ ...target, namespace: SETTINGS_NAMESPACE });
 }
 
 /** Joined first, so that the blank space of a file does not count towards the length. */

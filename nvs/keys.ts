@@ -1,5 +1,5 @@
 import { quote } from "../modules/base/failure";
-import { KEYS } from "../modules/base/firmware-keys";
+import { KEYS } from "../modules/device/keys";
 import { parseCredential } from "../modules/credentials/credential";
 import { CREDENTIAL_KEYS } from "../modules/credentials/store";
 import { PINS_KEY, ROOTS_KEY } from "../modules/net/tls/trust";

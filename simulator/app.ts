@@ -1,10 +1,9 @@
 // The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
-import { auditCommand, useAuditLog } from "../modules/audit/log";
-import type { Files, Ports, Settings } from "../modules/base/ports";
+import { useAuditLog } from "../modules/audit/log";
+import type { Ports, Settings } from "../modules/base/ports";
 import { Console, type ConsoleOptions } from "../modules/console/console";
-import { credentialsCommand } from "../modules/credentials/command";
 import { useCredentials } from "../modules/credentials/credentials";
-import { filesCommand, registerFilesGroup } from "../modules/groups/cap_files";
+import { registerFilesGroup } from "../modules/groups/cap_files";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
 import { registerNetworkGroup } from "../modules/groups/cap_network";
 import { registerWebFetchGroup } from "../modules/groups/cap_web_fetch";
@@ -43,9 +42,6 @@ export interface App {
   stop(onRenewing: () => void): Promise<void>;
 }
 
-/** A folder does not wear out, and `porthole audit` may be run beside a device that is running. */
-const AUDIT_DELAY_MS = 1000;
-
 function withListInMemory(stored: Settings, listKey: string): Settings {
   let list: string | undefined;
   return {
@@ -71,7 +67,7 @@ function applyPolicyFile(policy: Policy, file: unknown): Layer {
 export function createApp(
   ports: Ports,
   config: AppConfig,
-  options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce"> & { readonly auditFiles?: Files },
+  options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
 ): App {
   const { namespace, allow, appHosts, faults, instance } = config;
   if (faults) ports = withFaults(ports, faults, () => void options.write(POWER_CUT));
@@ -87,13 +83,9 @@ export function createApp(
   registerNetworkGroup(porthole);
   registerWebFetchGroup(porthole);
   registerFilesGroup(porthole);
-  const commands = {
-    credentials: credentialsCommand(useCredentials(porthole)),
-    files: filesCommand(porthole),
-    limits: limitsCommand(limits, layer),
-    audit: auditCommand(porthole, useAuditLog(porthole, { delayMs: AUDIT_DELAY_MS, files: options.auditFiles })),
-    ...options.commands,
-  };
+  useCredentials(porthole);
+  useAuditLog(porthole);
+  const commands = { ...porthole.commands, limits: limitsCommand(limits, layer), ...options.commands };
   const console = new Console({ ...options, commands, porthole, layer });
   function stop(onRenewing: () => void): Promise<void> {
     console.cancel();

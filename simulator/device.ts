@@ -2,11 +2,13 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { NodeFiles } from "../hosts/node/files";
-import type { Settings } from "../modules/base/ports";
+import { createNodePorts, type NodeHostOptions } from "../hosts/node/host";
+import type { Ports, Settings } from "../modules/base/ports";
 import { clearTemporaryFiles } from "../modules/files/temporary";
 import { isRunning } from "../nvs/scratch";
 import { createImageIfMissing, NvsFileSettings } from "../nvs/settings";
 
+export const DEFAULT_FOLDER = ".porthole";
 export const DEFAULT_FLASH_BYTES = 2 * 1024 * 1024;
 
 const MARKER = /^\.running-(\d+)-/;
@@ -43,6 +45,13 @@ export class VirtualDevice {
     for (const name of stale) rmSync(join(folder, name), { force: true });
     if (markers.length - stale.length > 1) return;
     for (const root of [this.flashPath, this.auditPath]) clearTemporaryFiles(new NodeFiles(root));
+  }
+
+  /** The Node host on this device. */
+  createPorts(options: Pick<NodeHostOptions, "addresses" | "roots" | "namespace">): Ports {
+    const { settings, flashPath: filesRoot, flashBytes, instance } = this;
+    const ports = createNodePorts({ ...options, settings, filesRoot, flashBytes });
+    return { ...ports, instance, auditFiles: new NodeFiles(this.auditPath) };
   }
 
   close(): void {

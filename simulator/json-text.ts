@@ -87,3 +87,11 @@ export function verbatim(json: string): JsonBytes {
   writer.flush();
   return new JsonBytes(buffer);
 }
+
+// Control characters but tab and line feed, and the marks that reorder text.
+const UNPRINTABLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Outside text, made harmless to a terminal. Applied to JSON, it leaves JSON of the same meaning. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

@@ -5,7 +5,7 @@ import { Failure, messageOf } from "../../modules/base/failure";
 import { parseHost } from "../../modules/base/url/host";
 import { certificatesIn } from "../../nvs/pem";
 import type { PolicyFile } from "../../simulator/app";
-import { DEFAULT_FLASH_BYTES } from "../../simulator/device";
+import { DEFAULT_FLASH_BYTES, DEFAULT_FOLDER } from "../../simulator/device";
 import type { Faults } from "../../simulator/faults/faults";
 import { ENGINE_NAMES, type EngineName, Session } from "../../simulator/session";
 import { Interrupt } from "../interrupt";
@@ -72,7 +72,7 @@ export function addDeviceOptions(command: Command): Command {
 
 function addVirtualOptions(command: Command): Command {
   return command
-    .option("--device <dir>", "the virtual device: nvs.bin and flash/", ".porthole")
+    .option("--device <dir>", "the virtual device: nvs.bin and flash/", DEFAULT_FOLDER)
     .addOption(namespaceOption())
     .option("--allow <list>", "the allowlist for this run only", addEntries)
     .option("--app-hosts <list>", "the app's own hosts, such as token endpoints, for this run only", addEntries)

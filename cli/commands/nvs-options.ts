@@ -96,7 +96,7 @@ function readsStdin({ argument }: Edit, text: string): boolean {
 
 async function readInputs(edit: Edit, texts: string[], io: Io): Promise<string[]> {
   const { option, argument } = edit;
-  if (argument === "key" || argument?.startsWith("host")) return texts;
+  if (argument?.startsWith("key") || argument?.startsWith("host")) return texts;
   if (argument === "list") return [(await Promise.all(texts.map((text) => readList(text, io)))).join("\n")];
   if (texts.length > 1 && argument !== "fields") throw new UsageError(`--${option} is given twice.`);
   const piped = texts.findIndex((text) => readsStdin(edit, text));

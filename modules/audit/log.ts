@@ -1,5 +1,5 @@
 import { Failure, invalidInput, messageOf } from "../base/failure";
-import type { Closable, Files, Ports } from "../base/ports";
+import type { Closable, Ports } from "../base/ports";
 import { encodeUtf8 } from "../base/text/utf8";
 import type { AuditEntry, AuditStore } from "../call/audit";
 import { keepSpare, releaseSpare } from "../files/spare";
@@ -16,8 +16,6 @@ export interface AuditLogOptions {
   readonly entries?: number;
   /** The longest that an entry waits for flash, and so what a power cut can lose: 30 seconds unless given. */
   readonly delayMs?: number;
-  /** @internal A root of the log's own, as a virtual device has. */
-  readonly files?: Files;
 }
 
 export interface AuditPage {
@@ -34,6 +32,9 @@ const BATCH_BYTES = 1536;
 /** A batch with less room than this is written in a turn of its own, before the next line can find it full. */
 const USUAL_LINE_BYTES = 200;
 const PAGE_ENTRIES = 12;
+const DELAY_MS = 30_000;
+/** A virtual device's folder does not wear out, and `porthole audit` may be run beside a device that is running. */
+const VIRTUAL_DELAY_MS = 1000;
 /** How long the count of a failure that is in the log already may wait. A loop then costs four writes a day. */
 const REPEAT_DELAY_MS = 6 * 3_600_000;
 
@@ -53,15 +54,16 @@ export class AuditLog implements AuditStore {
     private readonly ports: Ports,
     private readonly options: AuditLogOptions,
   ) {
-    const { files = ports.files } = options;
-    this.segments = new Segments({ files, instance: ports.instance }, options.files ? "log" : `${OWN_FOLDER}/audit`);
+    const { files, auditFiles, instance } = ports;
+    this.segments = new Segments({ files: auditFiles ?? files, instance }, auditFiles ? "log" : `${OWN_FOLDER}/audit`);
   }
 
   /** @internal */
   add(given: AuditEntry, caller: "app" | "model"): void {
     const mayWait = this.repeats.add({ ...given, caller }) && !this.ports.hasDisk;
     const isFull = !this.problem && this.size > BATCH_BYTES - USUAL_LINE_BYTES;
-    const delayMs = isFull ? 0 : Math.max(this.options.delayMs ?? 30_000, mayWait ? REPEAT_DELAY_MS : 0);
+    const usualMs = this.options.delayMs ?? (this.ports.auditFiles ? VIRTUAL_DELAY_MS : DELAY_MS);
+    const delayMs = isFull ? 0 : Math.max(usualMs, mayWait ? REPEAT_DELAY_MS : 0);
     const dueAt = this.ports.ticks() + delayMs;
     if (this.timer && this.dueAt <= dueAt) return;
     this.timer?.close();
@@ -96,14 +98,15 @@ export class AuditLog implements AuditStore {
   }
 
   private store(): void {
-    const { files = this.ports.files } = this.options;
+    const { auditFiles } = this.ports;
+    const files = auditFiles ?? this.ports.files;
     try {
       while (this.size) {
         try {
           this.segments.append(this.batch.subarray(0, this.size), this.options.entries ?? 1000);
           this.size = 0;
           this.problem = undefined;
-          if (!this.options.files) keepSpare(files);
+          if (!auditFiles) keepSpare(files);
         } catch (error) {
           const isFull = error instanceof Failure && error.code === "NoSpace";
           if (!isFull || !(releaseSpare(files) || this.segments.dropOldest())) throw error;
@@ -117,7 +120,9 @@ export class AuditLog implements AuditStore {
 
 /** From now on, the audit is kept in flash as well. Calling it again gives the same log. */
 export function useAuditLog(porthole: Porthole, options: AuditLogOptions = {}): AuditLog {
-  return (porthole.audit.store ??= porthole.closeWith(new AuditLog(porthole.ports, options))) as AuditLog;
+  const log = (porthole.audit.store ??= porthole.closeWith(new AuditLog(porthole.ports, options))) as AuditLog;
+  porthole.commands.audit = auditCommand(porthole, log);
+  return log;
 }
 
 /** The owner's console command: with `from`, a page of the log, and without it the latest entries in RAM. */

@@ -12,6 +12,8 @@ export interface Ports {
   /** The addresses of a name, as text. Rejects, or gives none, when it does not resolve. */
   resolve(name: string): Promise<string[]>;
   readonly files: Files;
+  /** @internal A root for the audit log alone, as a virtual device has. */
+  readonly auditFiles?: Files;
   /** Where several hosts share a files root: letters and digits that are this one's alone, for its temporary files. */
   readonly instance?: string;
   /** The files are on a computer's disk, so no limit is needed to keep erases from wearing out a flash. */

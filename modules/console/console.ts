@@ -30,6 +30,8 @@ export interface ConsoleOptions {
 /** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
 const SMALL_COMMANDS = Object.freeze(["cancel", "status"]);
 const MAX_WAITING_CALLS = 8;
+/** Of one command, so that those that wait cannot shut out the one that answers them. */
+const MAX_UNANSWERED_COMMANDS = 8;
 const MAX_UNWRITTEN_LINES = 24;
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -45,11 +47,16 @@ export async function writeJson(value: unknown, write: Write, suffix = ""): Prom
  */
 export class Console {
   private readonly commands: Record<string, Command>;
+  /** The app's commands are among these: one may be the approval that a running call waits for. */
+  private smallCommands = SMALL_COMMANDS;
+  /** A name for each command that has yet to answer. */
+  private readonly unanswered: string[] = [];
   private partial?: ConsoleRequest;
   private readonly waiting: ConsoleRequest[] = [];
   private running = 0;
   private unwritten = 0;
-  private written: Promise<void> = Promise.resolve();
+  /** @internal Resolves when the lines so far have been written. */
+  written: Promise<void> = Promise.resolve();
 
   constructor(private readonly options: ConsoleOptions) {
     this.commands = {
@@ -58,6 +65,13 @@ export class Console {
       help: () => ({ commands: Object.keys(this.commands), usage: USAGE }),
       ...options.commands,
     };
+  }
+
+  /** @internal */
+  addCommand(name: string, command: Command): void {
+    if (Object.keys(this.commands).includes(name)) throw new Error(`The console has a command ${quote(name)} already.`);
+    this.commands[name] = command;
+    this.smallCommands = [...this.smallCommands, name];
   }
 
   /** Takes input, split anywhere. Never throws. */
@@ -71,8 +85,8 @@ export class Console {
   }
 
   /** Writes a line of the app's own, in turn with the replies. It is dropped if the reader is far behind. */
-  announce(event: object, id?: Id): void {
-    if (this.unwritten < MAX_UNWRITTEN_LINES / 2) void this.send({ id, event });
+  announce(event: object, id?: Id): Promise<void> {
+    return this.unwritten < MAX_UNWRITTEN_LINES / 2 ? this.send({ id, event }) : Promise.resolve();
   }
 
   private collect(piece: Uint8Array): void {
@@ -88,7 +102,7 @@ export class Console {
     try {
       request.read();
       if (request.command === undefined) return this.enqueue(request);
-      if (!SMALL_COMMANDS.includes(request.command) && !heapHasRoom(this.options.porthole.ports, SHARES.command)) {
+      if (!this.smallCommands.includes(request.command) && !heapHasRoom(this.options.porthole.ports, SHARES.command)) {
         throw noMemory("this while calls are running");
       }
       void this.runCommand(request.id, request.command, request.commandArguments());
@@ -104,8 +118,15 @@ export class Console {
       if (!Object.keys(this.commands).includes(name)) {
         throw invalidInput(`There is no command ${quote(name)}.`, `Use ${Object.keys(this.commands).join(", ")}.`);
       }
+      if (this.unanswered.filter((it) => it === name).length >= MAX_UNANSWERED_COMMANDS) {
+        const message = `${MAX_UNANSWERED_COMMANDS} ${quote(name)} commands have yet to answer.`;
+        throw new Failure("Busy", message, "Try again when they have.", true);
+      }
       result = this.commands[name](request);
-      if (result instanceof Promise) result = await result;
+      if (result instanceof Promise) {
+        this.unanswered.push(name);
+        result = await result.finally(() => this.unanswered.splice(this.unanswered.indexOf(name), 1));
+      }
     } catch (error) {
       result = toResult(error);
     }
@@ -145,12 +166,12 @@ export class Console {
   private contextFor({ id, steps, progress }: ConsoleRequest): CallContext {
     const { porthole, layer } = this.options;
     let quietUntil = 0;
-    const onStep = (text: string, ms: number): void => this.announce({ type: "step", text, ms }, id);
+    const onStep = (text: string, ms: number): void => void this.announce({ type: "step", text, ms }, id);
     const onProgress = (bytes: number, total?: number): void => {
       const now = porthole.ports.ticks();
       if (now < quietUntil) return;
       quietUntil = now + PROGRESS_INTERVAL_MS;
-      this.announce({ type: "progress", bytes, total }, id);
+      void this.announce({ type: "progress", bytes, total }, id);
     };
     return { id, layer, onStep: steps ? onStep : undefined, onProgress: progress ? onProgress : undefined };
   }

@@ -1,6 +1,7 @@
 import type { SignedHost } from "../policy/policy";
 import type { Porthole } from "../porthole";
 import { StoredAuthenticator } from "./authenticator";
+import { credentialsCommand } from "./command";
 import { CREDENTIAL_KEYS, CredentialStore } from "./store";
 
 export type { CredentialSpec } from "./credential";
@@ -21,5 +22,7 @@ export function useCredentials(porthole: Porthole): CredentialStore {
     }
     return hosts;
   };
-  return new CredentialStore(ports.settings, policy.namespace);
+  const store = new CredentialStore(ports.settings, policy.namespace);
+  porthole.commands.credentials = credentialsCommand(store);
+  return store;
 }

@@ -81,6 +81,7 @@ const TOOLS = Object.freeze([LIST_FILES, READ_FILE, DELETE_FILE]);
 
 export function registerFilesGroup(porthole: Porthole): void {
   porthole.registry.register("cap_files", TOOLS);
+  porthole.commands.files = filesCommand(porthole);
 }
 
 /** The owner's console command. It removes one file, or lists a page of them. Neither limits nor `approve` apply. */

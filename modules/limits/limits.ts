@@ -129,7 +129,9 @@ export class DeviceLimits implements Limiter {
 export function useLimits(porthole: Porthole): DeviceLimits {
   const { policy } = porthole;
   if (!policy.limiter) policy.limiter = porthole.closeWith(new DeviceLimits(porthole));
-  return policy.limiter as DeviceLimits;
+  const limits = policy.limiter as DeviceLimits;
+  porthole.commands.limits = limitsCommand(limits);
+  return limits;
 }
 
 /** The owner's console command. It shows the limits and their use, after a `set` if one is given. */

@@ -1,23 +1,16 @@
-import { NodeFiles } from "../../hosts/node/files";
-import { createNodePorts } from "../../hosts/node/host";
 import type { Ports } from "../../modules/base/ports";
 import { createApp } from "../app";
 import { type Engine, type EngineOptions, RENEWING } from "./engine";
 
 /** The Node host on a virtual device. */
 export function devicePorts({ device, app, addresses, roots }: EngineOptions): Ports {
-  const { settings, flashPath: filesRoot, flashBytes } = device;
-  return createNodePorts({ settings, filesRoot, flashBytes, addresses, roots, namespace: app.namespace });
+  return device.createPorts({ addresses, roots, namespace: app.namespace });
 }
 
 export async function startNodeEngine(options: EngineOptions): Promise<Engine> {
   const ports = devicePorts(options);
   // The registry's own queue decides who waits, so that waiting counts against a call's deadline.
-  const { console, stop } = createApp(ports, options.app, {
-    write: options.onOutput,
-    callsAtOnce: Infinity,
-    auditFiles: new NodeFiles(options.device.auditPath),
-  });
+  const { console, stop } = createApp(ports, options.app, { write: options.onOutput, callsAtOnce: Infinity });
   return {
     send: (text) => console.receive(Buffer.from(text)),
     async stop() {

@@ -17,6 +17,7 @@ const REPORT_PATH = sourcePath("test/api/report.md");
 const MANIFESTS = {
   "manifest.json": ["porthole/index", "porthole/moddable/host"],
   "hosts/firmware/manifest.json": [],
+  "hosts/moddable/device/manifest.json": ["porthole/device"],
   "hosts/moddable/desktop/esp32.json": [],
   "hosts/moddable/desktop/esp32c3.json": [],
   "hosts/moddable/inflate/manifest.json": [],

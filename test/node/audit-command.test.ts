@@ -39,7 +39,9 @@ test("limits and the audit last from one command to the next", async () => {
 
 test("outside text stays text in the table, in JSON and in CSV, over many pages", async () => {
   const device = scratchFolder();
-  const log = useAuditLog(fakeDevice().porthole, { files: new NodeFiles(join(device, "audit")) });
+  const { porthole } = fakeDevice();
+  Object.assign(porthole.ports, { auditFiles: new NodeFiles(join(device, "audit")) });
+  const log = useAuditLog(porthole);
   const path = '=cmd|"a",\t\n\x1b[2J\u009b\u202eé';
   for (let at = 0; at < 40; at++)
     log.add({ time: 5000, tool: "t", host: "", path, decision: "allowed", bytes: at }, at % 2 ? "app" : "model");

@@ -30,7 +30,7 @@ test("the library's manifest leaves out what is optional", () => {
   const names = [...resolveManifest(join(root, "manifest.json"), "esp32").modules.keys()];
   assert.equal(
     names.filter((name) =>
-      /^porthole\/((console|read\/(jq|markup)|providers|groups\/\w+|firmware)\/|groups\/cap_)/.test(name),
+      /^porthole\/((console|read\/(jq|markup)|providers|groups\/\w+|device)\/|groups\/cap_)/.test(name),
     ),
     ["porthole/groups/cap_http_request"],
   );
@@ -44,7 +44,7 @@ test("a chip's manifest for the desktop has the XS heap that the library gives a
 
 test("the firmware's partitions fill 4 MB end to end, starting with NVS where provisioning writes it", () => {
   const rows = fs
-    .readFileSync(join(root, "hosts/firmware/partitions.csv"), "utf8")
+    .readFileSync(join(root, "hosts/moddable/device/partitions.csv"), "utf8")
     .split("\n")
     .filter((line) => /^\w/.test(line))
     .map((line) => line.split(/, */))

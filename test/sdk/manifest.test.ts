@@ -62,7 +62,7 @@ test("the library alone brings no optional group, peripheral or network set-up",
   const library = await link(app({ include: join(root, "manifest.json") }), "esp32");
   assertSound(library);
   const unwanted =
-    /^porthole\/(console|read\/(jq|markup)|providers|firmware)\/|^(setup|pins)\/|wifi|sntp|provider\/builtin/;
+    /^porthole\/(console|read\/(jq|markup)|providers|device)\/|^(setup|pins)\/|wifi|sntp|provider\/builtin/;
   const names = [...library.imports.keys()];
   assert.equal(
     names.filter((name) => unwanted.test(name) || /^porthole\/groups\/(cap_|\w+\/)/.test(name)),

@@ -13,11 +13,8 @@ const call = caller<AppMethods>(issueCommand);
 
 try {
   const write = (text: string): void => call("output", text);
-  const { console, stop } = createApp(bridgedPorts(), call("config"), {
-    write,
-    callsAtOnce: Infinity,
-    auditFiles: bridgedFiles("audit"),
-  });
+  const ports = { ...bridgedPorts(), auditFiles: bridgedFiles("audit") };
+  const { console, stop } = createApp(ports, call("config"), { write, callsAtOnce: Infinity });
   // Handle 0 is no port's: it is the engine's own.
   subscribe(0, (event, bytes) => {
     if (event === "input") return console.receive(bytes);

@@ -6,7 +6,7 @@ include $(PORTHOLE_TLS)/objects.mk
 PORTHOLE_SETTINGS = $(PORTHOLE_TLS)/sdkconfig.defaults $(PORTHOLE_SDKCONFIG) $(PORTHOLE_TLS)/sdkconfig.required
 %/sdkconfig.h: SDKCONFIG_FILE = '$(PORTHOLE_TLS)/sdkconfig.defaults;$(CONFIGDIR)/sdkconfig.mc;$(subst $() ,;,$(PORTHOLE_SDKCONFIG));$(PORTHOLE_TLS)/sdkconfig.required'
 
-# The firmware's manifest may name its files after this one has been read.
+# The device's manifest may name its files after this one has been read.
 .SECONDEXPANSION:
 $(wildcard $(PORTHOLE_TMP)xsProj-*/build/config/sdkconfig.h): $$(PORTHOLE_SETTINGS)
 

@@ -16,10 +16,8 @@ export default function main() {
     const { app, addresses, roots, callsAtOnce } = call("config");
     const files = virtualFlash(createFiles("flash"), call);
     const ports = createPorts({ namespace: app.namespace, settings: remoteSettings(call), files, addresses, roots });
-    serve(
-      createApp(ports, app, { write: Link.write, callsAtOnce, auditFiles: createFiles("audit"), commands: { memory } }),
-      call,
-    );
+    ports.auditFiles = createFiles("audit");
+    serve(createApp(ports, app, { write: Link.write, callsAtOnce, commands: { memory } }), call);
     call("started");
   } catch (error) {
     call("started", packError(error));

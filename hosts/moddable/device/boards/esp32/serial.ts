@@ -1,4 +1,4 @@
-import type { Wire } from "porthole/firmware/line";
+import type { Wire } from "porthole/moddable/device/line";
 
 /** The console's port, in portholeSerial.c. The pins are for a debug build, where xsbug has the usual port. */
 export class Serial implements Wire {

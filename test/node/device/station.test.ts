@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { type Radio, Station } from "../../../hosts/firmware/station";
+import { type Radio, Station } from "../../../modules/device/station";
 import { fakeSettings, FakeTime } from "./fakes";
 
 const HOME = { wifi_ssid: "home", wifi_password: "correct horse" };

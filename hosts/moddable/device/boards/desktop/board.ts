@@ -1,5 +1,5 @@
 import config from "mc/config";
-import type { Board } from "porthole/firmware/board-shape";
+import type { Board } from "porthole/moddable/device/board-shape";
 import { LoopbackWire } from "./loopback-wire";
 
 /** The desktop has a network and a clock of its own, so there is no radio and no time source. */

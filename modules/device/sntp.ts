@@ -1,5 +1,5 @@
 // The two packets of SNTP (RFC 4330).
-import { isClockSet } from "porthole/base/clock";
+import { isClockSet } from "../base/clock";
 
 export const NTP_PORT = 123;
 

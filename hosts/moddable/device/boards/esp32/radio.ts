@@ -1,5 +1,5 @@
 import WiFi from "embedded:network/interface/wifi";
-import type { Radio } from "porthole/firmware/station";
+import type { Radio } from "porthole/device/station";
 import { contain } from "porthole/moddable/time";
 
 // ECMA-419's values of `connection`.

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Clock, type TimeSource } from "../../../hosts/firmware/clock";
-import { createRequest, readReply } from "../../../hosts/firmware/sntp";
+import { Clock, type TimeSource } from "../../../modules/device/clock";
+import { createRequest, readReply } from "../../../modules/device/sntp";
 import { fakeSettings, FakeTime } from "./fakes";
 
 const NOON = Date.UTC(2026, 5, 1, 12) / 1000;

@@ -1,4 +1,4 @@
-/** Where the firmware's own settings are in NVS. The library reads the allowlist, the blocklist and `tls_ca`. */
+/** Where the Wi-Fi and clock settings are in NVS, whatever namespace the app gives Porthole. */
 export const NAMESPACE = "app";
 
 export const KEYS = Object.freeze({

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Line } from "../../../hosts/firmware/line";
+import { Line } from "../../../hosts/moddable/device/line";
 import { FakeTime } from "./fakes";
 
 function open(input = "") {

@@ -1,7 +1,7 @@
-import { Failure, messageOf } from "porthole/base/failure";
-import { KEYS, NAMESPACE } from "porthole/base/firmware-keys";
-import type { Closable, Ports } from "porthole/base/ports";
-import { encodeUtf8 } from "porthole/base/text/utf8";
+import { Failure, messageOf } from "../base/failure";
+import { KEYS, NAMESPACE } from "./keys";
+import type { Closable, Ports } from "../base/ports";
+import { encodeUtf8 } from "../base/text/utf8";
 import { backoffMs } from "./backoff";
 
 export interface Radio {
@@ -45,6 +45,11 @@ export class Station {
     this.radio = openRadio?.(() => this.onChanged());
     if (this.radio) this.join();
     else this.state = "no-radio";
+  }
+
+  /** A computer, which has no radio, is taken to be on a network. */
+  get isUp(): boolean {
+    return this.state === "up" || this.state === "no-radio";
   }
 
   /** Stores a network and moves to it. An empty password is for an open network. */

@@ -1,6 +1,6 @@
 import UDP from "embedded:io/socket/udp";
 import type { Closable } from "porthole/base/ports";
-import type { TimeSource } from "porthole/firmware/clock";
+import type { TimeSource } from "porthole/device/clock";
 import { contain } from "porthole/moddable/time";
 import Time from "time";
 

@@ -1,7 +1,7 @@
-import { isClockSet } from "porthole/base/clock";
-import { messageOf, quote } from "porthole/base/failure";
-import { KEYS, NAMESPACE } from "porthole/base/firmware-keys";
-import type { Closable, Ports } from "porthole/base/ports";
+import { isClockSet } from "../base/clock";
+import { messageOf, quote } from "../base/failure";
+import { KEYS, NAMESPACE } from "./keys";
+import type { Closable, Ports } from "../base/ports";
 import { backoffMs } from "./backoff";
 import { createRequest, NTP_PORT, readReply } from "./sntp";
 
@@ -35,7 +35,13 @@ export class Clock {
   constructor(
     private readonly ports: Pick<Ports, "settings" | "startTimer" | "resolve" | "now">,
     private readonly source: TimeSource | undefined,
+    private readonly onAttemptEnded?: () => void,
   ) {}
+
+  /** Whether there is no first attempt to wait for: the clock is set, has no source, or an attempt has failed. */
+  get hasTried(): boolean {
+    return !this.source || this.problem !== undefined || isClockSet(this.ports.now());
+  }
 
   /** Asks now, in place of any attempt that is under way or planned. */
   async sync(): Promise<void> {
@@ -56,6 +62,7 @@ export class Clock {
         this.failures = 0;
         this.problem = undefined;
         this.schedule(RESYNC_MS, () => this.sync());
+        this.onAttemptEnded?.();
       });
     } catch (error) {
       if (this.timer === attempt) this.fail(messageOf(error));
@@ -71,6 +78,7 @@ export class Clock {
   private fail(problem: string): void {
     this.problem = problem;
     this.schedule(MIN_RETRY_MS + backoffMs(this.failures++), () => this.sync());
+    this.onAttemptEnded?.();
   }
 
   private schedule(delayMs: number, action: () => void): void {

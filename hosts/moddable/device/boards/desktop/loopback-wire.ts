@@ -1,6 +1,6 @@
 import Listener from "embedded:io/socket/listener";
 import TCP from "embedded:io/socket/tcp";
-import type { Wire } from "porthole/firmware/line";
+import type { Wire } from "porthole/moddable/device/line";
 import { contain, startTimer } from "porthole/moddable/time";
 
 const OPENING_BRACE = 0x7b;

@@ -1,5 +1,5 @@
 import config from "mc/config";
-import type { Board } from "porthole/firmware/board-shape";
+import type { Board } from "porthole/moddable/device/board-shape";
 import { openRadio } from "./radio";
 import { lastReset } from "./reset";
 import { Serial } from "./serial";

@@ -1,6 +1,6 @@
-import { invalidInput, messageOf } from "porthole/base/failure";
-import type { Files } from "porthole/base/ports";
-import type { Command } from "porthole/console/console";
+import { invalidInput, messageOf } from "../base/failure";
+import type { Files } from "../base/ports";
+import type { Command } from "../console/console";
 import type { Station } from "./station";
 
 /** Shows the Wi-Fi state or, given `ssid`, stores a network and moves to it. The password is never shown. */

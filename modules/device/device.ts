@@ -1,0 +1,121 @@
+import { isClockSet } from "../base/clock";
+import type { Ports } from "../base/ports";
+import { type Command, Console, type Write } from "../console/console";
+import { clearTemporaryFiles } from "../files/temporary";
+import { Porthole, type PortholeOptions } from "../porthole";
+import { Clock, type TimeSource } from "./clock";
+import { formatCommand, storageStatus, wifiCommand } from "./commands";
+import { Condition } from "./condition";
+import { AppSettings, settingsCommand } from "./settings";
+import { type OpenRadio, Station } from "./station";
+
+export type { AppSettings, Command };
+
+export interface DeviceOptions<Key extends string = string> extends Omit<PortholeOptions, "ports"> {
+  /** Tool groups and optional parts, such as `useCredentials`. Each brings its console command, if it has one. */
+  readonly parts?: readonly ((porthole: Porthole) => unknown)[];
+  /** The names of the app's own NVS keys: 1 to 15 letters, digits, `_` or `-`. */
+  readonly keys?: readonly Key[];
+}
+
+/** `startDevice`, for an app that is handed the one of the host that it runs on. */
+export type StartDevice = <Key extends string = never>(options?: DeviceOptions<Key>) => Device<Key>;
+
+/** @internal What a device runs on. A computer has a network and a clock already, so it has no radio or time source. */
+export interface DeviceHost {
+  readonly ports: Ports;
+  readonly openRadio?: OpenRadio;
+  readonly timeSource?: TimeSource;
+  /** Gives the way to write to the console. `receive` is not called before this returns. */
+  openConsole(porthole: Porthole, receive: (bytes: Uint8Array) => void): Write;
+  /** The host's own members of the `status` command's answer. */
+  status?(ports: Ports): object;
+}
+
+/** Porthole with Wi-Fi, the clock, storage and the owner's console, running. */
+export class Device<Key extends string = string> {
+  readonly porthole: Porthole;
+  readonly settings: AppSettings<Key>;
+  /** @internal */
+  protected readonly console: Console;
+  private readonly clock: Clock;
+  private readonly station: Station;
+  private readonly isOnline = new Condition(() => this.station.isUp && this.clock.hasTried);
+  private readonly hasTime = new Condition(() => isClockSet(this.porthole.ports.now()));
+  private statusCount = 0;
+
+  /** @internal */
+  constructor(
+    private readonly host: DeviceHost,
+    { parts = [], keys = [], ...options }: DeviceOptions<Key>,
+  ) {
+    const { ports } = host;
+    this.settings = new AppSettings(ports.settings, keys);
+    const porthole = (this.porthole = new Porthole({ ...options, ports }));
+    // Storage that several processes share may hold another's unfinished file, so its host does the clearing.
+    if (!ports.instance) clearTemporaryFiles(ports.files);
+    for (const part of parts) part(porthole);
+
+    this.clock = new Clock(ports, host.timeSource, () => this.onChanged());
+    this.station = new Station(ports, host.openRadio, () => {
+      void this.clock.sync();
+      this.onChanged();
+    });
+    this.console = new Console({
+      porthole,
+      callsAtOnce: ports.limits.activeCalls,
+      ordersCallsWithoutId: true,
+      write: host.openConsole(porthole, (bytes) => this.console.receive(bytes)),
+      commands: {
+        status: () => this.status(),
+        wifi: wifiCommand(this.station),
+        format: formatCommand(ports.files),
+        ...(keys.length > 0 && { settings: settingsCommand(this.settings) }),
+        ...porthole.commands,
+      },
+    });
+    void this.announce({ type: "ready" });
+  }
+
+  /**
+   * Resolves when the network is up and the clock is set, which https needs. On a network whose time server does not
+   * answer, it resolves after the first attempt. Call it again to wait for a network that was lost.
+   */
+  online(): Promise<void> {
+    return this.isOnline.wait();
+  }
+
+  /** Resolves when `porthole.ports.now()` gives the real time. */
+  clockSet(): Promise<void> {
+    return this.hasTime.wait();
+  }
+
+  /** Adds a command to the owner's console. It may return a promise, and others go on meanwhile. Throws if the name is taken. */
+  addCommand(name: string, command: Command): void {
+    this.console.addCommand(name, command);
+  }
+
+  /** Writes `{"event": event}` to the console. Resolves when the line is written, or dropped because nothing reads. */
+  announce(event: object): Promise<void> {
+    return this.console.announce(event);
+  }
+
+  private onChanged(): void {
+    this.isOnline.check();
+    this.hasTime.check();
+  }
+
+  private status(): object {
+    const { ports, budget } = this.porthole;
+    return {
+      uptime_ms: Math.floor(ports.ticks()),
+      // `--port` tells a restart by it.
+      status_count: ++this.statusCount,
+      ...this.host.status?.(ports),
+      memory: { budget_bytes: budget.size, used_bytes: budget.used, peak_bytes: budget.peak },
+      wifi: this.station.status(),
+      clock: this.clock.status(),
+      storage: storageStatus(ports.files),
+    };
+  }
+}
