@@ -55,7 +55,8 @@ module.exports = {
     tsPreCompilationDeps: true,
     tsConfig: { fileName: "tsconfig.json" },
     doNotFollow: { path: "node_modules" },
-    exclude: { path: "^simulator/.*/node_modules/" },
+    // The firmware is an app, like the examples, and tsconfig.json gives an app Node's `porthole/device`.
+    exclude: { path: ["^simulator/.*/node_modules/", "^hosts/firmware/"] },
     skipAnalysisNotInRules: true,
   },
 };
