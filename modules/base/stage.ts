@@ -79,31 +79,29 @@ export interface Sink {
 /** A last stage, which gives a sink as many bytes as the fuel pays for. */
 export class SinkStage implements Stage {
   constructor(
-    /** May be set later, but before the first step. */
-    protected sink: Sink | undefined,
+    private readonly sink: Sink,
     private readonly cost: number = COST.read,
-    /** The stream is ended once the sink has had this many bytes. */
-    private bytesLeft = Infinity,
   ) {}
 
   step(input: Pipe, _: Pipe, fuel: Fuel): Need {
     if (input.bytes) {
-      let count = Math.min(Math.ceil(fuel.left / this.cost), this.bytesLeft);
-      // A reader takes whole characters.
-      for (const most = count + 3; count < most && input.bytes[count] >> 6 === 0b10;) count++;
-      const bytes = input.take(count) as Uint8Array;
+      const bytes = input.take(wholeCharacters(input.bytes, Math.ceil(fuel.left / this.cost))) as Uint8Array;
       fuel.left -= bytes.length * this.cost;
-      if (!(this.sink as Sink).write(bytes)) return "done";
-      if ((this.bytesLeft -= bytes.length) > 0 && input.bytes) return "fuel";
+      if (!this.sink.write(bytes)) return "done";
+      if (input.bytes) return "fuel";
     }
-    if (!input.isEnded && this.bytesLeft > 0) return "input";
-    this.sink?.end?.();
+    if (!input.isEnded) return "input";
+    this.sink.end?.();
     return "done";
   }
 
-  /** Lets go of the sink too, so that what it holds of the heap is free for the result. */
   close(): void {
-    this.sink?.close?.();
-    this.sink = undefined;
+    this.sink.close?.();
   }
+}
+
+/** `count`, or a little more where that would stop inside a character of UTF-8. A reader takes whole characters. */
+export function wholeCharacters(bytes: Uint8Array, count: number): number {
+  for (const most = count + 3; count < most && bytes[count] >> 6 === 0b10;) count++;
+  return count;
 }

@@ -2,7 +2,16 @@ import { Failure, quote } from "../base/failure";
 import type { Lease } from "../base/memory/budget";
 import { bufferBytes } from "../base/memory/buffer";
 import type { Ports } from "../base/ports";
-import { Branch, type Sink, SinkStage, type Stage } from "../base/stage";
+import {
+  Branch,
+  type Fuel,
+  type Need,
+  type Pipe,
+  type Sink,
+  SinkStage,
+  type Stage,
+  wholeCharacters,
+} from "../base/stage";
 import { Inflation } from "../net/http/inflation";
 import { isEventStream, mediaKind } from "../net/http/media-type";
 import { type Content, Decoding, DECODING_BYTES } from "./decoding";
@@ -26,7 +35,7 @@ export interface DocumentOptions {
   readonly isData?: boolean;
   /** A gzip file is read as what it holds. */
   readonly unpacks?: boolean;
-  /** Fuel for the reader's work on a byte, if that is not `COST.read`. */
+  /** Fuel for a sink's work on a byte, if that is not `COST.read`. */
   readonly cost?: number;
   /** It is read as if it ended after so many bytes. */
   readonly mostBytes?: number;
@@ -38,13 +47,15 @@ export interface DocumentOptions {
   /** Gives the reader of a binary document, or throws. Without it, such a reply is refused. */
   readonly binaryReader?: () => Sink;
   /** Gives the reader of the document's UTF-8. */
-  readonly reader: (reading: Reading, isHtml: boolean) => Sink;
+  readonly reader: (reading: Reading, isHtml: boolean) => Sink | Stage;
 }
 
 /** The last stage of a body that is read, which feeds the reader. Closing it frees the reader's memory. */
-export class Document extends SinkStage {
+export class Document implements Stage {
   /** All that the body has to pass, this stage included. */
   readonly stages: Stage[];
+  private reader: Stage | undefined = undefined;
+  private bytesLeft: number;
   private readonly hints: Hints;
   private readonly space: Workspace;
   private readonly decoding: Decoding;
@@ -54,7 +65,7 @@ export class Document extends SinkStage {
     lease: Lease,
     private readonly options: DocumentOptions,
   ) {
-    super(undefined, options.cost, options.mostBytes);
+    this.bytesLeft = options.mostBytes ?? Infinity;
     this.hints = options.hints ?? new Hints();
     this.space = new Workspace(lease);
     this.decoding = new Decoding(options.type, {
@@ -75,8 +86,22 @@ export class Document extends SinkStage {
     this.stages.unshift(new Branch(unpack));
   }
 
-  override close(): void {
-    super.close();
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need {
+    if (input.bytes && input.bytes.length >= this.bytesLeft) {
+      input.bytes = input.take(wholeCharacters(input.bytes, this.bytesLeft));
+      this.bytesLeft = Infinity;
+      input.isEnded = true;
+    }
+    const offered = input.bytes?.length ?? 0;
+    const need = this.reader?.step(input, output, fuel) ?? "input";
+    this.bytesLeft -= offered - (input.bytes?.length ?? 0);
+    return need;
+  }
+
+  /** Lets go of the reader too, so that what it holds of the heap is free for the result. */
+  close(): void {
+    this.reader?.close?.();
+    this.reader = undefined;
     this.hints.add(this.decoding.hint);
     this.space.close();
   }
@@ -90,11 +115,13 @@ export class Document extends SinkStage {
   private open(content: Content, opening: Uint8Array): void {
     const { options, hints, space, decoding } = this;
     options.check?.(content, opening);
+    let reader: Sink | Stage;
     if (content !== "binary") {
       const { resolve = () => undefined } = options;
-      this.sink = options.reader({ space, resolve, hint: (sentence) => hints.add(sentence) }, content === "html");
-    } else if (options.binaryReader) this.sink = options.binaryReader();
+      reader = options.reader({ space, resolve, hint: (sentence) => hints.add(sentence) }, content === "html");
+    } else if (options.binaryReader) reader = options.binaryReader();
     else throw notText(decoding.type, decoding.unknownCharset);
+    this.reader = "step" in reader ? reader : new SinkStage(reader, options.cost);
   }
 }
 

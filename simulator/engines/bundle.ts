@@ -14,9 +14,20 @@ const fromFlash: Plugin = {
   },
 };
 
+/** xsnap links the core's C, so its scripts do without the WebAssembly. */
+const linkedCore: Plugin = {
+  name: "linked-core",
+  setup({ onLoad }) {
+    onLoad({ filter: /modules.base.core.native\.[jt]s$/ }, () => ({
+      contents: "export const { native } = globalThis;",
+    }));
+  },
+};
+
 /** One script for xsnap. The relative imports of `code` start at the package's root; one of Node's is an error. */
 export function bundleScript(code: string, options: BuildOptions = {}): Promise<string> {
-  return bundle(code, { ...options, format: "iife", banner: { js: '"use strict";' } });
+  const plugins = [...(options.plugins ?? []), linkedCore];
+  return bundle(code, { ...options, plugins, format: "iife", banner: { js: '"use strict";' } });
 }
 
 /** Likewise, one module for a Moddable app. */

@@ -1,7 +1,19 @@
 /* The native side of twins.ts. */
 #include <string.h>
-#include "../scan/portholeScanBinding.h"
+#include "xsmc.h"
 #include "portholeMarkup.h"
+
+static void portholeRunScan(xsMachine *the, int32_t (*scan)(const uint8_t *, int32_t, int32_t))
+{
+	uint8_t *bytes;
+	xsUnsignedValue length;
+	int32_t from = xsmcToInteger(xsArg(1));
+
+	xsmcGetBufferReadable(xsArg(0), (void **)&bytes, &length);
+	if (from < 0 || (xsUnsignedValue)from > length)
+		xsRangeError("the scan starts outside its bytes");
+	xsmcSetInteger(xsResult, scan(bytes, from, (int32_t)length));
+}
 
 void xs_porthole_markup_at(xsMachine *the)
 {
@@ -34,8 +46,7 @@ void xs_porthole_markup_trim(xsMachine *the)
 		xsResult = xsArg(0);
 	else {
 		/* Making the result may move the argument. */
-		char *trimmed = portholeNewString(the, length);
-
-		memcpy(trimmed, xsmcToString(xsArg(0)) + start, length);
+		xsmcSetStringBuffer(xsResult, NULL, length);
+		memcpy(xsmcToString(xsResult), xsmcToString(xsArg(0)) + start, length);
 	}
 }

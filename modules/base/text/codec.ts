@@ -5,7 +5,7 @@ const STRICT = Object.freeze({ fatal: true, ignoreBOM: true });
 
 /**
  * Between text and a stretch of UTF-8. On XS the views and coders that this takes cost more than a short text does, so
- * the Moddable host puts twins in C in their place: change hosts/moddable/scan/ with them.
+ * the Moddable host reads and writes XS's strings directly, in hosts/moddable/core/codec.ts.
  */
 export class Codec {
   /** Undefined for malformed bytes. */

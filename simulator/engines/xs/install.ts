@@ -5,12 +5,17 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { withLock } from "../../../nvs/lock";
 import { cacheFolder, digest } from "../cache";
+import { type Compiler, compileObjects, coreFiles, produce, sourcesDigest } from "../core";
 import { sourcePath } from "../sources";
 
 const RECIPE = sourcePath("simulator/engines/xs/xsnap");
 const PACKAGE_FILES = ["package.json", "package-lock.json"];
-const BUILD_FILES = ["heap.c", "heap.mk"];
+const BUILD_FILES = ["heap.c", "objects.mk"];
 const PLATFORM = ({ linux: "lin", darwin: "mac" } as Record<string, string | undefined>)[process.platform];
+const MAKE_FOLDER = `xsnap/xsnap-native/xsnap/makefiles/${PLATFORM}`;
+const BINDING = [sourcePath("hosts/moddable/core/portholeCore.c"), join(RECIPE, "core.c")];
+/** xsnap/core.c counts the basic blocks. */
+const CORE_COMPILER: Compiler = ["cc", "-O2", "-fsanitize-coverage=trace-pc"];
 
 /** In XS 13.3 a negated class that starts at NUL, as `[^\0-\x7f]` does, matches everything. The SDK's XS has it right. */
 const NEGATED_CLASS_FIX = {
@@ -21,9 +26,14 @@ const NEGATED_CLASS_FIX = {
 
 const run = promisify(execFile);
 
-function workerPath(): string {
+/** Where XS is compiled, once. Each state of core/ is linked with it into a worker of its own. */
+function xsFolder(): string {
   const recipe = [...PACKAGE_FILES, ...BUILD_FILES].map((name) => readFileSync(join(RECIPE, name), "utf8"));
-  return join(cacheFolder("xsnap", digest(JSON.stringify([process.arch, recipe, NEGATED_CLASS_FIX]))), "xsnap-worker");
+  return cacheFolder("xsnap", digest(JSON.stringify([process.arch, recipe, NEGATED_CLASS_FIX])));
+}
+
+function workerPath(): string {
+  return join(xsFolder(), `worker-${digest(CORE_COMPILER + sourcesDigest([...coreFiles(".c"), ...BINDING]))}`);
 }
 
 /** Why XS is neither built nor can be built on this machine, if so. */
@@ -43,29 +53,40 @@ export async function installXsnap(onNotice: (text: string) => void = console.er
   const obstacle = whyNoXsnap();
   if (obstacle) throw new Error(`${obstacle}.`);
   const worker = workerPath();
-  const folder = join(worker, "..");
   if (existsSync(worker)) return worker;
+  const folder = xsFolder();
   await withLock(folder, async () => {
-    if (existsSync(worker)) return;
-    onNotice(`Fetching @agoric/xsnap and compiling XS into ${folder}. Later runs use it from there.`);
-    await compile(folder, worker);
+    if (!existsSync(join(folder, MAKE_FOLDER, "flags.txt"))) {
+      onNotice(`Fetching @agoric/xsnap and compiling XS into ${folder}. Later runs use it from there.`);
+      await compileXs(folder);
+    }
+    await link(join(folder, MAKE_FOLDER), worker);
   });
   return worker;
 }
 
-async function compile(folder: string, worker: string): Promise<void> {
+async function compileXs(folder: string): Promise<void> {
   for (const name of PACKAGE_FILES) copyFileSync(join(RECIPE, name), join(folder, name));
   // The package's own script would compile twice, one file at a time, and without heap.c.
   await run("npm", ["ci", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: folder });
-  const xsnap = join(folder, "node_modules/@agoric/xsnap");
+  const xsnap = join(folder, "xsnap");
+  rmSync(xsnap, { recursive: true, force: true });
+  renameSync(join(folder, "node_modules/@agoric/xsnap"), xsnap);
+  rmSync(join(folder, "node_modules"), { recursive: true });
   const { file, from, to } = NEGATED_CLASS_FIX;
   writeFileSync(join(xsnap, file), readFileSync(join(xsnap, file), "utf8").replace(from, to));
 
-  const native = join(xsnap, "xsnap-native/xsnap");
-  const cwd = join(native, `makefiles/${PLATFORM}`);
+  const cwd = join(folder, MAKE_FOLDER);
   for (const name of BUILD_FILES) copyFileSync(join(RECIPE, name), join(cwd, name));
-  const settings = ["GOAL=release", "MODDABLE=../../../../moddable", 'CC=cc -w "-D__has_builtin(x)=1"'];
-  await run("make", [`-j${availableParallelism()}`, "-f", "xsnap-worker.mk", "-f", "heap.mk", ...settings], { cwd });
-  renameSync(join(native, `build/bin/${PLATFORM}/release/xsnap-worker`), worker);
-  rmSync(join(folder, "node_modules"), { recursive: true });
+  const makefiles = ["-f", "xsnap-worker.mk", "-f", "objects.mk"];
+  const settings = ["GOAL=release", `MODDABLE=${join(xsnap, "moddable")}`, 'CC=cc -w "-D__has_builtin(x)=1"'];
+  await run("make", [`-j${availableParallelism()}`, ...makefiles, ...settings, "objects"], { cwd });
+}
+
+async function link(makeFolder: string, worker: string): Promise<void> {
+  const lines = readFileSync(join(makeFolder, "flags.txt"), "utf8").trim().split("\n");
+  const [xsFlags, xsObjects] = lines.map((line) => line.split(" "));
+  const core = await compileObjects(CORE_COMPILER, coreFiles(".c"));
+  const binding = await compileObjects(["cc", "-w", ...xsFlags], BINDING);
+  await produce(worker, ["cc"], [...core, ...binding, ...xsObjects]);
 }

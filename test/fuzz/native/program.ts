@@ -1,6 +1,6 @@
 // Builds a file of our C with its driver, either to trace it or for libFuzzer, which needs clang.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { sourcePath } from "../../../simulator/engines/sources";
@@ -35,13 +35,4 @@ export function traceCases(target: NativeTarget, cases: Uint8Array[]): string[] 
   const input = Buffer.concat(cases.flatMap((it) => [Uint8Array.of(it.length >> 8, it.length), it]));
   const flags = ["-DTRACE", sourcePath("test/fuzz/native/trace.c")];
   return withProgram(target, "cc", flags, (run) => String(run([], { input, maxBuffer: 1 << 28 })).split("\n"));
-}
-
-export function fuzzNative(target: NativeTarget, seconds: number) {
-  const flags = ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all", ...(target.libraries ?? [])];
-  withProgram(target, "clang", flags, (run, folder) => {
-    const corpus = mkdtempSync(join(folder, "corpus-"));
-    target.samples.forEach((sample, at) => writeFileSync(join(corpus, `${at}`), sample));
-    run([corpus, `-max_total_time=${seconds}`, "-max_len=512"], { stdio: "inherit" });
-  });
 }

@@ -1,19 +1,9 @@
 import { constants, deflateRawSync } from "node:zlib";
 import { GRAMMAR_TEXT } from "../../../modules/base/json/grammar";
-import { UPPER_HALVES } from "../../../modules/read/charsets/single-byte-tables";
 import { JSON_DOCUMENTS } from "../samples";
 import type { NativeTarget } from "./program";
 
-/** It has characters of two bytes and of three, U+FFFD among them. */
-export const UPPER_HALF = UPPER_HALVES.get("windows-1253");
 export const TEXTS = ["One plain line of ASCII\r\nand a second\n", "café â€™ 光明网 \ufffd 😀 дом, and ASCII again"];
-
-export const TEXT_SCAN: NativeTarget = {
-  driver: "text-scan.c",
-  source: "hosts/moddable/scan/portholeScan.c",
-  env: { UPPER_HALF },
-  samples: TEXTS.map((text) => `\xfc${text}`),
-};
 
 export const JSON_SCAN: NativeTarget = {
   driver: "json-scan.c",

@@ -6,7 +6,7 @@
 // Only the top of the stack is watched. A regular expression borrows the bottom, and does as well without it.
 #define kWatchedStackSlots 1024
 
-// XS's own, under the names that heap.mk gives them.
+// XS's own, under the names that objects.mk gives them.
 extern txSlot* fxNewSlotUnwatched(txMachine* the);
 extern void* fxNewChunkUnwatched(txMachine* the, txSize size);
 extern void* fxNewGrowableChunkUnwatched(txMachine* the, txSize size, txSize capacity);
@@ -124,8 +124,12 @@ static void install(txMachine* the, txString name, txCallback callback)
 	mxPop();
 }
 
-void installHeapProbe(txMachine* the)
+// In core.c.
+extern void findNative(txMachine* the);
+
+void installGlobals(txMachine* the)
 {
+	install(the, "native", findNative);
 	install(the, "liveHeapBytes", liveHeapBytes);
 	install(the, "watchHeap", watchHeap);
 	install(the, "heapPeak", heapPeak);
