@@ -121,7 +121,7 @@ export class Document implements Stage {
       reader = options.reader({ space, resolve, hint: (sentence) => hints.add(sentence) }, content === "html");
     } else if (options.binaryReader) reader = options.binaryReader();
     else throw notText(decoding.type, decoding.unknownCharset);
-    this.reader = "step" in reader ? reader : new SinkStage(reader, options.cost);
+    this.reader = "write" in reader ? new SinkStage(reader, options.cost) : reader;
   }
 }
 
