@@ -1,4 +1,4 @@
-export type Unit = "bytes" | "×" | "ms" | "steps" | "instructions" | "a byte";
+export type Unit = "bytes" | "×" | "ms" | "steps" | "instructions";
 
 export interface Figure {
   readonly label: string;
@@ -13,12 +13,16 @@ export interface Options {
   readonly fetchPeer?: string;
   readonly downloadPeer?: string;
   readonly chipBuild?: string;
+  readonly debugBuild?: string;
+  readonly only?: string;
   readonly profile?: boolean;
   readonly updateBaseline?: boolean;
 }
 
 /** Throws `Skipped` when something that it needs is not on this machine. */
 export type Row = (options: Options) => AsyncGenerator<Figure>;
+
+export const isChosen = ({ only = "" }: Options, label: string): boolean => label.includes(only);
 
 export class Skipped extends Error {}
 

@@ -35,6 +35,8 @@ program
   .description("Measures RAM, flash and CPU.")
   .addArgument(new Argument("[rows...]", "default: all").choices(["chip", ...Object.keys(ROWS)]))
   .option("--chip-build <folder>", "for the chip rows: an ESP32-C3 build of hosts/firmware")
+  .option("--debug-build <folder>", "for chip-image: the same with -d")
+  .option("--only <text>", "for the chip rows that measure several calls: those whose label has this text")
   .option("--profile", "for the chip rows: say where each call's instructions went")
   .option("--fetch-peer <program>", "for small-call: runs the SDK's fetch, given REPLY_FILE CALLS ROUNDS")
   .option("--download-peer <program>", "for download: given -o FILE URL, as curl is")

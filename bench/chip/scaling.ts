@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import type { Meters } from "../../test/chip/rig/messages";
-import { type Figure, formatValue, KB, type Options } from "../figure";
+import { type Figure, formatValue, isChosen, KB, type Options } from "../figure";
 import { bodyJob, hubList, jsonJob, pageJob, readerJob, repeated, saveJob, skipJob } from "./jobs";
 import { type Job, Session } from "./session";
 import { longestTurn } from "./speed";
@@ -22,14 +22,14 @@ const wrapped = (open: string, close: string, make: (at: number) => string) => (
 /** Keeps a page from packing much better than a real one does. */
 const idOf = (at: number): string => createHash("sha256").update(`${at}`).digest("base64url");
 
-const page = wrapped(
+export const page = wrapped(
   "<title>News</title><main>",
   "</main>",
   (at) =>
     `<div class="story"><h2>Story ${at}</h2><p>Some words, é and 日本, with <a href="/more/${idOf(at)}">a link</a> and <b>bold</b> ` +
     "text, that go on for long enough to be a paragraph of an article.</p></div>",
 );
-const feed = wrapped(
+export const feed = wrapped(
   "<rss><channel><title>News</title>",
   "</channel></rss>",
   (at) =>
@@ -102,6 +102,7 @@ const taken = ({ freeBytes, leastFreeBytes }: Meters): number => freeBytes - lea
 
 export async function* scaling(options: Options): AsyncGenerator<Figure> {
   for (const [label, make] of Object.entries(JOBS)) {
+    if (!isChosen(options, label)) continue;
     const session = await Session.open(options, label.endsWith("masked") ? MASKED : {});
     const usual = await session.call(label, make(USUAL_BYTES));
     const large = await session.call(label, make(USUAL_BYTES * FACTOR));

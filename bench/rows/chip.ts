@@ -6,19 +6,23 @@ import { measureImage } from "../../test/chip/rig/image";
 import { secure } from "../chip/https";
 import { memory } from "../chip/memory";
 import { scaling } from "../chip/scaling";
-import { article, jq, outline, save, smallCall } from "../chip/speed";
-import { formatValue, type Row, Skipped } from "../figure";
+import { article, jq, markdown, outline, save, smallCall } from "../chip/speed";
+import { turns } from "../chip/turns";
+import { formatValue, KB, type Row, Skipped } from "../figure";
 
-const image: Row = async function* ({ chipBuild }) {
-  const { linkedBytes, bytes, partitionBytes } = measureImage(chipBuild!);
-  const note = `${formatValue(linkedBytes, "bytes")} as ESP-IDF linked it`;
-  yield {
-    label: "The image with Wi-Fi, against its partition",
-    value: bytes,
-    unit: "bytes",
-    target: partitionBytes,
-    note,
-  };
+/** The partition of the first release. An image that fits it leaves a board's files where they are. */
+const IMAGE_TARGET = 2496 * KB;
+
+const image: Row = async function* ({ chipBuild, debugBuild }) {
+  for (const [label, build] of [
+    ["The image with Wi-Fi", chipBuild],
+    ["The -d image with Wi-Fi", debugBuild],
+  ]) {
+    if (!build) throw new Skipped("the -d image needs --debug-build");
+    const { linkedBytes, bytes } = measureImage(build);
+    const note = `${formatValue(linkedBytes, "bytes")} as ESP-IDF linked it`;
+    yield { label, value: bytes, unit: "bytes", target: IMAGE_TARGET, note };
+  }
 };
 
 let linking: Promise<void> | undefined;
@@ -43,6 +47,8 @@ export const CHIP_ROWS: Record<string, Row> = {
   "chip-jq": onChip(jq),
   "chip-outline": onChip(outline),
   "chip-article": onChip(article),
+  "chip-markdown": onChip(markdown),
+  "chip-turns": onChip(turns),
   "chip-scaling": onChip(scaling),
   "chip-memory": onChip(memory),
   "chip-image": onChip(image),

@@ -9,6 +9,7 @@ import { SECRETS, tokenServer } from "../support/services";
 import { C3 } from "./rig/boards";
 import { boot, Device, HOST, provision, provisionFor, switchOffAll } from "./rig/device";
 import { report } from "./rig/figures";
+import { storeManyFiles } from "./rig/files";
 import { ResetReason } from "./rig/messages";
 import { http, https, serve, trusting } from "./rig/servers";
 
@@ -88,19 +89,7 @@ test("a token is renewed while another call reads a page", async () => {
 
 test("the last of 600 files are listed in short turns", async () => {
   const device = await boot();
-  const names = times(600, (at) => `file-${String(at).padStart(3, "0")}`);
-  device.runScript(`
-    const disk = importNow("embedded:storage/files");
-    disk.createDirectory("file-300.d");
-    disk.openFile({ path: "file-300.d/inner", mode: "w" }).close();
-    let at = 0;
-    const timer = importNow("timer").repeat(() => {
-      const file = disk.openFile({ path: "file-" + String(1000 + at).slice(1), mode: "w" });
-      file.write(new Uint8Array(100), 0);
-      file.close();
-      if (++at === ${names.length}) importNow("timer").clear(timer);
-    }, 1);`);
-  while ((await device.call("list_files", { path: names.at(-1) })).error) await device.idle(20_000);
+  const names = await storeManyFiles(device, 600);
   const files = names.map((path) => ({ path, size: 100 }));
   // littlefs keeps a folder in its own order.
   const all = [];
