@@ -49,6 +49,8 @@ export interface Dialect<ToolCall> {
   readonly list: string;
   /** Where all results share a message: its JSON, up to the bracket of their list. */
   readonly results?: string;
+  /** Where thinking and results are parts of a message: the member that lists them. */
+  readonly parts?: string;
   prompt(text: string): object;
   startReader(draft: Draft<ToolCall>): StreamReader;
 }

@@ -1,8 +1,10 @@
+import { JsonStream } from "../base/json/stream";
 import type { ToolDescription } from "../call/registry";
 import type { Outcome } from "./outcome";
 import { ModelProvider, Provider } from "./provider";
 import { type AnthropicCall, AnthropicReader } from "./streams/anthropic";
-import { type ChatCall, ChatReader, type FunctionCall } from "./streams/chat";
+import { ChatReader } from "./streams/chat";
+import type { ChatCall, FunctionCall } from "./streams/chat-calls";
 import { type GeminiCall, GeminiReader } from "./streams/gemini";
 import { type ResponsesCall, ResponsesReader } from "./streams/responses";
 
@@ -62,10 +64,23 @@ export const anthropic = new ModelProvider(
     name: "anthropic",
     list: "messages",
     results: '{"role":"user","content":[',
+    parts: "content",
     prompt: userMessage,
     startReader: (draft) => new AnthropicReader(draft),
   },
 );
+
+const REF = /"(\$|\\u0024)ref":/;
+const REF_CHARS = 12;
+
+/** Gemini takes a `$ref` anywhere in a response for the name of an attachment, and refuses the request. Text is safe. */
+function withoutRefs({ result, text }: Outcome): Outcome["result"] | string {
+  const stream = new JsonStream(result);
+  for (let seen = "", piece; (piece = stream.nextText());) {
+    if (REF.test((seen = seen.slice(-REF_CHARS) + piece))) return text || JSON.stringify(result);
+  }
+  return result;
+}
 
 /** `generateContent`. A call is a part's `functionCall`; its answer is a part of the next user turn. */
 export const gemini = new ModelProvider(
@@ -81,14 +96,17 @@ export const gemini = new ModelProvider(
       return tools.length ? [{ functionDeclarations }] : [];
     },
     read: (call: GeminiCall) => ({ name: call.name, input: call.args }),
-    reply: ({ result }: Outcome, { id, name = "" }) => ({
-      functionResponse: { ...(id && { id }), name, response: result.error ? { error: result } : { output: result } },
-    }),
+    reply(outcome: Outcome, { id, name = "" }) {
+      const value = withoutRefs(outcome);
+      const response = outcome.result.error ? { error: value } : { output: value };
+      return { functionResponse: { ...(id && { id }), name, response } };
+    },
   },
   {
     name: "gemini",
     list: "contents",
     results: '{"role":"user","parts":[',
+    parts: "parts",
     prompt: (text) => ({ role: "user", parts: [{ text }] }),
     startReader: (draft) => new GeminiReader(draft),
   },

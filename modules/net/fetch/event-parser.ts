@@ -14,6 +14,13 @@ const MAX_NAME_BYTES = 9;
 const MAX_SHORT_BYTES = 1024;
 const DIGITS = /^\d+$/;
 
+export interface EventFilter {
+  /** The data of an event whose type comes first, and which this declines, is not kept. */
+  wants?(type: string): boolean;
+  /** Is given such data as it passes. */
+  skim?(bytes: Uint8Array, type: string): void;
+}
+
 /** The WHATWG event stream format: bytes in, split anywhere, and events out, with their data on a lease. */
 export class EventParser {
   /** The event that `next` has just found. Its type is empty if the stream gave none. */
@@ -26,7 +33,6 @@ export class EventParser {
   private readonly short: ByteBuffer;
   private bytes: Uint8Array = new Uint8Array(0);
   private at = 0;
-  /** Where the next CR is, so that a stream without any is searched once a block. */
   private state: "name" | "colon" | "value" = "name";
   private name = "";
   private target?: ByteBuffer;
@@ -35,10 +41,11 @@ export class EventParser {
   private hasData = false;
   private isDispatched = false;
 
-  /** The data of an event whose type comes first, and which `isWanted` declines, is not kept. */
+  /** `stray` gets the lines that are neither a field nor a comment, as far as they fit. Servers put errors there. */
   constructor(
     lease: Lease,
-    private readonly isWanted?: (type: string) => boolean,
+    private readonly filter?: EventFilter,
+    private readonly stray?: ByteBuffer,
   ) {
     this.data = new ByteBuffer(lease);
     this.short = new ByteBuffer(lease, MAX_SHORT_BYTES);
@@ -66,8 +73,8 @@ export class EventParser {
         this.state = "value";
       } else {
         this.at++;
-        if (byte === COLON) this.endName();
-        else if (this.name.length < MAX_NAME_BYTES) this.name += String.fromCharCode(byte);
+        if (byte === COLON) this.endName(":");
+        else if ((this.name += String.fromCharCode(byte)).length === MAX_NAME_BYTES) this.endName();
       }
     }
     return false;
@@ -79,13 +86,19 @@ export class EventParser {
     this.short.close();
   }
 
-  private endName(): void {
+  private endName(colon = ""): void {
     if (this.isFirstLine && this.name.startsWith(BOM)) this.name = this.name.slice(BOM.length);
     const { name } = this;
     this.state = "colon";
     this.target = name === "event" || name === "id" || name === "retry" ? this.short : undefined;
+    if (name && name !== "data" && !this.target) {
+      this.state = "value";
+      this.target = this.stray;
+      // An `error` field is none of the standard's, and its value is the error.
+      if (name !== "error") this.stray?.write(new Uint8Array(Array.from(name + colon, (it) => it.charCodeAt(0))));
+    }
     if (name !== "data") return;
-    if (this.isWanted?.(this.type) !== false) this.target = this.data;
+    if (this.filter?.wants?.(this.type) !== false) this.target = this.data;
     if (this.hasData && this.target?.writeText("\n") === false) throw this.overflow();
     this.hasData = true;
   }
@@ -94,7 +107,9 @@ export class EventParser {
     const { bytes, at } = this;
     const end = Scan.lineEnd(bytes, at);
     this.at = end < 0 ? bytes.length : end;
-    if (this.target?.write(bytes.subarray(at, this.at)) === false) throw this.overflow();
+    const value = bytes.subarray(at, this.at);
+    if (!this.target && this.name === "data") this.filter?.skim?.(value, this.type);
+    else if (this.target?.write(value) === false && this.target !== this.stray) throw this.overflow();
   }
 
   /** True if the line was blank, and ended an event. */
@@ -107,6 +122,7 @@ export class EventParser {
     else if (name === "id" && !value.includes("\0")) this.id = value;
     else if (name === "retry" && DIGITS.test(value)) this.retry = Number(value);
     short.truncate(0);
+    if (this.target === this.stray) this.stray?.writeText(" ");
     this.state = "name";
     this.name = "";
     this.isFirstLine = false;

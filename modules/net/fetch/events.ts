@@ -1,7 +1,7 @@
 import { Failure, quote } from "../../base/failure";
 import { EventParser } from "./event-parser";
 import type { FetchResponse } from "./response";
-import { statusFailure } from "./status";
+import { findError, MAX_ERROR_BYTES, replyFailure, statusFailure } from "./status";
 import { toText } from "./values";
 
 export interface ServerSentEvent {
@@ -21,7 +21,10 @@ export async function requireEventStream(response: FetchResponse): Promise<void>
   if (!response.ok) throw await statusFailure(response);
   const type = response.headers.get("content-type") ?? "";
   if (EVENT_STREAM.test(type) || response.status === 204) return;
-  response.close();
+  const failure = await response
+    .collect("The error", (buffer) => findError(buffer) && replyFailure(buffer), MAX_ERROR_BYTES)
+    .catch(() => undefined);
+  if (failure) throw failure;
   const message = `The reply is not an event stream: its Content-Type is ${quote(type)}.`;
   throw new Failure("RequestFailed", message, "Check the URL, and that the request asks for a stream.");
 }

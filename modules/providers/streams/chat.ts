@@ -1,102 +1,76 @@
-// Chat Completions: each event adds to one message, and to its calls by their index.
+// Chat Completions: each event adds to one message.
 import type { JsonSpan } from "../../base/json/span";
-import { ByteBuffer } from "../../base/memory/buffer";
-import { type Draft, label, MAX_CALLS, MAX_ITEMS, streamFailure, type StreamReader, tooManyCalls } from "./draft";
-
-export interface FunctionCall {
-  readonly name?: string;
-  readonly arguments?: unknown;
-}
-
-export interface ChatCall {
-  readonly id?: string;
-  readonly function?: FunctionCall;
-}
-
-interface OpenCall {
-  readonly index: string;
-  id: string;
-  name: string;
-  arguments?: ByteBuffer;
-  /** Gemini's signature, on its compatible endpoint. */
-  extra?: ByteBuffer;
-}
+import type { ByteBuffer } from "../../base/memory/buffer";
+import { replyFailure } from "../../net/fetch/status";
+import { type ChatCall, ChatCalls } from "./chat-calls";
+import { ReasoningDetails } from "./chat-details";
+import { counts, type Draft, label, MAX_ITEMS, type StreamReader } from "./draft";
 
 /** The first two are for the user. Compatible servers want the others back, as they do `reasoning_details`. */
 const TEXTS = Object.freeze(["content", "refusal", "reasoning_content", "reasoning"]);
 const SAID_TEXTS = 2;
-const DONE = "[DONE]";
+const REASONING_CONTENT = 2;
 
 export class ChatReader implements StreamReader {
   private readonly texts: (ByteBuffer | undefined)[] = [];
-  private details?: ByteBuffer;
-  private readonly calls: OpenCall[] = [];
+  private readonly details: ReasoningDetails;
+  private readonly calls: ChatCalls;
+  private hasDelta = false;
+  /** DeepSeek refuses a message without the `reasoning_content` that it gave, even an empty one. */
+  private hasReasoning = false;
 
-  constructor(private readonly draft: Draft<ChatCall>) {}
+  constructor(private readonly draft: Draft<ChatCall>) {
+    this.details = new ReasoningDetails(draft);
+    this.calls = new ChatCalls(draft);
+  }
 
   read(event: JsonSpan): void {
     const { draft } = this;
-    if (event.to === DONE.length && event.buffer.text() === DONE) return void (draft.stopReason ??= "stop");
-    const [error, choices] = event.pick("error", "choices");
-    if (error) throw streamFailure(error);
+    const [error, choices, usage, object] = event.pick("error", "choices", "usage", "object");
+    if (error || (!choices && label(object) === "error")) throw replyFailure(error ?? event);
+    const [input, output = 0, total = 0] = counts(usage, "prompt_tokens", "completion_tokens", "total_tokens");
+    // Some compatible servers count reasoning in the total alone.
+    if (input !== undefined) draft.usage = { inputTokens: input, outputTokens: Math.max(output, total - input) };
     for (const choice of choices?.items(MAX_ITEMS) ?? []) {
-      const [index, delta, reason] = choice.pick("index", "delta", "finish_reason");
+      const [index, delta, whole, reason, failed] = choice.pick("index", "delta", "message", "finish_reason", "error");
       if (Number(label(index))) continue;
-      if (delta) this.readDelta(delta);
+      if (failed) throw replyFailure(failed);
+      const added = delta ?? (this.hasDelta ? undefined : whole);
+      if (added) this.readDelta(added);
       draft.stopReason = label(reason) || draft.stopReason;
       draft.truncated = draft.stopReason === "length";
     }
   }
 
+  readDone(): void {
+    this.draft.stopReason ??= "stop";
+  }
+
   finish(): void {
-    const { draft, texts, calls, details } = this;
+    const { draft, texts, calls } = this;
     const { messages } = draft;
     draft.write(messages, '{"role":"assistant"');
-    if (!texts[0]) draft.write(messages, `,"content":${calls.length ? "null" : '""'}`);
+    if (!texts[0]) draft.write(messages, `,"content":${calls.isEmpty ? '""' : "null"}`);
+    if (this.hasReasoning && !texts[REASONING_CONTENT]) draft.write(messages, ',"reasoning_content":""');
     TEXTS.forEach((name, at) => texts[at] && draft.write(messages, `,"${name}":`, texts[at], '"'));
-    if (details) draft.write(messages, ',"reasoning_details":', details, "]");
-    calls.forEach((call, at) => this.writeCall(call, at));
-    draft.write(messages, calls.length ? "]}" : "}");
+    this.details.finish();
+    calls.finish();
+    draft.write(messages, "}");
   }
 
   private readDelta(delta: JsonSpan): void {
-    const { draft, texts } = this;
     const [calls, details, ...pieces] = delta.pick("tool_calls", "reasoning_details", ...TEXTS);
-    pieces.forEach((piece, at) => {
-      texts[at] = draft.extend(texts[at], piece);
-      if (at < SAID_TEXTS) draft.say(piece);
-    });
-    for (const item of details?.items(MAX_ITEMS) ?? []) this.details = draft.push(this.details, item);
-    for (const call of calls?.items(MAX_ITEMS) ?? []) this.readCall(call);
+    this.hasDelta = true;
+    this.hasReasoning ||= !!pieces[REASONING_CONTENT];
+    pieces.forEach((piece, at) => this.addText(at, piece));
+    // In a list of content, a part of thinking has no `text` of its own.
+    for (const part of pieces[0]?.items(MAX_ITEMS) ?? []) this.addText(0, part.pick("text")[0] ?? part);
+    for (const item of details?.items(MAX_ITEMS) ?? []) this.details.read(item);
+    for (const call of calls?.items(MAX_ITEMS) ?? []) this.calls.read(call);
   }
 
-  private readCall(delta: JsonSpan): void {
-    const { draft } = this;
-    const [index, id, invoked, extra] = delta.pick("index", "id", "function", "extra_content");
-    const [name, input] = invoked?.pick("name", "arguments") ?? [];
-    const call = this.find(label(index), label(id));
-    call.name = label(name) || call.name;
-    call.arguments = draft.extend(call.arguments, input);
-    if (extra && !call.extra) draft.write((call.extra = new ByteBuffer(draft.lease)), extra);
-  }
-
-  /** Some compatible servers give every call the same index, or none, so another id is another call. */
-  private find(index: string, id: string): OpenCall {
-    const { calls } = this;
-    const known = calls.filter((it) => it.index === index && (!id || !it.id || it.id === id)).pop();
-    if (known) known.id ||= id;
-    else if (calls.push({ index, id, name: "" }) > MAX_CALLS) throw tooManyCalls();
-    return known ?? calls[calls.length - 1];
-  }
-
-  private writeCall(call: OpenCall, at: number): void {
-    const { draft } = this;
-    const { name, extra } = call;
-    const id = call.id || `call_${at}`;
-    draft.addCall({ id, function: { name, arguments: draft.input(draft.endString(call.arguments)) } });
-    const opening = `{"id":${JSON.stringify(id)},"type":"function","function":{"name":${JSON.stringify(name)}`;
-    draft.write(draft.messages, at ? "," : ',"tool_calls":[', opening, ',"arguments":', call.arguments ?? '"{}"', "}");
-    if (extra) draft.write(draft.messages, ',"extra_content":', extra);
-    draft.write(draft.messages, "}");
+  private addText(at: number, piece: JsonSpan | undefined): void {
+    this.texts[at] = this.draft.extend(this.texts[at], piece);
+    if (at < SAID_TEXTS) this.draft.say(piece);
   }
 }

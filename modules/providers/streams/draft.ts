@@ -1,11 +1,9 @@
-import { Failure, quote } from "../../base/failure";
+import { Failure } from "../../base/failure";
 import { JsonSpan } from "../../base/json/span";
-import { JsonBytes } from "../../base/json/values";
 import { type Lease, noMemory } from "../../base/memory/budget";
 import { ByteBuffer } from "../../base/memory/buffer";
 import { heapHasRoom, SHARES } from "../../base/memory/shares";
 import type { Ports } from "../../base/ports";
-import { isRetryable, MAX_MESSAGE_CHARS, readApiError } from "../../net/fetch/status";
 import { outOfRoom } from "../../net/fetch/values";
 import { badResponse } from "../../net/http/response-head";
 
@@ -13,14 +11,26 @@ import { badResponse } from "../../net/http/response-head";
 export const MAX_CALLS = 16;
 /** For the lists in one event. */
 export const MAX_ITEMS = 32;
+const MAX_SAID = 64;
 const MAX_LABEL_BYTES = 256;
-const PASSING_ERROR = /overloaded|rate_limit|server_error|api_error|timeout/;
+
+/** The tokens of one request and its reply. */
+export interface Usage {
+  /** With those that were read from a cache or written to one. */
+  readonly inputTokens: number;
+  /** With those of thinking. */
+  readonly outputTokens: number;
+}
 
 /** One API's events, in order. */
 export interface StreamReader {
   /** The data of other types of event is passed over. */
   wants?(type: string): boolean;
+  /** Is given that data as it passes. */
+  skim?(bytes: Uint8Array, type: string): void;
   read(event: JsonSpan, type: string): void;
+  /** For `[DONE]`, which gateways also add to the streams of APIs that have none. */
+  readDone?(): void;
   /** Writes what is still missing of the messages. */
   finish?(): void;
 }
@@ -33,8 +43,10 @@ export class Draft<ToolCall> {
   /** Set by the event that says that the reply is whole. */
   stopReason?: string;
   truncated = false;
+  usage?: Usage;
   /** The strings of the present event that are for the user. */
   readonly said: JsonSpan[] = [];
+  private readonly ids: string[] = [];
 
   constructor(
     private readonly ports: Ports,
@@ -45,7 +57,8 @@ export class Draft<ToolCall> {
 
   /** Gives a piece of the answer to the app. */
   say(text: JsonSpan | undefined): void {
-    if (text?.kind === "string" && !text.isEmpty) this.said.push(text);
+    if (text?.kind !== "string" || text.isEmpty) return;
+    if (this.said.push(text) > MAX_SAID) throw badResponse(`over ${MAX_SAID} texts in one event`);
   }
 
   /** Appends JSON to `target`. A buffer is moved, so that it never takes its memory twice. */
@@ -78,20 +91,24 @@ export class Draft<ToolCall> {
     return buffer;
   }
 
-  /** A tool's input, from its JSON or from a string that holds that. A tool with no fields may be given nothing. */
-  input(given: JsonSpan | undefined): JsonBytes {
-    const buffer = new ByteBuffer(this.lease);
-    if (given?.kind === "string") for (const text of given.texts()) this.write(buffer, text);
-    else if (given) this.write(buffer, given);
-    if (!buffer.length) this.write(buffer, "{}");
-    return new JsonBytes(buffer);
+  /** Writes `object` without the members of these names and without its last brace, for at least one more to follow. */
+  reopen(target: ByteBuffer, object: JsonSpan, ...names: string[]): void {
+    this.write(target, "{");
+    object.forEach((value, name, nameAt) => {
+      if (!names.includes(name)) this.write(target, new JsonSpan(object.buffer, nameAt, value.to, "name"), ",");
+    });
   }
 
-  /** Closes an unfinished string, and gives it as a value. */
-  endString(text: ByteBuffer | undefined): JsonSpan | undefined {
-    if (!text) return undefined;
-    this.write(text, '"');
-    return new JsonSpan(text, 0, text.length, "string");
+  /** `given`, unless it is empty or another call of the reply has it. Some APIs want one that no other reply has. */
+  callId(given: string, isForConversation = false): string {
+    const { ids } = this;
+    let id = given;
+    const suffix = isForConversation
+      ? `_${Math.floor(this.ports.now()).toString(36)}${Math.random().toString(36).slice(2, 8)}`
+      : "";
+    for (let number = ids.length; !id || ids.includes(id); number++) id = `call_${number}${suffix}`;
+    ids.push(id);
+    return id;
   }
 
   addCall(call: ToolCall): void {
@@ -106,25 +123,20 @@ export class Draft<ToolCall> {
 
 /** An id, a name or a type. */
 export function label(value: JsonSpan | undefined): string {
-  if (value && value.to - value.from > MAX_LABEL_BYTES)
-    throw badResponse(`a name or id of over ${MAX_LABEL_BYTES} bytes`);
-  return value?.short() ?? "";
+  return value ? bounded(value.short(), value.to - value.from) : "";
+}
+
+/** Throws if `text` is too long for a label. */
+export function bounded(text: string, bytes = text.length): string {
+  if (bytes > MAX_LABEL_BYTES) throw badResponse(`a name or id of over ${MAX_LABEL_BYTES} bytes`);
+  return text;
+}
+
+/** The members of these names that are numbers. */
+export function counts(usage: JsonSpan | undefined, ...names: string[]): (number | undefined)[] {
+  return usage?.pick(...names).map((it) => (it?.kind === "number" ? Number(it.short()) : undefined)) ?? [];
 }
 
 export function tooManyCalls(): Failure {
   return new Failure("NoSpace", `The model made over ${MAX_CALLS} calls at once.`, "Tell it to make fewer.");
-}
-
-/** For an error that comes after the status of 200. */
-export function streamFailure(error: JsonSpan): Failure {
-  const { message, code = "", retryAfterMs } = readApiError(error);
-  const retryable = isRetryable(Number(code)) || PASSING_ERROR.test(code);
-  const hint = retryable ? "Try again later." : "Check the request.";
-  const failure = new Failure(
-    "RequestFailed",
-    `The reply ended in an error: ${quote(message, MAX_MESSAGE_CHARS)}`,
-    hint,
-    retryable,
-  );
-  return Object.assign(failure, { details: retryAfterMs === undefined ? {} : { retry_after_ms: retryAfterMs } });
 }
