@@ -5,14 +5,15 @@ import { JsonQuoted } from "../base/json/values";
 import type { CallContext } from "../call/call";
 import type { ToolResult } from "../call/results";
 import { storageFailure } from "../files/pending-file";
+import { keepSpare, releaseSpare } from "../files/spare";
 import { OWN_FOLDER } from "../files/temporary";
 import { type ByteSource, joined, jsonSource, type Piece } from "../net/http/source";
 import type { Porthole } from "../porthole";
 import type { ModelProvider } from "./provider";
 import type { ModelReply } from "./reply";
-import { opening, reading } from "./stored/files";
+import { opening } from "./stored/files";
 import { Journal, type Progress } from "./stored/journal";
-import { storedText } from "./stored/texts";
+import { decoded, promptText } from "./stored/texts";
 import { Turns } from "./stored/turns";
 
 export interface HistoryOptions {
@@ -35,6 +36,8 @@ const DEFAULT_MAX_BYTES = 65_536;
 const MAX_ID_CHARS = 256;
 const NAME = /^[\w-]{1,32}$/;
 const CLOSING = "]}";
+/** A turn's write is tried this often on a full flash before a result is given up, or an old turn. */
+const PLAIN_TRIES = 2;
 const RESTARTED =
   "\n\n(The device restarted while it worked on this. Tool calls may have run, with an unknown outcome. Check before you repeat a change.)";
 
@@ -51,10 +54,17 @@ function interrupted(mayHaveRun: boolean): Failure {
   );
 }
 
+function unstored({ status }: ToolResult): ToolResult {
+  const message = "The call ran, but the device's flash has no room for its result.";
+  return { ...toResult(new Failure("NoSpace", message, "Delete a file, or ask for less.")), status };
+}
+
 /** A conversation that outlives a restart and takes no heap. A turn is a prompt and all that follows it. */
 export class History<ToolCall> {
   private readonly finished: Turns;
   private readonly journal: Journal;
+  /** The reply whose calls are being run. */
+  private adding?: ModelReply<ToolCall>;
 
   /** Opens the stored conversation of that name and provider, or starts one. Use one object for each. */
   constructor(
@@ -85,31 +95,41 @@ export class History<ToolCall> {
     const { last } = this.journal;
     if (!last) return undefined;
     const isClosed = !this.guard(() => this.journal.unfinished);
-    const state = isClosed ? "closed" : last.answerAt === undefined ? "open" : "answered";
+    const state = isClosed ? "closed" : last.isAnswered ? "answered" : "open";
     return { id: last.id as string, state, resumes: last.resumes };
   }
 
   /**
-   * Starts a turn with the user's text, or with a whole message in the API's shape. An unfinished one is dropped.
-   * With an `id`, each step of the turn outlives a power cut.
+   * Starts a turn with the user's text, as a string or as UTF-8, or with a whole message in the API's shape. An
+   * unfinished one is dropped. With an `id`, each step of the turn outlives a power cut.
    */
-  begin(prompt: string | object, { id }: { readonly id?: string } = {}): void {
+  begin(prompt: string | ByteSource | object, { id }: { readonly id?: string } = {}): void {
     if (id !== undefined && (typeof id !== "string" || id.length > MAX_ID_CHARS)) {
       throw invalidInput(`A turn's id is a string of up to ${MAX_ID_CHARS} characters.`);
     }
-    this.guard(() => this.start(prompt, id, 0));
+    const isSource = typeof (prompt as ByteSource).open === "function";
+    this.store(id !== undefined, () =>
+      this.start(id, 0, () => {
+        if (isSource) return this.appendPrompt(decoded(prompt as ByteSource));
+        this.journal.append(
+          "",
+          new JsonStream(typeof prompt === "string" ? this.provider.dialect.prompt(prompt) : prompt),
+        );
+      }),
+    );
   }
 
   /** Goes on with the last turn, unless it is closed. No call is run again: one without a result is answered as interrupted. */
   resume(): void {
     const { journal } = this;
-    this.guard(() => {
-      const last = journal.unfinished;
-      if (!last) throw invalidInput("There is no turn to resume.", "Call begin first.");
-      if (last.provider === this.provider.dialect.name) return this.reopen(last);
+    const last = this.guard(() => journal.unfinished);
+    if (!last) throw invalidInput("There is no turn to resume.", "Call begin first.");
+    const resumes = last.resumes + 1;
+    this.store(true, () => {
+      if (last.provider === this.provider.dialect.name) return this.reopen(resumes);
       // One API cannot read another's messages, so the turn starts again from its prompt.
-      const prompt = storedText(this.porthole, journal.source(last, last.promptSize), 0);
-      this.start(last.size > last.promptSize ? prompt + RESTARTED : prompt, last.id, last.resumes + 1);
+      const text = promptText(journal.source(last, last.promptSize), last.size > last.promptSize ? RESTARTED : "");
+      this.start(last.id, resumes, () => this.appendPrompt(text));
     });
   }
 
@@ -123,7 +143,7 @@ export class History<ToolCall> {
     const { [list]: leading = [], ...rest } = request as Record<string, unknown>;
     if (!Array.isArray(leading)) throw invalidInput(`The request's ${list} must be a list.`);
     const { running } = journal;
-    if (running?.calls.length) throw invalidInput("The last reply's calls are still running.", "Wait for add.");
+    this.requireNoCalls();
     // The list comes last, so that the stored messages can follow in place of its closing brackets.
     const given = jsonSource({ ...rest, [list]: leading });
     const start = opening(given.length - CLOSING.length, given.open);
@@ -144,57 +164,44 @@ export class History<ToolCall> {
     const { calls, json } = reply;
     const { journal } = this;
     try {
-      const turn = journal.require();
-      this.guard(() => {
-        this.answerInterrupted();
-        Object.assign(turn, { calls, answerAt: calls.length ? undefined : turn.size + (json.length && 1) });
-        journal.append(json.length ? "," : "", json.open());
-        journal.save();
-      });
+      this.requireNoCalls();
+      this.extend(() => journal.appendReply(json, calls));
       json.close();
+      this.adding = reply;
       for (const call of calls) {
         const { name = "", input } = this.provider.shape.read(call);
         const running = this.porthole.registry.callJson(name as string, input, context);
         try {
           const result = (await running.value) as ToolResult;
-          if (journal.require() !== turn || turn.calls !== calls)
-            throw invalidInput("The turn went on without this reply.");
-          this.guard(() => {
-            this.addResult(result);
-            journal.save();
-          });
+          if (this.adding !== reply) throw invalidInput("The turn went on without this reply.", "Wait for add.");
+          this.extend((tries) => this.addResult(tries < PLAIN_TRIES ? result : unstored(result)));
         } finally {
           running.close();
         }
       }
     } finally {
+      if (this.adding === reply) this.adding = undefined;
       reply.close();
     }
   }
 
-  /** The text of the unfinished turn's final reply, also after a restart. Undefined if it has none. Throws `NoSpace`. */
-  answer(): string | undefined {
-    try {
-      const turn = this.journal.running ?? this.journal.unfinished;
-      return turn?.answerAt === undefined
-        ? undefined
-        : storedText(this.porthole, this.journal.source(turn), turn.answerAt);
-    } catch (error) {
-      throw storageFailure(error);
-    }
+  /** The text of the final reply of `last`, in short pieces from flash. Undefined if it has none, or was dropped. */
+  answer(): Iterable<string> | undefined {
+    return this.guard(() => this.journal.answer);
   }
 
   /** Keeps the turn, as far as it has got, and makes the conversation fit. After a restart it needs no `resume`. */
   commit(): void {
-    const { journal } = this;
-    this.guard(() => {
-      const last = journal.running ? undefined : journal.unfinished;
-      if (last && last.provider !== this.provider.dialect.name) return journal.drop();
-      if (last) this.reopen(last);
-      this.answerInterrupted();
-      const turn = journal.require();
+    const { journal, finished } = this;
+    const present = (): Progress => journal.running ?? journal.unfinished ?? journal.require();
+    const { id, provider, resumes } = this.guard(present);
+    if (provider !== this.provider.dialect.name) return this.abandon();
+    this.store(id !== undefined, () => {
+      if (journal.running) this.answerInterrupted();
+      else if (present().calls.length || present().number !== finished.next) this.reopen(resumes);
+      const turn = present();
       journal.close();
-      this.finished.add(journal.pathOf(turn), journal.source(turn));
+      finished.add(journal.pathOf(turn), journal.source(turn));
     });
   }
 
@@ -215,37 +222,39 @@ export class History<ToolCall> {
     });
   }
 
-  private start(prompt: string | object, id: string | undefined, resumes: number): void {
+  private start(id: string | undefined, resumes: number, appendPrompt: () => void): void {
     const { journal, finished } = this;
-    const { dialect } = this.provider;
-    const progress = {
-      id,
-      provider: dialect.name,
-      number: finished.next,
-      promptSize: 0,
-      calls: [],
-      results: 0,
-      resumes,
-    };
-    journal.start(progress, (turn) => {
-      journal.append("", new JsonStream(typeof prompt === "string" ? dialect.prompt(prompt) : prompt));
+    this.adding = undefined;
+    if (id !== undefined) keepSpare(this.porthole.ports.files);
+    const place = { id, provider: this.provider.dialect.name, number: finished.next };
+    journal.start({ ...place, promptSize: 0, isAnswered: false, calls: [], results: 0, resumes }, (turn) => {
+      appendPrompt();
       finished.makeRoom((turn.promptSize = turn.size));
     });
   }
 
-  /** A file cannot be appended to once it is closed, so what was whole of it is copied. */
-  private reopen(last: Progress): void {
-    const { journal } = this;
-    journal.start({ ...last, resumes: last.resumes + 1 }, () => {
-      reading(journal.source(last), (reader) => journal.append("", reader));
-      this.answerInterrupted();
-    });
+  private appendPrompt(pieces: Iterable<string>): void {
+    const [before, after] = JSON.stringify(this.provider.dialect.prompt("*")).split("*");
+    this.journal.append(before);
+    for (const text of pieces) this.journal.append(JSON.stringify(text).slice(1, -1));
+    this.journal.append(after);
+  }
+
+  private reopen(resumes: number): void {
+    this.journal.reopen({ ...(this.journal.last as Progress), number: this.finished.next, resumes });
+    this.answerInterrupted();
+  }
+
+  private requireNoCalls(): void {
+    if (this.journal.running?.calls.length)
+      throw invalidInput("The last reply's calls are still running.", "Wait for add.");
   }
 
   private answerInterrupted(): void {
     const turn = this.journal.require();
+    this.adding = undefined;
     if (!turn.calls.length) return;
-    for (let isFirst = true; turn.calls.length; isFirst = false) this.addResult(toResult(interrupted(isFirst)));
+    for (let isFirst = true; turn.calls.length; isFirst = false) this.addResult({ ...toResult(interrupted(isFirst)) });
     this.journal.save();
   }
 
@@ -278,6 +287,29 @@ export class History<ToolCall> {
       separator = ",";
     }
     yield CLOSING;
+  }
+
+  /** Appends to the running turn and saves it. After a failed try, the turn goes on from where it was last saved. */
+  private extend(append: (tries: number) => void): void {
+    const { journal } = this;
+    this.store(journal.require().id !== undefined, (tries) => {
+      if (tries) journal.reopen(journal.last as Progress);
+      append(tries);
+      journal.save();
+    });
+  }
+
+  /** A turn with an id makes room on a full flash, or else a model that has filled it could never be asked to free it. */
+  private store(hasId: boolean, write: (tries: number) => void): void {
+    for (let tries = 0; ; tries++) {
+      try {
+        return this.guard(() => write(tries));
+      } catch (error) {
+        if (!hasId || (error as Failure).code !== "NoSpace") throw error;
+        const { files } = this.porthole.ports;
+        if (!this.guard(() => releaseSpare(files) || tries < PLAIN_TRIES || this.finished.removeOldest())) throw error;
+      }
+    }
   }
 
   /** Half a message would break every later request, so a failure ends the writing of the unfinished turn. */

@@ -136,7 +136,7 @@ test("the manual's MCP configuration starts the server", async () => {
 test("the entry point has these names, loads no dependency of the command, and hides the rest", async () => {
   const script = `console.log(JSON.stringify([Object.keys(require("xs-porthole")).sort(), Object.keys(require.cache)]))`;
   const [names, loaded] = JSON.parse(await run(project, ["node", "-e", script], env));
-  const expected = `Failure History Porthole anthropic clearTemporaryFiles createNodePorts defineTool gemini mcp memorySettings nvsSettings
+  const expected = `Failure History Porthole anthropic chooseModel clearTemporaryFiles createNodePorts defineTool gemini mcp memorySettings nvsSettings
     openai openaiResponses plainTools policyNotice postJson registerFilesGroup registerHttpRequestGroup
     registerNetworkGroup registerWebFetchGroup serverSentEvents useAuditLog useCredentials useLimits withNotice`;
   assert.equal(names, expected.split(/\s+/));

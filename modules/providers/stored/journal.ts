@@ -1,12 +1,13 @@
 // The turn that is under way. Its messages grow in one file. For a turn with an id, a second and small file says how
 // much of the first is whole, and is replaced in one step after each message.
-import { Failure } from "../../base/failure";
+import { invalidInput } from "../../base/failure";
 import { JsonBytes } from "../../base/json/values";
 import type { FileReader, Files, FileWriter } from "../../base/ports";
-import { decodeText } from "../../base/text/decode-text";
 import { encodeUtf8 } from "../../base/text/utf8";
+import type { ByteBuffer } from "../../base/memory/buffer";
 import type { ByteSource } from "../../net/http/source";
 import { copy, opening, reading, replaceFile } from "./files";
+import { decoded, writeAnswer } from "./texts";
 
 /** How far a turn has got. It is stored as JSON, so its members must not change. */
 export interface Progress {
@@ -18,8 +19,8 @@ export interface Progress {
   file: 0 | 1;
   size: number;
   promptSize: number;
-  /** Where the last reply starts, if it has no calls. */
-  answerAt?: number;
+  /** Its last reply has no calls. */
+  isAnswered: boolean;
   /** The last reply's calls, while any has no result. They are stored without their inputs. */
   calls: readonly unknown[];
   /** How many of them have a result. */
@@ -39,15 +40,9 @@ export class Journal {
     private readonly files: Files,
     private readonly stem: string,
   ) {
-    const path = `${stem}.last`;
-    const bytes = new Uint8Array(files.stat(path)?.size ?? 0);
-    if (!bytes.length) return;
-    let at = 0;
-    reading({ open: () => files.open(path) }, (reader) =>
-      copy(reader, (piece) => (bytes.set(piece, at), (at += piece.length))),
-    );
+    const json = Array.from(this.read("last") ?? []).join("");
     try {
-      this.last = JSON.parse(decodeText(bytes));
+      if (json) this.last = JSON.parse(json);
     } catch {
       // A damaged record tells nothing, and the next turn with an id replaces it.
     }
@@ -58,6 +53,11 @@ export class Journal {
     const { last, files } = this;
     const isKept = last && files.stat(`${this.stem}.${last.provider}/${last.number}`);
     return last && !isKept && files.stat(this.pathOf(last)) ? last : undefined;
+  }
+
+  /** The text of the last turn's final reply. */
+  get answer(): Iterable<string> | undefined {
+    return this.last?.isAnswered ? this.read("answer") : undefined;
   }
 
   pathOf({ id, provider, file }: Progress): string {
@@ -80,6 +80,18 @@ export class Journal {
     if (last) this.files.remove(this.pathOf(last));
   }
 
+  /** Goes on with a saved turn. A closed file cannot be appended to, so what was whole of it is copied. */
+  reopen(turn: Progress): void {
+    this.start(turn, () => reading(this.source(turn), (reader) => this.append("", reader)));
+  }
+
+  /** Appends a reply's messages. The text of a final one gets a file of its own, from which it can be read in pieces. */
+  appendReply(messages: ByteBuffer, calls: readonly unknown[]): void {
+    const turn = Object.assign(this.require(), { calls, isAnswered: !calls.length });
+    this.append(messages.length ? "," : "", messages.open());
+    if (turn.isAnswered && turn.id !== undefined) this.replace("answer", (write) => writeAnswer(messages, write));
+  }
+
   append(text: string, reader?: FileReader): void {
     const turn = this.require();
     const write = (bytes: Uint8Array): void => {
@@ -96,13 +108,13 @@ export class Journal {
     this.writer?.flush();
     if (turn.id === undefined) return;
     const json = JSON.stringify(turn, (_, value) => (value instanceof JsonBytes ? undefined : value));
-    replaceFile(this.files, `${this.stem}.last`, `${this.stem}.draft`, (write) => write(encodeUtf8(json)));
+    this.replace("last", (write) => write(json));
     this.last = JSON.parse(json);
   }
 
   require(): Progress {
     if (this.running) return this.running;
-    throw new Failure("InvalidInput", "No turn has begun, or it was dropped.", "Call begin or resume first.");
+    throw invalidInput("No turn has begun, or it was dropped.", "Call begin or resume first.");
   }
 
   /** Closes the running turn's file, and leaves it there. */
@@ -126,6 +138,18 @@ export class Journal {
 
   drop(): void {
     this.pause();
-    if (this.last) this.files.remove(this.pathOf(this.last));
+    if (!this.last) return;
+    this.files.remove(this.pathOf(this.last));
+    this.files.remove(`${this.stem}.answer`);
+  }
+
+  private read(name: string): Iterable<string> | undefined {
+    const path = `${this.stem}.${name}`;
+    return this.files.stat(path) && { [Symbol.iterator]: () => decoded({ open: () => this.files.open(path) }) };
+  }
+
+  private replace(name: string, fill: (write: (text: string) => void) => void): void {
+    const { files, stem } = this;
+    replaceFile(files, `${stem}.${name}`, `${stem}.draft`, (write) => fill((text) => write(encodeUtf8(text))));
   }
 }

@@ -1,11 +1,14 @@
+// The words of prompts and answers. They may be larger than the script heap, so they pass in short pieces.
+import { JsonReader, readerOver } from "../../base/json/reader";
 import { JsonSpan } from "../../base/json/span";
-import { ByteBuffer } from "../../base/memory/buffer";
-import { outOfRoom, toText } from "../../net/fetch/values";
+import type { ByteBuffer } from "../../base/memory/buffer";
+import { decodeText } from "../../base/text/decode-text";
+import { characterBoundary, slicesOf } from "../../base/text/utf8";
 import type { ByteSource } from "../../net/http/source";
-import type { Porthole } from "../../porthole";
-import { copy, reading } from "./files";
 
-/** Visits the strings that a message of any of the APIs has for a person: its text or refusal, and no thinking. */
+const PIECE_BYTES = 256;
+
+/** Visits the strings that a reply's message has for a person, in any of the APIs: text or a refusal, and no thinking. */
 export function textsOf(message: JsonSpan, visit: (text: JsonSpan) => void): void {
   const [type, ...members] = message.pick("type", "content", "parts", "refusal");
   if (type?.short() === "reasoning") return;
@@ -19,28 +22,52 @@ export function textsOf(message: JsonSpan, visit: (text: JsonSpan) => void): voi
   }
 }
 
-/** Those strings, joined, of the messages that `turn` has after its first `from` bytes. Throws `NoSpace`. */
-export function storedText({ budget, ports }: Porthole, turn: ByteSource, from: number): string {
-  const lease = budget.lease();
-  const [json, text] = [new ByteBuffer(lease), new ByteBuffer(lease)];
-  function check(didFit: boolean): void {
-    if (!didFit) throw outOfRoom(lease, "The message");
-  }
-  try {
-    check(json.writeText("["));
-    reading(turn, (reader) => {
-      copy(reader, undefined, from);
-      copy(reader, (bytes) => check(json.write(bytes)));
+/** The same for a reply's messages, which have commas between them. */
+export function writeAnswer(messages: ByteBuffer, write: (text: string) => void): void {
+  for (let from = 0, to; from < messages.length; from = to + 1) {
+    const reader = readerOver(messages, from);
+    const token = reader.next();
+    reader.finishValue(token);
+    to = from + reader.position;
+    textsOf(new JsonSpan(messages, from, to, token), (text) => {
+      for (const piece of text.texts()) write(piece);
     });
-    check(json.writeText("]"));
-    JsonSpan.of(json).forEach((message) =>
-      textsOf(message, (span) => {
-        for (const piece of span.texts()) check(text.writeText(piece));
-      }),
-    );
-    json.close();
-    return toText(ports, text, "The message");
-  } finally {
-    lease.close();
   }
 }
+
+/** UTF-8 as text, in pieces that split no character. */
+export function* decoded(source: Pick<ByteSource, "open">): Generator<string> {
+  const reader = source.open();
+  try {
+    const bytes = new Uint8Array(PIECE_BYTES);
+    for (let kept = 0, count = 1; count;) {
+      count = reader.read(bytes.subarray(kept));
+      const filled = kept + count;
+      const end = count ? characterBoundary(bytes, filled) : filled;
+      if (end) yield decodeText(bytes.subarray(0, end));
+      bytes.copyWithin(0, end, filled);
+      kept = filled - end;
+    }
+  } finally {
+    reader.close();
+  }
+}
+
+/** The text of a stored prompt of any of the APIs, and then `postscript`. */
+export function* promptText(message: ByteSource, postscript: string): Generator<string> {
+  const source = message.open();
+  try {
+    const reader = new JsonReader({ source });
+    for (let name = "", token; (token = reader.next()) !== "done";) {
+      if (token === "name") name = reader.text();
+      else if (token === "string" && (name === "content" || name === "text")) yield* slicesOf(reader.text());
+    }
+    yield postscript;
+  } finally {
+    source.close();
+  }
+}
+
+// So that the linker leaves them in flash.
+Object.freeze(decoded.prototype);
+Object.freeze(promptText.prototype);

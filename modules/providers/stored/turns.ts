@@ -57,7 +57,7 @@ export class Turns {
 
   /**
    * Shortens results, oldest first, until `bytes` more fit, and gives the bytes that are still too many. All of a turn's
-   * results go at once, so that no turn is written again a second time.
+   * results go at once, so that a stored turn is shortened only once.
    */
   makeRoom(bytes: number): number {
     // Version 0.2.0 stored turns with their thinking.
@@ -75,11 +75,19 @@ export class Turns {
     const size = condense(turn, this.partsName, 0);
     const excess = this.makeRoom(size);
     const finalSize = excess > 0 ? condense(turn, this.partsName, excess) : size;
-    if (finalSize === turn.length) this.files.rename(path, this.path(this.next));
+    if (finalSize === turn.length && finalSize === this.files.stat(path)?.size)
+      this.files.rename(path, this.path(this.next));
     else this.write(this.next, turn, excess);
     this.next++;
     this.files.remove(path);
     this.removeBefore(Math.min(this.oldestFitting(0), this.next - 1));
+  }
+
+  /** False if there is none. */
+  removeOldest(): boolean {
+    if (this.first === this.next) return false;
+    this.removeBefore(this.first + 1);
+    return true;
   }
 
   removeBefore(turn: number): void {
