@@ -6,6 +6,7 @@ import * as assert from "uvu/assert";
 import {
   createNodePorts,
   History,
+  memorySettings,
   nvsSettings,
   openai,
   Porthole,
@@ -16,6 +17,8 @@ import { registerHttpRequestGroup } from "../../modules/index";
 import { reply } from "../support/bytes";
 import { runCli } from "../support/cli";
 import { assertHas } from "../support/fake-device";
+import { APIS } from "../modules/providers/streams";
+import { checkedResults, messagesOf } from "../modules/providers/support";
 import { loopbackServer, scratchFolder } from "../support/loopback";
 
 const released = (path, version = "0.1.0") => join(__dirname, "../fixtures/released", version, path);
@@ -160,6 +163,28 @@ test("the history of 0.2.0 is sent as it was, with a new turn after it", () => {
   reader.close();
   const messages = [...APP.request.messages, { role: "user", content: "And now?" }];
   assert.equal(JSON.parse(bytes.toString()), { model: "m", messages });
+});
+
+test("each API's history of 0.2.0 keeps its words, calls and results, loses its thinking, and can be shortened", () => {
+  const filesRoot = copyOfDevice("histories", "0.2.0");
+  const porthole = new Porthole({ ports: createNodePorts({ settings: memorySettings(), filesRoot }) });
+  for (const { provider } of APIS) {
+    for (const [maxBytes, result] of [
+      [65_536, /(a page ){80}/],
+      [1200, /removed to save room/],
+    ]) {
+      const history = new History(porthole, provider, { maxBytes });
+      history.begin("And now?");
+      const messages = messagesOf(history, provider);
+      history.abandon();
+      assert.match(JSON.stringify(messages), /Hello.*look.*a\.test\/1.*a\.test\/2.*And now/);
+      assert.not.match(JSON.stringify(messages), /Hm, so|c2ln|Cut short/);
+      assert.equal(
+        checkedResults(provider, messages).map((it) => result.test(it)),
+        [true, true],
+      );
+    }
+  }
 });
 
 test("what the device and a layer had used of their limits in 0.2.0 stays used", async () => {

@@ -1,6 +1,6 @@
 // The turn that is under way. Its messages grow in one file. For a turn with an id, a second and small file says how
 // much of the first is whole, and is replaced in one step after each message.
-import { invalidInput } from "../../base/failure";
+import { Failure, invalidInput } from "../../base/failure";
 import { JsonBytes } from "../../base/json/values";
 import type { FileReader, Files, FileWriter } from "../../base/ports";
 import { encodeUtf8 } from "../../base/text/utf8";
@@ -8,6 +8,9 @@ import type { ByteBuffer } from "../../base/memory/buffer";
 import type { ByteSource } from "../../net/http/source";
 import { copy, opening, reading, replaceFile } from "./files";
 import { decoded, writeAnswer } from "./texts";
+
+/** Room for a usual record of progress. */
+const RECORD_BYTES = 1024;
 
 /** How far a turn has got. It is stored as JSON, so its members must not change. */
 export interface Progress {
@@ -94,7 +97,12 @@ export class Journal {
 
   append(text: string, reader?: FileReader): void {
     const turn = this.require();
+    const { last } = this;
+    // A failed append must leave room to copy what was saved. littlefs cannot tell its room, but frees a failed append.
+    const isSaved = last && reader && this.pathOf(last) === this.pathOf(turn);
+    let room = isSaved ? (this.files.freeBytes() ?? Infinity) - last.size - RECORD_BYTES : Infinity;
     const write = (bytes: Uint8Array): void => {
+      if ((room -= bytes.length) < 0) throw new Failure("NoSpace", "The flash is full.", "Delete a file.");
       this.writer?.write(bytes);
       turn.size += bytes.length;
     };
