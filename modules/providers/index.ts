@@ -5,4 +5,4 @@ export { postJson, type PostOptions } from "./post";
 export type { ModelProvider, Provider } from "./provider";
 export type { ModelReply, TextListener } from "./reply";
 export { anthropic, gemini, mcp, openai, openaiResponses } from "./shapes";
-export type { Usage } from "./streams/draft";
+export type { TokenUsage } from "./streams/draft";

@@ -9,7 +9,7 @@ import { requireEventStream } from "../net/fetch/events";
 import type { FetchResponse } from "../net/fetch/response";
 import { findError, MAX_ERROR_BYTES, replyFailure } from "../net/fetch/status";
 import { tooLarge, toValue, unreadable } from "../net/fetch/values";
-import { Draft, MAX_ITEMS, type StreamReader, type Usage } from "./streams/draft";
+import { Draft, MAX_ITEMS, type StreamReader, type TokenUsage } from "./streams/draft";
 
 const DONE = /^\s*\[DONE\]\s*$/;
 /** The bytes of an event's data that tell `[DONE]`, a list and an object apart. */
@@ -29,7 +29,7 @@ export class ModelReply<ToolCall> {
   /** The limit on tokens cut it short. */
   readonly truncated: boolean;
   /** Undefined if the API gave no counts. */
-  readonly usage?: Usage;
+  readonly usage?: TokenUsage;
   /** @internal */
   readonly json: ByteBuffer;
 

@@ -13,8 +13,8 @@ const SHORT_BYTES = 320;
 const MAX_DEPTH = 128;
 /** The deepest object that has anything to change: the `response` of a part's `functionResponse`. */
 const MAX_SEARCHED_DEPTH = 6;
-/** Of one message or part. A real one has a signature for each call, and three more. */
-const MAX_MEMBERS = 32;
+/** Of one message or part. A real one has an id and a signature for each call, and four more. */
+const MAX_MEMBERS = 40;
 
 /** The Responses API's own tools are refused without the reasoning that led to them. */
 const THINKING_TYPE =

@@ -15,7 +15,7 @@ const MAX_SAID = 64;
 const MAX_LABEL_BYTES = 256;
 
 /** The tokens of one request and its reply. */
-export interface Usage {
+export interface TokenUsage {
   /** With those that were read from a cache or written to one. */
   readonly inputTokens: number;
   /** With those of thinking. */
@@ -43,7 +43,7 @@ export class Draft<ToolCall> {
   /** Set by the event that says that the reply is whole. */
   stopReason?: string;
   truncated = false;
-  usage?: Usage;
+  usage?: TokenUsage;
   /** The strings of the present event that are for the user. */
   readonly said: JsonSpan[] = [];
   private readonly ids: string[] = [];
