@@ -9,6 +9,7 @@ import { addMcpCommand } from "./commands/mcp";
 import { addNvsCommand } from "./commands/nvs";
 import { addPolicyCommand } from "./commands/policy";
 import { addProvisionCommand } from "./commands/provision";
+import { addRunCommand } from "./commands/run";
 import { addToolsCommand } from "./commands/tools";
 import { Interrupted } from "./interrupt";
 import { type Io, printable, UsageError } from "./io";
@@ -20,6 +21,7 @@ const COMMANDS = [
   addAuditCommand,
   addConsoleCommand,
   addMcpCommand,
+  addRunCommand,
   addNvsCommand,
   addProvisionCommand,
 ];

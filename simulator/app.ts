@@ -14,7 +14,9 @@ import type { Policy } from "../modules/policy/policy";
 import { readEntries, readObject } from "../modules/policy/spec";
 import { ALLOWLIST_KEY, APP_HOSTS_KEY } from "../modules/policy/stored";
 import { Porthole } from "../modules/porthole";
+import { closePorthole } from "./close";
 import { type Faults, POWER_CUT, withFaults } from "./faults/faults";
+import { type FixedAnswer, withFixedAnswers } from "./fixed-answers";
 
 export interface PolicyFile extends PhaseSpec {
   /** Outermost first. Calls are held to the last. */
@@ -31,6 +33,7 @@ export interface AppConfig {
   readonly appHosts?: string;
   readonly policy?: PolicyFile;
   readonly faults?: Faults;
+  readonly resolve?: readonly FixedAnswer[];
   /** Tells this run from others on the same virtual device. */
   readonly instance?: string;
 }
@@ -38,7 +41,7 @@ export interface AppConfig {
 export interface App {
   readonly porthole: Porthole;
   readonly console: Console;
-  /** Ends every call, and resolves once all is stored. Calls `onRenewing` if a token renewal has to finish first. */
+  /** As `closePorthole`, and the calls that wait in the console end too. */
   stop(onRenewing: () => void): Promise<void>;
 }
 
@@ -70,6 +73,7 @@ export function createApp(
   options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
 ): App {
   const { namespace, allow, appHosts, faults, instance } = config;
+  ports = withFixedAnswers(ports, config.resolve);
   if (faults) ports = withFaults(ports, faults, () => void options.write(POWER_CUT));
   let { settings } = ports;
   if (allow !== undefined) settings = withListInMemory(settings, ALLOWLIST_KEY);
@@ -89,8 +93,7 @@ export function createApp(
   const console = new Console({ ...options, commands, porthole, layer });
   function stop(onRenewing: () => void): Promise<void> {
     console.cancel();
-    if (porthole.registry.calls.some((call) => !call.aborted)) onRenewing();
-    return porthole.close();
+    return closePorthole(porthole, onRenewing);
   }
   return { porthole, console, stop };
 }

@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Write } from "../modules/console/console";
 import { Device, type DeviceOptions } from "../modules/device/device";
 import { DEFAULT_FOLDER, VirtualDevice } from "./device";
+import { parseFixedAnswer, withFixedAnswers } from "./fixed-answers";
 import { printable } from "./json-text";
 
 export type { AppSettings, Command, Device, DeviceOptions, StartDevice } from "../modules/device/device";
@@ -13,6 +14,8 @@ export interface NodeDeviceOptions {
   /** The virtual device, as for `--device`: `.porthole` unless given. */
   readonly folder?: string;
   readonly flashBytes?: number;
+  /** Each as `--resolve` takes it, such as `api.example.com:443=127.0.0.1:8443`. */
+  readonly resolve?: readonly string[];
   /** PEM certificates to trust beside Node's roots and `tls_ca`. */
   readonly roots?: string;
   /** The console's JSON lines: stdin and stdout unless given. The device goes on when its input ends. */
@@ -22,21 +25,24 @@ export interface NodeDeviceOptions {
 
 export class NodeDevice<Key extends string = string> extends Device<Key> {
   private readonly lines: Interface;
+  private isClosed = false;
 
   /** @internal */
   constructor(
     private readonly virtual: VirtualDevice,
     options: DeviceOptions<Key>,
-    { roots, input = process.stdin, output = process.stdout }: NodeDeviceOptions,
+    { resolve = [], roots, input = process.stdin, output = process.stdout }: NodeDeviceOptions,
   ) {
-    const write: Write = (text) => new Promise((resolve) => output.write(printable(text), () => resolve()));
-    super({ ports: virtual.createPorts({ roots, namespace: options.namespace }), openConsole: () => write }, options);
+    const write: Write = (text) => new Promise((done) => output.write(printable(text), () => done()));
+    const ports = virtual.createPorts({ roots, namespace: options.namespace });
+    super({ ports: withFixedAnswers(ports, resolve.map(parseFixedAnswer)), openConsole: () => write }, options);
     this.lines = createInterface({ input });
     void this.read();
   }
 
   /** Stops reading the console and ends every call. Resolves once all is stored, a renewed token included. */
   async close(): Promise<void> {
+    this.isClosed = true;
     this.lines.close();
     this.console.cancel();
     await this.porthole.close();
@@ -48,6 +54,7 @@ export class NodeDevice<Key extends string = string> extends Device<Key> {
   /** Reads only as fast as replies are written, because the console ignores a sender that is far ahead. */
   private async read(): Promise<void> {
     for await (const line of this.lines) {
+      if (this.isClosed) return;
       this.console.receive(Buffer.from(`${line}\n`));
       await this.console.written;
     }

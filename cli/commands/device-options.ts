@@ -1,42 +1,37 @@
 import { existsSync, statSync } from "node:fs";
-import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Failure, messageOf } from "../../modules/base/failure";
-import { parseHost } from "../../modules/base/url/host";
 import { certificatesIn } from "../../nvs/pem";
 import type { PolicyFile } from "../../simulator/app";
 import { DEFAULT_FLASH_BYTES, DEFAULT_FOLDER } from "../../simulator/device";
 import type { Faults } from "../../simulator/faults/faults";
-import { ENGINE_NAMES, type EngineName, Session } from "../../simulator/session";
+import { type FixedAnswer, parseFixedAnswer } from "../../simulator/fixed-answers";
+import { ENGINE_NAMES, type EngineName, Session, type SessionOptions } from "../../simulator/session";
 import { Interrupt } from "../interrupt";
 import { type Io, printable, readText, UsageError } from "../io";
 import { Board, DEFAULT_SILENCE_MS } from "../port/board";
 import { checked, namespaceOption, parseBytes } from "./nvs-options";
 
-export interface DeviceOptions {
+export interface FolderOptions {
   readonly device: string;
+  readonly resolve?: FixedAnswer[];
+  readonly ca?: string[];
+  readonly flashSize: number;
+}
+
+export interface DeviceOptions extends FolderOptions {
   readonly namespace?: string;
   readonly allow?: string;
   readonly appHosts?: string;
   readonly policy?: string;
   readonly engine: EngineName;
-  readonly resolve?: Record<string, string[]>;
-  readonly ca?: string[];
-  readonly flashSize: number;
   readonly fault?: Faults;
   readonly port?: string;
   readonly portTimeout?: number;
 }
 
-function addAnswer(text: string, answers: Record<string, string[]> = Object.create(null)): Record<string, string[]> {
-  const [, host, address] = /^(.+?)=\[?(.+?)\]?$/.exec(text.replace(/\s/g, "")) ?? [];
-  if (!host || !isIP(address)) throw new InvalidArgumentError("Write it as example.com=127.0.0.1.");
-  try {
-    (answers[parseHost(host).name] ??= []).push(address);
-  } catch (error) {
-    throw new InvalidArgumentError(messageOf(error));
-  }
-  return answers;
+function addAnswer(text: string, answers: FixedAnswer[] = []): FixedAnswer[] {
+  return [...answers, checked(parseFixedAnswer)(text)];
 }
 
 function addEntries(text: string, earlier?: string): string {
@@ -70,18 +65,23 @@ export function addDeviceOptions(command: Command): Command {
   return command.addOption(port.conflicts(virtualOnly)).option("--port-timeout <seconds>", patience, parseSeconds);
 }
 
-function addVirtualOptions(command: Command): Command {
+/** The options that hold for any app on a virtual device. */
+export function addFolderOptions(command: Command): Command {
   return command
     .option("--device <dir>", "the virtual device: nvs.bin and flash/", DEFAULT_FOLDER)
+    .option("--resolve <name=address>", "where a name leads, each side with a :PORT if you like; repeatable", addAnswer)
+    .option("--ca <file>", "trust this PEM root too; repeatable", (file, files: string[] = []) => [...files, file])
+    .option("--flash-size <bytes>", "the size of the virtual flash", checked(parseBytes), DEFAULT_FLASH_BYTES);
+}
+
+function addVirtualOptions(command: Command): Command {
+  return addFolderOptions(command)
     .addOption(namespaceOption())
     .option("--allow <list>", "the allowlist for this run only", addEntries)
     .option("--app-hosts <list>", "the app's own hosts, such as token endpoints, for this run only", addEntries)
     .option("--policy <file>", "layers and phases, as JSON")
     .addOption(new Option("--engine <name>", "what runs the device code").choices(ENGINE_NAMES).default("node"))
-    .option("--resolve <name=address>", "a fixed DNS answer; repeatable", addAnswer)
-    .option("--ca <file>", "trust this PEM root too; repeatable", (file, files: string[] = []) => [...files, file])
-    .option("--fault <kind=amount>", `${FAULT_FORMS}; repeatable`, addFault)
-    .option("--flash-size <bytes>", "the size of the virtual flash", checked(parseBytes), DEFAULT_FLASH_BYTES);
+    .option("--fault <kind=amount>", `${FAULT_FORMS}; repeatable`, addFault);
 }
 
 async function readPolicy(path: string, io: Io): Promise<PolicyFile> {
@@ -103,36 +103,24 @@ async function readRoots(path: string, io: Io): Promise<string> {
   }
 }
 
-async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: string) => void): Promise<Session> {
-  const {
-    device: folder,
-    namespace,
-    allow,
-    appHosts,
-    engine,
-    resolve: addresses,
-    flashSize: flashBytes,
-    fault: faults,
-  } = options;
-  if (options.portTimeout) throw new UsageError("--port-timeout goes with --port.");
+export async function readFolderOptions(
+  options: FolderOptions,
+  io: Io,
+): Promise<Pick<SessionOptions, "folder" | "flashBytes" | "resolve" | "roots">> {
+  const { device: folder, flashSize: flashBytes, resolve } = options;
   if (existsSync(folder) && !statSync(folder).isDirectory()) {
     throw new UsageError(`${folder} is a file. --device takes the folder that holds nvs.bin and flash/.`);
   }
-  const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
   const roots = (await Promise.all((options.ca ?? []).map((path) => readRoots(path, io)))).join("");
-  return Session.start({
-    folder,
-    namespace,
-    allow,
-    appHosts,
-    policy,
-    engine,
-    addresses,
-    roots,
-    flashBytes,
-    faults,
-    onNotice,
-  });
+  return { folder, flashBytes, resolve, roots };
+}
+
+async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: string) => void): Promise<Session> {
+  const { namespace, allow, appHosts, engine, fault: faults } = options;
+  if (options.portTimeout) throw new UsageError("--port-timeout goes with --port.");
+  const device = await readFolderOptions(options, io);
+  const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
+  return Session.start({ ...device, namespace, allow, appHosts, policy, engine, faults, onNotice });
 }
 
 function joinBoard(port: string, seconds: number | undefined, onNotice: (text: string) => void): Promise<Session> {

@@ -1,10 +1,13 @@
 import { type Command, Option } from "commander";
 import { Failure } from "../../modules/base/failure";
+import { type Address, parseAddress } from "../../modules/base/url/address";
 import type { PolicyDescription } from "../../modules/notice/describe";
+import { isLoopback } from "../../modules/policy/address-class";
 import { formatLimits } from "../../modules/policy/limits";
 import type { Caller } from "../../modules/policy/policy";
 import type { Decision } from "../../modules/policy/rules";
 import { parseTarget } from "../../modules/policy/target";
+import { answersFor } from "../../simulator/fixed-answers";
 import type { Session } from "../../simulator/session";
 import { type Io, printable, printJson, UsageError, warn } from "../io";
 import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-options";
@@ -29,7 +32,9 @@ function listing({ phase, allowed, blocked, appHosts, dropped, limits = [], noti
 
 async function check(session: Session, target: string, options: PolicyOptions): Promise<Decision> {
   try {
-    const address = options.resolve?.[parseTarget(target).name]?.[0];
+    const { name, port } = parseTarget(target);
+    const fixed = answersFor(options.resolve ?? [], name, port)[0]?.address;
+    const address = fixed && !isLoopback(parseAddress(fixed) as Address) ? fixed : undefined;
     return await ask<Decision>(session, { command: "policy", check: target, address, caller: options.caller });
   } catch (error) {
     throw error instanceof Failure ? new UsageError(`${error.message} ${error.hint}`) : error;

@@ -39,6 +39,11 @@ export interface HostOptions {
   readonly inflate?: Ports["inflate"];
 }
 
+/** What `porthole run` builds into an app, so that its settings and files are a virtual device's. */
+interface VirtualDevice {
+  createPorts(createSdkPorts: (options: HostOptions) => Ports, options: HostOptions): Ports;
+}
+
 const LIMITS = Object.freeze({
   readBytes: 1536,
   // The strings of an input, such as its URL, are in the XS heap.
@@ -48,8 +53,8 @@ const LIMITS = Object.freeze({
   ipv6: false,
 });
 
-/** A port that the app has if it includes the manifest in the folder of that name. */
-function optionalPort<Port>(folder: string): Port | undefined {
+/** @internal A port that the app has if it includes the manifest in the folder of that name. */
+export function optionalPort<Port>(folder: string): Port | undefined {
   const specifier = `porthole/${folder}/port`;
   return Modules.has(specifier) ? (Modules.importNow(specifier) as Port) : undefined;
 }
@@ -62,6 +67,12 @@ function createDeviceFiles(filesRoot?: string): Files {
 
 /** The ports on an ESP32 or in the Moddable desktop simulator. Call it at run time, not in a preloaded module's body. */
 export function createPorts(options: HostOptions = {}): Ports {
+  return (
+    optionalPort<VirtualDevice>("moddable/virtual")?.createPorts(createSdkPorts, options) ?? createSdkPorts(options)
+  );
+}
+
+function createSdkPorts(options: HostOptions): Ports {
   requireStack();
   // Before the ports are made, as its measure allows for them.
   const calls = callsThatFit();

@@ -1,4 +1,5 @@
 import type { Stage } from "./stage";
+import type { Address } from "./url/address";
 
 /**
  * What a host supplies. `modules/` reaches the outside through these and through the standard
@@ -11,6 +12,8 @@ export interface Ports {
   connect(options: SocketOptions): Socket;
   /** The addresses of a name, as text. Rejects, or gives none, when it does not resolve. */
   resolve(name: string): Promise<string[]>;
+  /** @internal The simulator's `--resolve`: where a name and port lead, in place of DNS. No device has it. */
+  fixedAnswers?(name: string, port?: number): readonly Endpoint[];
   readonly files: Files;
   /** @internal A root for the audit log alone, as a virtual device has. */
   readonly auditFiles?: Files;
@@ -40,6 +43,12 @@ export interface Ports {
   sha256?(): Digest;
   /** A stage that decodes one body. */
   inflate?(this: void, coding: Coding): Stage;
+}
+
+/** @internal With no port, the one that was asked for is dialled. */
+export interface Endpoint {
+  readonly address: Address;
+  readonly port?: number;
 }
 
 export type Coding = "gzip" | "deflate";

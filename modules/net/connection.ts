@@ -35,6 +35,7 @@ export class Connection implements Closable {
     readonly address: Address,
     lease: Lease,
     laterBytes: number,
+    dialledPort = port as number,
   ) {
     const { handshakeBytes, tlsBytes } = lease.budget.memory;
     const isSecure = scheme === "https";
@@ -44,7 +45,7 @@ export class Connection implements Closable {
     if (!this.adopt(lease)) throw noMemory("https");
     const options: SocketOptions = {
       address: formatAddress(address),
-      port: port as number,
+      port: dialledPort,
       tlsHost: isSecure ? name : undefined,
       onReadable: (count) => {
         try {

@@ -2,11 +2,12 @@
 // Each step gives a value that the next one needs, and nothing else can make one.
 import { asFailure, Failure, messageOf } from "../base/failure";
 import type { Budget } from "../base/memory/budget";
-import type { Ports } from "../base/ports";
+import type { Endpoint, Ports } from "../base/ports";
 import { type Address, formatAddress, isIpv4, isSameAddress, parseAddress } from "../base/url/address";
 import type { Call } from "../call/call";
 import type { Oversight } from "../call/oversight";
 import { Slots } from "../call/slots";
+import { isLoopback } from "../policy/address-class";
 import type { Target } from "../policy/match";
 import type { Policy } from "../policy/policy";
 import { type Decision, judge, type Rules } from "../policy/rules";
@@ -86,6 +87,8 @@ export class Gate {
 /** A target whose name policy allows. It holds until its call asks for another, or ends. */
 export class Admission {
   private address?: Address;
+  /** Where the simulator's `--resolve` sends the target, if it names it. */
+  private fixed?: readonly Endpoint[];
   private bytes = 0;
 
   constructor(
@@ -116,7 +119,9 @@ export class Admission {
     // While it waited, NVS may have changed.
     if (queued || queuedForTls || queuedForMemory) this.review();
     this.requireCurrent();
-    return this.approve(await (target.address ? [target.address] : lookUp(gate.ports, call, target.name)));
+    if (!target.address) this.fixed = gate.ports.fixedAnswers?.(target.name, target.port);
+    const known = target.address ? [target.address] : this.fixed?.map((it) => it.address);
+    return this.approve(await (known?.length ? known : lookUp(gate.ports, call, target.name)));
   }
 
   /** Stops the call if the policy no longer allows what it is doing. */
@@ -125,11 +130,21 @@ export class Admission {
     // A committed request has been sent, and the next one is judged before it is.
     if (call.aborted || call.isCommitted) return;
     try {
-      const decision = judge(gate.rulesFor(call, this.target), this.target, this.address);
+      const decision = this.judge(gate.rulesFor(call, this.target), this.address);
       if (!decision.allowed) gate.enforce(call, decision);
     } catch (error) {
       call.abort(asFailure(error));
     }
+  }
+
+  /** A stand-in on loopback plays a public server, so only the name is judged, as it will be on the device. */
+  private judge(rules: Rules, address?: Address): Decision {
+    const isStandIn = address && this.fixedAt(address) && isLoopback(address);
+    return judge(rules, this.target, isStandIn ? undefined : address);
+  }
+
+  private fixedAt(address: Address): Endpoint | undefined {
+    return this.fixed?.find((it) => it.address === address);
   }
 
   private bytesWithConnection(bytes: number): number {
@@ -150,8 +165,8 @@ export class Admission {
     }
     // Read again, not kept: long lists take more of a chip's heap than all the rest of a call that waits.
     const rules = target.address ? [] : gate.rulesFor(call, target);
-    const addresses = target.address ? usable : usable.filter((address) => judge(rules, target, address).allowed);
-    if (!addresses.length) gate.enforce(call, judge(rules, target, usable[0]));
+    const addresses = target.address ? usable : usable.filter((address) => this.judge(rules, address).allowed);
+    if (!addresses.length) gate.enforce(call, this.judge(rules, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];
     return { addresses, connect: (mayReuse) => this.connect(mayReuse) };
   }
@@ -166,7 +181,7 @@ export class Admission {
     if (idle && reuse) return idle;
     idle?.close();
     try {
-      return new Connection(gate.ports, target, address, call.lease, this.bytes);
+      return new Connection(gate.ports, target, address, call.lease, this.bytes, this.fixedAt(address)?.port);
     } catch (error) {
       throw connectionFailed(target, error);
     }

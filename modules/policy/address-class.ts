@@ -47,3 +47,7 @@ export function classify(address: Address): AddressClass {
   }
   return ipv4 ? "public" : "reserved";
 }
+
+export function isLoopback(address: Address): boolean {
+  return classify(address) === "loopback";
+}

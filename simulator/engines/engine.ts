@@ -7,7 +7,7 @@ export const RENEWING = `Waiting up to ${TOKEN_REQUEST_MS / 1000} s for a token 
 export interface EngineOptions extends EngineListener {
   readonly device: VirtualDevice;
   readonly app: AppConfig;
-  /** Fixed DNS answers by lower-case name. */
+  /** Stands in for the DNS server, by lower-case name. Unlike `app.resolve`'s, its answers are all judged. */
   readonly addresses: Readonly<Record<string, readonly string[]>>;
   /** PEM certificates to trust beside the usual roots: the device's own and those given for this run. */
   readonly roots?: string;

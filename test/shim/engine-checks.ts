@@ -95,12 +95,12 @@ export function declareEngineChecks(test, engine) {
     assert.match(stderr, '"layer"');
   });
 
-  test("--resolve gives a name its address, and --ca makes its root trusted", async () => {
+  test("--resolve sends a name to a stand-in's port with no word of it in the policy, and --ca makes its root trusted", async () => {
     const root = issueCa("Test root");
     const leaf = issueLeaf(root, ["api.test"]);
     const secure = await loopbackServer(serve, { key: leaf.keyPem, cert: leaf.pem });
-    const input = { url: secure.url("/", "api.test") };
-    const options = ["--allow", "api.test,127.0.0.1", "--resolve", "api.test=127.0.0.1"];
+    const input = { url: "https://api.test/" };
+    const options = ["--allow", "api.test", "--resolve", `api.test:443=127.0.0.1:${secure.port}`];
     assertHas(await call(input, ...options), { code: "TlsFailed" });
     assertHas(await call(input, ...options, "--ca", fileWith(root.pem)), { body: "héllo 😀 api.test" });
     secure.close();

@@ -18,7 +18,7 @@ export function startDevice<Key extends string = never>(options: DeviceOptions<K
 
 const openConsole: DeviceHost["openConsole"] = (porthole, receive) => {
   const hasRoom = (lineBytes: number, quiet: boolean): boolean => hasRoomForLine(porthole, lineBytes, quiet);
-  const line = new Line(board.openWire(), porthole.ports.startTimer, hasRoom, receive);
+  const line = new Line(board.openWire(porthole), porthole.ports.startTimer, hasRoom, receive);
   return (text) => line.write(text);
 };
 

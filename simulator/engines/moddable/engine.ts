@@ -28,7 +28,7 @@ export interface ModdableOptions extends EngineOptions {
  */
 async function buildSimulator({ creation = ESP32_CREATION, onNotice }: ModdableOptions): Promise<Build> {
   const app = "simulator/engines/moddable/app";
-  const external = ["instrumentation", "link", "timer"];
+  const external = ["instrumentation", "porthole-link", "timer"];
   const main = await bundleModule(`export { default } from "./${app}/main.js";`, { external });
   const include = [sourcePath(`${app}/manifest.json`)];
   const onCompile = (): void => onNotice("Building for the Moddable simulator. Later runs use the cache.");
@@ -37,8 +37,12 @@ async function buildSimulator({ creation = ESP32_CREATION, onNotice }: ModdableO
 
 /** The Moddable host in mcsim. Its settings are the device's nvs.bin, which Node reads and writes for it. */
 export async function startModdableEngine(options: ModdableOptions): Promise<Engine> {
+  return runOnDevice((await buildSimulator(options)).binary, options);
+}
+
+/** Runs a build that has app/link.json in it. */
+export async function runOnDevice(binary: string, options: ModdableOptions): Promise<Engine> {
   const { device, app, addresses, roots, callsAtOnce } = options;
-  const { binary } = await buildSimulator(options);
   const lifetime = new Lifetime(options);
   const flash = new NodeFiles(device.flashPath, device.flashBytes);
   const flashMethods: FlashMethods = {
@@ -50,6 +54,7 @@ export async function startModdableEngine(options: ModdableOptions): Promise<Eng
     ...settingsMethods(device.settings),
     ...flashMethods,
     config: () => ({ app, addresses, roots, callsAtOnce }),
+    isStopping: () => input.writableEnded,
   });
 
   let input: Duplex;
@@ -65,5 +70,8 @@ export async function startModdableEngine(options: ModdableOptions): Promise<Eng
     },
   });
   await lifetime.start(launch, options.onSample);
-  return { send: (text) => void input.write(text), stop: () => lifetime.stop(() => input.end()) };
+  return {
+    send: (text) => void (input.writableEnded || input.write(text)),
+    stop: () => lifetime.stop(() => input.end()),
+  };
 }

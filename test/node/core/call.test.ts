@@ -58,14 +58,15 @@ test("a bad stored entry is warned of, and a damaged image allows nothing", asyn
   assert.is(readFileSync(stored.nvsPath, "utf8"), "not an image");
 });
 
-test("a name reaches loopback only on the owner's word, and a refused hop is not contacted", async () => {
+test("a name that --resolve maps to loopback is judged by its name, and a refused hop is not contacted", async () => {
   const { call, server } = await setUp(({ target }) =>
     target === "/" ? reply("ok") : redirect(302, server.url("/", "a.test")),
   );
   const resolve = ["--resolve", "Docs.A.test=127.0.0.1", "--resolve", "a.test=127.0.0.1"];
   const docs = (path, allow) => call({ url: server.url(path, "docs.a.test") }, [...resolve, "--allow", allow]);
-  assertHas(await docs("/", "docs.a.test"), { code: "AddressNotAllowed" });
-  assertHas(await docs("/out", "docs.a.test,127.0.0.1"), {
+  assertHas(await docs("/", "docs.a.test"), { body: "ok" });
+  assertHas(await call({ url: server.url() }, [...resolve, "--allow", "docs.a.test,*"]), { code: "AddressNotAllowed" });
+  assertHas(await docs("/out", "docs.a.test"), {
     code: "DomainNotAllowed",
     error: /^a\.test/,
     hint: /owner/,
@@ -73,7 +74,7 @@ test("a name reaches loopback only on the owner's word, and a refused hop is not
   assertHas(await call({ url: server.url("/", "localhost") }, ["--allow", "localhost"]), { body: "ok" });
   assert.equal(
     server.requests.map(({ headers }) => headers.host),
-    [`docs.a.test:${server.port}`, `localhost:${server.port}`],
+    [`docs.a.test:${server.port}`, `docs.a.test:${server.port}`, `localhost:${server.port}`],
   );
 });
 

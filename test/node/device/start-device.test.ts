@@ -66,6 +66,14 @@ test("the command line's settings hold at once, and its audit has the device's c
   assert.equal(readdirSync(folder).sort(), ["audit", "flash", "nvs.bin"]);
 });
 
+test("the app's own request goes to a stand-in under the policy that will be flashed", async () => {
+  const server = await loopbackServer(({ headers }) => reply(headers.host));
+  cleanUps.push(server.close);
+  const { device, folder } = await boot({}, { resolve: [`api.test:80=127.0.0.1:${server.port}`] });
+  await nvsSet(folder, "--app-hosts", "api.test");
+  assert.is(await (await device.porthole.fetch("http://api.test/")).text(), "api.test");
+});
+
 test("the app's approver and listener are given to Porthole", async () => {
   const events = [];
   const onEvent = (event) => events.push(event);

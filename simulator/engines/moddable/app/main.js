@@ -1,6 +1,6 @@
 // The app that `--engine moddable` runs. The engine bundles it, because simulator/ has no manifest.
 import Instrumentation from "instrumentation";
-import Link from "link";
+import Link from "porthole-link";
 import { createFiles } from "porthole/moddable/files";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";

@@ -1,4 +1,4 @@
-// The native side of link.js. Node has left two sockets open in this process.
+// The native side of porthole-link.js. Node has left two sockets open in this process.
 #include "xsmc.h"
 
 #include <errno.h>
