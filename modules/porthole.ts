@@ -1,7 +1,7 @@
 import { Budget } from "./base/memory/budget";
 import type { Closable, Ports } from "./base/ports";
 import { Audit } from "./call/audit";
-import { type Approver, type EventListener, Oversight } from "./call/oversight";
+import { Oversight, type OversightOptions } from "./call/oversight";
 import { Registry } from "./call/registry";
 import type { Tool } from "./call/tool";
 import { Wear } from "./files/wear";
@@ -12,13 +12,10 @@ import { Client } from "./net/http/client";
 import { Policy } from "./policy/policy";
 import { DEFAULT_NAMESPACE } from "./policy/stored";
 
-export interface PortholeOptions {
+export interface PortholeOptions extends OversightOptions {
   readonly ports: Ports;
   /** The NVS namespace of the lists; `app` unless given. */
   readonly namespace?: string;
-  /** Told of each call of a `notify` tool, when it ends, and of each refusal. */
-  readonly onEvent?: EventListener;
-  readonly approve?: Approver;
 }
 
 /** One device's tools, policy and way to the network. It has no tools until a group is registered. */
@@ -45,14 +42,14 @@ export class Porthole {
   private onClosed?: () => void;
 
   constructor(options: PortholeOptions) {
-    const { ports, namespace = DEFAULT_NAMESPACE, onEvent, approve } = options;
+    const { ports, namespace = DEFAULT_NAMESPACE } = options;
     this.ports = ports;
     this.namespace = namespace;
     this.budget = new Budget(ports.memory);
     this.wear = new Wear(ports, namespace);
     this.policy = new Policy(ports.settings, namespace, ports.limits.ipv6, () => this.reviewCalls());
     this.audit = new Audit(ports);
-    const oversight = (this.oversight = new Oversight(this.policy, this.audit, onEvent, approve));
+    const oversight = (this.oversight = new Oversight(ports, this.policy, this.audit, options));
     this.client = new Client(ports, new Gate(ports, this.policy, this.budget, oversight), oversight);
     this.registry = new Registry({
       ports,

@@ -6,7 +6,7 @@ export interface LoggedEntry extends AuditEntry {
   /** Counts up from 0 for as long as the log exists. */
   readonly serial: number;
   readonly caller: "app" | "model";
-  /** How many like entries it stands for, if more than one: failures, redirects, or the app's requests between them. */
+  /** How many like entries it stands for, if more than one: failures, redirects, or the app's requests. */
   readonly count?: number;
 }
 

@@ -35,7 +35,7 @@ const PAGE_ENTRIES = 12;
 const DELAY_MS = 30_000;
 /** A virtual device's folder does not wear out, and `porthole audit` may be run beside a device that is running. */
 const VIRTUAL_DELAY_MS = 1000;
-/** How long the count of a failure that is in the log already may wait. A loop then costs four writes a day. */
+/** How long the count of an entry that is in the log already may wait. A loop then costs four writes a day. */
 const REPEAT_DELAY_MS = 6 * 3_600_000;
 
 /** The audit in flash. Entries wait in a batch, because each write costs an erase. */
@@ -60,7 +60,9 @@ export class AuditLog implements AuditStore {
 
   /** @internal */
   add(given: AuditEntry, caller: "app" | "model"): void {
-    const mayWait = this.repeats.add({ ...given, caller }) && !this.ports.hasDisk;
+    // A disk does not wear out, but there too a line for each of the app's polls would push the others out.
+    const mayBePoll = caller === "app" && given.method === "GET";
+    const mayWait = this.repeats.add({ ...given, caller }) && (mayBePoll || !this.ports.hasDisk);
     const isFull = !this.problem && this.size > BATCH_BYTES - USUAL_LINE_BYTES;
     const usualMs = this.options.delayMs ?? (this.ports.auditFiles ? VIRTUAL_DELAY_MS : DELAY_MS);
     const delayMs = isFull ? 0 : Math.max(usualMs, mayWait ? REPEAT_DELAY_MS : 0);

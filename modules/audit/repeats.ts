@@ -1,12 +1,11 @@
-// A model in a loop should push out neither the history nor the flash's life, so what it repeats is only counted.
+// Neither a model in a loop nor an app that polls should push out the history or wear out the flash, so repeats are only counted.
+import { isAlike } from "../call/audit";
 import type { LoggedEntry } from "./line";
 
 export type Entry = Omit<LoggedEntry, "serial">;
 
-/** One call can leave several entries: its redirects, and a download's attempts. */
-const MAX_KINDS = 6;
-/** An agent asks its model between one try and the next. So many of the app's requests may be a part of the loop. */
-const MAX_REQUESTS_BETWEEN = 8;
+/** One call can leave several entries, for its redirects and a download's attempts, and the app has its own requests. */
+const MAX_KINDS = 8;
 
 interface Kind {
   /** The first that has not been stored, with the bytes of all. */
@@ -16,41 +15,27 @@ interface Kind {
   isLogged: boolean;
 }
 
-/** A failure, or a redirect, which may be on the way to one. */
-function mayRepeat({ code, status = 0 }: Entry): boolean {
-  return !!code || (status >= 300 && status < 400);
+/** Anything of the app's; and of the model's, a failure, or a redirect, which may be on the way to one. */
+function mayRepeat({ caller, code, status = 0 }: Entry): boolean {
+  return caller === "app" || !!code || (status >= 300 && status < 400);
 }
 
-function isAlike(a: Entry, b: Entry): boolean {
-  if (a.caller !== b.caller || a.tool !== b.tool || a.code !== b.code) return false;
-  if (a.decision !== b.decision || a.status !== b.status) return false;
-  // Nothing was sent, so the target does not matter.
-  if (a.code === "RateLimited" && a.decision === "refused" && !a.status) return true;
-  return a.host === b.host && a.path === b.path && a.port === b.port && a.method === b.method;
-}
-
-/** Passes entries on to `log`, and folds those that are alike within a stretch of failures into one with a `count`. */
+/** Passes entries on to `log`. Those that are alike, with no success of the model's between them, become one with a `count`. */
 export class Repeats {
   private kinds: Kind[] = [];
-  /** How many more of the app's successes are folded too, since the model has repeated a failure. */
-  private between = 0;
 
   constructor(private readonly log: (entry: Entry) => void) {}
 
   /** True if the entry only repeats one that is in the log. */
   add(entry: Entry): boolean {
-    const isApp = entry.caller === "app";
-    if (!mayRepeat(entry) && !(isApp && this.between-- > 0)) {
+    if (!mayRepeat(entry)) {
       this.flush();
-      // Only a success of the model's own ends its stretch of failures.
-      this.kinds = this.kinds.filter((it) => isApp && it.entry.caller !== "app");
-      this.between = 0;
+      this.kinds = [];
       this.log(entry);
       return false;
     }
-    const kind = this.kinds.find((it) => isAlike(it.entry, entry));
+    const kind = this.kinds.find((it) => it.entry.caller === entry.caller && isAlike(it.entry, entry));
     if (kind) {
-      if (!isApp) this.between = MAX_REQUESTS_BETWEEN;
       if (kind.count++) kind.entry.bytes += entry.bytes;
       else kind.entry = entry;
       return kind.isLogged;

@@ -29,6 +29,14 @@ export interface AuditStore {
 const MAX_ENTRIES = 16;
 const MAX_TEXT_CHARS = 64;
 
+/** They differ at most in their time and size. */
+export function isAlike(a: AuditEntry, b: AuditEntry): boolean {
+  if (a.tool !== b.tool || a.code !== b.code || a.decision !== b.decision || a.status !== b.status) return false;
+  // Nothing was sent, so the target does not matter.
+  if (a.code === "RateLimited" && a.decision === "refused" && !a.status) return true;
+  return a.host === b.host && a.path === b.path && a.port === b.port && a.method === b.method;
+}
+
 /** What calls have done. The latest entries are in RAM, and all go to the store if there is one. */
 export class Audit {
   /** @internal */
@@ -55,6 +63,12 @@ export class Audit {
   update(call: Call, outcome: Outcome): AuditEntry | undefined {
     const entry = this.open.get(call);
     return entry && Object.assign(entry, outcome);
+  }
+
+  /** @internal The request of the call's open entry is sent again, and that entry takes this one's place. */
+  withdraw(call: Call): void {
+    this.unlist(this.open.get(call));
+    this.open.delete(call);
   }
 
   /** @internal Adds a complete entry, and leaves the call's own open. */
@@ -91,7 +105,15 @@ export class Audit {
     return entry;
   }
 
-  private complete({ context }: Call, entry?: AuditEntry): void {
-    if (entry) this.store?.add(entry, context.caller ?? "model");
+  private unlist(entry?: AuditEntry): void {
+    const at = this.latest.indexOf(entry as AuditEntry);
+    if (at >= 0) this.latest.splice(at, 1);
+  }
+
+  private complete({ context, isBackground }: Call, entry?: AuditEntry): void {
+    if (!entry) return;
+    // A poll would soon be all that the list has.
+    if (isBackground) this.unlist(this.latest.find((it) => it !== entry && isAlike(it, entry)));
+    this.store?.add(entry, context.caller ?? "model");
   }
 }

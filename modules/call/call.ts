@@ -2,6 +2,7 @@ import { asFailure, cancelled, Failure, type FailureResult, toResult } from "../
 import type { Lease } from "../base/memory/budget";
 import type { Closable, Ports } from "../base/ports";
 import type { Layer } from "../policy/layer";
+import { CallClock } from "./call-clock";
 import { retryAfterMs } from "./retry-after";
 
 /** What the app says about a call. Nothing in a tool's input can reach it. */
@@ -44,10 +45,12 @@ const MAX_UNBROKEN_WORK_MS = 15_000;
 
 /** What a call needs of the run that it belongs to. */
 export interface CallOwner {
+  readonly isBackground: boolean;
   onAbort(): void;
   onSent(): void;
-  /** Gives a promise only if the call has to wait for the script heap before it goes on. */
+  onAside(): void;
   resume(): Promise<void> | undefined;
+  giveWay(): boolean;
   workableBytes(wanted: number): number;
 }
 
@@ -59,13 +62,16 @@ export class Call {
   private failure?: Failure;
   /** What the call is waiting for, to name in a timeout. */
   private awaited = "the tool";
-  private readonly startedAt: number;
-  private deadline?: { readonly at: number; readonly timer: Closable; expire(): void };
+  private readonly clock: CallClock;
   /** Set by the first `checkWork` of a turn, until the next turn. */
   private work?: { readonly since: number; readonly timer: Closable };
   private readonly waits: ((failure: Failure) => void)[] = [];
   private held?: Closable[] = [];
   // Most calls never set these, and a field that is only declared takes no slot.
+  /** It has to close its connection and stand aside. Until it has, every wait fails. */
+  declare private displacement?: Failure;
+  /** Gives up its places among the calls that use the network. */
+  declare private places?: Closable[];
   declare private commitment?: { isCancelled: boolean };
   declare private response?: { readonly status: number; readonly retryAfter?: string };
   declare private hasWritten?: boolean;
@@ -73,15 +79,19 @@ export class Call {
   declare private timeoutHint?: () => string | undefined;
   declare private redact?: (text: string) => string;
 
-  /** `lease` is for all whose size the outside chooses. It outlasts the call, until the result has been written out. */
+  /**
+   * `lease` is for all whose size the outside chooses. It outlasts the call, until the result has been written out.
+   * `parent` is the tool call that made this request.
+   */
   constructor(
     private readonly ports: Ports,
     readonly tool: string,
     readonly context: CallContext,
     readonly lease: Lease,
     private readonly owner: CallOwner,
+    private readonly parent?: Call,
   ) {
-    this.startedAt = ports.ticks();
+    this.clock = new CallClock(ports, this);
   }
 
   /** Why the call has to stop, once it has to. */
@@ -107,23 +117,33 @@ export class Call {
     return !!this.hasWritten;
   }
 
-  get elapsedMs(): number {
-    return Math.round(this.ports.ticks() - this.startedAt);
+  get isBackground(): boolean {
+    return this.owner.isBackground;
   }
 
-  /** Replaces the deadline. `timeoutMs` counts from now, less what has been spent of it. */
-  setDeadline(timeoutMs: number, spentMs = 0): Closable {
-    const expire = (): void => this.timeOut(`Timed out after ${timeoutMs} ms`);
-    const leftMs = Math.max(0, timeoutMs - spentMs);
-    this.deadline?.timer.close();
-    const deadline = { at: this.ports.ticks() + leftMs, timer: this.ports.startTimer(leftMs, expire), expire };
-    this.deadline = deadline;
-    return this.hold({
-      close: () => {
-        deadline.timer.close();
-        if (this.deadline === deadline) this.deadline = undefined;
-      },
-    });
+  get isDisplaced(): boolean {
+    return !!this.displacement;
+  }
+
+  /** Without the time that its clock stood still. */
+  get elapsedMs(): number {
+    return Math.round(this.clock.elapsedMs);
+  }
+
+  /** Replaces the deadline. `timeoutMs` counts from the call's start, or from `fromMs` of its time. `Infinity` lifts it. */
+  setDeadline(timeoutMs: number, fromMs?: number): void {
+    if (this.held) this.clock.setDeadline(timeoutMs, fromMs);
+  }
+
+  /** Until `startClock`, no time passes for its deadline, or for its parent's. */
+  stopClock(): void {
+    this.clock.stop();
+    this.parent?.stopClock();
+  }
+
+  startClock(): void {
+    this.clock.start();
+    this.parent?.startClock();
   }
 
   /** Aborts the call with a `Timeout` that names what it was waiting for. */
@@ -178,7 +198,7 @@ export class Call {
 
   /** Throws if the call has to stop. For long work, during which no timer can run. */
   check(): void {
-    if (this.deadline && this.ports.ticks() >= this.deadline.at) this.deadline.expire();
+    this.clock.check();
     if (this.failure) throw this.failure;
   }
 
@@ -208,7 +228,7 @@ export class Call {
   /** The reply to the request that is being sent must not be lost, so nothing but `timeoutMs` ends the wait. */
   commit(timeoutMs: number): void {
     this.commitment ??= { isCancelled: false };
-    this.setDeadline(timeoutMs);
+    this.setDeadline(timeoutMs, this.elapsedMs);
   }
 
   /** Before another request. A cancellation that had to wait takes effect. */
@@ -222,11 +242,42 @@ export class Call {
     for (const reject of this.waits.splice(0)) reject(failure);
   }
 
+  /** Another call wants its place. True if it is a background request that gives way. */
+  giveWay(): boolean {
+    return this.owner.giveWay();
+  }
+
+  /** For `Background`. Whoever made the request has it stand aside, and sends it again. */
+  displace(): void {
+    this.interrupt((this.displacement ??= cancelled()));
+  }
+
+  /** Closes `place` when the call stands aside or ends. */
+  holdPlace(place: Closable): void {
+    if (this.held) (this.places ??= []).push(place);
+    else place.close();
+  }
+
+  /** Gives up its places, and the memory that it does not use, for a wait on something that may need them. */
+  standAside(): void {
+    if (!this.held) return;
+    this.displacement &&= undefined;
+    this.leavePlaces();
+    this.lease.rest();
+    this.owner.onAside();
+  }
+
+  /** Before it goes on after a pause. Gives a promise only if it has to wait for the script heap, or for its turn. */
+  resume(): Promise<void> | undefined {
+    if (this.failure) throw this.failure;
+    return this.owner.resume();
+  }
+
   /** Waits for `start` to settle, or for an abort. */
   wait<T>(what: string, start: (resolve: (value: T) => void, reject: (error: unknown) => void) => void): Promise<T> {
     this.awaited = what;
     return new Promise((resolve, reject) => {
-      if (this.failure) throw this.failure;
+      if (this.failure || this.displacement) throw this.failure ?? this.displacement;
       const { waits } = this;
       const forget = (): void => void (waits.includes(reject) && waits.splice(waits.indexOf(reject), 1));
       waits.push(reject);
@@ -242,15 +293,14 @@ export class Call {
    * After a while `leastBytes` will do, since what has the memory may be a long poll.
    */
   reserve(bytes: number, leastBytes = bytes): Promise<void> | undefined {
-    if (this.failure) throw this.failure;
-    const queued = this.owner.resume();
+    const queued = this.resume();
     if (queued) return queued.then(() => this.reserve(bytes, leastBytes));
     let onGranted: (() => void) | undefined;
     this.lease.reserve(bytes, () => onGranted?.());
     if (this.lease.isAtWork) return undefined;
     const patience = this.ports.startTimer(FULL_MEMORY_WAIT_MS, () => this.lease.settleFor(leastBytes));
     const granted = this.wait<void>("free memory", (resolve) => (onGranted = resolve));
-    return granted.finally(() => patience.close()).then(() => this.owner.resume());
+    return granted.finally(() => patience.close()).then(() => this.resume());
   }
 
   /** Closes `resource` when the call ends, however it does; at once if it has. */
@@ -292,8 +342,14 @@ export class Call {
   close(): void {
     const { held = [] } = this;
     this.work?.timer.close();
+    this.clock.close();
     this.held = this.timeoutHint = undefined;
     this.interrupt((this.failure ??= cancelled()));
     while (held.length) notify(() => held.pop()?.close());
+    this.leavePlaces();
+  }
+
+  private leavePlaces(): void {
+    while (this.places?.length) this.places.pop()?.close();
   }
 }

@@ -3,6 +3,7 @@ import { Failure } from "../base/failure";
 import { noMemory } from "../base/memory/budget";
 import { heapHasRoom, type HeapShare, SHARES } from "../base/memory/shares";
 import type { Closable, Ports } from "../base/ports";
+import type { Background } from "./background";
 import type { Call } from "./call";
 import { MAX_WAITING_CALLS } from "./slots";
 
@@ -22,6 +23,11 @@ export interface Ticket {
   readonly share: HeapShare;
   /** The size of the input that it keeps on the budget while it waits. */
   readonly inputBytes: number;
+  readonly background?: Background;
+  readonly readsResponse?: boolean;
+  hasStarted?: boolean;
+  /** It waits for its turn beside a background request, or as one, and not for the heap. */
+  isHeld?: boolean;
   /** Set while it waits. */
   start?: () => void;
   /** What it may yet take. Undefined before it has started, and while it has lent that to another call. */
@@ -41,7 +47,9 @@ export class HeapQueue {
     const { tickets } = this;
     tickets.push(ticket);
     if (this.admit(ticket, ticket.share)) return true;
-    const waiting = tickets.filter((it) => it.start);
+    const waiting = tickets.filter((it) => it.start && !it.background === !ticket.background);
+    // But for a background request, that one would be running.
+    if (waiting[0]?.isHeld) waiting.shift();
     const inputBytes = waiting.reduce((sum, it) => sum + it.inputBytes, ticket.inputBytes);
     if (waiting.length < MAX_WAITING_CALLS && inputBytes <= this.ports.limits.inputBytes) return false;
     throw new Failure("Busy", `${waiting.length} calls are waiting for memory.`, "Try again when they end.", true);
@@ -52,6 +60,12 @@ export class HeapQueue {
     this.timer ??= this.ports.startTimer(POLL_MS, () => this.poll());
   }
 
+  /** The call lends its share until it resumes. */
+  standAside(ticket: Ticket): void {
+    ticket.owed = undefined;
+    if (ticket.background) this.pollSoon();
+  }
+
   /** For a call that goes on after a pause, in which it may have lent its share. False if it needs `wait`. */
   resume(ticket: Ticket): boolean {
     return !!ticket.owed || this.readmit(ticket);
@@ -60,6 +74,7 @@ export class HeapQueue {
   /** With its request sent, a call holds all that a request takes. Only a reader, or long text, is still to come. */
   noteSent(ticket: Ticket): void {
     const { share } = ticket;
+    ticket.background?.noteSent();
     ticket.owed = { slots: share.slots - SHARES.request.slots, bytes: share.bytes - SHARES.request.bytes };
   }
 
@@ -67,9 +82,13 @@ export class HeapQueue {
     const { tickets } = this;
     tickets.splice(tickets.indexOf(ticket), 1);
     if (!ticket.start) this.endedAt = this.ports.ticks();
-    if (tickets.some((it) => it.start)) return;
+    this.hold(ticket, false);
+    if (ticket.background || !tickets.some((it) => it.start)) this.pollSoon();
+  }
+
+  private pollSoon(): void {
     this.timer?.close();
-    this.timer = undefined;
+    this.timer = this.tickets.some((it) => it.start) ? this.ports.startTimer(0, () => this.poll()) : undefined;
   }
 
   private poll(): void {
@@ -77,16 +96,13 @@ export class HeapQueue {
     const waiting = this.tickets.filter((it) => it.start && !it.call.aborted);
     for (const ticket of waiting) {
       const start = ticket.start as () => void;
-      if (!(ticket.call.isWaiting ? this.readmit(ticket) : this.admit(ticket, ticket.share))) this.wait(ticket, start);
+      if (!(ticket.hasStarted ? this.readmit(ticket) : this.admit(ticket, ticket.share))) this.wait(ticket, start);
       else start();
     }
-    const last = waiting[waiting.length - 1];
-    if (
-      last?.start &&
-      Math.min(last.call.elapsedMs, this.ports.ticks() - this.endedAt) >= LAST_WAIT_MS &&
-      this.isStuck(waiting)
-    )
-      last.call.abort(noMemory("this call"));
+    const unserved = waiting.filter((it) => it.start && !it.isHeld);
+    const call = unserved[unserved.length - 1]?.call;
+    const hasWaited = call && Math.min(call.elapsedMs, this.ports.ticks() - this.endedAt) >= LAST_WAIT_MS;
+    if (hasWaited && this.isStuck(unserved)) call.abort(noMemory("this call"));
   }
 
   /** No call is running that could make room; or only the app's, which may never end, and the waiting ones take the room. */
@@ -99,12 +115,14 @@ export class HeapQueue {
   }
 
   private readmit(ticket: Ticket): boolean {
+    if (ticket.background) return this.admit(ticket, ticket.share);
     const rest = { slots: ticket.share.slots - HELD_SLOTS, bytes: SHARES.request.bytes };
     // With no other call at work, the heap is as it was when this one was admitted.
     return this.admit(ticket, rest, !this.tickets.some((it) => it.owed && !it.call.isPaused));
   }
 
   private admit(ticket: Ticket, share: HeapShare, isSure = false): boolean {
+    if (this.hold(ticket, !this.hasTurn(ticket))) return false;
     let { slots, bytes } = share;
     for (const { call, owed } of this.tickets) {
       if (!owed || call.isPaused) continue;
@@ -116,6 +134,22 @@ export class HeapQueue {
     for (const other of this.tickets) if (other.call.isPaused) other.owed = undefined;
     ticket.owed = share;
     ticket.start = undefined;
-    return true;
+    ticket.background?.noteStarted();
+    return (ticket.hasStarted = true);
+  }
+
+  private hasTurn(ticket: Ticket): boolean {
+    const { tickets } = this;
+    if (ticket.background) return ticket.background.mayStart(ticket.call, tickets);
+    let hasTurn = true;
+    for (const other of tickets) if (other.background?.makeWay(other, ticket) === false) hasTurn = false;
+    return hasTurn;
+  }
+
+  /** The time that a background request takes is not held against another call's deadline. */
+  private hold(ticket: Ticket, isHeld: boolean): boolean {
+    if (isHeld === !!ticket.isHeld) return isHeld;
+    if (!ticket.background) ticket.call[isHeld ? "stopClock" : "startClock"]();
+    return (ticket.isHeld = isHeld);
   }
 }

@@ -1,9 +1,12 @@
 // What the owner learns of a call and decides about it: the audit, events, limits and approval.
 import { asFailure, Failure, type FailureCode } from "../base/failure";
+import { heapHasRoom, SHARES } from "../base/memory/shares";
+import type { Closable, Ports } from "../base/ports";
 import type { Measure, Meter } from "../policy/limits";
 import type { Policy } from "../policy/policy";
 import type { Audit, AuditEntry, AuditTarget } from "./audit";
 import { type Call, type CallContext, notify } from "./call";
+import { checkTimeout } from "./call-clock";
 
 export type PortholeEvent =
   | (Partial<AuditEntry> & { readonly type: "call"; readonly tool: string; readonly code?: FailureCode })
@@ -18,6 +21,8 @@ export interface ApprovalRequest {
   readonly url: string;
   /** `Infinity` for a stream, whose length is not known. */
   readonly bodyBytes: number;
+  /** The first 512 bytes of the body as text, with stored secrets masked. Empty for a stream, which can be read only once. */
+  readonly bodyPreview: string;
   /** With `CALL`: the tool's checked input, or `{path}` for replacing a file. */
   readonly input?: object;
   /** The path of the stored file that the call would replace. */
@@ -30,6 +35,19 @@ export interface ApprovalRequest {
  */
 export type Approver = (request: ApprovalRequest, context: CallContext) => boolean | Promise<boolean>;
 
+export interface OversightOptions {
+  /** Told of each call of a `notify` tool, when it ends, and of each refusal. */
+  readonly onEvent?: EventListener;
+  readonly approve?: Approver;
+  /** How long `approve` may take to answer: five minutes unless given. The wait is outside the call's own deadline. */
+  readonly approvalTimeoutMs?: number;
+}
+
+const DEFAULT_APPROVAL_MS = 300_000;
+/** Of the model's calls, and again of the app's, so that the request that asks the owner is never the one too many. */
+const MAX_AWAITING_APPROVAL = 16;
+const NO_ANSWER = Symbol();
+
 export function notApproved(
   what: string,
   hint = "Only the device's owner can approve it. Retrying will not help.",
@@ -39,13 +57,22 @@ export function notApproved(
 
 export class Oversight {
   private readonly meters = new WeakMap<Call, Meter | undefined>();
+  private readonly awaitingApproval: Call[] = [];
+  private readonly onEvent?: EventListener;
+  readonly approver?: Approver;
+  readonly approvalTimeoutMs: number;
 
   constructor(
+    private readonly ports: Ports,
     private readonly policy: Policy,
     readonly audit: Audit,
-    private readonly onEvent?: EventListener,
-    readonly approver?: Approver,
-  ) {}
+    { onEvent, approve, approvalTimeoutMs = DEFAULT_APPROVAL_MS }: OversightOptions,
+  ) {
+    checkTimeout("approvalTimeoutMs", approvalTimeoutMs);
+    this.onEvent = onEvent;
+    this.approver = approve;
+    this.approvalTimeoutMs = approvalTimeoutMs;
+  }
 
   /** Audits and counts a call that stays on the device. The gate does the same for each request. */
   admitLocal(call: Call, writes: boolean, path?: string): void {
@@ -55,11 +82,9 @@ export class Oversight {
 
   /** Counts a call against its limits. A write is spent once it is approved, but is refused here if there is no room. */
   count(call: Call, writes: boolean, usesNetwork: boolean): void {
-    const { limiter } = this.policy;
-    if (!limiter || call.context.caller === "app") return;
+    if (!this.policy.limiter) return;
     this.enforce(call, () => {
-      const meter = limiter.meterFor(call.context.layer);
-      this.meters.set(call, meter);
+      const meter = this.renewMeter(call);
       if (writes) meter?.require("writes", 1);
       if (usesNetwork) meter?.require("sent_bytes", 1);
       if (usesNetwork) meter?.require("received_bytes", 1);
@@ -81,15 +106,26 @@ export class Oversight {
     this.enforce(call, () => this.meterOf(call)?.spend("writes", 1), beside);
   }
 
-  /** The only place where `approve` is asked. Rejects with `refusal` unless it says yes, or the app has none. */
+  /**
+   * The only place where `approve` is asked. Rejects with `refusal` unless it says yes, or the app has none.
+   * Afterwards the call's meter has the limits that hold by then.
+   */
   approve(call: Call, asked: Partial<ApprovalRequest>, refusal: () => Failure, beside?: AuditTarget): Promise<void> {
     const { approver } = this;
-    const request = { tool: call.tool, method: "CALL", url: "", bodyBytes: 0, ...asked };
-    const answer = call.wait<unknown>("the owner's approval", (resolve) => {
-      new Promise((given) => given(!approver || approver(request, call.context))).then(resolve, () => resolve(false));
+    if (!approver) return Promise.resolve();
+    call.check();
+    this.requireRoomToWait(call);
+    let answer: unknown;
+    notify(() => {
+      const request = { tool: call.tool, method: "CALL", url: "", bodyBytes: 0, bodyPreview: "", ...asked };
+      answer = approver(request, call.context);
     });
-    return answer.then((given) => {
+    const isPending = typeof answer === "object";
+    return (isPending ? this.awaitAnswer(call, answer) : Promise.resolve(answer)).then((given) => {
+      if (given === NO_ANSWER) throw this.refuse(call, this.unanswered(refusal()), beside);
       if (given !== true) throw this.refuse(call, refusal(), beside);
+      if (isPending) this.enforce(call, () => this.renewMeter(call), beside);
+      return call.resume();
     });
   }
 
@@ -109,6 +145,49 @@ export class Oversight {
     this.meterOf(call)?.close();
     const entry = this.audit.end(call, code);
     if (isAnnounced) notify(this.onEvent, { type: "call", ...entry, tool: call.tool, code }, call.context);
+  }
+
+  /** The call holds no place meanwhile, since the app may need the network to ask. */
+  private awaitAnswer(call: Call, answer: unknown): Promise<unknown> {
+    const { awaitingApproval } = this;
+    let timer: Closable | undefined;
+    awaitingApproval.push(call);
+    call.standAside();
+    call.stopClock();
+    const waiting = call.wait("the owner's approval", (resolve) => {
+      timer = this.ports.startTimer(this.approvalTimeoutMs, () => resolve(NO_ANSWER));
+      Promise.resolve(answer).then(resolve, () => resolve(false));
+    });
+    return waiting.finally(() => {
+      timer?.close();
+      call.startClock();
+      awaitingApproval.splice(awaitingApproval.indexOf(call), 1);
+    });
+  }
+
+  /** A model's calls have to leave the app the memory to send the question and to read the answer. */
+  private requireRoomToWait(call: Call): void {
+    const { ports } = this;
+    const isApp = call.context.caller === "app";
+    const others = this.awaitingApproval.filter((it) => (it.context.caller === "app") === isApp);
+    if (!others.length) return;
+    const heldBytes = others.reduce((sum, it) => sum + it.lease.used, 0);
+    const leavesRoom = isApp || (heldBytes <= ports.limits.inputBytes && heapHasRoom(ports, SHARES.reader));
+    if (leavesRoom && others.length < MAX_AWAITING_APPROVAL) return;
+    const message = `No more than ${others.length} can wait for the owner's approval at once.`;
+    throw new Failure("Busy", message, "Try again when the owner has answered.", true);
+  }
+
+  private unanswered({ message }: Failure): Failure {
+    const cause = `${message} The owner did not answer within ${this.approvalTimeoutMs} ms.`;
+    return new Failure("NotApproved", cause, "Do not repeat it unless you are asked to.");
+  }
+
+  private renewMeter(call: Call): Meter | undefined {
+    const { caller, layer } = call.context;
+    const meter = caller === "app" ? undefined : this.policy.limiter?.meterFor(layer);
+    this.meters.set(call, meter);
+    return meter;
   }
 
   private enforce(call: Call, limit: () => void, beside?: AuditTarget): void {

@@ -4,6 +4,7 @@ import { bufferBytes } from "../base/memory/buffer";
 import { buildResult, workableBytes } from "../base/memory/heap";
 import { type HeapShare, SHORT_TEXT_BYTES, shareOf } from "../base/memory/shares";
 import type { Ports } from "../base/ports";
+import type { Background } from "./background";
 import { Call, type CallContext, type CallOwner } from "./call";
 import type { HeapQueue, Ticket } from "./heap-queue";
 import { InputBytes, namesByteField, previewInput, readInput, toBytes } from "./input";
@@ -48,6 +49,11 @@ interface CommonJob {
   readonly isAnnounced: boolean;
   /** The result is wanted as strings and objects, not as JSON. */
   readonly asObjects?: boolean;
+  /** The tool call that it is a part of. */
+  readonly parent?: Call;
+  readonly background?: Background;
+  /** It only reads the response to another call, so it has no entry in the audit, and does not wait for that call. */
+  readonly readsResponse?: boolean;
   /** The call's lease is still open, and is the receiver's to close. */
   onEnd(result: ToolResult, call: Call): void;
 }
@@ -76,7 +82,7 @@ export class Run implements CallOwner {
     private readonly job: ToolJob | RequestJob,
     private input?: unknown,
   ) {
-    const call = (this.call = new Call(runner.ports, job.name, job.context, runner.budget.lease(), this));
+    const call = (this.call = new Call(runner.ports, job.name, job.context, runner.budget.lease(), this, job.parent));
     const { signal } = job.context;
     if (signal) {
       const cancel = (): void => call.abort(cancelled());
@@ -87,6 +93,10 @@ export class Run implements CallOwner {
     Promise.resolve()
       .then(() => ("tool" in job ? this.awaitInputRoom(job.tool) : this.enter(job.share, 0, () => job.waitMs)))
       .catch((error) => this.fail(error));
+  }
+
+  get isBackground(): boolean {
+    return !!this.job.background;
   }
 
   onAbort(): void {
@@ -100,6 +110,14 @@ export class Run implements CallOwner {
 
   onSent(): void {
     this.runner.heapQueue.noteSent(this.ticket as Ticket);
+  }
+
+  onAside(): void {
+    this.runner.heapQueue.standAside(this.ticket as Ticket);
+  }
+
+  giveWay(): boolean {
+    return !!this.job.background?.giveWay(this.call);
   }
 
   resume(): Promise<void> | undefined {
@@ -116,8 +134,9 @@ export class Run implements CallOwner {
     const needed = input instanceof InputBytes ? bufferBytes(input.to - input.from) : 2 * bufferBytes(most);
     const waiting = call.lease.room < needed && call.reserve(needed);
     if (!waiting) return this.enterWithInput(tool);
-    const deadline = call.setDeadline(INPUT_WAIT_MS);
-    return waiting.then(() => (deadline.close(), this.enterWithInput(tool)));
+    for (const run of this.runner.runs) if (run.ticket?.owed) run.giveWay();
+    call.setDeadline(INPUT_WAIT_MS);
+    return waiting.then(() => this.enterWithInput(tool));
   }
 
   private enterWithInput(tool: Tool): void {
@@ -136,11 +155,13 @@ export class Run implements CallOwner {
   /** A call that waits here has made no promises yet, so that a queue of them takes little of the heap. */
   private enter(share: HeapShare, inputBytes: number, waitMs: () => number): void {
     const { call, runner } = this;
-    if (runner.heapQueue.enter((this.ticket = { call, share, inputBytes }))) return this.start();
+    const { background, readsResponse } = this.job;
+    this.ticket = { call, share, inputBytes, background, readsResponse };
+    if (runner.heapQueue.enter(this.ticket)) return this.start();
     call.lease.rest();
     call.waitsFor("free memory");
-    const deadline = call.setDeadline(waitMs(), call.elapsedMs);
-    runner.heapQueue.wait(this.ticket, () => (deadline.close(), this.start()));
+    call.setDeadline(waitMs());
+    runner.heapQueue.wait(this.ticket, () => (call.setDeadline(Infinity), this.start()));
   }
 
   private start(): void {
@@ -167,7 +188,7 @@ export class Run implements CallOwner {
     if (input.max_body_bytes && job.asObjects) {
       input.max_body_bytes = Math.min(input.max_body_bytes, ports.bodyCeiling(input.max_body_bytes) || 1);
     }
-    call.setDeadline(tool.timeoutMs(input), call.elapsedMs);
+    call.setDeadline(tool.timeoutMs(input));
     return input;
   }
 
@@ -193,7 +214,7 @@ export class Run implements CallOwner {
 
   /** The documented heap holds any one input, but not beside results that the app keeps, or another call's long text. */
   private get sharesHeap(): boolean {
-    return this.job.asObjects || this.runner.runs.length > 1;
+    return this.job.asObjects || this.runner.runs.some((it) => it !== this && !(it.isBackground && it.ticket?.start));
   }
 
   private fail(error: unknown): void {
@@ -220,7 +241,7 @@ export class Run implements CallOwner {
     if (this.ticket) runner.heapQueue.leave(this.ticket);
     runner.runs.splice(runner.runs.indexOf(this), 1);
     job.onEnd(result, call);
-    runner.oversight.end(call, result.code, job.isAnnounced);
+    if (!job.readsResponse) runner.oversight.end(call, result.code, job.isAnnounced);
     if (!runner.runs.length) runner.onIdle();
   }
 }

@@ -99,6 +99,10 @@ export class StoredAuthenticator implements Authenticator {
     if (mask) call.redactWith(mask.redactorFor(given));
   }
 
+  release(call: Call): void {
+    this.secrets.get(call)?.clear();
+  }
+
   authenticate(call: Call, request: Request, verbatim?: boolean): AuthenticatedRequest | Promise<void> | undefined {
     const app = (call.context as CredentialContext).credential;
     const fitting: Stored[] = [];

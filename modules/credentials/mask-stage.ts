@@ -3,7 +3,7 @@ import { COST, type Fuel, type Need, type Pipe, type Stage } from "../base/stage
 import { Scan } from "../base/text/scan";
 import { characterBoundary } from "../base/text/utf8";
 import { ANY_BASE64, LOOK_BACK_BYTES, Masking, runLength } from "./masking";
-import type { Secrets } from "./secrets";
+import { reachOfAll, type Secrets } from "./secrets";
 
 const STEP_BYTES = 1536;
 /** Each secret that is found takes about as long as a reader does for so many bytes. */
@@ -16,7 +16,7 @@ const CARRIAGE_RETURN = 0x0d;
 
 /** What a stage for these secrets takes of its lease. */
 export function stageBytes(secrets: readonly Secrets[]): number {
-  return LOOK_BACK_BYTES + STEP_BYTES + secrets.reduce((most, it) => Math.max(most, it.reach), 0);
+  return LOOK_BACK_BYTES + STEP_BYTES + reachOfAll(secrets);
 }
 
 /**

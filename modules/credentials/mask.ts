@@ -7,7 +7,7 @@ import { MAX_NEEDED_CHARS, type ResponseHead } from "../net/http/response-head";
 import { MIN_SECRET_CHARS } from "./credential";
 import { MaskStage, stageBytes } from "./mask-stage";
 import { Masking } from "./masking";
-import type { Secrets } from "./secrets";
+import { reachOfAll, type Secrets } from "./secrets";
 
 /** No message quotes more of a URL. */
 const MAX_QUOTED_CHARS = 80;
@@ -26,8 +26,20 @@ export class Mask {
     return stageBytes(this.secrets);
   }
 
+  get reach(): number {
+    return reachOfAll(this.secrets);
+  }
+
   stage(onMasked = this.onMasked): Stage {
     return new MaskStage(this.secrets, this.lease, onMasked);
+  }
+
+  /** Masks in place. False if there was no secret. */
+  bytes(bytes: Uint8Array): boolean {
+    const masking = new Masking(this.secrets, false);
+    if (!masking.next(bytes, bytes.length)) return false;
+    while (masking.next(bytes, bytes.length));
+    return true;
   }
 
   text(text: string): string {
@@ -35,9 +47,7 @@ export class Mask {
     // A long text is a URL or a header, which is nearly always ASCII.
     const block = text.length > MAX_HEAP_CHARS ? this.lease.tryAllocate(text.length) : undefined;
     const bytes = block && Codec.put(block, 0, text) >= 0 ? block : encodeUtf8(text);
-    const masking = new Masking(this.secrets, false);
-    if (masking.next(bytes, bytes.length)) {
-      while (masking.next(bytes, bytes.length));
+    if (this.bytes(bytes)) {
       text = decodeUtf8(bytes) as string;
       this.onMasked();
     }

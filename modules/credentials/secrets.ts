@@ -22,6 +22,10 @@ export function echoesOf(secret: string): string[] {
   return [...echoes, pair, pair.length - colon > MIN_SECRET_CHARS ? pair.slice(colon + 1) : pair.slice(0, colon)];
 }
 
+export function reachOfAll(secrets: readonly Secrets[]): number {
+  return secrets.reduce((most, it) => Math.max(most, it.reach), 0);
+}
+
 /** Secrets in the blocks that `SecretScan` takes. */
 export class Secrets {
   readonly blocks: Uint8Array[] = [];
@@ -41,6 +45,12 @@ export class Secrets {
       const lines = secret.slice(at, at + size).split("\n");
       while (lines.length) this.addPart(lines.pop() as string);
     }
+  }
+
+  /** Forgets them all. */
+  clear(): void {
+    for (const block of this.blocks.splice(0)) this.lease?.free(block);
+    this.count = this.reach = 0;
   }
 
   private addPart(part: string): void {

@@ -109,7 +109,7 @@ export class Tokens {
   private renew(login: Login, credential: Credential): Promise<void> {
     const { client, policy, registry } = this.porthole;
     const run = (call: Call): Promise<void> => {
-      call.setDeadline(TOKEN_REQUEST_MS);
+      call.setDeadline(TOKEN_REQUEST_MS, call.elapsedMs);
       return requestToken(client, call, credential).then((grant) => this.take(login, credential, grant));
     };
     const job = {

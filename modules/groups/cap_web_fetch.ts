@@ -2,6 +2,7 @@ import { invalidInput } from "../base/failure";
 import { deepFreeze } from "../base/freeze";
 import type { Pair } from "../base/json/values";
 import { parseUrl } from "../base/url/url";
+import { FetchResponse } from "../net/fetch/response";
 import { readHeaders } from "../net/http/request";
 import type { Porthole } from "../porthole";
 import { JQ_DESCRIPTION } from "../read/jq/errors";
@@ -10,6 +11,7 @@ import { type BuiltInDefinition, defineTool, type ToolContext } from "./define-t
 import { HTTP_FIELDS } from "./fields";
 import { CODE_EXTENSIONS, CodeRule } from "./web_fetch/code";
 import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
+import { filterResponse } from "./web_fetch/filter-response";
 import { type BodyInput, MAX_PARTS, readAnyBody } from "./web_fetch/forms";
 import { PageFetch } from "./web_fetch/page-fetch";
 import { MAX_ACCEPTED, readAccepted } from "./web_fetch/status";
@@ -131,6 +133,8 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
 });
 
 const WEB_FETCH = defineTool(DEFINITION);
+
+FetchResponse.filter = filterResponse;
 
 export function registerWebFetchGroup(porthole: Porthole, options: WebFetchOptions = {}): void {
   const codeExtensions = options.codeExtensions?.map((it) => `${it[0] === "." ? "" : "."}${it.toLowerCase()}`);

@@ -61,11 +61,9 @@ export class Gate {
     return admission;
   }
 
-  /** Gives up the call's turn and memory until its next `resolve`, for a request that it has to wait for. */
-  standAside(call: Call): void {
-    this.calls.leave(call);
-    this.tlsCalls.leave(call);
-    call.lease.rest();
+  /** Whether a call could connect without waiting for another's place. */
+  hasPlace(isSecure: boolean): boolean {
+    return !this.calls.isFull && !(isSecure && this.tlsCalls.isFull);
   }
 
   /** Withdraws the call's admission, records and announces that, and gives the failure to throw. */

@@ -4,10 +4,11 @@ import { Porthole } from "../../modules/porthole";
 import { fakeHost } from "./fake-host";
 
 /** A Porthole with `http_request` on a fake host. The other options are `fakeHost`'s. */
-export function fakeDevice({ allow = "a.test", approve, ...options } = {}) {
+export function fakeDevice({ allow = "a.test", approve, approvalTimeoutMs, ...options } = {}) {
   const host = fakeHost(options);
   const events = [];
-  const porthole = new Porthole({ ports: host.ports, approve, onEvent: (event) => events.push(event) });
+  const onEvent = (event) => events.push(event);
+  const porthole = new Porthole({ ports: host.ports, approve, approvalTimeoutMs, onEvent });
   porthole.setAllowlist(allow);
   registerHttpRequestGroup(porthole);
   const call = (tool, input, context?) => host.clock.run(porthole.registry.call(tool, input, context));

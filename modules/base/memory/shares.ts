@@ -17,6 +17,8 @@ export const SHARES = deepFreeze({
   longRequest: { slots: 950, bytes: 19_456 },
   reader: { slots: 1420, bytes: 12_288 },
   longReader: { slots: 1420, bytes: 19_456 },
+  /** For `response.json({jq})`, beside what its request holds. */
+  filter: { slots: 800, bytes: 8192 },
   token: { slots: 950, bytes: 14_336 },
   command: { slots: 1000, bytes: 17_408 },
   /** A model's reply is read by the app, after its request has been admitted. Each piece that is kept asks for this. */

@@ -2,18 +2,19 @@
 import { cancelled, Failure, invalidInput, quote } from "../../base/failure";
 import { deepFreeze } from "../../base/freeze";
 import type { Pair } from "../../base/json/values";
-import type { Budget } from "../../base/memory/budget";
 import { shareOf } from "../../base/memory/shares";
-import type { Closable, Ports } from "../../base/ports";
+import type { Closable } from "../../base/ports";
 import type { Stage } from "../../base/stage";
 import { formatUrl, parseUrl } from "../../base/url/url";
+import type { Audit } from "../../call/audit";
+import { Background } from "../../call/background";
 import type { Call, CallContext } from "../../call/call";
-import type { Registry } from "../../call/registry";
-import type { Client, Response } from "../http/client";
+import { checkTimeout } from "../../call/call-clock";
+import type { Client, FetchOptions, Response } from "../http/client";
 import { METHODS, readHeaders, type Request, type RequestBody } from "../http/request";
 import { type Body, toRequestBody } from "./body";
 import { BodyQueue, queueBytes } from "./queue";
-import { FetchResponse } from "./response";
+import { FetchResponse, type ResponseHost, type Sender } from "./response";
 
 export interface FetchInit extends Pick<CallContext, "layer" | "signal"> {
   /** `GET` unless given. */
@@ -28,40 +29,28 @@ export interface FetchInit extends Pick<CallContext, "layer" | "signal"> {
   readonly idleTimeoutMs?: number;
   /** It does no harm if it arrives twice, so a POST too is sent again on a stale connection, and can be `retryable`. */
   readonly repeatable?: boolean;
+  /**
+   * For a long poll, which has to be a GET or `repeatable`. Until its response's head has come, it closes when another call
+   * needs its place or memory, and is sent again afterwards.
+   */
+  readonly background?: boolean;
 }
 
 /** The parts of a `Porthole` that a request uses. */
-export interface FetchHost {
-  readonly ports: Ports;
-  readonly budget: Budget;
-  readonly registry: Registry;
+export interface FetchHost extends ResponseHost {
   readonly client: Client;
-}
-
-/** On whose behalf a request is made. */
-export interface Sender {
-  /** For the audit, events and `approve`. */
-  readonly name: string;
-  /** The app gets an event when it ends. */
-  readonly isAnnounced: boolean;
-  readonly context: CallContext;
-  /** The tool call that it is a part of, and ends with. */
-  readonly parent?: Call;
+  readonly audit: Audit;
 }
 
 const DEFAULT_IDLE_MS = 60_000;
-/** The most that a timer takes on every host. */
-export const MAX_TIMEOUT_MS = 0x7fffffff;
+const SECURE = /^\s*https:/i;
 const ALL_HEADERS = deepFreeze(["*"]);
-
-export function checkTimeout(name: string, ms: unknown): void {
-  if (ms === undefined || (typeof ms === "number" && ms >= 1 && ms <= MAX_TIMEOUT_MS)) return;
-  throw invalidInput(`${name} must be a number from 1 to ${MAX_TIMEOUT_MS}.`);
-}
 
 class Fetch implements Closable {
   private readonly queue: BodyQueue;
   private readonly call: Call;
+  private readonly background?: Background;
+  /** In the call's own time, which stands still while it waits for approval. */
   private movedAt = 0;
   private idleTimer?: Closable;
 
@@ -80,8 +69,13 @@ class Fetch implements Closable {
       () => this.close(),
     );
     const run = (call: Call): Promise<void> => this.run(call);
-    const waitMs = init.timeoutMs ?? init.idleTimeoutMs ?? DEFAULT_IDLE_MS;
-    const job = { name, context, isAnnounced, share: shareOf(false, String(url).length), waitMs, run };
+    if (init.background) {
+      this.background = new Background(porthole.ports, () => porthole.client.gate.hasPlace(SECURE.test(url)));
+    }
+    const { background } = this;
+    const waitMs = init.timeoutMs ?? (background ? Infinity : (init.idleTimeoutMs ?? DEFAULT_IDLE_MS));
+    const share = shareOf(false, String(url).length);
+    const job = { name, context, isAnnounced, parent, background, share, waitMs, run };
     this.call = porthole.registry.request(job, (failure) => this.end(failure));
     parent?.hold(this);
   }
@@ -91,30 +85,61 @@ class Fetch implements Closable {
   }
 
   private run(call: Call): Promise<void> {
-    const { timeoutMs, idleTimeoutMs = DEFAULT_IDLE_MS } = this.init;
-    const { client, ports } = this.porthole;
+    const { timeoutMs, idleTimeoutMs } = this.init;
     call.check();
     checkTimeout("timeoutMs", timeoutMs);
     checkTimeout("idleTimeoutMs", idleTimeoutMs);
-    client.authenticator?.redact(call, String(this.url));
-    const request = this.readRequest();
-    if (timeoutMs) call.setDeadline(timeoutMs, call.elapsedMs);
-    this.noteProgress();
-    this.watch(call, idleTimeoutMs);
-
+    if (timeoutMs) call.setDeadline(timeoutMs);
     const { parent } = this.sender;
-    call.hold({ close: () => call.mayHaveWritten && parent?.noteWrite() });
-    const receive = ({ url, head }: Response): Stage[] => {
-      this.noteProgress();
-      // What the handshake needed is free for others now, however long the body takes.
-      if (head.coding === "identity") call.lease.reduce(queueBytes(ports.limits));
-      this.queue.open(call);
-      this.resolve(new FetchResponse(this.porthole, call.shown(formatUrl(url)), head, this.queue));
-      return [this.queue];
+    if (parent) call.hold({ close: () => call.mayHaveWritten && parent.noteWrite() });
+    return new Promise((resolve, reject) => this.send(undefined, resolve, reject));
+  }
+
+  /** With callbacks, since a chain of promises would grow with each time that a background request is sent again. */
+  private send(again: Request | undefined, onDone: () => void, onError: (error: unknown) => void): void {
+    const { call } = this;
+    const { client, ports, audit } = this.porthole;
+    client.authenticator?.redact(call, String(this.url));
+    const request = again ?? this.readRequest();
+    if (again) audit.withdraw(call);
+    this.noteProgress();
+    this.watch();
+    const options: FetchOptions = {
+      headers: ALL_HEADERS,
+      reserve: queueBytes(ports.limits),
+      receive: (response) => this.receive(response),
     };
-    return client
-      .fetch(call, request, { headers: ALL_HEADERS, reserve: queueBytes(ports.limits), receive })
-      .then(() => {});
+    client.fetch(call, request, options).then(
+      () => onDone(),
+      (error) => {
+        if (!call.isDisplaced || call.aborted) return onError(error);
+        this.standAside()
+          .then(() => this.send(request, onDone, onError))
+          .catch(onError);
+      },
+    );
+  }
+
+  /** Resolves when it may be sent again. Meanwhile it holds nothing of the budget, and the policy has nothing to review. */
+  private standAside(): Promise<void> {
+    const { call } = this;
+    const { authenticator, gate } = this.porthole.client;
+    this.idleTimer?.close();
+    gate.admissions.delete(call);
+    authenticator?.release(call);
+    call.standAside();
+    return Promise.resolve(call.resume());
+  }
+
+  private receive({ url, head }: Response): Stage[] {
+    const { call, porthole, queue } = this;
+    this.background?.noteAnswered();
+    this.noteProgress();
+    // What the handshake needed is free for others now, however long the body takes.
+    if (head.coding === "identity") call.lease.reduce(queueBytes(porthole.ports.limits));
+    queue.open(call);
+    this.resolve(new FetchResponse(porthole, this.sender, call.shown(formatUrl(url)), head, queue));
+    return [queue];
   }
 
   private readRequest(): Request {
@@ -128,13 +153,18 @@ class Fetch implements Closable {
       throw invalidInput(`A ${method} request cannot have a body.`, "Use POST, or put the values in the URL's query.");
     }
     const pairs: readonly Pair[] = Array.isArray(headers) ? headers : Object.entries(headers);
-    return {
+    const request = {
       url: parseUrl(String(this.url).trim()),
       method,
       headers: readHeaders(pairs.flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]))),
       body: hasBody ? this.watched(toRequestBody(body, this.porthole.ports.files)) : undefined,
       repeatable,
     };
+    if (this.background && method !== "GET" && !(repeatable && (!hasBody || request.body?.length !== undefined))) {
+      const hint = "Use GET, or set repeatable and give a body that is no stream.";
+      throw invalidInput("A background request has to be one that can be sent again.", hint);
+    }
+    return request;
   }
 
   /** An upload that moves is not idle. */
@@ -152,14 +182,15 @@ class Fetch implements Closable {
   }
 
   private noteProgress(): void {
-    this.movedAt = this.porthole.ports.ticks();
+    this.movedAt = this.call.elapsedMs;
   }
 
   /** One timer for each `idleMs`, not one for each block. */
-  private watch(call: Call, idleMs: number): void {
-    const { ports } = this.porthole;
-    const leftMs = this.movedAt + idleMs - ports.ticks();
-    if (leftMs > 0) return void (this.idleTimer = ports.startTimer(leftMs, () => this.watch(call, idleMs)));
+  private watch(): void {
+    const { call } = this;
+    const { idleTimeoutMs: idleMs = DEFAULT_IDLE_MS } = this.init;
+    const leftMs = this.movedAt + idleMs - call.elapsedMs;
+    if (leftMs > 0) return void (this.idleTimer = this.porthole.ports.startTimer(leftMs, () => this.watch()));
     call.timeOut(`Nothing moved for ${idleMs} ms`);
   }
 

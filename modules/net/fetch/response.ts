@@ -1,12 +1,32 @@
-import { invalidInput } from "../../base/failure";
+import { type Failure, invalidInput } from "../../base/failure";
 import type { Budget } from "../../base/memory/budget";
 import type { Ports } from "../../base/ports";
 import { ByteBuffer } from "../../base/memory/buffer";
 import { startsWithBom } from "../../base/text/utf8";
+import type { Call, CallContext } from "../../call/call";
+import type { Registry } from "../../call/registry";
 import type { ResponseHead } from "../http/response-head";
 import { outOfRoom, toText, toValue } from "./values";
 
 const BOM_BYTES = 3;
+
+/** The parts of a `Porthole` that reading a response uses. */
+export interface ResponseHost {
+  readonly ports: Ports;
+  readonly budget: Budget;
+  readonly registry: Registry;
+}
+
+/** On whose behalf a request is made. */
+export interface Sender {
+  /** For the audit, events and `approve`. */
+  readonly name: string;
+  /** The app gets an event when it ends. */
+  readonly isAnnounced: boolean;
+  readonly context: CallContext;
+  /** The tool call that it is a part of, and ends with. */
+  readonly parent?: Call;
+}
 
 export class ResponseHeaders {
   /** @internal */
@@ -27,8 +47,18 @@ export class ResponseHeaders {
   }
 }
 
+function readAlready(): Failure {
+  return invalidInput("The body has been read already.", "Keep what the first reading gave.");
+}
+
+function noFilter(): Failure {
+  return invalidInput("This build has no jq.", "Include modules/groups/cap_web_fetch.manifest.json in the manifest.");
+}
+
 /** A response whose body is still on its way. Read the body once, in one of the three ways, or close it. */
 export class FetchResponse {
+  /** @internal Set by web_fetch's module as it loads, so that a build without that has no jq. */
+  declare static filter?: (response: FetchResponse, jq: unknown) => Promise<unknown>;
   readonly status: number;
   /** The status is from 200 to 299. */
   readonly ok: boolean;
@@ -37,7 +67,8 @@ export class FetchResponse {
 
   /** @internal */
   constructor(
-    /** @internal */ readonly porthole: { readonly ports: Ports; readonly budget: Budget },
+    /** @internal */ readonly porthole: ResponseHost,
+    /** @internal */ readonly sender: Sender,
     /** After redirects. */
     readonly url: string,
     head: ResponseHead,
@@ -54,9 +85,15 @@ export class FetchResponse {
     return this.collect("The body", (buffer) => toText(this.porthole.ports, buffer, "The body"));
   }
 
-  /** The body's value, likewise. An integer that a double cannot hold is a string of its digits. */
-  json(): Promise<unknown> {
-    return this.collect("The body", (buffer) => toValue(this.porthole.ports, buffer, "The body"));
+  /**
+   * The body's value, likewise. An integer that a double cannot hold is a string of its digits.
+   * With `jq`, it is that filter's answer, as `web_fetch` gives it, and the body may have any size.
+   */
+  json({ jq }: { readonly jq?: string } = {}): Promise<unknown> {
+    if (jq === undefined) return this.collect("The body", (buffer) => toValue(this.porthole.ports, buffer, "The body"));
+    if (this.wasCollected) return Promise.reject(readAlready());
+    this.wasCollected = true;
+    return (FetchResponse.filter?.(this, jq) ?? Promise.reject(noFilter())).finally(() => this.close());
   }
 
   /** Drops the rest of the body, and the connection with it. May be repeated. */
@@ -66,7 +103,7 @@ export class FetchResponse {
 
   /** @internal Gives what `use` makes of the body, which lies on a lease meanwhile. It is cut at `limit`. */
   async collect<T>(what: string, use: (buffer: ByteBuffer) => T, limit = Infinity): Promise<T> {
-    if (this.wasCollected) throw invalidInput("The body has been read already.", "Keep what the first reading gave.");
+    if (this.wasCollected) throw readAlready();
     this.wasCollected = true;
     const lease = this.porthole.budget.lease();
     const buffer = new ByteBuffer(lease, limit);

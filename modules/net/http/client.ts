@@ -10,6 +10,7 @@ import { CookieJar } from "./cookies";
 import { Exchange, exchangeBytes, type Receiver } from "./exchange";
 import { Inflation } from "./inflation";
 import { isEventStream, mayBeMultiByte } from "./media-type";
+import { type BytesMask, previewOf } from "./preview";
 import { redirected } from "./redirect";
 import { isWriting, type Request } from "./request";
 import type { HeaderChoice, ResponseHead } from "./response-head";
@@ -29,7 +30,9 @@ export interface Authenticator {
   /** From now on, secrets are masked in all that is said about this call for `url`. */
   redact(call: Call, url: string): void;
   /** For bytes that do not come straight from a response. `url` is where they are from, if that is known. */
-  mask(call: Call, url?: Url): { stage(): Stage } | undefined;
+  mask(call: Call, url?: Url): (BytesMask & { stage(): Stage }) | undefined;
+  /** Frees the call's copy of the secrets. It needs `redact` again before it says anything that could hold one. */
+  release(call: Call): void;
 }
 
 export interface AuthenticatedRequest {
@@ -79,6 +82,8 @@ export class Client {
   authenticator?: Authenticator;
   /** The cookies that each call's redirects have set. */
   private readonly jars = new WeakMap<Call, CookieJar>();
+  /** Each call's last approved request, which may be sent again with no new question. */
+  private readonly approved = new WeakMap<Call, Request>();
 
   constructor(
     private readonly ports: Ports,
@@ -98,7 +103,7 @@ export class Client {
       const writes = isWriting(request.method);
       const saving = options.approveSave?.(writes ? 1 : 0);
       if (saving) await saving;
-      const mustAsk = writes && oversight.approver && request !== repeated && !options.isSignIn;
+      const mustAsk = writes && oversight.approver && request !== this.approved.get(call) && !options.isSignIn;
       if (mustAsk) await this.askApproval(call, request);
       // The policy may have changed during the wait.
       if (saving || mustAsk) admission.review();
@@ -193,11 +198,11 @@ export class Client {
   }
 
   private awaitToken(call: Call, token: Promise<void>): Promise<void> {
-    this.gate.standAside(call);
+    call.standAside();
     call.step("fetching a token");
     // If this call has ended meanwhile, the token's failure is nobody's.
     token.catch(() => {});
-    return call.wait("a token", (resolve, reject) => void token.then(resolve, reject));
+    return call.wait<void>("a token", (resolve, reject) => void token.then(resolve, reject)).then(() => call.resume());
   }
 
   private checkRedirect(call: Call, from: Url, { method, url }: Request, hops: number): void {
@@ -211,9 +216,24 @@ export class Client {
     }
   }
 
-  private askApproval(call: Call, { method, url, body }: Request): Promise<void> {
-    const asked = { method, url: call.shown(formatUrl(url)), bodyBytes: body ? (body.length ?? Infinity) : 0 };
-    return this.oversight.approve(call, asked, () => notApproved(`The ${method} to ${url.name}`));
+  private askApproval(call: Call, request: Request): Promise<void> {
+    const { method, url, body } = request;
+    const preview = (): string => previewOf(call, body, body && this.authenticator?.mask(call, url));
+    const ask = (): Promise<void> => {
+      const bodyPreview = preview();
+      const bodyBytes = body ? (body.length ?? Infinity) : 0;
+      const asked = { method, url: call.shown(formatUrl(url)), bodyBytes, bodyPreview };
+      const refusal = (): Failure => notApproved(`The ${method} to ${url.name}`);
+      return this.oversight.approve(call, asked, refusal).then(() => {
+        // A stored file in the body may have been replaced during the wait.
+        if (preview() !== bodyPreview) {
+          const message = "The body changed while the owner was being asked, so it was not sent.";
+          throw this.gate.refuse(call, new Failure("NotApproved", message, "Send it again, for a new approval."));
+        }
+        this.approved.set(call, request);
+      });
+    };
+    return this.awaitRoomForSecrets(call)?.then(ask) ?? ask();
   }
 
   /** The one list for every reply: (spool →) gzip → the caller's decoding → mask → the caller's last stage. */

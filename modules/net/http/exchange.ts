@@ -1,4 +1,4 @@
-import { Failure, messageOf } from "../../base/failure";
+import { cancelled, Failure, messageOf } from "../../base/failure";
 import { noMemory } from "../../base/memory/budget";
 import { BLOCK_BYTES, ByteBuffer } from "../../base/memory/buffer";
 import type { FileReader, HostLimits, Ports } from "../../base/ports";
@@ -158,7 +158,7 @@ export class Exchange implements ConnectionListener, Stage {
 
   private onHead(head: ResponseHead): boolean {
     const { call } = this;
-    if (call.aborted) throw call.aborted;
+    if (call.aborted || call.isDisplaced) throw call.aborted ?? cancelled();
     this.head = head;
     this.wantsProgress = !!call.context.onProgress;
     call.lease.free(this.line as Uint8Array);

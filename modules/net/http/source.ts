@@ -46,7 +46,11 @@ export function jsonSource(value: unknown): ByteSource {
 export function fileSource(files: Files, path: string): ByteSource {
   const scoped = scopePath(path);
   const length = requireFile(files, scoped);
-  return { length, open: () => exactly(length, files.open(scoped)) };
+  function open(): FileReader {
+    if (files.stat(scoped)?.size !== length) throw fileChanged();
+    return exactly(length, files.open(scoped));
+  }
+  return { length, open };
 }
 
 /** One piece after another. `pieces` is called for the length and again for each reading, so that none has to be kept. */

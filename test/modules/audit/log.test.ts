@@ -92,6 +92,28 @@ test("a model that runs into its limit again and again adds one entry", async ()
   );
 });
 
+test("an app that polls for a day writes the flash a few times, and pushes nothing out", async () => {
+  for (const background of [false, true]) {
+    const device = logging();
+    const rename = device.files.rename.bind(device.files);
+    let writes = 0;
+    device.files.rename = (from, to) => (writes++, rename(from, to));
+    await device.request({ url: "http://a.test/first" });
+    for (let count = 0; count < 288; count++) {
+      await device.clock.run(
+        device.porthole.fetch(`http://a.test/poll?${count}`, { background }).then((it) => it.text()),
+      );
+      await device.clock.advance(300_000);
+    }
+    assert.ok(writes <= 6, `${writes} writes`);
+    const [first, ...polls] = device.all();
+    assert.equal([first.path, polls.reduce((sum, { count = 1 }) => sum + count, 0)], ["/first", 288]);
+    assert.ok(polls.length <= 5, `${polls.length} entries`);
+    const latest = device.porthole.audit.entries().map((it) => it.path);
+    if (background) assert.equal(latest, ["/first", "/poll"]);
+  }
+});
+
 test("a power cut at any write leaves all of a batch or none, and the log goes on", () => {
   for (let cutAt = 1, wasCut = true; wasCut; cutAt++) {
     const files = new FakeFiles(100_000);

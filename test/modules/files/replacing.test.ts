@@ -53,8 +53,8 @@ for (const name of Object.keys(SAVES)) {
   test(`${name} replaces a file as a write, which is approved, counted and audited`, async () => {
     const device = owned();
     assertHas(await device.save(name, "/old"), { code: undefined });
-    const question = { tool: name, method: "CALL", url: "", bodyBytes: 0, input: { path: "old" }, replaces: "old" };
-    assert.equal(device.asked, [question]);
+    const question = { tool: name, method: "CALL", url: "", bodyBytes: 0, bodyPreview: "" };
+    assert.equal(device.asked, [{ ...question, input: { path: "old" }, replaces: "old" }]);
     assert.equal([device.text("old"), device.writes(), device.changes()], ["new", 1, [`${name} /old allowed`]]);
     device.assertReleased();
   });
@@ -99,10 +99,10 @@ for (const name of Object.keys(SAVES)) {
     }
   });
 
-  test(`${name} replaces nothing when the owner answers after the deadline`, async () => {
+  test(`${name} replaces nothing when the owner answers too late`, async () => {
     let answer;
     const device = owned({ answer: () => new Promise((resolve) => (answer = resolve)) });
-    assertHas(await device.save(name, "old"), { code: "Timeout" });
+    assertHas(await device.save(name, "old"), { code: "NotApproved", error: /did not answer/ });
     answer(true);
     await device.clock.advance(1000);
     assert.equal([device.text("old"), device.writes()], ["old", 0]);

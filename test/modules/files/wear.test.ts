@@ -181,7 +181,7 @@ test("the audit counts a loop's redirects, attempts and failures without writing
   device.assertReleased();
 });
 
-test("an agent's requests to its model between the failing saves are counted too, and logged again afterwards", async () => {
+test("an agent's requests to its model between the failing saves are counted too, and stored with the next other entry", async () => {
   const device = counting();
   const log = useAuditLog(device.porthole);
   const ask = () => device.clock.run(device.porthole.fetch("http://a.test/small").then((it) => it.text()));
@@ -197,13 +197,14 @@ test("an agent's requests to its model between the failing saves are counted too
   assert.is(device.written, written);
 
   for (let asked = 0; asked < 9; asked++) await ask();
+  await device.request({ url: "http://a.test/small" });
   await device.clock.advance(30_000);
   assert.is(device.written, written + 1);
   const entries = [];
   for (let page; (page = log.read(entries.length).entries).length;) entries.push(...page);
   const countOf = (caller) => entries.reduce((sum, it) => sum + (it.caller === caller ? (it.count ?? 1) : 0), 0);
-  assert.equal([countOf("app"), countOf("model")], [124, 115]);
-  assertHas(entries.at(-1), { caller: "app", status: 200, count: undefined });
+  assert.equal([countOf("app"), countOf("model")], [124, 116]);
+  assertHas(entries.at(-2), { caller: "app", status: 200, count: undefined });
 });
 
 test("a new failure reaches the audit's flash in the usual time, while another is only being counted", async () => {

@@ -82,21 +82,17 @@ test("approval is asked for each writing hop that policy admits, and for nothing
   await device.request();
   await device.request({ method: "PUT", url: "http://b.test/" });
   assertHas(await device.request({ method: "PUT", body: "é" }, { id: 7 }), { body: "ok" });
-  const hop = (url) => [{ tool: "http_request", method: "PUT", url, bodyBytes: 2 }, 7];
+  const hop = (url) => [{ tool: "http_request", method: "PUT", url, bodyBytes: 2, bodyPreview: "é" }, 7];
   assert.equal(asked, [hop("http://a.test/"), hop("http://a.test/moved")]);
 });
 
-test("anything but true refuses, and silence runs into the deadline, with nothing sent", async () => {
-  const table = [
-    [() => false, "NotApproved"],
-    [() => "yes", "NotApproved"],
-    [() => assert.unreachable(), "NotApproved"],
-    [() => new Promise(() => {}), "Timeout"],
-  ];
-  for (const [approve, code] of table) {
+test("anything but true refuses, and so does silence, with nothing sent", async () => {
+  const answers = [false, "yes", null, Promise.resolve(1), new Promise(() => {})];
+  for (const approve of [...answers.map((it) => () => it), () => assert.unreachable(), () => Promise.reject(1)]) {
     const device = fakeDevice({ approve });
-    assertHas(await device.request({ method: "POST" }), { code });
-    assert.equal([device.lookups, device.events[0].type], [[], code === "Timeout" ? "call" : "refusal"]);
+    assertHas(await device.request({ method: "POST" }), { code: "NotApproved", retryable: false });
+    assert.equal([device.lookups, device.events[0].type], [[], "refusal"]);
+    device.assertReleased();
   }
 });
 
