@@ -229,8 +229,9 @@ export class History<ToolCall> {
     const place = { id, provider: this.provider.dialect.name, number: finished.next };
     journal.start({ ...place, promptSize: 0, isAnswered: false, calls: [], results: 0, resumes }, (turn) => {
       appendPrompt();
-      finished.makeRoom((turn.promptSize = turn.size));
+      turn.promptSize = turn.size;
     });
+    finished.makeRoom(journal.require().size);
   }
 
   private appendPrompt(pieces: Iterable<string>): void {
@@ -303,23 +304,28 @@ export class History<ToolCall> {
   private store(hasId: boolean, write: (tries: number) => void): void {
     for (let tries = 0; ; tries++) {
       try {
-        return this.guard(() => write(tries));
-      } catch (error) {
-        if (!hasId || (error as Failure).code !== "NoSpace") throw error;
+        return write(tries);
+      } catch (thrown) {
+        const error = this.stopFor(thrown);
+        if (!hasId || error.code !== "NoSpace") throw error;
         const { files } = this.porthole.ports;
         if (!this.guard(() => releaseSpare(files) || tries < PLAIN_TRIES || this.finished.removeOldest())) throw error;
       }
     }
   }
 
-  /** Half a message would break every later request, so a failure ends the writing of the unfinished turn. */
   private guard<T>(action: () => T): T {
     try {
       return action();
     } catch (error) {
-      this.journal.pause();
-      throw storageFailure(error);
+      throw this.stopFor(error);
     }
+  }
+
+  /** Half a message would break every later request, so a failure ends the writing of the unfinished turn. */
+  private stopFor(error: unknown): Failure {
+    this.journal.pause();
+    return storageFailure(error);
   }
 }
 

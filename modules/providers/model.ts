@@ -83,6 +83,7 @@ export function chooseModel(settings: ModelSettings): Model {
     throw badSetting("endpoint", url ? "must start with https:// or http://" : "is missing");
   if (!model) throw badSetting("model", "is missing");
   if (provider === gemini) {
+    if (/\?(?!alt=sse$)/.test(url)) throw badSetting("endpoint", "must have no query for Gemini");
     url = `${url.replace(/\/(models(\/.*)?)?$/, "")}/models/${model.replace(/^models\//, "")}:streamGenerateContent?alt=sse`;
   }
   const extra = readExtra(settings.extra?.trim() ?? "", provider.dialect.list);

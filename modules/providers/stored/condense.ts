@@ -1,10 +1,11 @@
 // A finished turn as later requests send it: without thinking, and with as many tool results shortened as is asked.
 // One reader scans a message or a part of one, and a second follows it and copies what stays, so nothing is held.
-import { JsonReader } from "../../base/json/reader";
+// Nothing recurses, as the app's frames and the file system's leave little of XS's stack.
+import { JsonReader, type Token } from "../../base/json/reader";
 import type { FileReader } from "../../base/ports";
 import { encodeUtf8 } from "../../base/text/utf8";
-import { type ByteSource, joined } from "../../net/http/source";
-import { copy, reading, type Write } from "./files";
+import type { ByteSource } from "../../net/http/source";
+import { copy, type Write } from "./files";
 
 const SHORTENED = '"This old result was removed to save room."';
 /** A result of up to this many bytes stays, as most failures do. */
@@ -35,26 +36,38 @@ interface Member {
   readonly before: number;
   readonly from: number;
   readonly valueAt: number;
-  readonly to: number;
-  /** The start of the next member, or of the last brace. */
-  after: number;
+  to: number;
+  /** The start of the next member, if there is one. */
+  after?: number;
 }
 
 /** A message, or a part of one. */
 interface Item {
   readonly from: number;
+  /** Those that may have to change. */
   readonly members: Member[];
+  /** Of a part. */
+  readonly message?: Item;
   /** Its type, or else its role. */
   kind: string;
   isThinking: boolean;
-  /** Set once a message's list of parts has been read: whether any of them stayed. */
+  /** Of a message that has a list of parts: that member, and whether any part has stayed. */
+  parts?: Member;
   hasParts?: boolean;
+}
+
+/** An open object or list. One without an owner is an item, or a list of items. */
+interface Container {
+  readonly isList: boolean;
+  readonly owner: string;
+  readonly item?: Item;
+  last?: Member;
 }
 
 class Condenser {
   size = 0;
-  /** How far the second reader has got. */
-  private position = 0;
+  /** How far the second reader has got. Positions count the bracket that the scanner is given first. */
+  private position = 1;
 
   constructor(
     private readonly scanner: JsonReader,
@@ -64,78 +77,87 @@ class Condenser {
     private readonly write?: Write,
   ) {}
 
-  readMessages(): void {
+  run(): void {
     const { scanner } = this;
+    const open: Container[] = [{ isList: true, owner: "" }];
     scanner.next();
-    this.readObjects(() => this.readItem(() => this.put(this.size ? "," : ""), this.partsName));
+    for (let top; (top = open[open.length - 1]);) {
+      const { isList, owner, item, last } = top;
+      if (last) last.to = scanner.position;
+      const token = scanner.next();
+      if (token === "end") {
+        open.pop();
+        if (item && !owner && !isList) this.writeItem(item);
+      } else if (token === "name") {
+        const inner = this.readMember(top, item as Item);
+        if (inner) open.push(inner);
+      } else if (token === "object") {
+        const from = scanner.tokenAt;
+        open.push({
+          isList: false,
+          owner,
+          item: owner ? item : { from, members: [], message: item, kind: "", isThinking: false },
+        });
+      } else scanner.finishValue(token);
+    }
     scanner.next();
   }
 
-  /** Calls `introduce` before it writes anything of the item. */
-  private readItem(introduce: () => void, partsName?: string): void {
+  /** Reads the member's value too, unless it gives that as a container to search. */
+  private readMember(object: Container, item: Item): Container | undefined {
     const { scanner } = this;
-    const item: Item = { from: scanner.tokenAt, members: [], kind: "", isThinking: false };
-    this.readMembers(item, "", partsName, introduce);
+    const { owner, last } = object;
+    const from = scanner.tokenAt;
+    const name = scanner.text();
+    scanner.finishValue("name");
+    const token = scanner.next();
+    if (last) last.after = from;
+    object.last = { name, owner, before: last?.to ?? 0, from, valueAt: scanner.tokenAt, to: 0 };
+    if (token === "array" && name === this.partsName && !owner && !item.message && !item.parts) {
+      item.parts = object.last;
+      return { isList: true, owner: "", item };
+    }
+    if ((token === "array" || token === "object") && SEARCHED.test(name) && scanner.depth <= MAX_SEARCHED_DEPTH) {
+      return { isList: token === "array", owner: name, item };
+    }
+    if ((CHANGEABLE.test(name) || THINKING_MEMBER.test(name)) && item.members.length < MAX_MEMBERS)
+      item.members.push(object.last);
+    if (!owner) this.classify(item, name, token);
+    scanner.finishValue(token);
+    return undefined;
+  }
+
+  private classify(item: Item, name: string, token: Token): void {
+    const { scanner } = this;
+    if (name === "thought") item.isThinking ||= token === "true";
+    if (token !== "string") return;
+    // Gemini may give a signature a part of its own, with an empty text.
+    if (name === "text") item.isThinking ||= scanner.start === scanner.end;
+    if (name !== "type" && (name !== "role" || item.kind)) return;
+    item.kind = scanner.text();
+    item.isThinking ||= THINKING_TYPE.test(item.kind);
+  }
+
+  /** Called at the item's end. A message's parts have been written by then. */
+  private writeItem(item: Item): void {
+    const { message, parts } = item;
     // The APIs refuse a message that has no parts left.
-    if (item.hasParts === false || (!item.hasParts && item.isThinking)) return;
-    if (!item.hasParts) {
-      introduce();
+    if (parts ? !item.hasParts : item.isThinking) return;
+    if (parts) this.skipTo(parts.to - 1);
+    else {
+      this.put(this.size ? "," : "");
+      if (message?.parts && !message.hasParts) {
+        message.hasParts = true;
+        this.skipTo(message.from);
+        this.copyTo(message.parts.valueAt + 1);
+      }
       this.skipTo(item.from);
       for (const member of item.members) this.change(item, member);
     }
-    this.copyTo(scanner.position);
+    this.copyTo(this.scanner.position);
   }
 
-  private readMembers(item: Item, owner: string, partsName?: string, introduce?: () => void): void {
-    const { scanner } = this;
-    for (let before = 0, last: Member | undefined; ; before = scanner.position) {
-      const isEnd = scanner.next() === "end";
-      if (last) last.after = isEnd ? last.to : scanner.tokenAt;
-      if (isEnd) return;
-      const from = scanner.tokenAt;
-      const name = scanner.text();
-      scanner.finishValue("name");
-      const token = scanner.next();
-      const valueAt = scanner.tokenAt;
-      if (!owner && token === "string" && (name === "type" || (name === "role" && !item.kind))) {
-        item.isThinking ||= THINKING_TYPE.test((item.kind = scanner.text()));
-      }
-      const isSearched = SEARCHED.test(name) && scanner.depth <= MAX_SEARCHED_DEPTH;
-      if (token === "array" && name === partsName && introduce && !item.hasParts) this.readParts(item, introduce);
-      else if (token === "object" && isSearched) this.readMembers(item, name);
-      else if (token === "array" && isSearched) this.readObjects(() => this.readMembers(item, name));
-      else scanner.finishValue(token);
-      const to = scanner.position;
-      // Gemini may give a signature a part of its own, with an empty text.
-      if (!owner) item.isThinking ||= name === "thought" ? token === "true" : name === "text" && to - valueAt === 2;
-      const isKept = (CHANGEABLE.test(name) || THINKING_MEMBER.test(name)) && item.members.length < MAX_MEMBERS;
-      last = isKept ? { name, owner, before, from, valueAt, to, after: to } : undefined;
-      if (last) item.members.push(last);
-    }
-  }
-
-  private readObjects(read: () => void): void {
-    for (let token; (token = this.scanner.next()) !== "end";) {
-      if (token === "object") read();
-      else this.scanner.finishValue(token);
-    }
-  }
-
-  private readParts(message: Item, introduce: () => void): void {
-    const start = this.scanner.position;
-    message.hasParts = false;
-    const introducePart = (): void => {
-      if (message.hasParts) return this.put(",");
-      message.hasParts = true;
-      introduce();
-      this.skipTo(message.from);
-      this.copyTo(start);
-    };
-    this.readObjects(() => this.readItem(introducePart));
-    this.skipTo(this.scanner.position - 1);
-  }
-
-  private change({ kind }: Item, { name, owner, before, from, valueAt, to, after }: Member): void {
+  private change({ kind }: Item, { name, owner, before, from, valueAt, to, after = to }: Member): void {
     const bytes = to - valueAt;
     if (owner !== "response" && (THINKING_MEMBER.test(name) || (name === "id" && TIED_TYPE.test(kind)))) {
       // It takes the comma before it along, or the one after it if nothing before it stays.
@@ -172,23 +194,38 @@ class Condenser {
   }
 }
 
+/** A turn's messages as one list. */
+function bracketed(messages: FileReader): FileReader {
+  let brackets = 0;
+  function read(into: Uint8Array): number {
+    const count = brackets === 1 ? messages.read(into) : 0;
+    if (count || brackets === 2) return count;
+    into[0] = "[]".charCodeAt(brackets++);
+    return 1;
+  }
+  return { read, close: () => messages.close() };
+}
+
 /**
  * Gives the size of `turn` without its thinking, and with its first results shortened until they have given up `excess`
  * bytes. With `write`, it also writes that. Throws a `JsonError` for a damaged turn.
  */
 export function condense(turn: ByteSource, partsName: string | undefined, excess: number, write?: Write): number {
-  const list = joined(() => ["[", turn, "]"]);
-  return reading(list, (source) =>
-    reading(list, (follower) => {
-      const condenser = new Condenser(
-        new JsonReader({ source, maxDepth: MAX_DEPTH }),
-        follower,
-        partsName,
-        excess,
-        write,
-      );
-      condenser.readMessages();
-      return condenser.size;
-    }),
-  );
+  let source, follower;
+  try {
+    source = bracketed(turn.open());
+    follower = turn.open();
+    const condenser = new Condenser(
+      new JsonReader({ source, maxDepth: MAX_DEPTH }),
+      follower,
+      partsName,
+      excess,
+      write,
+    );
+    condenser.run();
+    return condenser.size;
+  } finally {
+    source?.close();
+    follower?.close();
+  }
 }

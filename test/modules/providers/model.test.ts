@@ -57,6 +57,7 @@ test("a wrong setting is named", () => {
     [{ provider: "claude" }, /provider setting is "claude", not one of openai, openai-responses, anthropic, gemini/],
     [{ endpoint: undefined }, /endpoint setting is missing/],
     [{ endpoint: "a.test" }, /endpoint setting must start with/],
+    [{ provider: "gemini", endpoint: "https://a.test/v1?key=k" }, /endpoint setting must have no query/],
     [{ model: " " }, /model setting is missing/],
     [{ extra: "{effort: low}" }, /extra setting is not valid JSON/],
     [{ extra: "[]" }, /extra setting must be a JSON object/],

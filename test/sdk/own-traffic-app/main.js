@@ -39,10 +39,11 @@ const JOBS = Object.freeze({
   async replies(porthole, url) {
     const sent = [];
     for (const provider of [openai, openaiResponses, anthropic, gemini]) {
-      const history = new History(porthole, provider);
-      history.begin("Hello");
+      const history = new History(porthole, provider, { maxBytes: 500 });
+      history.begin("Hello", { id: "1" });
       await history.add(await provider.read(await porthole.fetch(`${url}reply/${sent.length}`)));
       sent.push(await (await porthole.fetch(`${url}history`, { method: "POST", body: history.request({}) })).json());
+      history.resume();
       history.commit();
     }
     return sent;
