@@ -103,10 +103,10 @@ export class Draft<ToolCall> {
   callId(given: string, isForConversation = false): string {
     const { ids } = this;
     let id = given;
-    const suffix = isForConversation
-      ? `_${Math.floor(this.ports.now()).toString(36)}${Math.random().toString(36).slice(2, 8)}`
-      : "";
-    for (let number = ids.length; !id || ids.includes(id); number++) id = `call_${number}${suffix}`;
+    for (let number = ids.length; !id || ids.includes(id); number++) {
+      id = `call_${number}`;
+      if (isForConversation) id += `_${Math.floor(this.ports.now())}_${Math.floor(Math.random() * 1e6)}`;
+    }
     ids.push(id);
     return id;
   }
