@@ -90,6 +90,12 @@ test("the manual's Node program type-checks with no other typings installed, and
   assert.is(await run(project, ["node", "main.mjs"], env), `${GREETING}\n`);
 });
 
+test("the manual's device runs on Node, with its console on stdin and stdout", async () => {
+  fs.writeFileSync(join(project, "device.mjs"), examples("app.md", "ts")[1]);
+  const output = await run(project, ["sh", "-c", `echo '{"command": "settings"}' | node device.mjs`], env);
+  assert.is(output, '{"event":{"type":"ready"}}\n{"result":{"settings":{"url":null}}}\n');
+});
+
 test("the programs of the pages for apps type-check, and do what they say", async () => {
   const pages = {
     "writing-a-tool": "{ days: 1, bytes: 19 }\n",

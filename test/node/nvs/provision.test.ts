@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { decodeImage } from "../../../nvs/decode";
 import { findNvsPartition } from "../../../nvs/partition-table";
 import { runCli } from "../../support/cli";
 import { skipped } from "../../support/engine";
@@ -61,6 +62,17 @@ test("the copy of a partition that a killed run left in the temporary folder is 
     else process.env.TMPDIR = TMPDIR;
   }
   assert.equal(readdirSync(folder), [alive]);
+});
+
+test("an app's own keys reach a board, from an option and from an image", async () => {
+  const [board, image] = [newBoard(), join(newFolder(), "nvs.bin")];
+  assertOk(await runCli(["nvs", "set", image, "--setting", "provider=openai", "--setting", "old=1"]));
+  assertOk(await board.provision("--image", image, "--setting", "model=small", "--remove-setting", "old"));
+  const stored = decodeImage(board.nvs()).image;
+  assert.equal(
+    ["provider", "model", "old"].map((key) => stored.getText("app_settings", key)),
+    ["openai", "small", undefined],
+  );
 });
 
 const WRITE_STEPS = ["read-flash no-reset", "read-flash no-reset", "write-flash hard-reset"];
