@@ -1,0 +1,49 @@
+// A tag's attributes. Those that the readers know by name are found in one pass, and decoded where they lie.
+#pragma once
+#include "markup-span.h"
+
+// In alphabetical order, because names are found by bisection.
+#define ATTRIBUTES(X)                                                                                                  \
+  X(ALT, "alt")                                                                                                        \
+  X(ALTTEXT, "alttext")                                                                                                \
+  X(ARIA_HIDDEN, "aria-hidden")                                                                                        \
+  X(CHECKED, "checked")                                                                                                \
+  X(CLASS, "class")                                                                                                    \
+  X(COLSPAN, "colspan")                                                                                                \
+  X(CONTENT, "content")                                                                                                \
+  X(DATA_SRC, "data-src")                                                                                              \
+  X(DISPLAY, "display")                                                                                                \
+  X(ENCODING, "encoding")                                                                                              \
+  X(HIDDEN, "hidden")                                                                                                  \
+  X(HREF, "href")                                                                                                      \
+  X(HTTP_EQUIV, "http-equiv")                                                                                          \
+  X(ID, "id")                                                                                                          \
+  X(ISPERMALINK, "ispermalink")                                                                                        \
+  X(ITEMPROP, "itemprop")                                                                                              \
+  X(LANG, "lang")                                                                                                      \
+  X(MEDIUM, "medium")                                                                                                  \
+  X(MODE, "mode")                                                                                                      \
+  X(NAME, "name")                                                                                                      \
+  X(OPEN, "open")                                                                                                      \
+  X(PROPERTY, "property")                                                                                              \
+  X(REL, "rel")                                                                                                        \
+  X(ROLE, "role")                                                                                                      \
+  X(ROWSPAN, "rowspan")                                                                                                \
+  X(SHADOWROOTMODE, "shadowrootmode")                                                                                  \
+  X(SRC, "src")                                                                                                        \
+  X(START, "start")                                                                                                    \
+  X(STYLE, "style")                                                                                                    \
+  X(TYPE, "type")                                                                                                      \
+  X(URL, "url")                                                                                                        \
+  X(XML_BASE, "xml:base")
+
+#define AS_ATTRIBUTE(id, name) ATTRIBUTE_##id,
+typedef enum { ATTRIBUTES(AS_ATTRIBUTE) ATTRIBUTE_COUNT } Attribute;
+#undef AS_ATTRIBUTE
+
+// Where each known attribute's value lies in the tag. A start of 0 means that the tag does not have it.
+typedef struct {
+  struct {
+    uint16_t start, length;
+  } values[ATTRIBUTE_COUNT];
+} AttributeIndex;

@@ -1,0 +1,44 @@
+// A view of bytes, and what the readers ask of one. A span is never kept in a block, because the block may move.
+#pragma once
+#include "../base/bytes.h"
+#include "../base/utf8.h"
+
+// Its `bytes` are NULL if it is absent, as opposed to empty.
+typedef Input Span;
+
+#define SPAN(literal) ((Span){(const uint8_t *)(literal), (int32_t)sizeof(literal) - 1})
+#define NO_SPAN ((Span){NULL, 0})
+
+static inline Span spanSlice(Span span, int32_t from, int32_t to) {
+  return (Span){span.bytes + from, to - from};
+}
+static inline Span spanFrom(Span span, int32_t from) {
+  return spanSlice(span, from, span.length);
+}
+
+// A string that ends in NUL.
+Span spanOf(const char *string);
+bool spanEquals(Span span, Span other);
+// Where `part` first stands, or -1.
+int32_t spanFind(Span span, Span part);
+
+// These compare with a string in lower case, and ignore the case of ASCII letters. They are false for an absent span.
+bool spanIs(Span span, const char *lower);
+bool spanStarts(Span span, const char *lower);
+bool spanEnds(Span span, const char *lower);
+bool spanHas(Span span, const char *lower);
+// Which of `words`, which have one space between them, the span is; or -1.
+int32_t spanIndexIn(Span span, const char *words);
+
+// The length of the first character if it is white space, as JavaScript has it; else 0.
+int32_t spanLeadingSpace(Span span);
+Span spanTrimStart(Span span);
+Span spanTrimEnd(Span span);
+Span spanTrim(Span span);
+
+int32_t spanCharacters(Span span);
+// The first `limit` characters.
+Span spanClip(Span span, int32_t limit);
+// Writes the start of a text as one line of at most `limit` characters, with each run of white space and controls made
+// one space. `to` has room for `limit// UTF8_MAX_BYTES`.
+Span spanExcerpt(Span span, int32_t limit, uint8_t *to);
