@@ -47,3 +47,20 @@ typedef struct {
     uint16_t start, length;
   } values[ATTRIBUTE_COUNT];
 } AttributeIndex;
+
+// Steps through a tag's attributes, in the order and the spelling that the tag has.
+typedef struct {
+  Span rest;
+  // The value is not decoded. It is empty for an attribute that has none.
+  Span name, value;
+} AttributeCursor;
+
+// `source` is all between a tag's brackets.
+AttributeCursor attributesOf(Span source);
+bool attributesNext(AttributeCursor *cursor);
+
+// Of an attribute that is repeated, the first counts.
+void attributesIndex(AttributeIndex *index, Buffer source, bool decodes);
+
+// The last value that a `style` attribute gives a property, or NO_SPAN.
+Span attributesStyle(Span style, const char *property);

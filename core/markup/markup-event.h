@@ -13,6 +13,8 @@ enum {
   MAX_TEXT_BYTES = 1024,
 };
 
+enum { DROPPED_ATTRIBUTE = 1 << 0, DROPPED_URL = 1 << 1 };
+
 typedef enum {
   EVENT_OPEN,
   // Every element that is opened and not declined is closed, void ones too.
@@ -29,10 +31,15 @@ typedef struct {
   Element element;
   Kind kind;
   int32_t depth;
-  // Of EVENT_OPEN: in lower case.
+  // In lower case. It is absent from an EVENT_CLOSE that no end tag of that name has caused.
   Span name;
   // Of EVENT_OPEN: all between the brackets. It is as long as the name if the tag has no attributes.
+  // The values of the known attributes have been decoded where they lie.
   Span source;
+  // Of EVENT_OPEN: what was too long to keep, as DROPPED bits.
+  uint32_t dropped;
+  // Of EVENT_CLOSE: the input ended with this element open.
+  bool isCutOff;
   const AttributeIndex *attributes;
   // Of EVENT_TEXT: whole characters, never none. Character references are decoded, a line break is one line feed, and
   // no other control character is left but the tab.

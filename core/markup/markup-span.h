@@ -27,6 +27,8 @@ bool spanIs(Span span, const char *lower);
 bool spanStarts(Span span, const char *lower);
 bool spanEnds(Span span, const char *lower);
 bool spanHas(Span span, const char *lower);
+// Below, at or above zero, as the span sorts before, with or after the string.
+int32_t spanCompare(Span span, const char *lower);
 // Which of `words`, which have one space between them, the span is; or -1.
 int32_t spanIndexIn(Span span, const char *words);
 
@@ -39,6 +41,12 @@ Span spanTrim(Span span);
 int32_t spanCharacters(Span span);
 // The first `limit` characters.
 Span spanClip(Span span, int32_t limit);
+// Text has a C1 control where windows-1252 was once taken for Latin-1. This is the character that was meant, or 0.
+int32_t spanMeaningOfC1(int32_t code);
 // Writes the start of a text as one line of at most `limit` characters, with each run of white space and controls made
-// one space. `to` has room for `limit// UTF8_MAX_BYTES`.
-Span spanExcerpt(Span span, int32_t limit, uint8_t *to);
+// one space. It gives NO_SPAN if the room is too small.
+Span spanExcerptInto(Span span, int32_t limit, Buffer room);
+// The same, where `to` has room for any `limit` characters.
+static inline Span spanExcerpt(Span span, int32_t limit, uint8_t *to) {
+  return spanExcerptInto(span, limit, (Buffer){to, limit * UTF8_MAX_BYTES});
+}

@@ -1,0 +1,79 @@
+// The parts of a reader's block that every mode has, and that only the reader's own files touch.
+#pragma once
+#include "../base/step.h"
+#include "markup-reading.h"
+#include "markup-tree.h"
+#include "markup-url.h"
+
+enum {
+  // The longest tag that is kept whole.
+  TAG_BYTES = 2304,
+  // Script cuts a page into blocks of this size, and a page has so many at most.
+  PAGE_BLOCK_BYTES = 2048,
+  MAX_PAGE_BLOCKS = 32,
+  // Beside a mode's own gifts, there is room for its hints.
+  QUEUED_GIFTS = MAX_GIFTS + 4,
+};
+
+// What the reader itself gives script, numbered on from the parts of the modes. As in modules/read/markup/reader.ts.
+enum {
+  // Script answers these three with `markupAnswer`.
+  PART_REFERENCE = 32,
+  PART_REFRESH,
+  PART_BASE,
+  // The URL that the page sends a browser on to.
+  PART_REFRESHED,
+  // Plus a Hint.
+  PART_HINT,
+};
+
+typedef struct {
+  uint16_t at, length;
+  uint8_t part;
+} Gift;
+
+// Script reads or sets the members up to `mode`.
+typedef struct {
+  Step step;
+  // The page of a text answer: how much of the answer comes before it, its capacity, and what it holds.
+  int32_t offset, capacity, size, isFull;
+  // A bit for each part that script has no room for.
+  uint32_t unwanted;
+
+  uint8_t mode;
+  bool isFinished;
+  // The present event's URL has been seen to.
+  bool isPrepared;
+  // The gifts that script has yet to take are those from `giftsTaken` on.
+  uint8_t giftCount, giftsTaken;
+  Gift gifts[QUEUED_GIFTS];
+  // A bit for each hint that has been given.
+  uint32_t hints;
+  int32_t toSkip;
+  Tree tree;
+  uint8_t room[TAG_BYTES];
+} Reader;
+
+// Follows the Reader, in the modes that resolve URLs.
+typedef struct {
+  // RESOLVE bits.
+  uint8_t tags;
+  bool hasBase, hasRefresh;
+  // Of the present tag.
+  bool isTooLong;
+  int32_t urlLength;
+  UrlBase base;
+  uint8_t url[MAX_URL_BYTES];
+} References;
+
+struct Reading {
+  Reader *reader;
+  // NULL in a mode that has none.
+  References *references;
+  Buffers page;
+};
+
+// Resolves the URL of the tag that is opened, or asks script to.
+void referencesPrepare(Reading *reading, const Event *event);
+// Takes script's answer to PART_REFERENCE, PART_REFRESH or PART_BASE.
+void referencesAnswer(References *references, int32_t part, Span url, bool isTooLong);

@@ -1,0 +1,26 @@
+// Makes properly nested events of tokens. It supplies the end tags that HTML lets a page leave out, and ignores those
+// that match nothing.
+#pragma once
+#include "markup-tokenizer.h"
+
+// It starts as zeros, and then its owner may set the tokenizer's language.
+typedef struct {
+  Tokenizer tokenizer;
+  AttributeIndex attributes;
+  // The open elements. A name is told by its element, and by a hash if that does not say all.
+  uint16_t hashes[MAX_DEPTH];
+  uint8_t elements[MAX_DEPTH];
+  uint8_t depth;
+  // What is left to do for the last token: close the elements from `target` on, and then what `phase` says.
+  uint8_t target, phase;
+  // While `isSkipping`, the depth of the element that was declined, and its namesakes that are open beyond MAX_DEPTH.
+  bool isSkipping;
+  uint8_t skipped;
+  uint32_t unrecorded;
+} Tree;
+
+// Gives the present event, and takes from the start of `input` if that is needed. False means that it needs more.
+// `room` is the tokenizer's.
+bool treeEvent(Tree *tree, Buffer room, Span *input, bool isEnded, Event *event);
+// Goes on to the next event.
+void treePass(Tree *tree, bool isDeclined);
