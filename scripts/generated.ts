@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { format } from "prettier";
 
-const HEADER = "// Written by `npm run tables`. Do not edit.";
+export const HEADER = "// Written by `npm run tables`. Do not edit.";
 /** Characters that an editor would hide, merge with their neighbours or reorder. */
-const INVISIBLE = /[\p{C}\p{M}\p{Z}\u0590-\u08ff\ufb1d-\ufdff]/gu;
+export const INVISIBLE = /[\p{C}\p{M}\p{Z}\u0590-\u08ff\ufb1d-\ufdff]/gu;
 
 /** The value of a Python expression, which may use `given`. */
 export function python<Value>(expression: string, given: unknown = null): Value {

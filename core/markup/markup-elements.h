@@ -33,6 +33,8 @@ enum {
   KIND_STRUCK = 1 << 21,
   KIND_SUPERSCRIPT = 1 << 22,
   KIND_SUBSCRIPT = 1 << 23,
+  // It is MathML.
+  KIND_MATH = 1 << 24,
 };
 
 // In alphabetical order, because names are found by bisection.
@@ -41,7 +43,7 @@ enum {
   X(ABBR, "abbr", 0)                                                                                                   \
   X(ADDRESS, "address", KIND_BLOCK)                                                                                    \
   X(ANNOTATION, "annotation", KIND_SILENT)                                                                             \
-  X(ANNOTATION_XML, "annotation-xml", 0)                                                                               \
+  X(ANNOTATION_XML, "annotation-xml", KIND_MATH)                                                                               \
   X(AREA, "area", KIND_VOID)                                                                                           \
   X(ARTICLE, "article", KIND_BLOCK)                                                                                    \
   X(ASIDE, "aside", KIND_BLOCK | KIND_BOILERPLATE)                                                                     \
@@ -96,34 +98,34 @@ enum {
   X(LI, "li", KIND_BLOCK | KIND_ITEM)                                                                                  \
   X(LINK, "link", KIND_VOID)                                                                                           \
   X(MAIN, "main", KIND_BLOCK)                                                                                          \
-  X(MATH, "math", 0)                                                                                                   \
+  X(MATH, "math", KIND_MATH)                                                                                                   \
   X(MENU, "menu", KIND_BLOCK | KIND_LIST)                                                                              \
   X(META, "meta", KIND_VOID)                                                                                           \
-  X(MFENCED, "mfenced", 0)                                                                                             \
-  X(MFRAC, "mfrac", 0)                                                                                                 \
-  X(MI, "mi", 0)                                                                                                       \
-  X(MMULTISCRIPTS, "mmultiscripts", 0)                                                                                 \
-  X(MN, "mn", 0)                                                                                                       \
-  X(MO, "mo", 0)                                                                                                       \
-  X(MOVER, "mover", 0)                                                                                                 \
-  X(MPHANTOM, "mphantom", 0)                                                                                           \
-  X(MPRESCRIPTS, "mprescripts", 0)                                                                                     \
-  X(MROOT, "mroot", 0)                                                                                                 \
-  X(MROW, "mrow", 0)                                                                                                   \
-  X(MSQRT, "msqrt", 0)                                                                                                 \
-  X(MSUB, "msub", 0)                                                                                                   \
-  X(MSUBSUP, "msubsup", 0)                                                                                             \
-  X(MSUP, "msup", 0)                                                                                                   \
-  X(MTABLE, "mtable", 0)                                                                                               \
-  X(MTD, "mtd", 0)                                                                                                     \
-  X(MTEXT, "mtext", 0)                                                                                                 \
-  X(MTR, "mtr", 0)                                                                                                     \
-  X(MUNDER, "munder", 0)                                                                                               \
-  X(MUNDEROVER, "munderover", 0)                                                                                       \
+  X(MFENCED, "mfenced", KIND_MATH)                                                                                             \
+  X(MFRAC, "mfrac", KIND_MATH)                                                                                                 \
+  X(MI, "mi", KIND_MATH)                                                                                                       \
+  X(MMULTISCRIPTS, "mmultiscripts", KIND_MATH)                                                                                 \
+  X(MN, "mn", KIND_MATH)                                                                                                       \
+  X(MO, "mo", KIND_MATH)                                                                                                       \
+  X(MOVER, "mover", KIND_MATH)                                                                                                 \
+  X(MPHANTOM, "mphantom", KIND_MATH)                                                                                           \
+  X(MPRESCRIPTS, "mprescripts", KIND_MATH)                                                                                     \
+  X(MROOT, "mroot", KIND_MATH)                                                                                                 \
+  X(MROW, "mrow", KIND_MATH)                                                                                                   \
+  X(MSQRT, "msqrt", KIND_MATH)                                                                                                 \
+  X(MSUB, "msub", KIND_MATH)                                                                                                   \
+  X(MSUBSUP, "msubsup", KIND_MATH)                                                                                             \
+  X(MSUP, "msup", KIND_MATH)                                                                                                   \
+  X(MTABLE, "mtable", KIND_MATH)                                                                                               \
+  X(MTD, "mtd", KIND_MATH)                                                                                                     \
+  X(MTEXT, "mtext", KIND_MATH)                                                                                                 \
+  X(MTR, "mtr", KIND_MATH)                                                                                                     \
+  X(MUNDER, "munder", KIND_MATH)                                                                                               \
+  X(MUNDEROVER, "munderover", KIND_MATH)                                                                                       \
   X(NAV, "nav", KIND_BLOCK | KIND_BOILERPLATE)                                                                         \
   X(NOEMBED, "noembed", KIND_SILENT | KIND_RAW)                                                                        \
   X(NOFRAMES, "noframes", KIND_SILENT | KIND_RAW)                                                                      \
-  X(NONE, "none", 0)                                                                                                   \
+  X(NONE, "none", KIND_MATH)                                                                                                   \
   X(NOSCRIPT, "noscript", KIND_SILENT)                                                                                 \
   X(OBJECT, "object", KIND_SILENT)                                                                                     \
   X(OL, "ol", KIND_BLOCK | KIND_LIST)                                                                                  \
@@ -140,7 +142,7 @@ enum {
   X(SEARCH, "search", KIND_BLOCK | KIND_BOILERPLATE)                                                                   \
   X(SECTION, "section", KIND_BLOCK)                                                                                    \
   X(SELECT, "select", KIND_SILENT)                                                                                     \
-  X(SEMANTICS, "semantics", 0)                                                                                         \
+  X(SEMANTICS, "semantics", KIND_MATH)                                                                                         \
   X(SMALL, "small", 0)                                                                                                 \
   X(SOURCE, "source", KIND_VOID)                                                                                       \
   X(SPAN, "span", 0)                                                                                                   \

@@ -77,3 +77,17 @@ struct Reading {
 void referencesPrepare(Reading *reading, const Event *event);
 // Takes script's answer to PART_REFERENCE, PART_REFRESH or PART_BASE.
 void referencesAnswer(References *references, int32_t part, Span url, bool isTooLong);
+
+// What script calls. A block starts as zeros.
+
+// As in modules/read/markup/reader.ts.
+typedef enum { MODE_MARKDOWN, MODE_TEXT, MODE_ARTICLE, MODE_SUMMARY, MODE_LINKS, MODE_METADATA, MODE_SELECTOR, MODE_FEED, MODE_SITEMAP } Mode;
+
+// The size of a mode's block.
+int32_t markupBytes(Mode mode);
+// `url` is the page's, without its query, or empty for a file.
+int32_t markupStart(Buffer block, Mode mode, Input url);
+// Returns a status of step.h, or STEP_OWN plus a part that it gives. `page` has the Reader's capacity.
+int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffers page, Input selector);
+// `url` is empty if the reference has none. A base comes without its query.
+int32_t markupAnswer(Buffer block, int32_t part, Input url, bool isTooLong);

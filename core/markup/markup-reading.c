@@ -44,3 +44,7 @@ void readingHint(Reading *reading, Hint hint) {
   reading->reader->hints |= 1u << hint;
   readingGive(reading, PART_HINT + hint, NO_SPAN);
 }
+
+void readingKeepReferences(Reading *reading, bool keeps) {
+  reading->reader->tree.tokenizer.keepsReferences = keeps;
+}

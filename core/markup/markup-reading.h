@@ -53,3 +53,6 @@ void readingResolve(Reading *reading, uint32_t tags);
 Span readingUrl(Reading *reading);
 // Of a `<meta>`: if it is the first to send a browser elsewhere, hints at that URL and returns it. Else NO_SPAN.
 Span readingRefresh(Reading *reading);
+
+// From the next token on, text comes with its character references as they were written, or is decoded again.
+void readingKeepReferences(Reading *reading, bool keeps);

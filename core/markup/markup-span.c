@@ -61,6 +61,13 @@ int32_t spanIndexIn(Span span, const char *words) {
   return -1;
 }
 
+// FNV-1a.
+uint32_t spanHash(Span span) {
+  uint32_t hash = 0x811c9dc5;
+  for (int32_t at = 0; at < span.length; at++) hash = (hash ^ (uint32_t)asciiLower(span.bytes[at])) * 0x01000193;
+  return hash;
+}
+
 int32_t spanLeadingSpace(Span span) {
   if (span.length == 0) return 0;
   int32_t code = span.bytes[0];

@@ -32,6 +32,9 @@ int32_t spanCompare(Span span, const char *lower);
 // Which of `words`, which have one space between them, the span is; or -1.
 int32_t spanIndexIn(Span span, const char *words);
 
+// For telling names apart where there is no room to keep them. It ignores the case of ASCII letters.
+uint32_t spanHash(Span span);
+
 // The length of the first character if it is white space, as JavaScript has it; else 0.
 int32_t spanLeadingSpace(Span span);
 Span spanTrimStart(Span span);

@@ -25,8 +25,7 @@ static Span nameOf(const Tokenizer *token) {
 static uint16_t hashOfName(const Tree *tree) {
   const Tokenizer *token = &tree->tokenizer;
   if (token->element != ELEMENT_UNKNOWN && !isXml(tree)) return 0;
-  uint32_t hash = 0x811c9dc5;
-  for (int32_t at = 0; at < token->nameLength; at++) hash = (hash ^ token->name[at]) * 0x01000193;
+  uint32_t hash = spanHash(nameOf(token));
   return (uint16_t)(hash ^ hash >> 16);
 }
 
