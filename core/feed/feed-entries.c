@@ -43,8 +43,10 @@ static const struct Source {
 // The element's place in SOURCES, or -1.
 static int32_t rankOf(XmlName name, const Event *event) {
   Span relation = xmlIs(name, SPACE_OWN, "link") ? eventAttribute(event, ATTRIBUTE_REL) : NO_SPAN;
-  if (spanIs(relation, "enclosure")) name.local = relation;
-  else if (relation.bytes && !spanIs(relation, "alternate")) return -1;
+  if (spanIs(relation, "enclosure"))
+    name.local = relation;
+  else if (relation.bytes && !spanIs(relation, "alternate"))
+    return -1;
   if (spanIs(eventAttribute(event, ATTRIBUTE_ISPERMALINK), "false")) return -1;
   for (int32_t rank = 0; rank < COUNT_OF(SOURCES); rank++) {
     if (xmlIs(name, SOURCES[rank].space, SOURCES[rank].name)) return rank;
@@ -62,7 +64,8 @@ static bool isPlayable(Span type) {
 
 // The URL that an element gives as an attribute. The pictures of a news item are no enclosure.
 static Span referenceIn(XmlName name, const Event *event) {
-  if (name.space == SPACE_MEDIA && !isPlayable(eitherAttribute(event, ATTRIBUTE_TYPE, ATTRIBUTE_MEDIUM))) return NO_SPAN;
+  if (name.space == SPACE_MEDIA && !isPlayable(eitherAttribute(event, ATTRIBUTE_TYPE, ATTRIBUTE_MEDIUM)))
+    return NO_SPAN;
   return spanTrim(eitherAttribute(event, ATTRIBUTE_HREF, ATTRIBUTE_URL));
 }
 
@@ -71,7 +74,8 @@ static bool openText(Feed *feed, Reading *reading, const Event *event, int32_t r
   if (!type.bytes) type = feed->isAtom ? SPAN("text") : SPAN("html");
   if (isPlayable(type) || spanStarts(type, "image/") || spanEnds(type, "/pdf") || spanEnds(type, "/zip")) return false;
   // Atom content of any other media type is in base64.
-  bool isSpelledOut = !spanHas(type, "/") || spanStarts(type, "text/") || spanEnds(type, "/xml") || spanEnds(type, "+xml");
+  bool isSpelledOut =
+      !spanHas(type, "/") || spanStarts(type, "text/") || spanEnds(type, "/xml") || spanEnds(type, "+xml");
   bool isBase64 = spanIs(mode, "base64") || (feed->isAtom && !isSpelledOut);
   uint32_t format = (spanHas(type, "html") ? FORMAT_HTML : 0) | (isBase64 ? FORMAT_BASE64 : 0);
   if (!itemOpen(&feed->item, SOURCES[rank].field, rank, format)) return false;
@@ -111,7 +115,8 @@ static void addTag(Feed *feed, Reading *reading, const Event *event) {
   Item *item = &feed->item;
   Span name = event->name.bytes ? xmlName(&feed->document, event).local : elementName(event->element);
   readingSpend(reading, INSTRUCTIONS_PER_FIELD);
-  if (!(item->text.format & FORMAT_HTML)) itemAdd(item, SPAN(" "));
+  if (!(item->text.format & FORMAT_HTML))
+    itemAdd(item, SPAN(" "));
   else if (itemAdd(item, event->type == EVENT_OPEN ? SPAN("<") : SPAN("</")) && itemAdd(item, name)) {
     itemAdd(item, SPAN(">"));
   }
@@ -125,10 +130,12 @@ static void giveBase(Reading *reading, int32_t part, const Event *event) {
 static void takeOpen(Feed *feed, Reading *reading, const Event *event) {
   XmlName name = xmlName(&feed->document, event);
   if (event->dropped & DROPPED_URL) readingHint(reading, HINT_LONG_URL);
-  if (feed->fieldDepth) addTag(feed, reading, event);
+  if (feed->fieldDepth)
+    addTag(feed, reading, event);
   else if (feed->itemDepth) {
     bool isChild = event->depth == feed->itemDepth + 1;
-    if (isChild) feed->isInGroup = xmlIs(name, SPACE_MEDIA, "group") || (feed->isAtom && xmlIs(name, SPACE_OWN, "author"));
+    if (isChild)
+      feed->isInGroup = xmlIs(name, SPACE_MEDIA, "group") || (feed->isAtom && xmlIs(name, SPACE_OWN, "author"));
     if (isChild != feed->isInGroup) openField(feed, reading, name, event);
   } else if (event->depth == 0) {
     feed->isAtom = spanIs(name.local, "feed");
@@ -137,14 +144,18 @@ static void takeOpen(Feed *feed, Reading *reading, const Event *event) {
   } else if (xmlIs(name, SPACE_OWN, "item") || xmlIs(name, SPACE_OWN, "entry")) {
     feed->itemDepth = (uint8_t)event->depth;
     giveBase(reading, FEED_ITEM_BASE, event);
-  } else if (event->depth == feed->titleDepth && !feed->hasTitle && (xmlIs(name, SPACE_OWN, "title") || xmlIs(name, SPACE_DC, "title"))) {
+  } else if (event->depth == feed->titleDepth && !feed->hasTitle &&
+             (xmlIs(name, SPACE_OWN, "title") || xmlIs(name, SPACE_DC, "title"))) {
     openField(feed, reading, name, event);
-  } else if (event->depth == 1 && !feed->isAtom) feed->titleDepth = xmlIs(name, SPACE_OWN, "channel") ? 2 : 0;
+  } else if (event->depth == 1 && !feed->isAtom)
+    feed->titleDepth = xmlIs(name, SPACE_OWN, "channel") ? 2 : 0;
 }
 
 static void takeClose(Feed *feed, Reading *reading, const Event *event) {
-  if (event->depth == feed->fieldDepth) closeField(feed, reading);
-  else if (feed->fieldDepth) addTag(feed, reading, event);
+  if (event->depth == feed->fieldDepth)
+    closeField(feed, reading);
+  else if (feed->fieldDepth)
+    addTag(feed, reading, event);
   else if (event->depth == feed->itemDepth) {
     feed->itemDepth = 0;
     readingGive(reading, FEED_ITEM, (Span){(const uint8_t *)&feed->item, sizeof feed->item});
@@ -153,8 +164,10 @@ static void takeClose(Feed *feed, Reading *reading, const Event *event) {
 
 Answer feedTake(Feed *feed, Reading *reading, const Event *event) {
   if (!xmlTake(&feed->document, reading, event, "rss rdf feed")) return ANSWER_FINISHED;
-  if (event->type == EVENT_OPEN) takeOpen(feed, reading, event);
-  else if (event->type == EVENT_CLOSE) takeClose(feed, reading, event);
+  if (event->type == EVENT_OPEN)
+    takeOpen(feed, reading, event);
+  else if (event->type == EVENT_CLOSE)
+    takeClose(feed, reading, event);
   else if (feed->fieldDepth && itemAdd(&feed->item, event->text)) {
     readingSpend(reading, event->text.length * INSTRUCTIONS_PER_BYTE);
   }

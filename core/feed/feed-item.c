@@ -95,7 +95,8 @@ bool itemOpen(Item *item, Field field, int32_t rank, uint32_t format) {
 }
 
 bool itemAdd(Item *item, Span content) {
-  if (!(item->text.format & FORMAT_BASE64)) parse(item, content, false);
+  if (!(item->text.format & FORMAT_BASE64))
+    parse(item, content, false);
   else {
     for (int32_t at = 0; at < content.length && !item->text.flat.isCut; at++) {
       if (base64Value(content.bytes[at]) >= 0) addDigit(item, base64Value(content.bytes[at]));

@@ -6,7 +6,15 @@
 #include "../text/text-flat.h"
 
 // As in modules/read/feeds/item.ts.
-typedef enum { FIELD_TITLE, FIELD_LINK, FIELD_PUBLISHED, FIELD_SUMMARY, FIELD_AUTHOR, FIELD_ENCLOSURE, FIELD_COUNT } Field;
+typedef enum {
+  FIELD_TITLE,
+  FIELD_LINK,
+  FIELD_PUBLISHED,
+  FIELD_SUMMARY,
+  FIELD_AUTHOR,
+  FIELD_ENCLOSURE,
+  FIELD_COUNT
+} Field;
 enum { FORMAT_HTML = 1 << 0, FORMAT_BASE64 = 1 << 1 };
 
 enum {

@@ -54,7 +54,8 @@ static void addBinding(XmlDocument *document, Span prefix, Namespace space, int3
 }
 
 static void declare(XmlDocument *document, Reading *reading, const Event *event) {
-  for (AttributeCursor cursor = attributesOf(event->source); document->count < MAX_BINDINGS && attributesNext(&cursor);) {
+  for (AttributeCursor cursor = attributesOf(event->source);
+       document->count < MAX_BINDINGS && attributesNext(&cursor);) {
     if (!spanIs(cursor.name, "xmlns") && !spanStarts(cursor.name, "xmlns:")) continue;
     Span prefix = spanFrom(cursor.name, smaller(cursor.name.length, SPAN("xmlns:").length));
     // The root's own namespace is the format's, whatever its URI.

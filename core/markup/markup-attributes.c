@@ -11,8 +11,10 @@ static Attribute attributeNamed(Span name) {
     int32_t middle = (low + high) / 2;
     int32_t order = spanCompare(name, NAMES[middle]);
     if (order == 0) return (Attribute)middle;
-    if (order < 0) high = middle;
-    else low = middle + 1;
+    if (order < 0)
+      high = middle;
+    else
+      low = middle + 1;
   }
   return ATTRIBUTE_COUNT;
 }
@@ -37,7 +39,7 @@ bool attributesNext(AttributeCursor *cursor) {
   while (at < end && (*at <= ' ' || *at == '/')) at++;
   if (at == end) return false;
   const uint8_t *start = at++;
-  while (at < end && *at > ' ' && *at != '/' && *at != '=') at++;
+  while (at<end && * at> ' ' && *at != '/' && *at != '=') at++;
   cursor->name = between(start, at);
   cursor->value = between(at, at);
   at = afterSpaces(at, end);
@@ -49,7 +51,7 @@ bool attributesNext(AttributeCursor *cursor) {
       cursor->value = between(start + 1, at);
       at += at < end;
     } else {
-      while (at < end && *at > ' ') at++;
+      while (at<end && * at> ' ') at++;
       cursor->value = between(start, at);
     }
   }

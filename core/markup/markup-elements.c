@@ -11,8 +11,10 @@ Element elementNamed(Span name) {
     int32_t middle = (low + high) / 2;
     int32_t order = spanCompare(name, ROWS[middle].name);
     if (order == 0) return (Element)middle;
-    if (order < 0) high = middle;
-    else low = middle + 1;
+    if (order < 0)
+      high = middle;
+    else
+      low = middle + 1;
   }
   return ELEMENT_UNKNOWN;
 }

@@ -43,7 +43,7 @@ enum {
   X(ABBR, "abbr", 0)                                                                                                   \
   X(ADDRESS, "address", KIND_BLOCK)                                                                                    \
   X(ANNOTATION, "annotation", KIND_SILENT)                                                                             \
-  X(ANNOTATION_XML, "annotation-xml", KIND_MATH)                                                                               \
+  X(ANNOTATION_XML, "annotation-xml", KIND_MATH)                                                                       \
   X(AREA, "area", KIND_VOID)                                                                                           \
   X(ARTICLE, "article", KIND_BLOCK)                                                                                    \
   X(ASIDE, "aside", KIND_BLOCK | KIND_BOILERPLATE)                                                                     \
@@ -98,34 +98,34 @@ enum {
   X(LI, "li", KIND_BLOCK | KIND_ITEM)                                                                                  \
   X(LINK, "link", KIND_VOID)                                                                                           \
   X(MAIN, "main", KIND_BLOCK)                                                                                          \
-  X(MATH, "math", KIND_MATH)                                                                                                   \
+  X(MATH, "math", KIND_MATH)                                                                                           \
   X(MENU, "menu", KIND_BLOCK | KIND_LIST)                                                                              \
   X(META, "meta", KIND_VOID)                                                                                           \
-  X(MFENCED, "mfenced", KIND_MATH)                                                                                             \
-  X(MFRAC, "mfrac", KIND_MATH)                                                                                                 \
-  X(MI, "mi", KIND_MATH)                                                                                                       \
-  X(MMULTISCRIPTS, "mmultiscripts", KIND_MATH)                                                                                 \
-  X(MN, "mn", KIND_MATH)                                                                                                       \
-  X(MO, "mo", KIND_MATH)                                                                                                       \
-  X(MOVER, "mover", KIND_MATH)                                                                                                 \
-  X(MPHANTOM, "mphantom", KIND_MATH)                                                                                           \
-  X(MPRESCRIPTS, "mprescripts", KIND_MATH)                                                                                     \
-  X(MROOT, "mroot", KIND_MATH)                                                                                                 \
-  X(MROW, "mrow", KIND_MATH)                                                                                                   \
-  X(MSQRT, "msqrt", KIND_MATH)                                                                                                 \
-  X(MSUB, "msub", KIND_MATH)                                                                                                   \
-  X(MSUBSUP, "msubsup", KIND_MATH)                                                                                             \
-  X(MSUP, "msup", KIND_MATH)                                                                                                   \
-  X(MTABLE, "mtable", KIND_MATH)                                                                                               \
-  X(MTD, "mtd", KIND_MATH)                                                                                                     \
-  X(MTEXT, "mtext", KIND_MATH)                                                                                                 \
-  X(MTR, "mtr", KIND_MATH)                                                                                                     \
-  X(MUNDER, "munder", KIND_MATH)                                                                                               \
-  X(MUNDEROVER, "munderover", KIND_MATH)                                                                                       \
+  X(MFENCED, "mfenced", KIND_MATH)                                                                                     \
+  X(MFRAC, "mfrac", KIND_MATH)                                                                                         \
+  X(MI, "mi", KIND_MATH)                                                                                               \
+  X(MMULTISCRIPTS, "mmultiscripts", KIND_MATH)                                                                         \
+  X(MN, "mn", KIND_MATH)                                                                                               \
+  X(MO, "mo", KIND_MATH)                                                                                               \
+  X(MOVER, "mover", KIND_MATH)                                                                                         \
+  X(MPHANTOM, "mphantom", KIND_MATH)                                                                                   \
+  X(MPRESCRIPTS, "mprescripts", KIND_MATH)                                                                             \
+  X(MROOT, "mroot", KIND_MATH)                                                                                         \
+  X(MROW, "mrow", KIND_MATH)                                                                                           \
+  X(MSQRT, "msqrt", KIND_MATH)                                                                                         \
+  X(MSUB, "msub", KIND_MATH)                                                                                           \
+  X(MSUBSUP, "msubsup", KIND_MATH)                                                                                     \
+  X(MSUP, "msup", KIND_MATH)                                                                                           \
+  X(MTABLE, "mtable", KIND_MATH)                                                                                       \
+  X(MTD, "mtd", KIND_MATH)                                                                                             \
+  X(MTEXT, "mtext", KIND_MATH)                                                                                         \
+  X(MTR, "mtr", KIND_MATH)                                                                                             \
+  X(MUNDER, "munder", KIND_MATH)                                                                                       \
+  X(MUNDEROVER, "munderover", KIND_MATH)                                                                               \
   X(NAV, "nav", KIND_BLOCK | KIND_BOILERPLATE)                                                                         \
   X(NOEMBED, "noembed", KIND_SILENT | KIND_RAW)                                                                        \
   X(NOFRAMES, "noframes", KIND_SILENT | KIND_RAW)                                                                      \
-  X(NONE, "none", KIND_MATH)                                                                                                   \
+  X(NONE, "none", KIND_MATH)                                                                                           \
   X(NOSCRIPT, "noscript", KIND_SILENT)                                                                                 \
   X(OBJECT, "object", KIND_SILENT)                                                                                     \
   X(OL, "ol", KIND_BLOCK | KIND_LIST)                                                                                  \
@@ -142,7 +142,7 @@ enum {
   X(SEARCH, "search", KIND_BLOCK | KIND_BOILERPLATE)                                                                   \
   X(SECTION, "section", KIND_BLOCK)                                                                                    \
   X(SELECT, "select", KIND_SILENT)                                                                                     \
-  X(SEMANTICS, "semantics", KIND_MATH)                                                                                         \
+  X(SEMANTICS, "semantics", KIND_MATH)                                                                                 \
   X(SMALL, "small", 0)                                                                                                 \
   X(SOURCE, "source", KIND_VOID)                                                                                       \
   X(SPAN, "span", 0)                                                                                                   \

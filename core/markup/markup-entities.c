@@ -17,8 +17,10 @@ static bool lookUp(Span name, Meaning *meaning) {
     while (entry[-1] != ' ') entry--;
     while (*end != ' ') end++;
     int32_t order = compareNames(name, entry);
-    if (order < 0) high = entry;
-    else if (order > 0) low = end + 1;
+    if (order < 0)
+      high = entry;
+    else if (order > 0)
+      low = end + 1;
     else {
       const uint8_t *characters = entry + name.length + 1;
       meaning->length = (int32_t)(end - characters);
@@ -79,7 +81,8 @@ int32_t entitiesDecode(Buffer text) {
   while (from < end) {
     Meaning meaning;
     int32_t length = *from == '&' ? entitiesRead((Span){from, (int32_t)(end - from)}, &meaning) : 0;
-    if (length == 0) *to++ = *from++;
+    if (length == 0)
+      *to++ = *from++;
     else {
       memcpy(to, meaning.bytes, meaning.length);
       to += meaning.length;

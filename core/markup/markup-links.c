@@ -27,7 +27,8 @@ void linksStart(Reading *reading) {
 
 Answer linksTake(Links *links, Reading *reading, const Event *event) {
   if (event->type != EVENT_OPEN) return ANSWER_TAKEN;
-  if (event->element == ELEMENT_META) readingRefresh(reading);
+  if (event->element == ELEMENT_META)
+    readingRefresh(reading);
   else {
     Span url = readingUrl(reading);
     if (url.bytes) readingSpend(reading, INSTRUCTIONS_PER_LINK);

@@ -11,7 +11,8 @@ static Buffer namesOf(Matches *matches) {
 
 static void pushName(Matches *matches, Span name) {
   Buffer names = namesOf(matches);
-  if (matches->unnamed > 0 || matches->namesLength + name.length >= names.length) matches->unnamed++;
+  if (matches->unnamed > 0 || matches->namesLength + name.length >= names.length)
+    matches->unnamed++;
   else {
     memcpy(names.bytes + matches->namesLength, name.bytes, name.length);
     matches->namesLength += (uint16_t)name.length;
@@ -80,7 +81,8 @@ static bool takeClose(Matches *matches, Reading *reading, const Event *event) {
 
 Answer matchesTake(Matches *matches, Reading *reading, Span selector, const Event *event) {
   bool hasRoom = true;
-  if (event->type == EVENT_OPEN) hasRoom = takeOpen(matches, reading, selector, event);
+  if (event->type == EVENT_OPEN)
+    hasRoom = takeOpen(matches, reading, selector, event);
   else if (matches->isInMatch) {
     hasRoom = event->type == EVENT_CLOSE ? takeClose(matches, reading, event) : readingWrite(reading, event->text);
   }

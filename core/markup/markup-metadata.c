@@ -6,8 +6,8 @@ enum { MAX_VALUE = 500, MAX_LANGUAGE = 35, INSTRUCTIONS_PER_META = 6000 };
 // How the keys start, in the order of the answer. The last two are groups of PROPERTIES.
 static const char *const RANKS[] = {"description", "canonical", "language", "og:", "twitter:"};
 enum { FIRST_GROUP = 3 };
-static const char PROPERTIES[] =
-    "title description type url site_name locale image image:alt image:width image:height video audio card site creator";
+static const char PROPERTIES[] = "title description type url site_name locale image image:alt image:width image:height "
+                                 "video audio card site creator";
 
 static int32_t rankOf(Span key) {
   int32_t rank = 0;
@@ -38,7 +38,8 @@ static void keep(Metadata *metadata, Reading *reading, Span key, Span content, i
   if (value.length == 0 || isCutUrl) return;
   for (int32_t at = 0; at < key.length; at++) metadata->members[keyAt + at] = (uint8_t)asciiLower(key.bytes[at]);
   metadata->members[valueAt - 1] = ' ';
-  metadata->membersLength = (uint16_t)listSeal(metadata->members, metadata->membersLength, key.length + 1 + value.length);
+  metadata->membersLength =
+      (uint16_t)listSeal(metadata->members, metadata->membersLength, key.length + 1 + value.length);
 }
 
 static void takeMeta(Metadata *metadata, Reading *reading, const Event *event) {
@@ -48,8 +49,10 @@ static void takeMeta(Metadata *metadata, Reading *reading, const Event *event) {
   readingSpend(reading, INSTRUCTIONS_PER_META);
   for (int32_t index = 0; index < COUNT_OF(NAMINGS); index++) {
     Span key = spanTrim(eventAttribute(event, NAMINGS[index]));
-    if (spanIs(key, "content-language")) keep(metadata, reading, SPAN("language"), content, MAX_LANGUAGE);
-    else if (spanIs(key, "description") || rankOf(key) >= FIRST_GROUP) keep(metadata, reading, key, content, MAX_VALUE);
+    if (spanIs(key, "content-language"))
+      keep(metadata, reading, SPAN("language"), content, MAX_LANGUAGE);
+    else if (spanIs(key, "description") || rankOf(key) >= FIRST_GROUP)
+      keep(metadata, reading, key, content, MAX_VALUE);
   }
 }
 
@@ -58,7 +61,9 @@ static bool takeOpen(Metadata *metadata, Reading *reading, const Event *event) {
   switch (event->element) {
     case ELEMENT_META: takeMeta(metadata, reading, event); break;
     case ELEMENT_LINK: keep(metadata, reading, SPAN("canonical"), readingUrl(reading), MAX_URL_BYTES); break;
-    case ELEMENT_HTML: keep(metadata, reading, SPAN("language"), eventAttribute(event, ATTRIBUTE_LANG), MAX_LANGUAGE); break;
+    case ELEMENT_HTML:
+      keep(metadata, reading, SPAN("language"), eventAttribute(event, ATTRIBUTE_LANG), MAX_LANGUAGE);
+      break;
     case ELEMENT_SVG: metadata->isInDrawing = true; break;
     case ELEMENT_TITLE:
       metadata->isInTitle = metadata->titleLength == 0 && !metadata->isInDrawing;
@@ -96,8 +101,10 @@ void metadataStart(Reading *reading) {
 Answer metadataTake(Metadata *metadata, Reading *reading, const Event *event) {
   if (metadata->isAnswering) return giveNext(metadata, reading);
   bool endsHead = false;
-  if (event->type == EVENT_OPEN) endsHead = takeOpen(metadata, reading, event);
-  else if (event->type == EVENT_CLOSE) endsHead = takeClose(metadata, event);
+  if (event->type == EVENT_OPEN)
+    endsHead = takeOpen(metadata, reading, event);
+  else if (event->type == EVENT_CLOSE)
+    endsHead = takeClose(metadata, event);
   else if (event->type == EVENT_TEXT && metadata->isInTitle) {
     flatTextTake(&metadata->flat, event, (FlatBuffer){metadata->title, &metadata->titleLength, sizeof metadata->title});
   }

@@ -1,4 +1,5 @@
-// Steps a mode through a document's events. A block holds a Reader, References if the mode has them, and the mode's state.
+// Steps a mode through a document's events. A block holds a Reader, References if the mode has them, and the mode's
+// state.
 #include "markup-reader.h"
 #include "../article/article-regions.h"
 #include "../feed/feed-entries.h"

@@ -81,7 +81,17 @@ void referencesAnswer(References *references, int32_t part, Span url, bool isToo
 // What script calls. A block starts as zeros.
 
 // As in modules/read/markup/reader.ts.
-typedef enum { MODE_MARKDOWN, MODE_TEXT, MODE_ARTICLE, MODE_SUMMARY, MODE_LINKS, MODE_METADATA, MODE_SELECTOR, MODE_FEED, MODE_SITEMAP } Mode;
+typedef enum {
+  MODE_MARKDOWN,
+  MODE_TEXT,
+  MODE_ARTICLE,
+  MODE_SUMMARY,
+  MODE_LINKS,
+  MODE_METADATA,
+  MODE_SELECTOR,
+  MODE_FEED,
+  MODE_SITEMAP
+} Mode;
 
 // The size of a mode's block.
 int32_t markupBytes(Mode mode);

@@ -17,7 +17,8 @@ static Span referenceOf(const Event *event, uint32_t tags) {
     case ELEMENT_IMG:
       if (!(tags & RESOLVE_IMAGES)) return NO_SPAN;
       // Pages that load images late keep a placeholder in `src`.
-      return eventAttribute(event, eventAttribute(event, ATTRIBUTE_DATA_SRC).length ? ATTRIBUTE_DATA_SRC : ATTRIBUTE_SRC);
+      return eventAttribute(event,
+                            eventAttribute(event, ATTRIBUTE_DATA_SRC).length ? ATTRIBUTE_DATA_SRC : ATTRIBUTE_SRC);
     default: return NO_SPAN;
   }
 }

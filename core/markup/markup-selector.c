@@ -1,8 +1,9 @@
 #include "markup-selector.h"
 #include "markup-entities.h"
 
-// A selector is a run of clauses. Each is a sign, a name and a value, and the last two end in a zero. The sign of a step
-// is its combinator, with the tag's name if it has one. Its tests follow it, each signed by the first byte of its operator.
+// A selector is a run of clauses. Each is a sign, a name and a value, and the last two end in a zero. The sign of a
+// step is its combinator, with the tag's name if it has one. Its tests follow it, each signed by the first byte of its
+// operator.
 typedef struct {
   uint8_t sign;
   Span name, value;

@@ -54,7 +54,7 @@ bool spanHas(Span span, const char *lower) {
 int32_t spanIndexIn(Span span, const char *words) {
   for (int32_t index = 0; *words; index++) {
     int32_t length = 0;
-    while (words[length] > ' ') length++;
+    while ((uint8_t)words[length] > ' ') length++;
     if (length == span.length && sharedLength(span, words) == length) return index;
     words += words[length] ? length + 1 : length;
   }

@@ -28,7 +28,8 @@ static void drop(TagReader *tag, Buffer room, int32_t start, int32_t length) {
 
 static void makeRoom(TagReader *tag, Buffer room) {
   tag->isDropping = tag->size - tag->start >= tag->longestLength;
-  if (tag->isDropping) drop(tag, room, tag->start, tag->size - tag->start);
+  if (tag->isDropping)
+    drop(tag, room, tag->start, tag->size - tag->start);
   else {
     drop(tag, room, tag->longestStart, tag->longestLength);
     tag->start -= tag->longestLength;
@@ -56,15 +57,18 @@ static void startAttribute(TagReader *tag, Buffer room, uint8_t byte) {
 }
 
 static void readSpace(TagReader *tag, Buffer room, uint8_t byte) {
-  if (tag->state == IN_NAME) tag->state = AFTER_NAME;
-  else if (tag->state == IN_TAG_NAME || tag->state == IN_BARE_VALUE) tag->state = BEFORE_NAME;
+  if (tag->state == IN_NAME)
+    tag->state = AFTER_NAME;
+  else if (tag->state == IN_TAG_NAME || tag->state == IN_BARE_VALUE)
+    tag->state = BEFORE_NAME;
   if (tag->size < VERBATIM_BYTES || room.bytes[tag->size - 1] > ' ') keep(tag, room, byte);
 }
 
 static void readOther(TagReader *tag, Buffer room, uint8_t byte) {
   switch (tag->state) {
     case IN_TAG_NAME:
-      if (byte == '/') startAttribute(tag, room, byte);
+      if (byte == '/')
+        startAttribute(tag, room, byte);
       else if (tag->size >= MAX_SPELLED_NAME_BYTES) {
         tag->size = (uint16_t)utf8Boundary(room.bytes, tag->size);
         tag->isDropping = true;
@@ -73,8 +77,10 @@ static void readOther(TagReader *tag, Buffer room, uint8_t byte) {
     case BEFORE_NAME: startAttribute(tag, room, byte); break;
     case IN_NAME:
     case AFTER_NAME:
-      if (byte == '=') tag->state = BEFORE_VALUE;
-      else if (byte == '/' || tag->state == AFTER_NAME) startAttribute(tag, room, byte);
+      if (byte == '=')
+        tag->state = BEFORE_VALUE;
+      else if (byte == '/' || tag->state == AFTER_NAME)
+        startAttribute(tag, room, byte);
       break;
     case BEFORE_VALUE:
       tag->quote = byte;
@@ -103,7 +109,7 @@ static const uint8_t *readQuoted(TagReader *tag, Buffer room, const uint8_t *at,
 static const uint8_t *readLetters(TagReader *tag, Buffer room, const uint8_t *at, const uint8_t *end) {
   uint8_t *to = room.bytes + tag->size;
   end = at + smaller((int32_t)(end - at), room.length - tag->size);
-  while (at < end && *at > '>') *to++ = *at++;
+  while (at<end && * at> '>') *to++ = *at++;
   tag->size = (uint16_t)(to - room.bytes);
   return at;
 }
@@ -117,9 +123,12 @@ bool tagRead(TagReader *tag, Buffer room, Span *input) {
       continue;
     }
     uint8_t byte = *at++;
-    if (byte == '>') isComplete = true;
-    else if (byte <= ' ') readSpace(tag, room, byte);
-    else readOther(tag, room, byte);
+    if (byte == '>')
+      isComplete = true;
+    else if (byte <= ' ')
+      readSpace(tag, room, byte);
+    else
+      readOther(tag, room, byte);
     if (!isComplete && tag->state == IN_NAME && !tag->isDropping) at = readLetters(tag, room, at, end);
   }
   *input = (Span){at, (int32_t)(end - at)};
@@ -128,7 +137,8 @@ bool tagRead(TagReader *tag, Buffer room, Span *input) {
 
 Span tagName(Span source) {
   int32_t length = 0, most = smaller(source.length, MAX_NAME_BYTES);
-  while (length < most && source.bytes[length] > ' ' && source.bytes[length] < 0x7f && source.bytes[length] != '/') length++;
+  while (length < most && source.bytes[length] > ' ' && source.bytes[length] < 0x7f && source.bytes[length] != '/')
+    length++;
   return (Span){source.bytes, length};
 }
 

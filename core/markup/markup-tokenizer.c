@@ -135,8 +135,10 @@ static TokenType readAfterBracket(Tokenizer *tokenizer, Buffer room, Span *input
   uint8_t next = input->bytes[0];
   if (opening.length == 1) {
     if (isAsciiLetter(next)) return beginMarkup(tokenizer, room, IN_START_TAG, 0);
-    if (next == '/' || next == '!' || next == '?') takeIntoText(tokenizer, room, input);
-    else tokenizer->state = IN_TEXT;
+    if (next == '/' || next == '!' || next == '?')
+      takeIntoText(tokenizer, room, input);
+    else
+      tokenizer->state = IN_TEXT;
     return TOKEN_NONE;
   }
   if (opening.bytes[1] == '/' && isAsciiLetter(next)) return beginMarkup(tokenizer, room, IN_END_TAG, 0);
@@ -212,11 +214,13 @@ static TokenType readSome(Tokenizer *tokenizer, Buffer room, Span *input) {
 
 // Gives the text that is left. Markup that is unfinished is dropped.
 static TokenType finish(Tokenizer *tokenizer, Buffer room) {
-  if (tokenizer->state == AFTER_BRACKET && tokenizer->size > tokenizer->bracket + 1) tokenizer->size = tokenizer->bracket;
+  if (tokenizer->state == AFTER_BRACKET && tokenizer->size > tokenizer->bracket + 1)
+    tokenizer->size = tokenizer->bracket;
   if (tokenizer->size == 0 || tokenizer->state > AFTER_RAW_BRACKET) return TOKEN_END;
   if (tokenizer->state == AFTER_BRACKET) tokenizer->state = IN_TEXT;
   if (tokenizer->size > MAX_TEXT_BYTES) return giveLongText(tokenizer, room);
-  return giveText(tokenizer, room, utf8Boundary(room.bytes, tokenizer->size), tokenizer->size, tokenizer->state == IN_CDATA);
+  return giveText(tokenizer, room, utf8Boundary(room.bytes, tokenizer->size), tokenizer->size,
+                  tokenizer->state == IN_CDATA);
 }
 
 TokenType tokenizerNext(Tokenizer *tokenizer, Buffer room, Span *input, bool isEnded) {

@@ -55,7 +55,8 @@ static int32_t endedBy(const Tree *tree, Kind kind) {
 }
 
 static bool endsHead(const Tree *tree) {
-  if (tree->depth == 0 || tree->depth > 2 || tree->elements[tree->depth - 1] != ELEMENT_HEAD || isXml(tree)) return false;
+  if (tree->depth == 0 || tree->depth > 2 || tree->elements[tree->depth - 1] != ELEMENT_HEAD || isXml(tree))
+    return false;
   return spanIndexIn(nameOf(&tree->tokenizer), "base link meta noscript script style template title") < 0;
 }
 
@@ -131,7 +132,8 @@ static void describe(const Tree *tree, Buffer room, Event *event) {
   const Tokenizer *token = &tree->tokenizer;
   Span content = {room.bytes, token->length};
   *event = (Event){.type = EVENT_END, .depth = tree->depth, .attributes = &tree->attributes};
-  if (tree->depth > tree->target) describeClose(tree, event);
+  if (tree->depth > tree->target)
+    describeClose(tree, event);
   else if (tree->phase == THEN_TEXT) {
     event->type = EVENT_TEXT;
     event->text = content;
@@ -149,7 +151,8 @@ bool treeEvent(Tree *tree, Buffer room, Span *input, bool isEnded, Event *event)
   for (;;) {
     if (tree->depth == tree->target && tree->phase == THEN_NEXT_TOKEN) {
       if (!readToken(tree, room, input, isEnded)) return false;
-    } else if (tree->isSkipping) treePass(tree, false);
+    } else if (tree->isSkipping)
+      treePass(tree, false);
     else {
       describe(tree, room, event);
       return true;
@@ -165,7 +168,8 @@ static void push(Tree *tree, bool isDeclined) {
   }
   tree->elements[tree->depth] = token->element;
   tree->hashes[tree->depth++] = hashOfName(tree);
-  if (token->kind & KIND_VOID || token->type == TOKEN_END_TAG) tree->phase = THEN_CLOSE_EMPTY;
+  if (token->kind & KIND_VOID || token->type == TOKEN_END_TAG)
+    tree->phase = THEN_CLOSE_EMPTY;
   else {
     tree->target = tree->depth;
     tree->phase = THEN_NEXT_TOKEN;
@@ -181,7 +185,10 @@ static void pop(Tree *tree) {
 }
 
 void treePass(Tree *tree, bool isDeclined) {
-  if (tree->depth > tree->target) pop(tree);
-  else if (tree->phase == THEN_OPEN) push(tree, isDeclined);
-  else if (tree->phase == THEN_TEXT) tree->phase = THEN_NEXT_TOKEN;
+  if (tree->depth > tree->target)
+    pop(tree);
+  else if (tree->phase == THEN_OPEN)
+    push(tree, isDeclined);
+  else if (tree->phase == THEN_TEXT)
+    tree->phase = THEN_NEXT_TOKEN;
 }

@@ -50,8 +50,10 @@ static bool isPlainHost(Span host) {
   int32_t label = 0;
   for (int32_t at = 0; at < host.length; at++) {
     uint8_t byte = host.bytes[at];
-    if (byte == '.' && at > label) label = at + 1;
-    else if (!(byte >= 'a' && byte <= 'z') && !isAsciiDigit(byte) && byte != '-') return false;
+    if (byte == '.' && at > label)
+      label = at + 1;
+    else if (!(byte >= 'a' && byte <= 'z') && !isAsciiDigit(byte) && byte != '-')
+      return false;
     if (at - label >= MAX_LABEL_BYTES) return false;
   }
   return host.length <= MAX_HOST_BYTES && label < host.length && isAsciiLetter(host.bytes[label]);
@@ -63,7 +65,8 @@ static bool addOrigin(Url *url, const UrlBase *base, Span scheme, Span *rest) {
   host.length = lengthBefore(host, "/?");
   *rest = spanFrom(*rest, 2 + host.length);
   if (!add(url, scheme) || !add(url, SPAN("://")) || !add(url, host)) return false;
-  if (!spanEquals((Span){url->bytes, url->length}, (Span){base->bytes, base->originLength}) && !isPlainHost(host)) return false;
+  if (!spanEquals((Span){url->bytes, url->length}, (Span){base->bytes, base->originLength}) && !isPlainHost(host))
+    return false;
   return begins(*rest, SPAN("/")) || add(url, SPAN("/"));
 }
 
@@ -88,7 +91,8 @@ static bool addEncoded(Url *url, Span text, bool isPath) {
     uint8_t byte = text.bytes[at];
     if (url->length > MAX_URL_BYTES - 3) return false;
     if (!isAsciiLetter(byte) && !(byte >= '-' && byte <= ';' && byte != '.')) {
-      bool maybeDots = isPath && url->bytes[url->length - 1] == '/' && (byte == '.' || spanStarts(spanFrom(text, at), "%2e"));
+      bool maybeDots =
+          isPath && url->bytes[url->length - 1] == '/' && (byte == '.' || spanStarts(spanFrom(text, at), "%2e"));
       if (maybeDots || byte < ' ' || byte == '\\') return false;
       if (byte > '~' || isOneOf(byte, isPath ? " \"<>^`{}" : " \"<>'")) {
         url->bytes[url->length++] = '%';
@@ -134,12 +138,14 @@ int32_t urlResolve(const UrlBase *base, Span reference, uint8_t bytes[static MAX
   } else if (begins(rest, SPAN("//"))) {
     scheme = (Span){base->bytes, lengthBefore((Span){base->bytes, base->originLength}, ":")};
     isBegun = scheme.length > 0 && addOrigin(&url, base, scheme, &rest);
-  } else isBegun = addBase(&url, base, &rest);
+  } else
+    isBegun = addBase(&url, base, &rest);
 
   // The parser trims a control or a space before it looks for the fragment.
   if (!isBegun || reference.bytes[reference.length - 1] <= ' ') return URL_IN_DOUBT;
   int32_t pathLength = lengthBefore(rest, "?");
   bool isWhole = addEncoded(&url, spanSlice(rest, 0, pathLength), true) &&
-                 addEncoded(&url, spanFrom(rest, pathLength), false) && (!hasFragment || add(&url, plainFragment(reference)));
+                 addEncoded(&url, spanFrom(rest, pathLength), false) &&
+                 (!hasFragment || add(&url, plainFragment(reference)));
   return isWhole ? url.length : URL_IN_DOUBT;
 }

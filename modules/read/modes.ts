@@ -1,24 +1,21 @@
 import { isClockSet } from "../base/clock";
 import { invalidInput } from "../base/failure";
 import type { Ports } from "../base/ports";
-import type { Sink } from "../base/stage";
+import type { Sink, Stage } from "../base/stage";
 import type { Call } from "../call/call";
-import { ARTICLE_BYTES, articleReader } from "./article/article";
-import { FEED_BYTES, feedReader } from "./feeds/feed";
-import { SITEMAP_BYTES, sitemapReader } from "./feeds/sitemap";
+import { FeedReader } from "./feeds/feed";
+import { SitemapReader } from "./feeds/sitemap";
 import { compileFilter, type Filter, JQ_BYTES, JqReader } from "./jq/jq";
 import { OUTLINE_BYTES, OutlineReader } from "./jq/outline";
-import { LINKS_BYTES, linksReader } from "./markup/links";
-import { SELECTOR_BYTES, selectorReader } from "./markup/matches";
-import { METADATA_BYTES, metadataReader } from "./markup/metadata";
-import { REFERENCES_BYTES } from "./markup/references";
-import { parseSelector } from "./markup/selector";
+import { LinksReader } from "./markup/links";
+import { MetadataReader } from "./markup/metadata";
+import { type MarkupMode, readerBytes, TextReader } from "./markup/reader";
+import { compileSelector } from "./markup/selector";
 import { byteLength } from "./measure";
 import { ItemPage } from "./pages/item-page";
 import { type PageResult, TextPage, type Window } from "./pages/text-page";
 import { ValuePage } from "./pages/value-page";
-import type { Reading, TextOutput } from "./reading";
-import { markdownReader, PAGE_BYTES, textReader } from "./text/page";
+import type { Reading } from "./reading";
 
 export const MODES = Object.freeze([
   "markdown",
@@ -66,7 +63,7 @@ export interface Source {
 
 /** One document being read. */
 export interface Extraction {
-  readonly reader: (reading: Reading, isHtml: boolean) => Sink;
+  readonly reader: (reading: Reading, isHtml: boolean) => Sink | Stage;
   readonly result: () => PageResult;
 }
 
@@ -108,7 +105,7 @@ function jqExtractor(text: string): Extractor {
 function extractor<Page extends { result(): PageResult }>(
   workBytes: number,
   pageOf: (window: Window) => Page,
-  read: (page: Page, reading: Reading, isHtml: boolean) => Sink,
+  read: (page: Page, reading: Reading, isHtml: boolean) => Sink | Stage,
 ): Extractor {
   return {
     workBytes,
@@ -132,13 +129,10 @@ function objectPage(window: Window): ItemPage {
 }
 
 /** Text that is not HTML passes through. */
-function ofHtml(workBytes: number, read: (output: TextOutput, reading: Reading) => Sink): Extractor {
-  return extractor(workBytes, textPage, (page, reading, isHtml) => {
-    if (!isHtml) return page;
-    const reader = read(page, reading);
-    page.grow(REFERENCES_BYTES);
-    return reader;
-  });
+function ofHtml(mode: MarkupMode): Extractor {
+  return extractor(readerBytes(mode), textPage, (page, reading, isHtml) =>
+    isHtml ? new TextReader(mode, reading, page) : page,
+  );
 }
 
 function startFeed(window: Window): Extraction {
@@ -149,7 +143,7 @@ function startFeed(window: Window): Extraction {
     if (page.reserve(byteLength(JSON.stringify(given)) - 2)) title = given;
   };
   return {
-    reader: (reading) => feedReader({ title: keepTitle, item: (item) => page.add(item) }, reading),
+    reader: (reading) => new FeedReader(reading, { title: keepTitle, item: (item) => page.add(item) }),
     result() {
       const result = page.result();
       return { ...result, body: { title, items: result.body } };
@@ -169,16 +163,15 @@ function modeOf(input: ModeInput): Mode {
 
 /** Checks the mode and its filter or selector, so that a bad one is refused before the request. */
 export function chooseExtractor(input: ModeInput): Extractor {
-  switch (modeOf(input)) {
+  const mode = modeOf(input);
+  switch (mode) {
     case "markdown":
-      return ofHtml(PAGE_BYTES, markdownReader);
     case "text":
-      return ofHtml(PAGE_BYTES, textReader);
     case "article":
-      return ofHtml(ARTICLE_BYTES, articleReader);
+      return ofHtml(mode);
     case "selector": {
-      const selector = parseSelector(input.selector as string);
-      return extractor(SELECTOR_BYTES, textPage, (page, reading) => selectorReader(page, selector, reading));
+      const selector = compileSelector(input.selector as string);
+      return extractor(readerBytes(mode), textPage, (page, reading) => new TextReader(mode, reading, page, selector));
     }
     case "jq":
       return jqExtractor(input.jq as string);
@@ -188,18 +181,28 @@ export function chooseExtractor(input: ModeInput): Extractor {
         isData: true,
       };
     case "links":
-      return extractor(LINKS_BYTES, listPage, (page, reading) => linksReader((url) => page.add(url), reading));
+      return extractor(
+        readerBytes(mode),
+        listPage,
+        (page, reading) => new LinksReader(reading, (url) => page.add(url)),
+      );
     case "metadata":
-      return extractor(METADATA_BYTES, objectPage, (page, reading) =>
-        metadataReader((name, value) => page.add(value, name), reading),
+      return extractor(
+        readerBytes(mode),
+        objectPage,
+        (page, reading) => new MetadataReader(reading, (name, value) => page.add(value, name)),
       );
     case "sitemap":
       return {
-        ...extractor(SITEMAP_BYTES, listPage, (page, reading) => sitemapReader((entry) => page.add(entry), reading)),
+        ...extractor(
+          readerBytes(mode),
+          listPage,
+          (page, reading) => new SitemapReader(reading, (entry) => page.add(entry)),
+        ),
         unpacks: true,
       };
     case "feed":
-      return { workBytes: FEED_BYTES, start: startFeed };
+      return { workBytes: readerBytes(mode), start: startFeed };
     case "raw":
       return extractor(0, textPage, (page) => page);
   }

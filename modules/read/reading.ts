@@ -1,5 +1,5 @@
-// A reader is a Sink for a document's UTF-8, which turns it into an answer as it streams past. What it has to keep
-// from one piece to the next is in its workspace; the heap sees one tag, one run of text or one URL at a time.
+// A reader is a stage or a sink for a document's UTF-8, which turns it into an answer as it streams past. What it has to keep
+// from one piece to the next is in its workspace; the heap sees one item or one URL at a time.
 import type { Workspace } from "./store/workspace";
 
 /** Makes an absolute http(s) URL against the page's URL, or against `base`; undefined when it cannot. */
@@ -17,6 +17,4 @@ export interface Reading {
 export interface TextOutput {
   /** Takes whole characters. Returns false once the cap is passed. */
   writeBytes(bytes: Uint8Array): boolean;
-  /** Takes back all that was written. */
-  restart(): void;
 }

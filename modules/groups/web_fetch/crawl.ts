@@ -9,12 +9,13 @@ import type { Request } from "../../net/http/request";
 import type { Porthole } from "../../porthole";
 import { Document, documentBytes, type DocumentOptions } from "../../read/document";
 import { Hints } from "../../read/hints";
+import { readerBytes } from "../../read/markup/reader";
+import { type SummaryListener, SummaryReader } from "../../read/markup/summary";
 import { Site, siteBytes } from "../../read/pages/site";
 import type { Reading } from "../../read/reading";
 import { resolverFor, withoutQuery } from "../../read/references";
 import { Robots, ROBOTS_BYTES } from "../../read/robots";
 import { Workspace } from "../../read/store/workspace";
-import { SUMMARY_BYTES, type SummaryListener, summaryReader } from "../../read/text/summary";
 import type { CodeRule } from "./code";
 import { Frontier, FRONTIER_BYTES } from "./frontier";
 import { checkStatus } from "./status";
@@ -22,7 +23,6 @@ import { checkStatus } from "./status";
 export const MAX_PAGES = 25;
 /** The product token of our User-Agent. */
 const PRODUCT = "porthole";
-const PAGE_BYTES = documentBytes(SUMMARY_BYTES, 0);
 /** Left free for a mask's window. */
 const MASK_BYTES = 4096;
 /** Left free beside a gzip window, for the packets that wait while a page is read. */
@@ -35,6 +35,11 @@ export interface CrawlOptions {
   readonly accepted?: readonly number[];
   /** Gives a new one for each request. */
   readonly codeRule: () => CodeRule;
+}
+
+/** What reading one page takes of the lease. */
+function pageBytes(): number {
+  return documentBytes(readerBytes("summary"), 0);
 }
 
 function targetOf(url: Url): string {
@@ -103,7 +108,7 @@ export class Crawl {
   /** What the next request has to wait for. The first asks for all, so that two crawls cannot each hold a part. */
   private get reserve(): number {
     const forRobots = this.options.respectRobots && !this.robots ? ROBOTS_BYTES : 0;
-    return PAGE_BYTES + forRobots + (this.site ? 0 : FRONTIER_BYTES + siteBytes(this.options.cap));
+    return pageBytes() + forRobots + (this.site ? 0 : FRONTIER_BYTES + siteBytes(this.options.cap));
   }
 
   private async readRobots(page: Url): Promise<void> {
@@ -159,7 +164,7 @@ export class Crawl {
       checkUrl: (url) => this.checkHop(url, codeRule),
       receive: (response) => this.receive(asked, response, codeRule),
       reserve: this.reserve,
-      spool: { wear: this.porthole.wear, readerBytes: SUMMARY_BYTES },
+      spool: { wear: this.porthole.wear, readerBytes: readerBytes("summary") },
     });
   }
 
@@ -181,7 +186,7 @@ export class Crawl {
     const options = {
       resolve: resolverFor(url),
       hints,
-      reader: (reading: Reading) => summaryReader(listener, reading),
+      reader: (reading: Reading) => new SummaryReader(reading, listener),
     };
     return this.read(head.needed["content-type"], codeRule, options);
   }
@@ -205,7 +210,7 @@ export class Crawl {
     // A later page may be gzipped. It is then read after its connection has been closed, if both do not fit.
     let forGzip = inflateBytes + (isGzipped ? PACKET_BYTES : 0);
     if (url.scheme === "https") forGzip = inflateBytes - tlsBytes + LEAST_SPOOL_BYTES + MASK_BYTES;
-    const forLater = PAGE_BYTES + (this.robots ? 0 : ROBOTS_BYTES) + Math.max(0, forGzip);
+    const forLater = pageBytes() + (this.robots ? 0 : ROBOTS_BYTES) + Math.max(0, forGzip);
     this.site = new Site(lease, this.options.cap, withoutQuery(url), lease.room - forLater);
   }
 

@@ -1,25 +1,32 @@
-import type { Sink } from "../../base/stage";
+import { COST, type Fuel, type Need, type Pipe, type Stage } from "../../base/stage";
 import type { Reading } from "../reading";
 import type { FeedListener } from "./item";
-import { JSON_FEED_BYTES, JsonFeed } from "./json-feed";
-import { XML_FEED_BYTES, xmlFeedReader } from "./xml-feed";
-
-export const FEED_BYTES = Math.max(XML_FEED_BYTES, JSON_FEED_BYTES);
+import { JsonFeedReader } from "./json-feed";
+import { XmlFeedReader } from "./xml-feed";
 
 const SPACE = 32;
 const OPENING_BRACE = 123;
 
-/** Reads RSS, Atom or JSON Feed. The first character tells which, because servers label feeds every way. */
-export function feedReader(listener: FeedListener, reading: Reading): Sink {
-  let reader: Sink | undefined;
-  return {
-    write(bytes) {
-      if (reader) return reader.write(bytes);
-      const start = bytes.findIndex((byte) => byte > SPACE);
-      if (start < 0) return true;
-      reader = bytes[start] === OPENING_BRACE ? new JsonFeed(listener, reading) : xmlFeedReader(listener, reading);
-      return reader.write(bytes.subarray(start));
-    },
-    end: () => (reader ?? xmlFeedReader(listener, reading)).end?.(),
-  };
+/**
+ * Reads RSS, Atom or JSON Feed. The first character tells which, because servers label feeds every way. The XML reader
+ * takes the more of a workspace.
+ */
+export class FeedReader implements Stage {
+  private reader: Stage | undefined = undefined;
+
+  constructor(
+    private readonly reading: Reading,
+    private readonly listener: FeedListener,
+  ) {}
+
+  step(input: Pipe, output: Pipe, fuel: Fuel): Need {
+    if (!this.reader) {
+      const start = input.bytes?.findIndex((byte) => byte > SPACE) ?? -1;
+      fuel.left -= (input.take(start < 0 ? Infinity : start)?.length ?? 0) * COST.read;
+      if (start < 0 && !input.isEnded) return "input";
+      const Reader = input.bytes?.[0] === OPENING_BRACE ? JsonFeedReader : XmlFeedReader;
+      this.reader = new Reader(this.reading, this.listener);
+    }
+    return this.reader.step(input, output, fuel);
+  }
 }

@@ -1,7 +1,10 @@
-import { MAX_URL_BYTES, resolveWithin } from "../markup/references";
+// The script's side of core/feed/feed-item.h.
+import { native } from "../../base/core/native";
+import { COST, type Fuel } from "../../base/stage";
+import { decodeText } from "../../base/text/decode-text";
+import { URL_FUEL } from "../markup/reader";
+import { resolveOrHint } from "../markup/references";
 import type { Reading } from "../reading";
-import { TextBuffer } from "../store/text-buffer";
-import { CHARACTER_BYTES } from "../text/flat-text";
 
 /** Of the first four, a field that the feed does not give is empty. `published` is as the feed wrote it. */
 export interface FeedItem {
@@ -23,95 +26,41 @@ export interface FeedListener {
 
 export type FieldName = keyof FeedItem;
 
-const MAX_TITLE = 300;
-const MAX_DATE = 64;
-const MAX_SUMMARY = 500;
-const MAX_AUTHOR = 100;
-export const ITEM_BYTES = (MAX_TITLE + MAX_DATE + MAX_SUMMARY + MAX_AUTHOR) * CHARACTER_BYTES + 2 * MAX_URL_BYTES;
+/** In the order of `Field`. */
+export const FIELDS: readonly FieldName[] = Object.freeze([
+  "title",
+  "link",
+  "published",
+  "summary",
+  "author",
+  "enclosure",
+]);
 
-/** A field that several elements can fill. The one with the lowest rank wins, unless it is empty. */
-export class Field {
-  /** A URL is never cut. */
-  isTooLong = false;
-  private rank = Infinity;
-  private offeredRank = Infinity;
-  private readonly value: TextBuffer;
+/** Fuel for making an item and adding it to a page. */
+const ITEM_FUEL = 128 * COST.read;
+const PLACE_BITS = 16;
 
-  /** `limit` counts characters. */
-  constructor(
-    readonly limit: number,
-    buffer: Uint8Array,
-  ) {
-    this.value = new TextBuffer(buffer);
-  }
+const feedTakeField = native<(item: Uint8Array, field: number) => number>("core_feedTakeField");
 
-  /** Whether what is added next will be kept. */
-  offer(rank: number): boolean {
-    this.offeredRank = rank;
-    return rank < this.rank;
-  }
-
-  add(text: string): void {
-    if (this.offeredRank < this.rank) {
-      this.clear();
-      this.rank = this.offeredRank;
-    }
-    this.isTooLong ||= !this.value.add(text);
-  }
-
-  text(): string {
-    return this.isTooLong ? "" : this.value.text();
-  }
-
-  clear(): void {
-    this.value.length = 0;
-    this.isTooLong = false;
-    this.rank = Infinity;
-  }
+/** Gives the text of a field of the core's `Item`, and empties the field. */
+export function takeField(state: Uint8Array, name: FieldName): string {
+  const place = feedTakeField(state, FIELDS.indexOf(name));
+  const length = place >> PLACE_BITS;
+  const at = place - (length << PLACE_BITS);
+  return length ? decodeText(state.subarray(at, at + length)) : "";
 }
 
-/** The item that is being read. */
-export class Item {
-  readonly fields: Readonly<Record<FieldName, Field>>;
-
-  constructor(private readonly reading: Reading) {
-    const text = (limit: number): Field => new Field(limit, reading.space.take(limit * CHARACTER_BYTES));
-    const url = (): Field => new Field(Infinity, reading.space.take(MAX_URL_BYTES));
-    this.fields = {
-      title: text(MAX_TITLE),
-      link: url(),
-      published: text(MAX_DATE),
-      summary: text(MAX_SUMMARY),
-      author: text(MAX_AUTHOR),
-      enclosure: url(),
-    };
+/** Gives what the core's `Item` holds, and makes that ready for the next. */
+export function takeItem(state: Uint8Array, reading: Reading, fuel: Fuel, base?: string): FeedItem {
+  const item: FeedItem = { title: "", link: "", published: "", summary: "" };
+  fuel.left -= ITEM_FUEL;
+  for (const name of FIELDS) {
+    let text: string | undefined = takeField(state, name);
+    if (text && (name === "link" || name === "enclosure")) {
+      fuel.left -= URL_FUEL + text.length * COST.read;
+      text = resolveOrHint(reading, text, base);
+    }
+    if (text) item[name] = text;
   }
-
-  /** Gives the item, and makes ready for the next. */
-  take(base?: string): FeedItem {
-    const { title, link, published, summary, author, enclosure } = this.fields;
-    const item: FeedItem = {
-      title: title.text(),
-      link: this.urlOf(link, base),
-      published: published.text(),
-      summary: summary.text(),
-    };
-    const attached = this.urlOf(enclosure, base);
-    if (author.text()) item.author = author.text();
-    if (attached) item.enclosure = attached;
-    for (const field of Object.values(this.fields)) field.clear();
-    return item;
-  }
-
-  /** Gives the title field, which the feed's own title borrows between items. */
-  takeTitle(): string {
-    const text = this.fields.title.text();
-    this.fields.title.clear();
-    return text;
-  }
-
-  private urlOf(field: Field, base: string | undefined): string {
-    const reference = field.text();
-    return (reference && resolveWithin(this.reading, reference, base)) ?? "";
-  }
+  return item;
 }

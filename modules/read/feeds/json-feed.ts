@@ -1,12 +1,9 @@
+import { native } from "../../base/core/native";
 import { Failure } from "../../base/failure";
 import { JsonError, JsonReader, type Token, WINDOW_BYTES } from "../../base/json/reader";
-import type { Sink } from "../../base/stage";
+import { COST, type Fuel, type Need, type Pipe, type Stage } from "../../base/stage";
 import type { Reading } from "../reading";
-import { FRAGMENT_BYTES } from "../text/flat-text";
-import { FieldText } from "./field-text";
-import { type FeedListener, type FieldName, Item, ITEM_BYTES } from "./item";
-
-export const JSON_FEED_BYTES = WINDOW_BYTES + FRAGMENT_BYTES + ITEM_BYTES;
+import { type FeedListener, type FieldName, FIELDS, takeField, takeItem } from "./item";
 
 const FEED_TITLE = ".title";
 const IN_ITEMS = ".items[";
@@ -33,40 +30,50 @@ const SOURCES: readonly (readonly [path: string, field: FieldName])[] = Object.f
 const MAX_NAME = 16;
 const PLAIN_NAME = /^\w+?$/;
 
+/** Fuel for one token, and for a byte that goes into a field. */
+const TOKEN_FUEL = 16 * COST.read;
+const FIELD_COST = 4;
+
+const feedItemBytes = native<() => number>("core_feedItemBytes");
+const itemOpen = native<(item: Uint8Array, field: number, rank: number, isHtml: boolean) => number>("core_itemOpen");
+const itemAdd = native<(item: Uint8Array, content: Uint8Array) => number>("core_itemAdd");
+const feedCloseField = native<(item: Uint8Array) => number>("core_feedCloseField");
+
 /** Reads JSON Feed 1.0 and 1.1. */
-export class JsonFeed implements Sink {
+export class JsonFeedReader implements Stage {
   private readonly reader: JsonReader;
-  private readonly item: Item;
-  private readonly fragmentBuffer: Uint8Array;
+  /** The core's `Item`. */
+  private readonly item: Uint8Array;
   /** The path of each open container, up to its `.` or `[`. Only those that lead to a source are entered. */
   private readonly containers: string[] = [];
   /** The path of the next value. */
   private path = "";
-  private field: FieldText | undefined = undefined;
+  private isInField = false;
+  private isFieldFull = false;
   private isInToken = false;
+  /** The reader has been fed the bytes that are in the pipe. */
+  private isFed = false;
   private hasTitle = false;
   private hasItems = false;
   private isFull = false;
 
   constructor(
+    private readonly reading: Reading,
     private readonly listener: FeedListener,
-    reading: Reading,
   ) {
     this.reader = new JsonReader({ window: reading.space.take(WINDOW_BYTES) });
-    this.item = new Item(reading);
-    this.fragmentBuffer = reading.space.take(FRAGMENT_BYTES);
+    this.item = reading.space.take(feedItemBytes());
   }
 
-  write(bytes: Uint8Array): boolean {
-    this.reader.feed(bytes);
-    this.read();
-    return !this.isFull;
-  }
-
-  end(): void {
-    this.reader.finish();
-    this.read();
-    if (this.hasItems) return;
+  step(input: Pipe, _output: Pipe, fuel: Fuel): Need {
+    for (; !this.isFull; fuel.left -= TOKEN_FUEL) {
+      if (fuel.left <= 0) return "fuel";
+      const token = this.next();
+      if (token === "done") break;
+      if (token !== "more") this.take(token, fuel);
+      else if (!this.refill(input, fuel)) return "input";
+    }
+    if (this.hasItems) return "done";
     throw new Failure(
       "ExtractionFailed",
       "The body is JSON, but no JSON Feed: it has no items.",
@@ -74,12 +81,18 @@ export class JsonFeed implements Sink {
     );
   }
 
-  private read(): void {
+  /** Returns false if the reader has to wait. */
+  private refill(input: Pipe, fuel: Fuel): boolean {
+    if (this.isFed) fuel.left -= (input.take()?.length ?? 0) * COST.scan;
+    this.isFed = !!input.bytes;
+    if (input.bytes) this.reader.feed(input.bytes);
+    else if (input.isEnded) this.reader.finish();
+    return this.isFed || input.isEnded;
+  }
+
+  private next(): Token {
     try {
-      for (let token; !this.isFull && (token = this.reader.next()) !== "more" && token !== "done";) {
-        this.take(token);
-        this.isInToken = this.reader.isPartial;
-      }
+      return this.reader.next();
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       const hint = 'Read it with mode "raw" to see what it is.';
@@ -87,7 +100,7 @@ export class JsonFeed implements Sink {
     }
   }
 
-  private take(token: Token): void {
+  private take(token: Token, fuel: Fuel): void {
     const { reader, containers } = this;
     if (token === "name") {
       const name = this.isInToken || reader.end - reader.start > MAX_NAME ? "" : reader.text();
@@ -99,29 +112,34 @@ export class JsonFeed implements Sink {
       if (!SOURCES.some(([path]) => path.startsWith(inside))) reader.skip();
       this.path = `${inside}]`;
     } else if (token === "end") {
-      if (containers.pop() === `${ITEM}.`) this.isFull = !this.listener.item(this.item.take());
+      if (containers.pop() === `${ITEM}.`) this.isFull = !this.listener.item(takeItem(this.item, this.reading, fuel));
       this.path = `${containers[containers.length - 1]}]`;
-    } else if (token === "string") this.takeString();
+    } else if (token === "string") this.takeString(fuel);
+    this.isInToken = reader.isPartial;
   }
 
-  private takeString(): void {
-    const { reader, path } = this;
-    if (!this.isInToken) this.field = this.fieldAt(path);
-    const { field } = this;
-    if (!field) return;
-    if (!field.isFull) field.add(reader.text());
+  private takeString(fuel: Fuel): void {
+    const { reader, path, item } = this;
+    if (!this.isInToken) {
+      this.isInField = this.openField(path);
+      this.isFieldFull = false;
+    }
+    if (!this.isInField) return;
+    if (!this.isFieldFull) {
+      const bytes = reader.bytes();
+      fuel.left -= bytes.length * FIELD_COST;
+      this.isFieldFull = !itemAdd(item, bytes);
+    }
     if (reader.isPartial) return;
-    field.end();
-    this.field = undefined;
+    feedCloseField(item);
     if (path !== FEED_TITLE) return;
     this.hasTitle = true;
-    this.listener.title(this.item.takeTitle());
+    this.listener.title(takeField(item, "title"));
   }
 
-  private fieldAt(path: string): FieldText | undefined {
+  private openField(path: string): boolean {
     const rank = SOURCES.findIndex((source) => source[0] === path);
-    if (rank < 0 || (path === FEED_TITLE && this.hasTitle)) return undefined;
-    const field = this.item.fields[SOURCES[rank][1]];
-    return field.offer(rank) ? new FieldText(field, { isHtml: path.endsWith("html") }, this.fragmentBuffer) : undefined;
+    if (rank < 0 || (path === FEED_TITLE && this.hasTitle)) return false;
+    return itemOpen(this.item, FIELDS.indexOf(SOURCES[rank][1]), rank, path.endsWith("html")) !== 0;
   }
 }

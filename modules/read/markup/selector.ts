@@ -1,23 +1,6 @@
 import { Failure, quote } from "../../base/failure";
-import { exceeds } from "./characters";
-
-export interface AttributeTest {
-  name: string;
-  /** Empty when the attribute need only be there. */
-  operator: string;
-  value: string;
-}
-
-/** What one element must be, and how it stands to the step before. */
-export interface Step {
-  relation: "first" | "descendant" | "child";
-  /** Empty for any. */
-  tag: string;
-  tests: AttributeTest[];
-}
-
-/** The steps of every alternative, one after another. */
-export type Selector = readonly Step[];
+import { encodeUtf8 } from "../../base/text/utf8";
+import { countChars } from "../measure";
 
 const MAX_SELECTOR = 256;
 /** Each step is one bit of a number while matching. */
@@ -26,33 +9,43 @@ const SUBSET =
   "Use tag, *, .class, #id, [attr] or [attr=value] (also ~= |= ^= $= *=), joined by a space, > or a comma, " +
   `in at most ${MAX_SELECTOR} characters and ${MAX_STEPS} steps. There are no pseudo-classes, sibling combinators or escapes.`;
 
-export function parseSelector(text: string): Selector {
-  if (exceeds(text, MAX_SELECTOR)) throw refusal("is too long");
+/** A step or a test, as core/markup/markup-selector.c reads them. */
+function clause(sign: string, name: string, value = ""): string {
+  return `${sign}${name.toLowerCase()}\0${value.replaceAll("\0", "\ufffd")}\0`;
+}
+
+/** Gives the steps of every alternative one after another, each followed by its tests. */
+export function compileSelector(text: string): Uint8Array {
+  // A character takes two units at most, and counting takes memory.
+  if (text.length > 2 * MAX_SELECTOR || countChars(text) > MAX_SELECTOR) throw refusal("is too long");
   const token =
     /\s*([>,])\s*|(\s+)|([.#]?)((?:[\w-]|[^\0-\x7f])+)|\*|\[\s*([\w:-]+)\s*(?:([~|^$*]?=)\s*(?:"([^"\\]*)"|'([^'\\]*)'|([^\s"'\\\]]+))\s*)?\]/y;
-  const steps: Step[] = [];
-  let step: Step | undefined;
-  let relation: Step["relation"] = "first";
+  let clauses = "";
+  let steps = 0;
+  /** The combinator before the next step, or empty inside a step. */
+  let relation = ",";
   for (let rest = text.trim(); rest; token.lastIndex = 0) {
     const match = token.exec(rest);
-    const [whole, combinator, space, sigil, word, name, operator = "", ...values] = match ?? [];
+    const [whole, combinator, space, sigil, word, name, operator = "[", ...values] = match ?? [];
     const isTag = whole === "*" || sigil === "";
-    if (!whole || (step ? isTag : combinator)) throw refusal(`is not understood from ${quote(rest)}`);
+    if (!whole || (relation ? combinator : isTag)) throw refusal(`is not understood from ${quote(rest)}`);
     rest = rest.slice(whole.length);
     if (combinator || space) {
-      relation = space ? "descendant" : combinator === ">" ? "child" : "first";
-      step = undefined;
+      relation = combinator ?? " ";
       continue;
     }
-    if (!step) steps.push((step = { relation, tag: "", tests: [] }));
-    if (isTag) step.tag = word?.toLowerCase() ?? "";
-    else if (sigil === ".") step.tests.push({ name: "class", operator: "~=", value: word });
-    else if (sigil === "#") step.tests.push({ name: "id", operator: "=", value: word });
-    else step.tests.push({ name: name.toLowerCase(), operator, value: values.join("") });
+    if (relation) {
+      clauses += clause(relation, (isTag && word) || "");
+      steps++;
+      relation = "";
+    }
+    if (sigil === ".") clauses += clause("~", "class", word);
+    else if (sigil === "#") clauses += clause("=", "id", word);
+    else if (!isTag) clauses += clause(operator[0], name, values.join(""));
   }
-  if (!step) throw refusal(steps.length ? "ends with a combinator" : "is empty");
-  if (steps.length > MAX_STEPS) throw refusal("has too many steps");
-  return steps;
+  if (relation) throw refusal(steps ? "ends with a combinator" : "is empty");
+  if (steps > MAX_STEPS) throw refusal("has too many steps");
+  return encodeUtf8(clauses);
 }
 
 function refusal(why: string): Failure {

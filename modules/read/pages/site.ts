@@ -3,10 +3,9 @@ import { JsonWriter } from "../../base/json/writer";
 import { type Lease, noMemory } from "../../base/memory/budget";
 import { ByteBuffer } from "../../base/memory/buffer";
 import { decodeUtf8, encodeUtf8 } from "../../base/text/utf8";
-import { clip } from "../markup/characters";
-import { byteLength, countChars } from "../measure";
+import { MAX_DESCRIPTION, MAX_TEXT, MAX_TITLE, type SummaryListener, type SummaryPart } from "../markup/summary";
+import { byteLength, clip, countChars } from "../measure";
 import { ABSENT, TextList } from "../store/text-list";
-import { MAX_DESCRIPTION, MAX_TEXT, MAX_TITLE, type SummaryListener, type SummaryPart } from "../text/summary";
 
 /** A part of the answer. Its entries in the store are tagged with its index in PARTS. */
 interface Part {

@@ -1,6 +1,6 @@
 import { JsonText } from "../../base/json/values";
 import { type Lease, noMemory } from "../../base/memory/budget";
-import { BLOCK_BYTES, ByteBuffer } from "../../base/memory/buffer";
+import { ByteBuffer } from "../../base/memory/buffer";
 import type { Sink } from "../../base/stage";
 import type { TextOutput } from "../reading";
 
@@ -25,7 +25,7 @@ export class TextPage implements TextOutput, Sink {
   isFull = false;
   private readonly buffer: ByteBuffer;
   private toSkip: number;
-  /** Once the buffer has been grown, how much of it is text. */
+  /** Once the buffer has been lent, how much of it is text. */
   private size: number | undefined = undefined;
 
   constructor(private readonly window: Window) {
@@ -33,15 +33,22 @@ export class TextPage implements TextOutput, Sink {
     this.toSkip = window.offset;
   }
 
-  /**
-   * Takes the page's memory now, leaving `spare` bytes of the lease. For a reader that writes from deep in the stack,
-   * where there is no room for the calls that allocate.
-   */
-  grow(spare: number): void {
-    const { buffer, window } = this;
+  get offset(): number {
+    return this.window.offset;
+  }
+
+  /** Gives the page's memory, or as much as the lease has room for, to a reader that applies the offset and writes in it. */
+  lend(): Uint8Array[] {
     const zeros = new Uint8Array(GROWTH_BYTES);
-    while (buffer.write(zeros) && (buffer.length % BLOCK_BYTES > 0 || window.lease.room >= spare + BLOCK_BYTES));
+    while (this.buffer.write(zeros));
     this.size = 0;
+    return this.buffer.pieces();
+  }
+
+  /** That reader has written `size` bytes. */
+  noteWritten(size: number, isFull: boolean): void {
+    this.size = size;
+    this.isFull = isFull;
   }
 
   /** As the reader of a text that passes unchanged. */
@@ -56,21 +63,8 @@ export class TextPage implements TextOutput, Sink {
       this.toSkip -= skipped;
       bytes = bytes.subarray(skipped);
     }
-    if (this.size === undefined) this.isFull = !this.buffer.write(bytes);
-    else {
-      this.isFull = this.size + bytes.length > this.buffer.length;
-      if (this.isFull) bytes = bytes.subarray(0, this.buffer.length - this.size);
-      this.buffer.overwrite(this.size, bytes);
-      this.size += bytes.length;
-    }
+    this.isFull = !this.buffer.write(bytes);
     return !this.isFull;
-  }
-
-  restart(): void {
-    this.toSkip = this.window.offset;
-    if (this.size === undefined) this.buffer.truncate(0);
-    else this.size = 0;
-    this.isFull = false;
   }
 
   result(): PageResult {

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseSelector } from "../../../../modules/read/markup/selector";
+import { compileSelector } from "../../../../modules/read/markup/selector";
 import { selectorMode, written } from "./support";
 
 const select = (selector, html) => written(selectorMode(selector), html);
@@ -68,7 +68,7 @@ test("anything else is refused, with the subset in the hint", () => {
     ...long,
   ]) {
     assert.throws(
-      () => parseSelector(text),
+      () => compileSelector(text),
       (error) => error.code === "InvalidInput" && error.hint.includes("[attr=value]"),
       text,
     );

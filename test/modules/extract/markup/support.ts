@@ -1,69 +1,76 @@
 import * as assert from "uvu/assert";
 import { Budget, PLAIN_MEMORY } from "../../../../modules/base/memory/budget";
-import { decodeUtf8, encodeUtf8 } from "../../../../modules/base/text/utf8";
-import { formatUrl, parseUrl } from "../../../../modules/base/url/url";
-import { ARTICLE_BYTES, articleReader } from "../../../../modules/read/article/article";
-import { FEED_BYTES, feedReader } from "../../../../modules/read/feeds/feed";
-import { SITEMAP_BYTES, sitemapReader } from "../../../../modules/read/feeds/sitemap";
-import { LINKS_BYTES, linksReader } from "../../../../modules/read/markup/links";
-import { SELECTOR_BYTES, selectorReader } from "../../../../modules/read/markup/matches";
-import { METADATA_BYTES, metadataReader } from "../../../../modules/read/markup/metadata";
-import { parseSelector } from "../../../../modules/read/markup/selector";
+import { Pipe } from "../../../../modules/base/stage";
+import { encodeUtf8 } from "../../../../modules/base/text/utf8";
+import { parseUrl } from "../../../../modules/base/url/url";
+import { FeedReader } from "../../../../modules/read/feeds/feed";
+import { SitemapReader } from "../../../../modules/read/feeds/sitemap";
+import { LinksReader } from "../../../../modules/read/markup/links";
+import { MetadataReader } from "../../../../modules/read/markup/metadata";
+import { readerBytes, TextReader } from "../../../../modules/read/markup/reader";
+import { compileSelector } from "../../../../modules/read/markup/selector";
+import { SummaryReader } from "../../../../modules/read/markup/summary";
+import { TextPage } from "../../../../modules/read/pages/text-page";
+import { resolverFor } from "../../../../modules/read/references";
 import { Workspace } from "../../../../modules/read/store/workspace";
-import { markdownReader, PAGE_BYTES, textReader } from "../../../../modules/read/text/page";
-import { SUMMARY_BYTES, summaryReader } from "../../../../modules/read/text/summary";
 
-export function resolve(reference, base = "https://example.com/docs/page") {
-  try {
-    return formatUrl(parseUrl(reference, parseUrl(base)));
-  } catch {
-    return undefined;
-  }
-}
+const PAGE_URL = "https://example.com/docs/page";
+/** So little that a reader often has to stop and go on. */
+const FUEL = 2000;
 
-/** A reader that takes text, on a lease of just the bytes that its mode declares. */
-function open(bytes, readerOf) {
+/** A reader that takes text, on a lease of just the bytes that its mode declares. `onDone` is called when it is done. */
+function open(mode, readerOf, { onDone, url = PAGE_URL } = {}) {
   const hints = new Set();
-  const space = new Workspace(new Budget({ ...PLAIN_MEMORY, bytes }).lease());
-  const sink = readerOf({ space, resolve, hint: (sentence) => hints.add(sentence) });
-  return { push: (text) => sink.write(encodeUtf8(text)), end: () => sink.end(), hints };
+  const space = new Workspace(new Budget({ ...PLAIN_MEMORY, bytes: readerBytes(mode) }).lease());
+  const reader = readerOf({ space, resolve: resolverFor(parseUrl(url)), hint: (sentence) => hints.add(sentence) });
+  const input = new Pipe();
+  function step(text) {
+    input.bytes = text ? encodeUtf8(text) : undefined;
+    let need;
+    do need = reader.step(input, new Pipe(), { left: FUEL });
+    while (need === "fuel");
+    if (need === "input" && !input.isEnded) return true;
+    onDone?.();
+    return false;
+  }
+  return { push: step, end: () => ((input.isEnded = true), step()), hints };
 }
 
-/** An answer that starts again emits RESTART. */
-const RESTART = null;
-
-export function textMode(bytes, readerOf) {
+/** Emits the first page of the answer, at its end. */
+export function textMode(mode, selector, cap = 65535) {
   return (emit) => {
-    const output = { writeBytes: (written) => emit(decodeUtf8(written)), restart: () => emit(RESTART) };
-    return open(bytes, (reading) => readerOf(output, reading));
+    const page = new TextPage({ lease: new Budget().lease(), cap, offset: 0 });
+    const onDone = () => emit(page.result().body.buffer.text());
+    return open(mode, (reading) => new TextReader(mode, reading, page, selector), { onDone });
   };
 }
 
 export function selectorMode(selector) {
-  return textMode(SELECTOR_BYTES, (output, reading) => selectorReader(output, parseSelector(selector), reading));
+  return textMode("selector", compileSelector(selector));
+}
+
+export function linksMode(url) {
+  return (emit) => open("links", (reading) => new LinksReader(reading, emit), { url });
 }
 
 function metadataMode(emit) {
   const found = {};
-  const take = (name, value) => {
-    found[name] = value;
-    if (name === "twitter") emit(found);
-  };
-  return open(METADATA_BYTES, (reading) => metadataReader(take, reading));
+  const take = (name, value) => void (found[name] = value);
+  return open("metadata", (reading) => new MetadataReader(reading, take), { onDone: () => emit(found) });
 }
 
 /** Each mode as a function from `emit` to a reader. */
 export const MODES = {
-  markdown: textMode(PAGE_BYTES, markdownReader),
-  text: textMode(PAGE_BYTES, textReader),
-  article: textMode(ARTICLE_BYTES, articleReader),
+  markdown: textMode("markdown"),
+  text: textMode("text"),
+  article: textMode("article"),
   selector: selectorMode("div > p, a[href], .x"),
-  links: (emit) => open(LINKS_BYTES, (reading) => linksReader(emit, reading)),
+  links: linksMode(),
   metadata: metadataMode,
   summary: (emit) =>
-    open(SUMMARY_BYTES, (reading) => summaryReader({ wants: () => true, add: (...part) => emit(part) }, reading)),
-  feed: (emit) => open(FEED_BYTES, (reading) => feedReader({ title: emit, item: emit }, reading)),
-  sitemap: (emit) => open(SITEMAP_BYTES, (reading) => sitemapReader(emit, reading)),
+    open("summary", (reading) => new SummaryReader(reading, { wants: () => true, add: (...part) => emit(part) })),
+  feed: (emit) => open("feed", (reading) => new FeedReader(reading, { title: emit, item: emit })),
+  sitemap: (emit) => open("sitemap", (reading) => new SitemapReader(reading, emit)),
 };
 
 /** Pieces of `size` characters. */
@@ -80,8 +87,8 @@ export function* split(text, size) {
 }
 
 function run(mode, pieces) {
-  let values = [];
-  const reader = mode((value) => (value === RESTART ? (values = []) : values.push(value) > 0));
+  const values = [];
+  const reader = mode((value) => values.push(value) > 0);
   let wantsMore = true;
   for (const piece of pieces) if (wantsMore) wantsMore = reader.push(piece);
   if (wantsMore) reader.end();
