@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
+import { decodeHTML } from "entities";
 import { charsets } from "../hosts/node/charsets";
-import { decodeEntities } from "../modules/read/markup/entities";
 import { allPages, HTML, serving } from "../test/modules/web-fetch/support";
 
 interface Labels {
@@ -58,7 +58,7 @@ async function scoreAgreement(folder: string): Promise<void> {
   let [count, recall, precision] = [0, 0, 0];
   for (const name of readdirSync(folder)) {
     const html = readFileSync(join(folder, name, "expected.html"), "utf8");
-    const expected = runsOf(letters(html.replace(/<[^>]*>/g, " ").replace(/&#?\w+;/g, decodeEntities)));
+    const expected = runsOf(letters(decodeHTML(html.replace(/<[^>]*>/g, " "))));
     if (expected.size < 200) continue;
     const found = runsOf(letters(await articleOf(readFileSync(join(folder, name, "source.html")))));
     const shared = [...found].filter((run) => expected.has(run)).length;

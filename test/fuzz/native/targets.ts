@@ -12,13 +12,7 @@ export const JSON_SCAN: NativeTarget = {
   samples: JSON_DOCUMENTS.map((text) => `\x07\x21${text}`),
 };
 
-export const TAGS = [`a href="x>y" b='"' c = d/e f=>text`, ` \u2003 1 < 2 <p/ =">"> é  光</P\n><!-- --><?x?>\u00a0\n`];
-
-export const MARKUP_SCAN: NativeTarget = {
-  driver: "markup-scan.c",
-  source: "hosts/moddable/markup/portholeMarkup.c",
-  samples: TAGS.map((text) => `\0${text}`),
-};
+const TAGS = [`a href="x>y" b='"' c = d/e f=>text`, ` \u2003 1 < 2 <p/ =">"> é  光</P\n><!-- --><?x?>\u00a0\n`];
 
 /** A block as the mask makes it. The last secrets hold what looks like escapes. */
 export const SECRETS = [

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { emitted, MODES, written } from "./support";
+import { emitted, MODES, textMode, written } from "./support";
 
 const CASES = {
   "headings and paragraphs stand apart": [
@@ -110,17 +110,17 @@ test("a paragraph longer than any buffer comes out whole", () => {
   assert.is(written(MODES.markdown, `<p>${"é😀 &amp; b\n".repeat(400)}`), "é😀 & b ".repeat(400).trim());
 });
 
-test("short references that resolve to long URLs are written a few at a time", () => {
-  const html = `<base href="/${"a".repeat(1000)}/">${"<a href=b>c</a><img alt=d src=e>".repeat(30)}`;
-  const lengths = emitted(MODES.markdown, [html]).map((text) => text.length);
-  assert.is(lengths.length >= 30 && Math.max(...lengths) < 2200, true);
+test("short references that resolve to long URLs are written whole", () => {
+  const base = `https://example.com/${"a".repeat(1000)}/`;
+  const html = `<base href="${base}">${"<a href=b>c</a><img alt=d src=e>".repeat(30)}`;
+  assert.is(emitted(MODES.markdown, [html]).join(""), `[c](${base}b)![d](${base}e)`.repeat(30));
 });
 
-test("reading stops when the output is full, and no later link is resolved or written", () => {
-  let writes = 0;
-  const reader = MODES.markdown(() => ++writes < 2);
+test("reading stops when the page is full", () => {
+  let text;
+  const reader = textMode("markdown", undefined, 7)((page) => (text = page));
   assert.is(reader.push("<p>one<p>two<p>three<p>four<p>"), false);
-  assert.is(writes, 2);
+  assert.is(text, "one\n\ntw");
 });
 
 test.run();

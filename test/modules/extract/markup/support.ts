@@ -14,15 +14,15 @@ import { TextPage } from "../../../../modules/read/pages/text-page";
 import { resolverFor } from "../../../../modules/read/references";
 import { Workspace } from "../../../../modules/read/store/workspace";
 
-const PAGE_URL = "https://example.com/docs/page";
+const RESOLVE = resolverFor(parseUrl("https://example.com/docs/page"));
 /** So little that a reader often has to stop and go on. */
 const FUEL = 2000;
 
 /** A reader that takes text, on a lease of just the bytes that its mode declares. `onDone` is called when it is done. */
-function open(mode, readerOf, { onDone, url = PAGE_URL } = {}) {
+function open(mode, readerOf, { onDone, resolve = RESOLVE } = {}) {
   const hints = new Set();
   const space = new Workspace(new Budget({ ...PLAIN_MEMORY, bytes: readerBytes(mode) }).lease());
-  const reader = readerOf({ space, resolve: resolverFor(parseUrl(url)), hint: (sentence) => hints.add(sentence) });
+  const reader = readerOf({ space, resolve, hint: (sentence) => hints.add(sentence) });
   const input = new Pipe();
   function step(text) {
     input.bytes = text ? encodeUtf8(text) : undefined;
@@ -49,8 +49,8 @@ export function selectorMode(selector) {
   return textMode("selector", compileSelector(selector));
 }
 
-export function linksMode(url) {
-  return (emit) => open("links", (reading) => new LinksReader(reading, emit), { url });
+export function linksMode(resolve) {
+  return (emit) => open("links", (reading) => new LinksReader(reading, emit), { resolve });
 }
 
 function metadataMode(emit) {
