@@ -1,3 +1,4 @@
+#include "base-declaration.h"
 #include "base-scan.h"
 #include "export.h"
 
@@ -5,6 +6,8 @@ EXPORT(scanFind, INPUT(0), TEXT(1), INTEGER(2))
 EXPORT(scanLineEnd, INPUT(0), INTEGER(1))
 EXPORT(scanAsciiEnd, INPUT(0), INTEGER(1))
 EXPORT(scanUtf8End, INPUT(0), INTEGER(1))
+EXPORT(scanSoundEnd, INPUT(0), INTEGER(1))
 EXPORT(scanSameLength, INPUT_STRETCH(0, INTEGER(2)), INPUT_STRETCH(3, INTEGER(2)))
 EXPORT(scanCopy, INPUT_STRETCH(0, INTEGER(2)), BUFFER_STRETCH(3, INTEGER(2)))
 EXPORT(scanWiden, INPUT(0), TEXT(1), BUFFER(2))
+EXPORT(declarationFind, BUFFER(0), INPUT(1))

@@ -39,13 +39,36 @@ int32_t scanAsciiEnd(Input input, int32_t from) {
   return (int32_t)(at - input.bytes);
 }
 
-int32_t scanUtf8End(Input input, int32_t from) {
+// Whether the text starts as `é`, `’` or `д` do when their UTF-8 was once read as windows-1252.
+static bool isEncodedTwice(const uint8_t *text, int32_t length) {
+  int32_t codes[3] = {0};
+  for (int32_t index = 0, at = 0; index < COUNT_OF(codes) && at < length; index++)
+    at += utf8Decode(text + at, length - at, &codes[index]);
+  int32_t second = codes[1], third = codes[2];
+  if (codes[0] == u'Ã') return second >= u'¡' && second <= u'¿';
+  if (codes[0] == u'Ð') return second >= u'°' && second <= u'¿' && (third == u'Ð' || third == u'Ñ');
+  return codes[0] == u'â' && second == u'€' &&
+         (third == u'™' || third == u'œ' || third == 0x9d || third == u'“' || third == u'”');
+}
+
+static int32_t validEnd(Input input, int32_t from, bool stopsAtGarble) {
   int32_t at = larger(from, 0);
   for (int32_t length = 1; length && at < input.length; at += length) {
-    length =
-        input.bytes[at] < 0x80 ? scanAsciiEnd(input, at) - at : utf8ValidLength(input.bytes + at, input.length - at);
+    const uint8_t *next = input.bytes + at;
+    length = *next < 0x80 ? scanAsciiEnd(input, at) - at : utf8ValidLength(next, input.length - at);
+    // All garble starts with a letter of Latin-1, and goes on outside ASCII.
+    bool mayBeGarble = stopsAtGarble && *next == 0xc3 && at + 2 < input.length && next[2] >= 0x80;
+    if (mayBeGarble && isEncodedTwice(next, input.length - at)) break;
   }
   return at;
+}
+
+int32_t scanUtf8End(Input input, int32_t from) {
+  return validEnd(input, from, false);
+}
+
+int32_t scanSoundEnd(Input input, int32_t from) {
+  return validEnd(input, from, true);
 }
 
 int32_t scanSameLength(Input input, Input other) {

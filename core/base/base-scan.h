@@ -9,6 +9,7 @@ int32_t scanFind(Input input, const char *text, int32_t from);
 int32_t scanLineEnd(Input input, int32_t from);
 int32_t scanAsciiEnd(Input input, int32_t from);
 int32_t scanUtf8End(Input input, int32_t from);
+int32_t scanSoundEnd(Input input, int32_t from);
 int32_t scanSameLength(Input input, Input other);
 int32_t scanCopy(Input source, Buffer target);
 int32_t scanWiden(Input source, const char *upperHalf, Buffer target);

@@ -1,5 +1,5 @@
 import type { Charset, Charsets } from "../base/ports";
-import { COST, type Fuel, type Need, type Pipe, type Stage } from "../base/stage";
+import { COST, type Fuel, type Need, type Pipe, type Stage, wholeCharacters } from "../base/stage";
 import { Scan } from "../base/text/scan";
 import { characterBoundary, decodeUtf8 } from "../base/text/utf8";
 import { charsetLabel, mediaKind } from "../net/http/media-type";
@@ -15,6 +15,8 @@ const CONVERTED_BYTES = 512;
 export const DECODING_BYTES = WINDOW_BYTES + CONVERTED_BYTES;
 /** The most that is passed on at once. */
 const MAX_PIECE_BYTES = 2048;
+/** Fuel for a byte of a charset that script has to decode. */
+const SCRIPT_COST = 2 * COST.read;
 const MARK_BYTES = 4;
 const SPACE = 0x20;
 const LESS_THAN = 0x3c;
@@ -25,9 +27,6 @@ const HTML_TYPE = /^\s*(text\/html|application\/xhtml)/i;
 const OPENS_AS_HTML =
   /^\s*?(<\?xml[^>]*?>\s*?)?<(!doctype\s+html|!--|html|head|body|title|meta|script|style|div|table|h1|p|a)[\s>]/i;
 const OPENS_AS_JSON = /^[\s[]*?(\{\s*?("[^"]*?"\s*?:|\})|\[\s*?("|\]\s*?$|(-?\d[\d.eE+-]{0,32}|true|false|null)\s*?,))/;
-/** What `é`, `’` and `д` look like when their UTF-8 was once read as windows-1252. */
-const ENCODED_TWICE = /Ã[\xa1-\xbf]|â€[™œ\x9d“”]|Ð[\xb0-\xbf][ÐÑ]/;
-const ENCODED_TWICE_OPENINGS = Object.freeze(["Ã", "â€", "Ð"]);
 
 export type Content = "html" | "text" | "binary";
 
@@ -59,6 +58,8 @@ export class Decoding implements Stage {
   private label: string | undefined = undefined;
   /** Undefined while all has been ASCII. */
   private charset: Charset | undefined = undefined;
+  /** Fuel for each byte of the present piece. */
+  private cost: number = COST.copy;
   /** Undefined when no declaration is looked for. */
   private search: DeclarationSearch | undefined = undefined;
   private doubt: string | undefined = undefined;
@@ -82,7 +83,8 @@ export class Decoding implements Stage {
       if (!input.bytes) return "input";
       this.fill(input);
     }
-    fuel.left -= output.bytes.length * COST.scan;
+    fuel.left -= output.bytes.length * this.cost;
+    this.cost = COST.copy;
     return input.bytes || this.start < this.size ? "room" : "input";
   }
 
@@ -90,37 +92,43 @@ export class Decoding implements Stage {
     return this.window.subarray(this.start, this.size);
   }
 
-  /** Takes what can be passed on from where it is, as nearly all of a body can. */
+  /** Takes what need not pass through the window, as nearly all of a body need not. */
   private readyPiece(input: Pipe): Uint8Array | undefined {
     const { bytes } = input;
-    if (!bytes || !this.content || this.start < this.size || this.search || this.charset?.extendsAscii === false)
-      return undefined;
+    const { content, charset } = this;
+    if (!bytes || !content || this.start < this.size || charset?.extendsAscii === false) return undefined;
+    // A guess holds only until a declaration comes, which the window looks ahead for.
+    if (charset && this.search) return undefined;
     const piece = bytes.length <= MAX_PIECE_BYTES ? bytes : bytes.subarray(0, MAX_PIECE_BYTES);
-    const length = this.content === "binary" ? piece.length : this.readyLength(piece);
-    return length ? input.take(length) : undefined;
+    let length = content === "binary" ? piece.length : this.readyLength(piece);
+    let converted: Uint8Array | undefined;
+    if (charset?.upperHalf && length < piece.length) [length, converted] = this.convertInto(this.options.buffer, piece);
+    if (!length) return undefined;
+    const taken = input.take(length) as Uint8Array;
+    if (this.search) this.findDeclaration(taken);
+    return converted ?? taken;
   }
 
   /** How many of the first bytes are the same in UTF-8. The charset has to extend ASCII. */
   private readyLength(bytes: Uint8Array): number {
-    const ascii = Scan.asciiEnd(bytes, 0);
-    if (ascii === bytes.length || this.charset !== UTF_8) return ascii;
-    const length = Scan.utf8End(bytes, ascii);
-    if (!this.doubt && ENCODED_TWICE_OPENINGS.some((opening) => Scan.find(bytes, opening, ascii) >= 0)) {
-      const isGarbled = ENCODED_TWICE.test(decodeUtf8(bytes.subarray(ascii, length)) as string);
-      if (isGarbled) this.doubt = "Some text looks garbled: the server seems to have encoded it twice.";
-    }
+    if (this.charset !== UTF_8) return Scan.asciiEnd(bytes, 0);
+    const sound = Scan.soundEnd(bytes, 0);
+    const length = sound < bytes.length ? Scan.utf8End(bytes, sound) : sound;
+    if (length > sound) this.doubt ??= "Some text looks garbled: the server seems to have encoded it twice.";
     return length;
   }
 
-  /** Adds as many bytes as fit. */
+  /** Adds as many bytes as fit. To a character of UTF-8 that a read has split, it adds only the rest. */
   private fill(input: Pipe): void {
-    const { window, start } = this;
-    if (start < this.size) window.copyWithin(0, start, this.size);
-    this.size -= start;
+    const { window } = this;
+    const held = Scan.copy(window, this.start, this.size - this.start, window, 0);
+    const isSplit = held > 0 && this.charset === UTF_8;
+    const bytes = input.take(
+      isSplit ? wholeCharacters(input.bytes as Uint8Array, 1) : WINDOW_BYTES - held,
+    ) as Uint8Array;
     this.start = 0;
-    const bytes = input.take(WINDOW_BYTES - this.size) as Uint8Array;
-    window.set(bytes, this.size);
-    this.size += bytes.length;
+    this.size = held + Scan.copy(bytes, 0, bytes.length, window, held);
+    if (this.search) this.findDeclaration(bytes);
   }
 
   /** What can be passed on of the held bytes, or undefined if that has to wait for more. */
@@ -134,10 +142,8 @@ export class Decoding implements Stage {
     if (this.content === "binary") return this.take(length);
     if (!this.charset) {
       const ascii = this.take(Scan.asciiEnd(this.held, 0));
-      if (ascii && this.search) this.findDeclaration(decodeUtf8(ascii) as string);
       if (ascii || (length < WINDOW_BYTES && !isLast)) return ascii;
     }
-    if (this.search) this.findDeclaration(this.preview());
     this.charset ??= this.choose(isLast);
     return this.convert(this.charset, isLast);
   }
@@ -164,8 +170,10 @@ export class Decoding implements Stage {
       const opening = mayBeMarkup ? this.preview(this.charset) : "";
       const isHtml = kind === "text" ? isLabelledHtml : OPENS_AS_HTML.test(opening);
       if (isHtml && !OPENS_AS_JSON.test(opening)) this.content = "html";
-      if (!this.label && (this.content === "html" || opening.trimStart()[0] === "<"))
+      if (!this.label && (this.content === "html" || opening.trimStart()[0] === "<")) {
         this.search = new DeclarationSearch();
+        this.findDeclaration(this.held);
+      }
       // What is not decoded, and is not ASCII in its gaps either, is of no use as text.
       if (isWide(label) && this.unknownCharset) this.content = "binary";
     }
@@ -197,8 +205,8 @@ export class Decoding implements Stage {
     return text;
   }
 
-  private findDeclaration(text: string): void {
-    const label = this.search?.next(text);
+  private findDeclaration(bytes: Uint8Array): void {
+    const label = this.search?.next(bytes);
     if (!label) return;
     this.search = undefined;
     const guess = this.charset;
@@ -237,11 +245,18 @@ export class Decoding implements Stage {
       const length = charset === UTF_8 && !isLast ? characterBoundary(held, held.length) : held.length;
       if (this.readyLength(held) >= length) return this.take(length);
     }
-    const converted = this.options.buffer.subarray(WINDOW_BYTES);
-    const { read, written, replaced } = toUtf8(held, charset, converted, isLast);
-    if (replaced) this.doubt ??= `Some bytes are not valid ${this.label ?? "utf-8"}, and are shown as U+FFFD.`;
+    const [read, converted] = this.convertInto(this.options.buffer.subarray(WINDOW_BYTES), held, isLast);
     this.start += read;
-    return read ? converted.subarray(0, written) : undefined;
+    return read ? converted : undefined;
+  }
+
+  /** Gives how much of `source` it read, and that as UTF-8. */
+  private convertInto(target: Uint8Array, source: Uint8Array, isLast = false): [number, Uint8Array] {
+    const charset = this.charset as Charset;
+    const { read, written, replaced } = toUtf8(source, charset, target, isLast);
+    if (replaced) this.doubt ??= `Some bytes are not valid ${this.label ?? "utf-8"}, and are shown as U+FFFD.`;
+    if (read && !charset.upperHalf) this.cost = SCRIPT_COST;
+    return [read, target.subarray(0, written)];
   }
 
   private take(length: number): Uint8Array | undefined {

@@ -20,6 +20,8 @@ export const Scan = Object.freeze({
   asciiEnd: native<Search>("core_scanAsciiEnd"),
   /** Where whole and well-formed characters of UTF-8 end. */
   utf8End: native<Search>("core_scanUtf8End"),
+  /** The same, or sooner where the text looks as if its UTF-8 was once read as windows-1252. */
+  soundEnd: native<Search>("core_scanSoundEnd"),
   /** How many bytes at the start of two stretches are the same. */
   sameLength: native<OnStretches>("core_scanSameLength"),
   /** Copies the first stretch over the second. They may overlap. */

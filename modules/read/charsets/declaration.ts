@@ -1,9 +1,11 @@
-/** How much of a `<meta>` may lie in the piece before. */
-const OVERLAP_CHARS = 128;
+import { native } from "../../base/core/native";
+import { decodeUtf8 } from "../../base/text/utf8";
 
-const DECLARED_CHARSET =
-  /(?:<meta\s[^>]*?charset|^\s*?<\?xml\s[^>]*?encoding)\s{0,16}=\s{0,16}["']?\s{0,16}([\w.:-]{1,40})["'\s;/>]/;
+/** Holds a `Declaration` of core/base/base-declaration.h, which starts with its label. */
+const STATE_BYTES = 44;
 const WIDE_CHARSET = /^(utf-?(16|32)|ucs|unicode)/;
+
+const find = native<(state: Uint8Array, piece: Uint8Array) => number>("core_declarationFind");
 
 /** Whether a label names a charset in which ASCII is not itself. */
 export function isWide(label: string | undefined): boolean {
@@ -12,15 +14,12 @@ export function isWide(label: string | undefined): boolean {
 
 /** Looks through a document, piece by piece, for the charset that it declares for itself. */
 export class DeclarationSearch {
-  private tail = "";
+  private readonly state = new Uint8Array(STATE_BYTES);
 
   /** Gives the label in lower case, once it has come. */
-  next(piece: string): string | undefined {
-    const text = this.tail + piece.toLowerCase();
-    this.tail = text.slice(-OVERLAP_CHARS);
-    // XS runs the expression ten times slower than it looks for a word.
-    if (!text.includes("charset") && !text.includes("<?xml")) return undefined;
-    const label = DECLARED_CHARSET.exec(text)?.[1];
+  next(piece: Uint8Array): string | undefined {
+    const length = find(this.state, piece);
+    const label = length ? decodeUtf8(this.state.subarray(0, length)) : undefined;
     // A declaration that could be read as ASCII is not in a wide charset, whatever it says.
     return isWide(label) ? "utf-8" : label;
   }

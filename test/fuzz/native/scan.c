@@ -1,4 +1,5 @@
 // A case is a byte that says where to start and how much room there is, and then the text.
+#include "../../../core/base/base-declaration.h"
 #include "../../../core/base/base-scan.h"
 #include "../../../core/base/base-string.h"
 #include "../../../core/base/utf8.h"
@@ -22,7 +23,19 @@ static void checkUtf8(Input text, int32_t from) {
     CHECK(utf8Boundary(text.bytes + at, length - 1) == 0 && utf8Boundary(text.bytes + at, length) == length);
     at += length;
   }
+  CHECK(scanSoundEnd(text, from) <= end);
   CHECK(at == end && (at == text.length || !utf8ValidLength(text.bytes + at, text.length - at)));
+}
+
+// The same label has to be found wherever the text is split.
+static void checkDeclaration(Input text, int32_t split) {
+  Buffer whole = newBuffer(sizeof(Declaration)), halves = newBuffer(sizeof(Declaration));
+  int32_t length = declarationFind(whole, text);
+  declarationFind(halves, (Input){text.bytes, split});
+  CHECK(declarationFind(halves, (Input){text.bytes + split, text.length - split}) == length);
+  CHECK(length <= MAX_LABEL_BYTES && !memcmp(whole.bytes, halves.bytes, (size_t)length));
+  free(whole.bytes);
+  free(halves.bytes);
 }
 
 // UPPER_HALF, in the environment, is the table.
@@ -66,6 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   checkFind(text, "\n", from);
   checkFind(text, "\xc3\xa2\xe2\x82\xac", from);
   checkUtf8(text, from);
+  checkDeclaration(text, from);
   checkWiden(text, data[0] / 4);
   checkRoundTrip(text);
   checkStringRoom(text);

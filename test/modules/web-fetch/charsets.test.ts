@@ -58,6 +58,21 @@ test("a late meta counts, for a title just before it too", async () => {
   assertHas(await device(tooLate, HTML).fetch(), { body: "Ïðèâåò\n\nПривет", hint: /before the page's late/ });
 });
 
+test("only a meta, or an XML declaration at the start, declares a charset", async () => {
+  const cases = [
+    ["<META charSet = 'KOI8-R'>", "да"],
+    ['<meta http-equiv=content-type content="text/html;charset=koi8-r"/>', "да"],
+    ['<<meta name="charset" ccharset=koi8-r>', "да"],
+    [' <?xml version="1.0" encoding="koi8-r"?>', "да"],
+    ['<br><?xml version="1.0" encoding="koi8-r"?>', "ÄÁ"],
+    ['<metal charset=koi8-r><meta name=a><script charset="koi8-r"></script>', "ÄÁ"],
+  ];
+  for (const [start, body] of cases) {
+    for (const size of [1, 4096])
+      assertHas(await device(concat(start, hex("c4c1")), HTML, size).fetch(), { body: new RegExp(`${body}$`) }, start);
+  }
+});
+
 test("text that may be garbled says so", async () => {
   const cases = [
     [concat("Gr", hex("fcdf"), "e"), HTML, "Grüße", /names no charset/],
