@@ -1,6 +1,6 @@
 #include "feed-entries.h"
 
-enum { INSTRUCTIONS_PER_FIELD = 3000, INSTRUCTIONS_PER_BYTE = 200 };
+enum { INSTRUCTIONS_PER_FIELD = 3000, INSTRUCTIONS_PER_BYTE = 400 };
 
 // The elements that can fill each field, the most trusted first.
 static const struct Source {

@@ -1,7 +1,7 @@
 #include "markup-links.h"
 #include "markup-list.h"
 
-enum { INSTRUCTIONS_PER_LINK = 8000 };
+enum { INSTRUCTIONS_PER_LINK = 40000 };
 
 static bool isRecent(const Links *links, Span url) {
   for (int32_t at = 0; at < links->length; at = listAfter(links->recent, at)) {

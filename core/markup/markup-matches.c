@@ -1,7 +1,7 @@
 #include "markup-matches.h"
 
-// For each byte of a tag and each of the selector, at worst.
-enum { INSTRUCTIONS_PER_PAIR = 3 };
+// For each byte of a tag and each of the selector.
+enum { INSTRUCTIONS_PER_PAIR = 8 };
 
 // The names of the open elements that have no Element, each followed by its length, for the end tags that are left out.
 static Buffer namesOf(Matches *matches) {

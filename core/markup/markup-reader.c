@@ -10,7 +10,8 @@
 #include "markup-matches.h"
 #include "markup-metadata.h"
 
-enum { INSTRUCTIONS_PER_EVENT = 900, INSTRUCTIONS_PER_BYTE = 40 };
+// A byte is paid for as if it were in a run of short tags or references, which cost several times what most do.
+enum { INSTRUCTIONS_PER_EVENT = 900, INSTRUCTIONS_PER_BYTE = 200, INSTRUCTIONS_PER_VISIT = 50 };
 
 static const uint16_t STATE_BYTES[] = {
     [MODE_MARKDOWN] = sizeof(Page),    [MODE_TEXT] = sizeof(Page),   [MODE_ARTICLE] = sizeof(Article),
@@ -108,7 +109,8 @@ int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffer
     int32_t offered = input.length;
     bool hasEvent = treeEvent(&reader->tree, (Buffer){reader->room, TAG_BYTES}, &input, isEnded, &event);
     reader->step.taken += offered - input.length;
-    stepSpend(&reader->step, (offered - input.length) * INSTRUCTIONS_PER_BYTE);
+    stepSpend(&reader->step, (offered - input.length) * INSTRUCTIONS_PER_BYTE + (int32_t)reader->tree.visits * INSTRUCTIONS_PER_VISIT);
+    reader->tree.visits = 0;
     if (!hasEvent) return STEP_INPUT;
     takeEvent(&reading, selector, &event);
   }

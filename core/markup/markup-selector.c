@@ -33,43 +33,62 @@ static bool isStep(Clause clause) {
   return clause.sign == SIGN_FIRST || clause.sign == SIGN_CHILD || clause.sign == SIGN_DESCENDANT;
 }
 
-// A match is written as it was sent, so values are decoded as they are compared. This takes a byte or a reference.
-static Meaning takeDecoded(Span *text) {
+// A match is written as it was sent, so a value is decoded as it is compared.
+typedef struct {
+  Span rest;
   Meaning meaning;
-  int32_t length = text->bytes[0] == '&' ? entitiesRead(*text, &meaning) : 0;
-  if (length == 0) meaning = (Meaning){{text->bytes[0]}, length = 1};
-  *text = spanFrom(*text, length);
-  return meaning;
+  int32_t taken;
+} Decoder;
+
+enum { NO_BYTE = -1, HASH_FACTOR = 16777619 };
+
+static int32_t nextByte(Decoder *decoder) {
+  if (decoder->taken < decoder->meaning.length) return decoder->meaning.bytes[decoder->taken++];
+  if (decoder->rest.length == 0) return NO_BYTE;
+  int32_t byte = decoder->rest.bytes[0], length = byte == '&' ? entitiesRead(decoder->rest, &decoder->meaning) : 0;
+  decoder->rest = spanFrom(decoder->rest, larger(length, 1));
+  decoder->taken = length > 0 ? 1 : MAX_MEANING_BYTES;
+  return length > 0 ? decoder->meaning.bytes[0] : byte;
 }
 
-// What follows `start` in the text, or NO_SPAN if the text does not start so.
-static Span after(Span text, Span start) {
-  while (start.length > 0) {
-    int32_t at = 0, most = smaller(text.length, start.length);
-    while (at < most && text.bytes[at] == start.bytes[at] && text.bytes[at] != '&') at++;
-    text = spanFrom(text, at);
-    start = spanFrom(start, at);
-    if (start.length == 0) break;
-    if (text.length == 0 || text.bytes[0] != '&') return NO_SPAN;
-    Meaning meaning = takeDecoded(&text);
-    if (meaning.length > start.length || memcmp(meaning.bytes, start.bytes, meaning.length) != 0) return NO_SPAN;
-    start = spanFrom(start, meaning.length);
+static bool isNext(Decoder decoder, Span wanted) {
+  int32_t at = 0;
+  while (at < wanted.length && nextByte(&decoder) == wanted.bytes[at]) at++;
+  return at == wanted.length;
+}
+
+// Whether an operator lets its value stand between these two bytes.
+static bool allows(uint8_t sign, int32_t before, int32_t after) {
+  switch (sign) {
+    case '=': return before == NO_BYTE && after == NO_BYTE;
+    case '|': return before == NO_BYTE && (after == NO_BYTE || after == '-');
+    case '^': return before == NO_BYTE;
+    case '$': return after == NO_BYTE;
+    case '~': return before <= ' ' && after <= ' ';
+    default: return true;
   }
-  return text;
 }
 
+// Slides a window along the attribute's value, as Rabin and Karp do, so that the time is in line with its length.
 static bool passes(Clause test, Span actual) {
   if (test.sign == SIGN_PRESENT) return true;
-  Span rest = after(actual, test.value);
-  if (test.sign == '=') return rest.bytes && rest.length == 0;
-  if (test.sign == '|') return rest.bytes && (rest.length == 0 || takeDecoded(&rest).bytes[0] == '-');
-  if (test.value.length == 0 || (test.sign == '~' && spanHas(test.value, " "))) return false;
-  if (test.sign == '^') return rest.bytes;
-  for (bool startsWord = true; actual.length > 0; startsWord = takeDecoded(&actual).bytes[0] <= ' ') {
-    if ((test.sign == '~' && !startsWord) || !(rest = after(actual, test.value)).bytes) continue;
-    if (test.sign == '*' || rest.length == 0 || (test.sign == '~' && takeDecoded(&rest).bytes[0] <= ' ')) return true;
+  if (test.value.length == 0 && test.sign != '=' && test.sign != '|') return false;
+  if (test.sign == '~' && spanHas(test.value, " ")) return false;
+  Decoder start = {.rest = actual}, end = start;
+  uint32_t wanted = 0, hash = 0, weight = 1;
+  int32_t before = NO_BYTE, after = nextByte(&end);
+  for (int32_t at = 0; at < test.value.length; at++, after = nextByte(&end)) {
+    if (after == NO_BYTE) return false;
+    wanted = wanted * HASH_FACTOR + test.value.bytes[at];
+    hash = hash * HASH_FACTOR + (uint32_t)after;
+    weight *= HASH_FACTOR;
   }
-  return false;
+  for (;; after = nextByte(&end)) {
+    if (hash == wanted && allows(test.sign, before, after) && isNext(start, test.value)) return true;
+    if (after == NO_BYTE) return false;
+    before = nextByte(&start);
+    hash = hash * HASH_FACTOR + (uint32_t)after - (uint32_t)before * weight;
+  }
 }
 
 static bool hasAttribute(const Event *event, Clause test) {

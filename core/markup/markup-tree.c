@@ -34,8 +34,9 @@ static bool isNamesake(const Tree *tree, int32_t depth, uint16_t hash) {
 }
 
 // The depth of the innermost open element of a wanted kind, unless one of the fence's kinds is inside it.
-static int32_t nearest(const Tree *tree, Kind wanted, Kind fence) {
+static int32_t nearest(Tree *tree, Kind wanted, Kind fence) {
   for (int32_t depth = tree->depth - 1; depth >= 0; depth--) {
+    tree->visits++;
     Kind kind = elementKind(tree->elements[depth]);
     if (kind & (wanted | fence)) return kind & wanted ? depth : NO_DEPTH;
   }
@@ -43,7 +44,7 @@ static int32_t nearest(const Tree *tree, Kind wanted, Kind fence) {
 }
 
 // The depth of the outermost open element that the start of this kind ends.
-static int32_t endedBy(const Tree *tree, Kind kind) {
+static int32_t endedBy(Tree *tree, Kind kind) {
   if (kind & (KIND_ANCHOR | KIND_OPTION)) return nearest(tree, kind & (KIND_ANCHOR | KIND_OPTION), KIND_BLOCK);
   if (!(kind & KIND_BLOCK)) return NO_DEPTH;
   int32_t depth = nearest(tree, KIND_PARAGRAPH | (kind & KIND_HEADING), KIND_BLOCK);
@@ -83,6 +84,7 @@ static void planEndTag(Tree *tree) {
   }
   Kind fence = kind & KIND_TABLE ? 0 : kind & (KIND_ROW_GROUP | KIND_ROW | KIND_CELL) ? KIND_TABLE : KIND_CELL;
   for (int32_t depth = tree->depth - 1; depth >= 0; depth--) {
+    tree->visits++;
     if (isNamesake(tree, depth, hash) || kindAt(tree, depth) & kind & KIND_HEADING) {
       tree->target = (uint8_t)depth;
       return;

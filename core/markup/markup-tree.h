@@ -17,6 +17,8 @@ typedef struct {
   bool isSkipping;
   uint8_t skipped;
   uint32_t unrecorded;
+  // How many open elements have been looked at, for its owner to pay for and set back.
+  uint32_t visits;
 } Tree;
 
 // Gives the present event, and takes from the start of `input` if that is needed. False means that it needs more.

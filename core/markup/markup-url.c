@@ -3,11 +3,6 @@
 // The parser's bounds.
 enum { MAX_HOST_BYTES = 253, MAX_LABEL_BYTES = 63, MAX_SEGMENTS = 128, MAX_FRAGMENT_BYTES = 128 };
 
-typedef struct {
-  uint8_t *bytes;
-  int32_t length;
-} Url;
-
 static bool isOneOf(uint8_t byte, const char *set) {
   while (*set && (uint8_t)*set != byte) set++;
   return *set;
@@ -38,11 +33,45 @@ void urlSetBase(UrlBase *base, Span url) {
   if (base->length > 0) memcpy(base->bytes, url.bytes, base->length);
 }
 
-static bool add(Url *url, Span text) {
-  if (text.length > MAX_URL_BYTES - url->length) return false;
-  memcpy(url->bytes + url->length, text.bytes, text.length);
-  url->length += text.length;
-  return true;
+// The last fragment, if it is short and needs no encoding. Any other is left out.
+static Span plainFragment(Span reference) {
+  int32_t start = reference.length;
+  for (; start > 0; start--) {
+    uint8_t byte = reference.bytes[start - 1];
+    if (!isAsciiLetter(byte) && !isAsciiDigit(byte) && !isOneOf(byte, "_-.~%:/?@!$&*+,;=")) break;
+  }
+  int32_t length = reference.length - start;
+  bool isPlain = start > 0 && reference.bytes[start - 1] == '#' && length > 0 && length <= MAX_FRAGMENT_BYTES;
+  return spanFrom(reference, isPlain ? start - 1 : reference.length);
+}
+
+static int32_t put(Buffer target, int32_t at, uint8_t byte) {
+  if (at < target.length) target.bytes[at] = byte;
+  return at + 1;
+}
+
+int32_t urlTidy(Span reference, Buffer target) {
+  static const char DIGITS[] = "0123456789ABCDEF";
+  Span text = reference;
+  while (text.length > 0 && text.bytes[0] <= ' ') text = spanFrom(text, 1);
+  while (text.length > 0 && text.bytes[text.length - 1] <= ' ') text.length--;
+  int32_t length = 0, at = 0;
+  for (bool isPath = true; at < text.length && text.bytes[at] != '#'; at++) {
+    uint8_t byte = text.bytes[at];
+    if (!isAsciiLetter(byte) && (byte < '-' || byte > ';')) {
+      isPath = isPath && byte != '?';
+      if (byte == '\t' || byte == '\n' || byte == '\r') continue;
+      if (byte == '\\' && isPath) byte = '/';
+      if (byte <= ' ' || byte > '~' || isOneOf(byte, isPath ? "\"<>^`{}" : "\"<>'")) {
+        length = put(target, put(target, length, '%'), DIGITS[byte >> 4]);
+        byte = DIGITS[byte & 0xf];
+      }
+    }
+    length = put(target, length, byte);
+  }
+  Span fragment = at < text.length ? plainFragment(reference) : NO_SPAN;
+  for (at = 0; at < fragment.length; at++) length = put(target, length, fragment.bytes[at]);
+  return length;
 }
 
 // A name in lower case that cannot be taken for an address.
@@ -59,64 +88,6 @@ static bool isPlainHost(Span host) {
   return host.length <= MAX_HOST_BYTES && label < host.length && isAsciiLetter(host.bytes[label]);
 }
 
-// Takes the `//host` that `rest` starts with. The base's own origin is known to be right, whatever its host and port.
-static bool addOrigin(Url *url, const UrlBase *base, Span scheme, Span *rest) {
-  Span host = spanFrom(*rest, 2);
-  host.length = lengthBefore(host, "/?");
-  *rest = spanFrom(*rest, 2 + host.length);
-  if (!add(url, scheme) || !add(url, SPAN("://")) || !add(url, host)) return false;
-  if (!spanEquals((Span){url->bytes, url->length}, (Span){base->bytes, base->originLength}) && !isPlainHost(host))
-    return false;
-  return begins(*rest, SPAN("/")) || add(url, SPAN("/"));
-}
-
-// Adds as much of the base as a relative reference keeps, and takes the reference's first `./` and `../`.
-static bool addBase(Url *url, const UrlBase *base, Span *rest) {
-  Span whole = {base->bytes, base->length};
-  if (begins(*rest, SPAN("/"))) return base->originLength > 0 && add(url, spanSlice(whole, 0, base->originLength));
-  if (base->length == base->originLength || countSlashes(whole) + countSlashes(*rest) > MAX_SEGMENTS) return false;
-  if (begins(*rest, SPAN("?"))) return add(url, whole);
-  for (;;) {
-    while (whole.length > base->originLength && whole.bytes[whole.length - 1] != '/') whole.length--;
-    bool isUp = begins(*rest, SPAN("../"));
-    if (!isUp && !begins(*rest, SPAN("./"))) return add(url, whole);
-    *rest = spanFrom(*rest, isUp ? 3 : 2);
-    if (isUp && whole.length > base->originLength + 1) whole.length--;
-  }
-}
-
-static bool addEncoded(Url *url, Span text, bool isPath) {
-  static const char DIGITS[] = "0123456789ABCDEF";
-  for (int32_t at = 0; at < text.length; at++) {
-    uint8_t byte = text.bytes[at];
-    if (url->length > MAX_URL_BYTES - 3) return false;
-    if (!isAsciiLetter(byte) && !(byte >= '-' && byte <= ';' && byte != '.')) {
-      bool maybeDots =
-          isPath && url->bytes[url->length - 1] == '/' && (byte == '.' || spanStarts(spanFrom(text, at), "%2e"));
-      if (maybeDots || byte < ' ' || byte == '\\') return false;
-      if (byte > '~' || isOneOf(byte, isPath ? " \"<>^`{}" : " \"<>'")) {
-        url->bytes[url->length++] = '%';
-        url->bytes[url->length++] = DIGITS[byte >> 4];
-        byte = DIGITS[byte & 0xf];
-      }
-    }
-    url->bytes[url->length++] = byte;
-  }
-  return true;
-}
-
-// The last fragment, if it is short and needs no encoding. Any other is left out.
-static Span plainFragment(Span reference) {
-  int32_t start = reference.length;
-  for (; start > 0; start--) {
-    uint8_t byte = reference.bytes[start - 1];
-    if (!isAsciiLetter(byte) && !isAsciiDigit(byte) && !isOneOf(byte, "_-.~%:/?@!$&*+,;=")) break;
-  }
-  int32_t length = reference.length - start;
-  bool isPlain = start > 0 && reference.bytes[start - 1] == '#' && length > 0 && length <= MAX_FRAGMENT_BYTES;
-  return spanFrom(reference, isPlain ? start - 1 : reference.length);
-}
-
 static bool isOtherScheme(Span scheme) {
   for (int32_t at = 0; at < scheme.length; at++) {
     if (!isAsciiLetter(scheme.bytes[at])) return false;
@@ -124,28 +95,66 @@ static bool isOtherScheme(Span scheme) {
   return scheme.length > 0 && scheme.length <= 16 && spanIndexIn(scheme, "http https") < 0;
 }
 
+static bool mayHaveDotSegment(Span path) {
+  for (int32_t at = 0; at < path.length; at++) {
+    if (at > 0 && path.bytes[at - 1] != '/') continue;
+    if (path.bytes[at] == '.' || (path.bytes[at] == '%' && spanStarts(spanFrom(path, at), "%2e"))) return true;
+  }
+  return false;
+}
+
+// Puts `text` in the place of a stretch of the URL, and gives the new length.
+static int32_t splice(Buffer url, int32_t from, int32_t to, Span text) {
+  int32_t length = url.length - (to - from) + text.length;
+  if (length > MAX_URL_BYTES) return URL_IN_DOUBT;
+  memmove(url.bytes + from + text.length, url.bytes + to, url.length - to);
+  memcpy(url.bytes + from, text.bytes, text.length);
+  return length;
+}
+
+// The base's own origin is known to be right, whatever its host and port.
+static int32_t completeAbsolute(const UrlBase *base, Buffer url, int32_t hostStart) {
+  Span whole = asInput(url), host = spanFrom(whole, hostStart);
+  host.length = lengthBefore(host, "/?#");
+  int32_t origin = hostStart + host.length;
+  if (!spanEquals(spanSlice(whole, 0, origin), (Span){base->bytes, base->originLength}) && !isPlainHost(host)) return URL_IN_DOUBT;
+  Span path = spanFrom(whole, origin);
+  path.length = lengthBefore(path, "?#");
+  if (mayHaveDotSegment(path)) return URL_IN_DOUBT;
+  return path.length > 0 ? url.length : splice(url, origin, origin, SPAN("/"));
+}
+
+// Puts as much of the base before a reference as that keeps, in the place of its first `./` and `../`.
+static int32_t completeRelative(const UrlBase *base, Buffer url) {
+  Span kept = {base->bytes, base->length}, path = {url.bytes, lengthBefore(asInput(url), "?#")};
+  if (begins(path, SPAN("/"))) kept.length = base->originLength;
+  else if (base->length == base->originLength || countSlashes(kept) + countSlashes(path) > MAX_SEGMENTS) return URL_IN_DOUBT;
+  else if (path.length > 0) {
+    for (;;) {
+      while (kept.bytes[kept.length - 1] != '/') kept.length--;
+      bool isUp = begins(path, SPAN("../"));
+      if (!isUp && !begins(path, SPAN("./"))) break;
+      path = spanFrom(path, isUp ? 3 : 2);
+      if (isUp && kept.length > base->originLength + 1) kept.length--;
+    }
+  }
+  return mayHaveDotSegment(path) ? URL_IN_DOUBT : splice(url, 0, (int32_t)(path.bytes - url.bytes), kept);
+}
+
 int32_t urlResolve(const UrlBase *base, Span reference, uint8_t bytes[static MAX_URL_BYTES]) {
   if (reference.length == 0 || reference.bytes[0] == '#') return URL_NONE;
-  Url url = {bytes, 0};
-  Span rest = {reference.bytes, lengthBefore(reference, "#")};
-  bool hasFragment = rest.length < reference.length, isBegun;
-  Span scheme = {rest.bytes, lengthBefore(rest, ":/?")};
-  if (begins(spanFrom(rest, scheme.length), SPAN(":"))) {
-    if (isOtherScheme(scheme)) return URL_NONE;
-    rest = spanFrom(rest, scheme.length + 1);
-    bool isHttp = spanEquals(scheme, SPAN("https")) || spanEquals(scheme, SPAN("http"));
-    isBegun = isHttp && begins(rest, SPAN("//")) && addOrigin(&url, base, scheme, &rest);
-  } else if (begins(rest, SPAN("//"))) {
-    scheme = (Span){base->bytes, lengthBefore((Span){base->bytes, base->originLength}, ":")};
-    isBegun = scheme.length > 0 && addOrigin(&url, base, scheme, &rest);
-  } else
-    isBegun = addBase(&url, base, &rest);
+  Span scheme = {reference.bytes, lengthBefore(reference, ":/?#")};
+  if (begins(spanFrom(reference, scheme.length), SPAN(":")) && isOtherScheme(scheme)) return URL_NONE;
+  Buffer url = {bytes, urlTidy(reference, (Buffer){bytes, MAX_URL_BYTES})};
+  if (url.length == 0 || url.length > MAX_URL_BYTES || bytes[0] == '#') return URL_IN_DOUBT;
 
-  // The parser trims a control or a space before it looks for the fragment.
-  if (!isBegun || reference.bytes[reference.length - 1] <= ' ') return URL_IN_DOUBT;
-  int32_t pathLength = lengthBefore(rest, "?");
-  bool isWhole = addEncoded(&url, spanSlice(rest, 0, pathLength), true) &&
-                 addEncoded(&url, spanFrom(rest, pathLength), false) &&
-                 (!hasFragment || add(&url, plainFragment(reference)));
-  return isWhole ? url.length : URL_IN_DOUBT;
+  if (begins(asInput(url), SPAN("//"))) {
+    Span baseScheme = {base->bytes, spanFind((Span){base->bytes, base->originLength}, SPAN(":")) + 1};
+    url.length = splice(url, 0, 0, baseScheme);
+    if (url.length == URL_IN_DOUBT) return URL_IN_DOUBT;
+  }
+  if (begins(asInput(url), SPAN("https://"))) return completeAbsolute(base, url, SPAN("https://").length);
+  if (begins(asInput(url), SPAN("http://"))) return completeAbsolute(base, url, SPAN("http://").length);
+  bool mayHaveScheme = begins(spanFrom(asInput(url), lengthBefore(asInput(url), ":/?#")), SPAN(":"));
+  return mayHaveScheme || base->originLength == 0 ? URL_IN_DOUBT : completeRelative(base, url);
 }

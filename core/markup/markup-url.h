@@ -15,6 +15,10 @@ typedef struct {
 // In place of a URL's length.
 enum { URL_NONE = 0, URL_IN_DOUBT = -1 };
 
+// Does the parser's work on single characters: it trims, drops and percent-encodes them, and keeps only a plain fragment.
+// It gives the whole length, and writes as much as fits.
+int32_t urlTidy(Span reference, Buffer target);
+
 // `url` has no query.
 void urlSetBase(UrlBase *base, Span url);
 // Writes the absolute form of a reference that has been trimmed, and gives its length.

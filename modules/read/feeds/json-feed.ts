@@ -32,7 +32,7 @@ const PLAIN_NAME = /^\w+?$/;
 
 /** Fuel for one token, and for a byte that goes into a field. */
 const TOKEN_FUEL = 16 * COST.read;
-const FIELD_COST = 4;
+const FIELD_COST = 8;
 
 const feedItemBytes = native<() => number>("core_feedItemBytes");
 const itemOpen = native<(item: Uint8Array, field: number, rank: number, isHtml: boolean) => number>("core_itemOpen");

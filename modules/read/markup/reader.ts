@@ -40,7 +40,7 @@ const FIRST_HINT = 36;
 const MAX_OFFSET = 2 ** 31 - 1;
 const NO_BLOCKS: readonly Uint8Array[] = Object.freeze([]);
 /** Fuel for taking a part, and for parsing a URL on top of that. */
-const PART_FUEL = 32 * COST.read;
+const PART_FUEL = 64 * COST.read;
 export const URL_FUEL = 64 * COST.read;
 
 const markupBytes = native<(mode: number) => number>("core_markupBytes");

@@ -1,3 +1,5 @@
+import { native } from "../../base/core/native";
+import { decodeText } from "../../base/text/decode-text";
 import { encodeUtf8 } from "../../base/text/utf8";
 import type { Reading } from "../reading";
 
@@ -9,8 +11,6 @@ export const TOO_LONG = null;
 /** A hint is a string in the heap until the call ends. */
 const MAX_HINTED_URL = 256;
 
-const ESCAPED = /[^!-~]|["'<>^`{}]/;
-const ESCAPE_BYTES = "%20".length;
 const AFTER_PATH = /[?#]|$/;
 
 const REFRESH_TARGET = /^[\d.\s]{1,16}[;,]\s{0,8}(?:url\s{0,8}=\s{0,8})?["']?([^]+?)["']?\s*?$/i;
@@ -18,17 +18,23 @@ const REFRESH_TARGET = /^[\d.\s]{1,16}[;,]\s{0,8}(?:url\s{0,8}=\s{0,8})?["']?([^
 /** Undefined for another scheme, or for no URL at all. */
 export type Resolved = string | undefined | typeof TOO_LONG;
 
-function outgrowsLimit(reference: string): boolean {
+const urlTidy = native<(reference: Uint8Array, target: Uint8Array) => number>("core_urlTidy");
+
+/** The parser takes long over each character that it has to change, so the core changes them first. */
+function tidy(reference: string): string | typeof TOO_LONG {
   const bytes = encodeUtf8(reference);
-  if (ESCAPE_BYTES * bytes.length <= MAX_URL_BYTES) return false;
-  const lengthOf = (byte: number): number => (ESCAPED.test(String.fromCharCode(byte)) ? ESCAPE_BYTES : 1);
-  return bytes.reduce((sum, byte) => sum + lengthOf(byte), 0) > MAX_URL_BYTES;
+  const length = urlTidy(bytes, new Uint8Array(0));
+  if (length > MAX_URL_BYTES) return TOO_LONG;
+  const target = new Uint8Array(length);
+  urlTidy(bytes, target);
+  return decodeText(target);
 }
 
 function resolveWithin(reading: Reading, reference: string, base?: string): Resolved {
+  const text = tidy(reference);
   // Parsing takes several copies in the heap, so what cannot fit is not parsed.
-  if (outgrowsLimit(reference) || (base && base.length + reference.length > MAX_URL_BYTES)) return TOO_LONG;
-  const url = reading.resolve(reference, base);
+  if (text === TOO_LONG || (base && base.length + text.length > MAX_URL_BYTES)) return TOO_LONG;
+  const url = reading.resolve(text, base);
   return url && url.length > MAX_URL_BYTES ? TOO_LONG : url;
 }
 
