@@ -109,7 +109,8 @@ int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffer
     int32_t offered = input.length;
     bool hasEvent = treeEvent(&reader->tree, (Buffer){reader->room, TAG_BYTES}, &input, isEnded, &event);
     reader->step.taken += offered - input.length;
-    stepSpend(&reader->step, (offered - input.length) * INSTRUCTIONS_PER_BYTE + (int32_t)reader->tree.visits * INSTRUCTIONS_PER_VISIT);
+    stepSpend(&reader->step,
+              (offered - input.length) * INSTRUCTIONS_PER_BYTE + (int32_t)reader->tree.visits * INSTRUCTIONS_PER_VISIT);
     reader->tree.visits = 0;
     if (!hasEvent) return STEP_INPUT;
     takeEvent(&reading, selector, &event);

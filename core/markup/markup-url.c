@@ -117,7 +117,8 @@ static int32_t completeAbsolute(const UrlBase *base, Buffer url, int32_t hostSta
   Span whole = asInput(url), host = spanFrom(whole, hostStart);
   host.length = lengthBefore(host, "/?#");
   int32_t origin = hostStart + host.length;
-  if (!spanEquals(spanSlice(whole, 0, origin), (Span){base->bytes, base->originLength}) && !isPlainHost(host)) return URL_IN_DOUBT;
+  if (!spanEquals(spanSlice(whole, 0, origin), (Span){base->bytes, base->originLength}) && !isPlainHost(host))
+    return URL_IN_DOUBT;
   Span path = spanFrom(whole, origin);
   path.length = lengthBefore(path, "?#");
   if (mayHaveDotSegment(path)) return URL_IN_DOUBT;
@@ -127,8 +128,10 @@ static int32_t completeAbsolute(const UrlBase *base, Buffer url, int32_t hostSta
 // Puts as much of the base before a reference as that keeps, in the place of its first `./` and `../`.
 static int32_t completeRelative(const UrlBase *base, Buffer url) {
   Span kept = {base->bytes, base->length}, path = {url.bytes, lengthBefore(asInput(url), "?#")};
-  if (begins(path, SPAN("/"))) kept.length = base->originLength;
-  else if (base->length == base->originLength || countSlashes(kept) + countSlashes(path) > MAX_SEGMENTS) return URL_IN_DOUBT;
+  if (begins(path, SPAN("/")))
+    kept.length = base->originLength;
+  else if (base->length == base->originLength || countSlashes(kept) + countSlashes(path) > MAX_SEGMENTS)
+    return URL_IN_DOUBT;
   else if (path.length > 0) {
     for (;;) {
       while (kept.bytes[kept.length - 1] != '/') kept.length--;

@@ -15,8 +15,8 @@ typedef struct {
 // In place of a URL's length.
 enum { URL_NONE = 0, URL_IN_DOUBT = -1 };
 
-// Does the parser's work on single characters: it trims, drops and percent-encodes them, and keeps only a plain fragment.
-// It gives the whole length, and writes as much as fits.
+// Does the parser's work on single characters: it trims, drops and percent-encodes them, and keeps only a plain
+// fragment. It gives the whole length, and writes as much as fits.
 int32_t urlTidy(Span reference, Buffer target);
 
 // `url` has no query.
