@@ -2,7 +2,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
-import { decodeHTML } from "entities";
 import { charsets } from "../hosts/node/charsets";
 import { allPages, HTML, serving } from "../test/modules/web-fetch/support";
 
@@ -23,9 +22,9 @@ const show = (figures: Record<string, number>): string =>
     .join(", ");
 
 /** The whole answer, with links as their words alone. A failure is an empty one. */
-async function articleOf(page: Uint8Array): Promise<string> {
+async function answerOf(page: Uint8Array, mode = "article"): Promise<string> {
   const device = serving(page, HTML, { size: 65536, ports: { charsets } });
-  const pages = await allPages(device, { mode: "article", max_body_bytes: 65535 }).catch(() => []);
+  const pages = await allPages(device, { mode, max_body_bytes: 65535 }).catch(() => []);
   return pages.join("").replace(LINK, (_, label: string) => label.replace(/\\([[\]])/g, "$1"));
 }
 
@@ -36,7 +35,7 @@ async function scorePassages(folder: string, half?: "even" | "odd"): Promise<voi
   let [right, wrong, missed] = [0, 0, 0];
   for (const labels of entries) {
     const path = ["cache", "eval"].map((name) => join(folder, name, labels.file)).find(existsSync) as string;
-    const article = tidy(await articleOf(readFileSync(path)));
+    const article = tidy(await answerOf(readFileSync(path)));
     const found = (passages: readonly string[]): number => passages.filter((it) => article.includes(tidy(it))).length;
     right += found(labels.with);
     missed += labels.with.length - found(labels.with);
@@ -58,9 +57,9 @@ async function scoreAgreement(folder: string): Promise<void> {
   let [count, recall, precision] = [0, 0, 0];
   for (const name of readdirSync(folder)) {
     const html = readFileSync(join(folder, name, "expected.html"), "utf8");
-    const expected = runsOf(letters(decodeHTML(html.replace(/<[^>]*>/g, " "))));
+    const expected = runsOf(letters(await answerOf(Buffer.from(html.replace(/<[^>]*>/g, " ")), "text")));
     if (expected.size < 200) continue;
-    const found = runsOf(letters(await articleOf(readFileSync(join(folder, name, "source.html")))));
+    const found = runsOf(letters(await answerOf(readFileSync(join(folder, name, "source.html")))));
     const shared = [...found].filter((run) => expected.has(run)).length;
     count++;
     recall += shared / expected.size;

@@ -1,29 +1,25 @@
 #include "article-block.h"
 
 // A character of Chinese, Japanese or Korean says about as much as this many letters.
-enum { IDEOGRAPH_WEIGHT = 3 };
+enum { IDEOGRAPH_WEIGHT = 3, FIRST_IDEOGRAPH = 0x2e80 };
 
 static const uint16_t SENTENCE_ENDS[] = {'.', '!', '?', '"', u'”', u'“', u'。', u'！', u'？'};
 
 void blockAdd(Block *block, Span text, Role role) {
   if (!isWords(role) || text.length == 0) return;
-  uint32_t characters = (uint32_t)text.length, ideographs = 0;
-  for (int32_t at = 0; at < text.length; at++) {
-    if (text.bytes[at] < 0x80) continue;
-    if (utf8IsContinuation(text.bytes[at]))
-      characters--;
-    else if (beginsIdeograph(text.bytes[at]))
-      ideographs++;
-  }
-  if (role == ROLE_LINK_WORDS) {
+  uint32_t characters = (uint32_t)spanCharacters(text);
+  if (role == ROLE_LINK_WORDS)
     block->linked += characters;
-  } else {
+  else
     block->plain += characters;
-    block->weight += characters + (IDEOGRAPH_WEIGHT - 1) * ideographs;
-  }
-  int32_t last = text.length - 1;
-  while (last > 0 && utf8IsContinuation(text.bytes[last])) last--;
-  utf8Decode(text.bytes + last, text.length - last, &block->last);
+  int32_t first, lastAt = text.length - 1;
+  while (lastAt > 0 && utf8IsContinuation(text.bytes[lastAt])) lastAt--;
+  utf8Decode(text.bytes, text.length, &first);
+  bool followsSpace = block->last == ' ';
+  utf8Decode(text.bytes + lastAt, text.length - lastAt, &block->last);
+  // The ends of its pieces tell its script. A word that is quoted in another script has a space before it.
+  if ((first > FIRST_IDEOGRAPH && !followsSpace) || block->last > FIRST_IDEOGRAPH) block->isIdeographic = true;
+  block->weight = block->isIdeographic ? IDEOGRAPH_WEIGHT * block->plain : block->plain;
 }
 
 bool blockIsText(const Block *block) {

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t weight;
   // Its last character.
   int32_t last;
+  bool isIdeographic;
 } Block;
 
 void blockAdd(Block *block, Span text, Role role);

@@ -126,5 +126,5 @@ Verdict boilerplateVerdict(Reading *reading, const Event *event) {
 bool boilerplateIsInline(const Event *event) {
   if (event->element != ELEMENT_SPAN) return event->kind & KIND_BOILERPLATE;
   Span classes = eventAttribute(event, ATTRIBUTE_CLASS);
-  return spanHas(classes, "caption") || spanHas(classes, "credit");
+  return spanFind(classes, SPAN("caption")) >= 0 || spanFind(classes, SPAN("credit")) >= 0;
 }

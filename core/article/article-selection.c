@@ -87,6 +87,8 @@ static void add(Selection *selection, const DraftOutput *output, Span text) {
   }
   while (rest.length > 0) {
     selectionAccept(selection);
+    // The present block is still judged whole, unless it fills the draft alone.
+    if (selection->block.start > draft->released) draft->accepted = selection->block.start;
     rest = draftAdd(draft, output, rest);
   }
 }
@@ -172,10 +174,13 @@ bool selectionEndBlock(Selection *selection, bool isH1) {
   bool continuesPassage = blockIsText(block) && (position->isInSameElement || blockEndsSentence(block));
   selection->passage = continuesPassage ? selection->passage + block->weight : 0;
   positionPassBlock(position, block->plain);
+  // A block is kept whole or not at all, since half a link or half a sentence would mislead.
+  bool isPartlyKept = selection->draft.accepted > block->start;
+  if (isPartlyKept) selectionAccept(selection);
   if (block->kind & KIND_HEADING) return endHeading(selection, isH1);
   if (blockIsText(block) && (block->weight >= PROSE || selection->passage >= PASSAGE))
     endProse(selection);
-  else if (blockIsMostlyLinks(block) && !(block->kind & KIND_ROW))
+  else if (blockIsMostlyLinks(block) && !(block->kind & KIND_ROW) && !isPartlyKept)
     endLinks(selection);
   else if (!selection->doubt.isOpen && selection->waitingProse == 0 && belongsToProse(block, position))
     selectionAccept(selection);

@@ -16,11 +16,6 @@ static inline bool isWords(Role role) {
   return role <= ROLE_LINK_WORDS;
 }
 
-// Whether a byte leads a character from U+3000 to U+D7FF, where those of Chinese, Japanese and Korean are.
-static inline bool beginsIdeograph(uint8_t byte) {
-  return byte >= 0xe3 && byte <= 0xed;
-}
-
 // Where a line goes. It is made for each event, since a block keeps no pointers.
 typedef struct {
   void (*write)(void *context, Span text, Role role);

@@ -64,7 +64,7 @@ static bool isStreamedPart(const Event *event) {
 
 static bool mayBeMount(const Event *event) {
   if (event->depth > MAX_MOUNT_DEPTH) return false;
-  return event->kind == KIND_BLOCK ? eventAttribute(event, ATTRIBUTE_ID).bytes != NULL : spanHas(event->name, "-");
+  return event->kind == KIND_BLOCK ? spanHas(event->source, "id=") : spanHas(event->name, "-");
 }
 
 static Sifted siftOpen(Page *page, Reading *reading, const Event *event, bool hasAnswer) {

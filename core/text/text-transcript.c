@@ -66,6 +66,11 @@ static void beginHidden(void *context, Span gap, Kind kind) {
   writeTentative(context, PART_HIDDEN, gap, true);
 }
 
+// Whether a byte leads a character from U+3000 to U+D7FF, where those of Chinese, Japanese and Korean are.
+static bool beginsIdeograph(uint8_t byte) {
+  return byte >= 0xe3 && byte <= 0xed;
+}
+
 // Chinese and Japanese have no spaces, so there a run of characters counts as that many words.
 static void countHiddenWords(Transcript *transcript, Span text) {
   for (int32_t at = 0, run = 0; at < text.length && transcript->hiddenWords < ENOUGH_HIDDEN_WORDS; at++) {

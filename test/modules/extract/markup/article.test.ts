@@ -102,6 +102,16 @@ test("reading stops at the end of the main content, but not after a teaser", () 
   assert.is(push(`<article><h2>A</h2>${paragraphs(6, "river")}</article>`), true);
 });
 
+test("a block in which the draft fills up is kept whole or not at all", () => {
+  const link = '<a href="/tag">tag</a> ';
+  for (let lines = 0; lines < 12; lines++) {
+    const waiting = `<div>${"<p>Read this as well:".repeat(190 + lines)}<p>${link.repeat(9)}</div>`;
+    assert.match(article(`<div>${paragraphs(6, "river")}</div>${waiting}`), /(prose\.|as well:)$/);
+  }
+  const cloud = article(`<div>${paragraphs(6, "river")}</div><p>${link.repeat(300)}`);
+  assert.ok(cloud.endsWith("[tag](https://example.com/tag) ".repeat(300).trim()));
+});
+
 test("a page without an article gives its text", () => {
   assert.is(article("<nav>Home</nav><h1>Boiler</h1><p>21 °C</p>"), "Home\n\n# Boiler\n\n21 °C");
   assert.is(article("<title>App</title>"), "App");
