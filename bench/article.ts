@@ -11,7 +11,7 @@ interface Labels {
   readonly without: readonly string[];
 }
 
-const LINK = /\[((?:\\.|[^\]\\])*)\]\((?:<[^>]*>|[^)\s]*)\)/g;
+const LINK = /\[((?:\\.|[^[\]\\])*)\]\((?:<[^>]*>|[^)\s]*)\)/g;
 const RUN_LETTERS = 16;
 
 const tidy = (text: string): string => text.replace(/\s+/g, " ").trim();

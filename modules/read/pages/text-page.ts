@@ -1,8 +1,7 @@
 import { JsonText } from "../../base/json/values";
 import { type Lease, noMemory } from "../../base/memory/budget";
-import { ByteBuffer } from "../../base/memory/buffer";
-import type { Sink } from "../../base/stage";
 import type { TextOutput } from "../reading";
+import { BytePage } from "./byte-page";
 
 /** The part of an answer that a call asks for. */
 export interface Window {
@@ -21,20 +20,12 @@ export interface PageResult {
 const GROWTH_BYTES = 512;
 
 /** One page of a text answer. `offset` and the cap count its UTF-8 bytes. */
-export class TextPage implements TextOutput, Sink {
-  isFull = false;
-  private readonly buffer: ByteBuffer;
-  private toSkip: number;
+export class TextPage extends BytePage implements TextOutput {
   /** Once the buffer has been lent, how much of it is text. */
   private size: number | undefined = undefined;
 
-  constructor(private readonly window: Window) {
-    this.buffer = new ByteBuffer(window.lease, window.cap);
-    this.toSkip = window.offset;
-  }
-
-  get offset(): number {
-    return this.window.offset;
+  constructor({ lease, cap, offset }: Window) {
+    super(lease, cap, offset);
   }
 
   /** Gives the page's memory, or as much as the lease has room for, to a reader that applies the offset and writes in it. */
@@ -51,25 +42,12 @@ export class TextPage implements TextOutput, Sink {
     this.isFull = isFull;
   }
 
-  /** As the reader of a text that passes unchanged. */
-  write(bytes: Uint8Array): boolean {
-    return this.writeBytes(bytes);
-  }
-
   writeBytes(bytes: Uint8Array): boolean {
-    if (this.isFull) return false;
-    if (this.toSkip) {
-      const skipped = Math.min(this.toSkip, bytes.length);
-      this.toSkip -= skipped;
-      bytes = bytes.subarray(skipped);
-    }
-    this.isFull = !this.buffer.write(bytes);
-    return !this.isFull;
+    return this.write(bytes);
   }
 
   result(): PageResult {
-    const { buffer } = this;
-    const { offset } = this.window;
+    const { buffer, offset } = this;
     buffer.truncate(this.size ?? buffer.length);
     if (this.isFull && buffer.length === 0) throw noMemory("the answer");
     // An offset of the model's own making may point into a character.
