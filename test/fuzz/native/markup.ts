@@ -12,7 +12,12 @@ const SENTENCE = "The pump runs at dawn, and again at dusk &amp; 日本 \u0092\r
 
 const LONG_PAGES = [
   concat('<a class="', repeated(SENTENCE), '" href="../', repeated("é/"), '?a=b&copy#c" id=d>', repeated(SENTENCE)),
-  concat(repeated("<x-y><div><b>"), "<script><!--<script>", repeated(SENTENCE), "</script>--></script><style>a{color:#fff}"),
+  concat(
+    repeated("<x-y><div><b>"),
+    "<script><!--<script>",
+    repeated(SENTENCE),
+    "</script>--></script><style>a{color:#fff}",
+  ),
   concat("<title>T</title><table>", repeated("<td><a href=//c.test>1<sup>2"), "</table><pre>", repeated(SENTENCE)),
   concat('<base href=/a><meta http-equiv=refresh content="0;b"><meta name=og:url content="', repeated(SENTENCE), '">'),
 ];

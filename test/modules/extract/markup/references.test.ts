@@ -18,7 +18,9 @@ const STARTS = [
   ...["https://example.com", "http://192.0.2.7:8123", "//a-1.test", "tel:", "a+b:", "x/".repeat(20)],
 ];
 const PIECES = [
-  ..."a Z 0 0x1f test .test - _ . .. / / // ./ ../ /. %2e %2E %zz ? ? # : :80 :443 @ [ ] \\ ' \" < ^ ` { | ~ ; = é 😀".split(" "),
+  ..."a Z 0 0x1f test .test - _ . .. / / // ./ ../ /. %2e %2E %zz ? ? # : :80 :443 @ [ ] \\ ' \" < ^ ` { | ~ ; = é 😀".split(
+    " ",
+  ),
   ...[" ", "\t", "\n", "\x01", "\x7f", "\xa0", "a".repeat(62)],
 ];
 
@@ -37,12 +39,24 @@ test("a link is what the URL parser makes of its reference", () => {
 });
 
 test("ordinary references need no help from the parser", () => {
-  const references = ["a/b.html?c=d&e#f", "../../é 1", "./a", "/wiki/A_(b)", "?page=2", "//cdn.a.test", "https://b.test/", "tel:1"];
+  const references = [
+    "a/b.html?c=d&e#f",
+    "../../é 1",
+    "./a",
+    "/wiki/A_(b)",
+    "?page=2",
+    "//cdn.a.test",
+    "https://b.test/",
+    "tel:1",
+  ];
   const parsed = [];
   const resolve = resolverFor(parseUrl(PAGES[0]));
   const watched = (reference) => (reference && parsed.push(reference), resolve(reference));
   const links = emitted(linksMode(watched), references.map(anchor));
-  assert.equal(links, references.slice(0, -1).map((reference) => resolve(reference)));
+  assert.equal(
+    links,
+    references.slice(0, -1).map((reference) => resolve(reference)),
+  );
   assert.equal(parsed, []);
 });
 
