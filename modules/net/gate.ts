@@ -117,7 +117,7 @@ export class Admission {
     // While it waited, NVS may have changed.
     if (queued || queuedForTls || queuedForMemory) this.review();
     this.requireCurrent();
-    if (!target.address) this.fixed = gate.ports.fixedAnswers?.(target.name, target.port);
+    if (!target.address) this.fixed ??= gate.ports.fixedAnswers?.(target.name, target.port);
     const known = target.address ? [target.address] : this.fixed?.map((it) => it.address);
     return this.approve(await (known?.length ? known : lookUp(gate.ports, call, target.name)));
   }
