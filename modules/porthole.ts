@@ -66,8 +66,7 @@ export class Porthole {
 
   /** Adds a tool from `defineTool`, as a group of the tool's name. Throws if that name is taken. */
   addTool(tool: Tool): void {
-    this.registry.requireFree(tool.name);
-    this.registry.register(tool.name, [tool]);
+    this.registry.add(tool.name, [tool]);
   }
 
   /**

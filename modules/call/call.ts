@@ -191,6 +191,11 @@ export class Call {
     return this.hasWritten && result.retryable ? { ...result, retryable: false, hint: MAY_HAVE_WRITTEN } : result;
   }
 
+  /** How much of a `max_body_bytes` of `wanted` the app and the host allow. */
+  bodyCap(wanted: number): number {
+    return Math.min(wanted, this.context.maxBodyBytes || Infinity, this.ports.limits.bodyBytes ?? Infinity);
+  }
+
   /** How many of `wanted` bytes of text it may hold now. It is less only where the script heap is crowded. */
   workableBytes(wanted: number): number {
     return this.owner.workableBytes(wanted);

@@ -115,10 +115,9 @@ export class HeapQueue {
   }
 
   private readmit(ticket: Ticket): boolean {
-    if (ticket.background) return this.admit(ticket, ticket.share);
     const rest = { slots: ticket.share.slots - HELD_SLOTS, bytes: SHARES.request.bytes };
-    // With no other call at work, the heap is as it was when this one was admitted.
-    return this.admit(ticket, rest, !this.tickets.some((it) => it.owed && !it.call.isPaused));
+    // With no other call at work, the heap is as it was when this one was admitted. A poll outlasts too much for that.
+    return this.admit(ticket, rest, !ticket.background && !this.tickets.some((it) => it.owed && !it.call.isPaused));
   }
 
   private admit(ticket: Ticket, share: HeapShare, isSure = false): boolean {

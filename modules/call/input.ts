@@ -16,6 +16,8 @@ type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
 const MAX_DEPTH = 16;
 /** For a list or object that a model wrapped in a string. */
 const NESTED: Limits = Object.freeze({ inputBytes: 4096, inputValues: 64 });
+/** Above the headers that a request may have, with those that are left out of it. Each pair takes some 100 bytes of heap. */
+const MAX_PAIRS = 48;
 const OPENING_BRACE = 0x7b;
 const NUMBER = /^-?\d+?(\.\d+?)?$/;
 
@@ -182,6 +184,7 @@ class InputReader {
       if (schema.as === "pairs") setPair(pairs, key, value as string);
       else if (isField) result[key] = value;
       else if (!this.onlyChecks) new HeapGuard(this.ports).define(result, key, value);
+      if (pairs.length > MAX_PAIRS) throw overLimit(quote(path.slice(0, -1)), `${MAX_PAIRS} members`);
     }
     for (const key of fields) {
       if (key in result) continue;

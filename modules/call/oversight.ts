@@ -1,7 +1,7 @@
 // What the owner learns of a call and decides about it: the audit, events, limits and approval.
 import { asFailure, Failure, type FailureCode } from "../base/failure";
 import { heapHasRoom, SHARES } from "../base/memory/shares";
-import type { Closable, Ports } from "../base/ports";
+import type { Ports } from "../base/ports";
 import type { Measure, Meter } from "../policy/limits";
 import type { Policy } from "../policy/policy";
 import type { Audit, AuditEntry, AuditTarget } from "./audit";
@@ -57,7 +57,7 @@ export function notApproved(
 
 export class Oversight {
   private readonly meters = new WeakMap<Call, Meter | undefined>();
-  private readonly awaitingApproval: Call[] = [];
+  private awaitingApproval: Call[] = [];
   private readonly onEvent?: EventListener;
   readonly approver?: Approver;
   readonly approvalTimeoutMs: number;
@@ -111,15 +111,7 @@ export class Oversight {
    * Afterwards the call's meter has the limits that hold by then.
    */
   approve(call: Call, asked: Partial<ApprovalRequest>, refusal: () => Failure, beside?: AuditTarget): Promise<void> {
-    const { approver } = this;
-    if (!approver) return Promise.resolve();
-    call.check();
-    this.requireRoomToWait(call);
-    let answer: unknown;
-    notify(() => {
-      const request = { tool: call.tool, method: "CALL", url: "", bodyBytes: 0, bodyPreview: "", ...asked };
-      answer = approver(request, call.context);
-    });
+    const answer = this.ask(call, asked);
     const isPending = typeof answer === "object";
     return (isPending ? this.awaitAnswer(call, answer) : Promise.resolve(answer)).then((given) => {
       if (given === NO_ANSWER) throw this.refuse(call, this.unanswered(refusal()), beside);
@@ -147,21 +139,38 @@ export class Oversight {
     if (isAnnounced) notify(this.onEvent, { type: "call", ...entry, tool: call.tool, code }, call.context);
   }
 
+  private ask(call: Call, asked: Partial<ApprovalRequest>): unknown {
+    const { approver } = this;
+    if (!approver) return true;
+    call.check();
+    this.requireRoomToWait(call);
+    try {
+      return approver(
+        { tool: call.tool, method: "CALL", url: "", bodyBytes: 0, bodyPreview: "", ...asked },
+        call.context,
+      );
+    } catch {
+      return false;
+    }
+  }
+
   /** The call holds no place meanwhile, since the app may need the network to ask. */
   private awaitAnswer(call: Call, answer: unknown): Promise<unknown> {
-    const { awaitingApproval } = this;
-    let timer: Closable | undefined;
-    awaitingApproval.push(call);
-    call.standAside();
-    call.stopClock();
-    const waiting = call.wait("the owner's approval", (resolve) => {
-      timer = this.ports.startTimer(this.approvalTimeoutMs, () => resolve(NO_ANSWER));
-      Promise.resolve(answer).then(resolve, () => resolve(false));
-    });
-    return waiting.finally(() => {
-      timer?.close();
-      call.startClock();
-      awaitingApproval.splice(awaitingApproval.indexOf(call), 1);
+    return call.wait("the owner's approval", (resolve) => {
+      const end = (given: unknown = false): void => {
+        if (!this.awaitingApproval.includes(call)) return;
+        this.awaitingApproval = this.awaitingApproval.filter((it) => it !== call);
+        timer.close();
+        call.startClock();
+        call.release(wait);
+        resolve(given);
+      };
+      const timer = this.ports.startTimer(this.approvalTimeoutMs, () => end(NO_ANSWER));
+      const wait = call.hold({ close: end });
+      this.awaitingApproval.push(call);
+      call.standAside();
+      call.stopClock();
+      Promise.resolve(answer).then(end, () => end());
     });
   }
 

@@ -43,20 +43,21 @@ export class Registry {
     return this.runner.runs.map((run) => run.call);
   }
 
-  /** @internal Registering a group again changes nothing. Throws if another group has a tool of the same name. */
+  /** @internal Registering a group again changes nothing. */
   register(name: string, tools: readonly Tool[]): void {
-    if (this.registered.some((group) => group.name === name)) return;
-    for (const tool of tools) {
-      if (typeof tool.start !== "function") throw invalidInput("A tool is what defineTool gives.", "Use that.");
-      this.requireFree(tool.name);
-    }
-    this.registered.push({ name, tools, enabled: true, visible: true });
+    if (!this.registered.some((group) => group.name === name)) this.add(name, tools);
   }
 
-  /** @internal */
-  requireFree(name: string): void {
-    if (!this.registered.some((group) => group.name === name || group.tools.some((it) => it.name === name))) return;
-    throw invalidInput(`There is a tool or group "${name}" already.`, "Choose another name.");
+  /** @internal Throws if a tool's name is that of a group or tool already. */
+  add(name: string, tools: readonly Tool[]): void {
+    for (const tool of tools) {
+      if (typeof tool.start !== "function") throw invalidInput("A tool is what defineTool gives.", "Use that.");
+      const isNamesake = (it: Group | Tool): boolean => it.name === tool.name;
+      if (this.registered.some((group) => isNamesake(group) || group.tools.some(isNamesake))) {
+        throw invalidInput(`There is a tool or group "${tool.name}" already.`, "Choose another name.");
+      }
+    }
+    this.registered.push({ name, tools, enabled: true, visible: true });
   }
 
   groups(): GroupState[] {
@@ -133,7 +134,8 @@ export class Registry {
     onEnd: (result: ToolResult, call?: Call) => void,
   ): Call | undefined {
     try {
-      const tool = this.registered.flatMap((it) => (it.enabled ? it.tools : [])).find((it) => it.name === name);
+      const isNamed = (tool: Tool): boolean => tool.name === name;
+      const tool = this.registered.find((it) => it.enabled && it.tools.some(isNamed))?.tools.find(isNamed);
       if (!tool) throw this.unknownTool(name);
       return this.run({ name, context, isAnnounced: tool.permission === "notify", asObjects, tool, onEnd }, input);
     } catch (error) {

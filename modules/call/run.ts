@@ -165,13 +165,20 @@ export class Run implements CallOwner {
   }
 
   private start(): void {
+    void Promise.resolve().then(() => this.work());
+  }
+
+  /** It returns no promise, since each that waits on another holds some 40 slots for as long as the call runs. */
+  private work(): void {
     const { call, job } = this;
-    Promise.resolve()
-      .then(() => ("tool" in job ? this.screen(job.tool, this.check(job.tool)) : job.run(call)))
-      .then(
+    try {
+      Promise.resolve("tool" in job ? this.screen(job.tool, this.check(job.tool)) : job.run(call)).then(
         (result) => this.end(result ?? {}),
         (error) => this.fail(error),
       );
+    } catch (error) {
+      this.fail(error);
+    }
   }
 
   private check(tool: Tool): CommonInput {
@@ -183,8 +190,7 @@ export class Run implements CallOwner {
     bytes.onRead?.();
     call.lease.rest();
 
-    const mostBytes = Math.min(job.context.maxBodyBytes || Infinity, ports.limits.bodyBytes ?? Infinity);
-    if (input.max_body_bytes) input.max_body_bytes = Math.min(input.max_body_bytes, mostBytes);
+    input.max_body_bytes &&= call.bodyCap(input.max_body_bytes);
     if (input.max_body_bytes && job.asObjects) {
       input.max_body_bytes = Math.min(input.max_body_bytes, ports.bodyCeiling(input.max_body_bytes) || 1);
     }

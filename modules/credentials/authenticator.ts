@@ -20,8 +20,20 @@ export interface CredentialContext extends CallContext {
 
 /** A shorter secret, such as a PIN, may stand in another host's data by chance. */
 const MIN_DISTINCT_CHARS = 16;
+/** A call that needs its mask again this soon, for the same host, reads only that host's credentials again. */
+const SURVEY_MS = 1000;
 const RANGE_HEADER = /^(request-)?range$/i;
 const BYTE_RANGE = /bytes/i;
+
+/** What a call found when it last read all the credentials. */
+interface Survey {
+  /** The secrets that are masked for every host. A call keeps those that it has had, since a renewal replaces tokens. */
+  readonly forAll: Secrets;
+  readonly at: number;
+  readonly host?: string;
+  /** The keys of the credentials that may be that host's. */
+  readonly keys: string[];
+}
 
 /** A server that echoes a secret could be asked for it a few bytes at a time, and no piece would be masked. */
 function refuseByteRange({ headers, url }: Request): void {
@@ -59,8 +71,7 @@ function withMask(request: Request, mask: Mask, inPath: Credential[], verbatim?:
 
 export class StoredAuthenticator implements Authenticator {
   private readonly tokens: Tokens;
-  /** The secrets that are masked for every host. A call keeps those that it has had, since a renewal replaces tokens. */
-  private readonly secrets = new WeakMap<Call, Secrets>();
+  private readonly surveys = new WeakMap<Call, Survey>();
 
   constructor(private readonly porthole: Porthole) {
     this.tokens = porthole.closeWith(new Tokens(porthole));
@@ -72,19 +83,28 @@ export class StoredAuthenticator implements Authenticator {
   }
 
   mask(call: Call, url?: Url, onStored?: (stored: Stored) => void): Mask | undefined {
-    const forAll = this.secrets.get(call) ?? new Secrets(call.lease);
+    const now = this.porthole.ports.ticks();
+    const last = this.surveys.get(call);
+    const isFresh = last && last.host === url?.name && now - last.at < SURVEY_MS;
+    const survey: Survey = isFresh
+      ? last
+      : { forAll: last?.forAll ?? new Secrets(call.lease), at: now, host: url?.name, keys: [] };
+    const { forAll, keys } = survey;
     const forHost = new Secrets();
-    for (let slot = 0; slot < CREDENTIAL_KEYS.length; slot++) {
-      const stored = this.read(CREDENTIAL_KEYS[slot]);
+    const wanted = isFresh ? keys : CREDENTIAL_KEYS;
+    for (let index = 0; index < wanted.length; index++) {
+      const stored = this.read(wanted[index]);
       if (!stored) continue;
+      const isOwn = isOwnHost(stored, url);
+      if (isOwn && !isFresh) keys.push(stored.key);
       const echoes = [...stored.secrets, ...this.tokens.secrets(stored.key)].flatMap(echoesOf);
-      addEchoes(echoes, forAll, isOwnHost(stored, url) ? forHost : undefined);
+      addEchoes(echoes, forAll, isOwn ? forHost : undefined);
       onStored?.(stored);
     }
+    this.surveys.set(call, survey);
     // The owner may have removed a token's credential.
     addEchoes(this.tokens.secrets(), forAll);
     if (!forAll.reach && !forHost.reach) return undefined;
-    this.secrets.set(call, forAll);
     return new Mask(call.lease, [forAll, forHost], call.noteMasked.bind(call));
   }
 
@@ -100,7 +120,8 @@ export class StoredAuthenticator implements Authenticator {
   }
 
   release(call: Call): void {
-    this.secrets.get(call)?.clear();
+    this.surveys.get(call)?.forAll.clear();
+    this.surveys.delete(call);
   }
 
   authenticate(call: Call, request: Request, verbatim?: boolean): AuthenticatedRequest | Promise<void> | undefined {

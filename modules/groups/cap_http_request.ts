@@ -16,7 +16,7 @@ import { BINARY_TYPE, fileSource } from "../net/http/source";
 import type { Porthole } from "../porthole";
 import { Body, bodyBytes } from "../read/body";
 import { eventsBefore } from "../read/events";
-import { defineTool, type ToolContext } from "./define-tool";
+import { defineTool, type BuiltInContext } from "./define-tool";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "./fields";
 import { SaveStage } from "./save";
 
@@ -52,7 +52,7 @@ function bodyOf({ method, body, body_path }: Input, files: Files): RequestBody |
   return { ...fileSource(files, body_path), type: typeOfFile(body_path.trim()) ?? BINARY_TYPE };
 }
 
-function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
+function run(input: Input, { porthole, call }: BuiltInContext): Promise<object> {
   checkCombination(input);
   const { ports, client } = porthole;
   // The functions below keep only what they name, so the input and the first URL do not stay in the heap.

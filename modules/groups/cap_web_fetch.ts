@@ -7,7 +7,7 @@ import { readHeaders } from "../net/http/request";
 import type { Porthole } from "../porthole";
 import { JQ_DESCRIPTION } from "../read/jq/errors";
 import { chooseExtractor, type ModeInput, MODES } from "../read/modes";
-import { type BuiltInDefinition, defineTool, type ToolContext } from "./define-tool";
+import { type BuiltInDefinition, defineTool, type BuiltInContext } from "./define-tool";
 import { HTTP_FIELDS } from "./fields";
 import { CODE_EXTENSIONS, CodeRule } from "./web_fetch/code";
 import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
@@ -44,7 +44,7 @@ function checkCombination({ method, offset, traverse, mode = "text", jq, selecto
 
 function run(
   input: Input,
-  { porthole, call }: ToolContext,
+  { porthole, call }: BuiltInContext,
   codeExtensions: readonly string[] = CODE_EXTENSIONS,
 ): Promise<object> {
   checkCombination(input);

@@ -27,9 +27,11 @@ export interface ToolContext {
   page(content: BodyPiece, range?: PageRange): Promise<object>;
   /** Aborted at the deadline and on cancellation. */
   readonly signal: CallSignal;
-  /** @internal */
+}
+
+/** @internal What one of Porthole's own tools gets in place of that. */
+export interface BuiltInContext {
   readonly porthole: Porthole;
-  /** @internal */
   readonly call: Call;
 }
 
@@ -66,7 +68,7 @@ export interface BuiltInDefinition<Input> extends Pick<
   readonly timeoutMs?: number | ((input: Input) => number);
   /** Runs before `approve` is asked, and gives the input that it and `run` get. */
   admit?(input: Input, porthole: Porthole, call: Call): Input;
-  run(input: Input, context: ToolContext): object | Promise<object>;
+  run(input: Input, context: BuiltInContext): object | Promise<object>;
 }
 
 const DEFAULT_TIMEOUT_MS = 15_000;
@@ -92,14 +94,7 @@ function contextOf(porthole: Porthole, parent: Call, writes: boolean): ToolConte
     return fetchAs(porthole, { name: parent.tool, isAnnounced: false, context, parent }, url, init);
   }
   const page = (content: BodyPiece, range: PageRange = {}): Promise<object> => pageOf(porthole, parent, content, range);
-  return {
-    fetch,
-    page,
-    files: new ToolFiles(porthole, parent, writes),
-    signal: new CallSignal(),
-    porthole,
-    call: parent,
-  };
+  return { fetch, page, files: new ToolFiles(porthole, parent, writes), signal: new CallSignal() };
 }
 
 /** An object that can be written as JSON, so that no provider meets one that cannot. */
@@ -115,7 +110,7 @@ function asResult(value: unknown): object {
 }
 
 /** An app's code cannot be stopped, so the call stops waiting for it. */
-function supervise(run: () => unknown, { call, signal }: ToolContext): Promise<object> {
+function supervise(run: () => unknown, call: Call, signal: CallSignal): Promise<object> {
   return call
     .wait("the tool", (resolve, reject) => void new Promise((done) => done(run())).then(resolve, reject))
     .then(asResult, (error) => {
@@ -132,7 +127,7 @@ export function defineTool<const Input extends JsonSchema = { type: "object" }>(
 /** @internal */
 export function defineTool<Input>(given: BuiltInDefinition<Input>): Tool;
 export function defineTool(given: object): Tool {
-  const definition = { ...given } as BuiltInDefinition<object>;
+  const definition = { ...given } as BuiltInDefinition<object> & Pick<ToolDefinition, "run">;
   const { name, description, input = { type: "object" }, writes = false, permission = "notify" } = definition;
   const { builtIn, annotations, readsDocuments, timeoutMs = DEFAULT_TIMEOUT_MS } = definition;
   if (!builtIn) {
@@ -156,8 +151,9 @@ export function defineTool(given: object): Tool {
       return definition.admit?.(checked, porthole, call) ?? checked;
     },
     start(porthole: Porthole, checked: object, call: Call) {
+      if (builtIn) return definition.run(checked, { porthole, call });
       const context = contextOf(porthole, call, writes);
-      return builtIn ? definition.run(checked, context) : supervise(() => definition.run(checked, context), context);
+      return supervise(() => definition.run(checked, context), call, context.signal);
     },
   });
 }

@@ -45,7 +45,7 @@ export async function pageOf(porthole: Porthole, call: Call, content: BodyPiece,
   if (!Number.isSafeInteger(offset) || offset < 0 || !Number.isSafeInteger(wanted) || wanted < 1) {
     throw invalidInput("offset must be a whole number from 0, and max_body_bytes one from 1.");
   }
-  const cap = Math.min(wanted, call.context.maxBodyBytes || Infinity, ports.limits.bodyBytes ?? Infinity);
+  const cap = call.bodyCap(wanted);
   await call.reserve(ports.limits.readBytes + bodyBytes(cap));
   const type = typeof content === "string" || "json" in Object(content) ? "text/plain; charset=utf-8" : undefined;
   const body = new Body(ports, { lease: call.lease, cap, offset }, type);

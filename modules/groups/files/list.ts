@@ -6,7 +6,7 @@ import { ByteBuffer } from "../../base/memory/buffer";
 import type { Files, Ports } from "../../base/ports";
 import { MAX_PATH_DEPTH, scopeFolder } from "../../files/path";
 import { TEMPORARY_PREFIX } from "../../files/temporary";
-import type { ToolContext } from "../define-tool";
+import type { BuiltInContext } from "../define-tool";
 
 export interface ListInput {
   path?: string;
@@ -97,7 +97,7 @@ function passesFile(files: Files, folder: OpenFolder, offset: number): boolean {
   return folder.filesAhead > 0 && folder.filesAhead-- > 0;
 }
 
-export async function listFiles(input: ListInput, { porthole, call }: ToolContext): Promise<object> {
+export async function listFiles(input: ListInput, { porthole, call }: BuiltInContext): Promise<object> {
   const { ports, oversight } = porthole;
   const { offset = 0 } = input;
   const top = scopeFolder(input.path ?? "");

@@ -4,7 +4,7 @@ import { requireFile, scopePath } from "../../files/path";
 import { Document, documentBytes } from "../../read/document";
 import { chooseExtractor, type ModeInput } from "../../read/modes";
 import { resolverFor } from "../../read/references";
-import type { ToolContext } from "../define-tool";
+import type { BuiltInContext } from "../define-tool";
 import { pumpFile } from "../page";
 
 export interface ReadInput extends ModeInput {
@@ -13,7 +13,7 @@ export interface ReadInput extends ModeInput {
   max_body_bytes: number;
 }
 
-export async function readFile(input: ReadInput, { porthole, call }: ToolContext): Promise<object> {
+export async function readFile(input: ReadInput, { porthole, call }: BuiltInContext): Promise<object> {
   const { ports } = porthole;
   const { max_body_bytes: cap, offset = 0 } = input;
   const path = scopePath(input.path);

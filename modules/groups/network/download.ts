@@ -2,7 +2,7 @@ import { Failure, invalidInput, quote } from "../../base/failure";
 import { parseUrl } from "../../base/url/url";
 import { CallFile } from "../../files/call-file";
 import { scopePath } from "../../files/path";
-import { defineTool, type ToolContext } from "../define-tool";
+import { defineTool, type BuiltInContext } from "../define-tool";
 import { HTTP_FIELDS, MAX_FILE_BYTES } from "../fields";
 import { Transfer } from "./transfer";
 
@@ -28,7 +28,7 @@ function toHex(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-async function run(input: Input, { porthole, call }: ToolContext): Promise<object> {
+async function run(input: Input, { porthole, call }: BuiltInContext): Promise<object> {
   const { sha256 } = porthole.ports;
   if (!sha256) throw new Failure("DownloadFailed", "This device has no SHA-256.", "Use http_request with save_path.");
   const url = parseUrl(input.url);

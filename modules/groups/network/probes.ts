@@ -2,7 +2,7 @@
 import { Failure, invalidInput } from "../../base/failure";
 import { formatAddress } from "../../base/url/address";
 import { bracketIpv6, type Host, parseHost } from "../../base/url/host";
-import { defineTool, type ToolContext } from "../define-tool";
+import { defineTool, type BuiltInContext } from "../define-tool";
 
 interface PortInput {
   host: string;
@@ -20,7 +20,7 @@ function readHost(given: string): Host {
   }
 }
 
-async function lookUp(input: { hostname: string }, { porthole, call }: ToolContext): Promise<object> {
+async function lookUp(input: { hostname: string }, { porthole, call }: BuiltInContext): Promise<object> {
   const host = readHost(input.hostname);
   const addresses = (await porthole.client.gate.admit(call, host).resolve()).addresses.map(formatAddress);
   return { hostname: host.name, addresses: addresses.filter((it, at) => addresses.indexOf(it) === at) };
@@ -30,7 +30,7 @@ function portTimeoutMs({ timeout }: PortInput): number {
   return Math.round(timeout * 1000);
 }
 
-async function checkPort(input: PortInput, { porthole, call }: ToolContext): Promise<object> {
+async function checkPort(input: PortInput, { porthole, call }: BuiltInContext): Promise<object> {
   const { client, ports } = porthole;
   const { host, port } = input;
   const target = { ...readHost(host), port };

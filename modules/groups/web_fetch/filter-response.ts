@@ -58,13 +58,20 @@ function valueOf(ports: Ports, page: object): unknown {
   return (body instanceof JsonText ? toText : toValue)(ports, body.buffer, WHAT);
 }
 
-async function read(call: Call, response: FetchResponse, jq: string): Promise<unknown> {
+async function read(
+  call: Call,
+  response: FetchResponse,
+  jq: unknown,
+  onValue: (value: unknown) => void,
+): Promise<void> {
+  if (typeof jq !== "string" || !jq) throw invalidInput('"jq" has to be a filter, as a string.');
   const { ports } = response.porthole;
   const { lease } = call;
   const extractor = chooseExtractor({ jq });
   call.setDeadline(STEP_MS);
   await extractor.prepare?.(call, ports);
-  await call.reserve(documentBytes(extractor.workBytes, USUAL_ANSWER_BYTES));
+  // The response's connection keeps its memory until the body has been read, so there may never be more than the least.
+  await call.reserve(documentBytes(extractor.leastBytes ?? extractor.workBytes, USUAL_ANSWER_BYTES));
   const cap = Math.min(MOST_ANSWER_BYTES, ports.bodyCeiling(MOST_ANSWER_BYTES));
   const type = response.headers.get("content-type") ?? undefined;
   const { url, headers } = response;
@@ -81,15 +88,15 @@ async function read(call: Call, response: FetchResponse, jq: string): Promise<un
   } finally {
     pump?.close();
   }
-  return valueOf(ports, document.describe(result()));
+  onValue(valueOf(ports, document.describe(result())));
 }
 
 /** It is a call of its own, because a short response's has ended by now, and a filter needs a lease and a share of the heap. */
 export function filterResponse(response: FetchResponse, jq: unknown): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    if (typeof jq !== "string" || !jq) throw invalidInput('"jq" has to be a filter, as a string.');
     const { context, parent } = response.sender;
-    const run = (call: Call): Promise<void> => read(call, response, jq).then(resolve);
+    let value: unknown;
+    const run = (call: Call): Promise<void> => read(call, response, jq, (given) => (value = given));
     const share = SHARES.filter;
     const job = {
       name: "fetch",
@@ -101,6 +108,10 @@ export function filterResponse(response: FetchResponse, jq: unknown): Promise<un
       waitMs: STEP_MS,
       run,
     };
-    response.porthole.registry.request(job, (failure) => failure && reject(failure));
+    response.porthole.registry.request(job, (failure) => {
+      response.close();
+      if (failure) reject(failure);
+      else resolve(value);
+    });
   });
 }

@@ -93,7 +93,9 @@ export class FetchResponse {
     if (jq === undefined) return this.collect("The body", (buffer) => toValue(this.porthole.ports, buffer, "The body"));
     if (this.wasCollected) return Promise.reject(readAlready());
     this.wasCollected = true;
-    return (FetchResponse.filter?.(this, jq) ?? Promise.reject(noFilter())).finally(() => this.close());
+    if (FetchResponse.filter) return FetchResponse.filter(this, jq);
+    this.close();
+    return Promise.reject(noFilter());
   }
 
   /** Drops the rest of the body, and the connection with it. May be repeated. */

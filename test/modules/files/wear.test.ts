@@ -204,7 +204,7 @@ test("an agent's requests to its model between the failing saves are counted too
   for (let page; (page = log.read(entries.length).entries).length;) entries.push(...page);
   const countOf = (caller) => entries.reduce((sum, it) => sum + (it.caller === caller ? (it.count ?? 1) : 0), 0);
   assert.equal([countOf("app"), countOf("model")], [124, 116]);
-  assertHas(entries.at(-2), { caller: "app", status: 200, count: undefined });
+  assertHas(entries.at(-1), { caller: "model", path: "/small", count: undefined });
 });
 
 test("a new failure reaches the audit's flash in the usual time, while another is only being counted", async () => {

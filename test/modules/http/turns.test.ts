@@ -25,7 +25,7 @@ function reading({ cost = undefined, before = [], onTurn = () => {} } = {}) {
     await device.porthole.client.fetch(call, request, { receive: () => [...before, new SinkStage({ write }, cost)] });
     return { received: received() };
   }
-  device.porthole.addTool(defineTool({ name: "read", description: "Reads slowly.", run }));
+  device.porthole.addTool(defineTool({ builtIn: true, name: "read", description: "Reads slowly.", run }));
   return { device, turns, received };
 }
 
