@@ -62,8 +62,10 @@ function free(block: Uint8Array): void {
   native("xs_porthole_free").call(undefined, block.buffer);
 }
 
+export const SYSTEM_BLOCKS = Object.freeze({ allocate, free });
+
 /** Throws if the system cannot spare the budget. */
 export function createMemory(bytes?: number): HostMemory {
   const costs = { handshakeBytes: TLS_HANDSHAKE_BYTES, tlsBytes: TLS_OPEN_BYTES, inflateBytes: INFLATE_BYTES };
-  return { bytes: budgetBytes(bytes), ...costs, allocate, free };
+  return { bytes: budgetBytes(bytes), ...costs, ...SYSTEM_BLOCKS };
 }

@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { lookup } from "node:dns/promises";
 import { PLAIN_MEMORY } from "../../modules/base/memory/budget";
 import type { Digest, HostLimits, Ports, Settings } from "../../modules/base/ports";
+import { Inflater } from "../../modules/net/gzip/inflater";
 import { readTrust } from "../../modules/net/tls/trust";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
 import { charsets } from "./charsets";
 import { NodeFiles } from "./files";
-import { inflate } from "./inflate";
 import { connectTcp } from "./socket";
 import { createSecureConnector } from "./tls/connection";
 
@@ -71,7 +71,7 @@ export function createNodePorts(options: NodeHostOptions): Ports {
     bodyCeiling: () => Infinity,
     limits: { ...LIMITS, ...options.limits },
     sha256,
-    inflate,
+    inflate: (coding) => new Inflater(coding, PLAIN_MEMORY),
     charsets,
   };
 }

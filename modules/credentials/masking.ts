@@ -26,7 +26,6 @@ export class Masking {
   /** Where they end. Stars are written only up to `position`, since another secret may start inside one. */
   private end = 0;
   private jsonState: number = JSON_STATE.text;
-  private readonly match = new Int32Array(3);
 
   constructor(
     private readonly secrets: readonly Secrets[],
@@ -35,19 +34,24 @@ export class Masking {
 
   /** Masks up to the next secret that starts before `to`, reading on past there to see if it is whole. False if none does. */
   next(bytes: Uint8Array, to: number): boolean {
-    const { match, position, secrets } = this;
+    const { position, secrets } = this;
     if (position >= to) return false;
     let found = to;
     let end = 0;
     let edge = 0;
     for (let set = 0; set < secrets.length; set++) {
       for (let index = 0, block; (block = secrets[set].blocks[index]); index++) {
-        if (!SecretScan.find(bytes, position, end ? found + 1 : to, block, match)) continue;
-        if (match[0] < found || match[1] > end) [found, end, edge] = match;
+        const at = SecretScan.find(bytes, position, end ? found + 1 : to, block);
+        if (at < 0) continue;
+        const spelling = SecretScan.spellingAt(bytes, at, block);
+        if (at === found && at + (spelling >> 1) <= end) continue;
+        found = at;
+        end = at + (spelling >> 1);
+        edge = spelling & 1;
       }
     }
     if (this.end > position) fillStars(bytes, position, Math.min(this.end, found));
-    if (this.quotesNumbers) this.jsonState = SecretScan.jsonState(bytes, position, found, this.jsonState);
+    if (this.quotesNumbers) this.jsonState = SecretScan.jsonState(bytes, position, found - position, this.jsonState);
     this.position = found;
     if (!end) return false;
     // In base64, the digit on either side may hold some of the secret's bits.

@@ -1,11 +1,10 @@
 import { Failure, messageOf } from "../base/failure";
 import { SHARES } from "../base/memory/shares";
-import { encodeUtf8 } from "../base/text/utf8";
+import { encodeUtf8, slicesOf } from "../base/text/utf8";
 import { formatUrl, parseUrl } from "../base/url/url";
 import { type Call, notify } from "../call/call";
 import type { Porthole } from "../porthole";
 import { type Credential, formatCredential, visitFields } from "./credential";
-import { forEachPiece } from "./space";
 import { MAX_ACCESS_CHARS } from "./token-reply";
 import { type Grant, requestToken, signInFailed, TOKEN_REQUEST_MS } from "./token-request";
 
@@ -34,10 +33,9 @@ interface Login {
 
 function fingerprintOf(text: string, from?: number, to?: number): number {
   let hash = 0;
-  function add(piece: string): void {
-    for (const byte of encodeUtf8(piece)) hash = (Math.imul(hash, 31) + byte) | 0;
+  for (const slice of slicesOf(text, from, to)) {
+    for (const byte of encodeUtf8(slice)) hash = (Math.imul(hash, 31) + byte) | 0;
   }
-  forEachPiece(text, add, from, to);
   return hash;
 }
 

@@ -1,44 +1,81 @@
-import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
+// The inflate port against Node's zlib.
+import { constants, deflateRawSync, deflateSync, gunzipSync, gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { PLAIN_MEMORY } from "../../modules/base/memory/budget";
+import { Pipe } from "../../modules/base/stage";
+import { Inflater } from "../../modules/net/gzip/inflater";
 import { Random } from "../fuzz/mutate";
-import { hasCompiler, traceCases } from "../fuzz/native/program";
-import { INFLATE } from "../fuzz/native/targets";
-import { concat, patternBytes } from "../support/bytes";
-import { BLOCK_KINDS, summary } from "../support/deflate";
-import { skipped } from "../support/engine";
+import { patternBytes } from "../support/bytes";
+import { BLOCK_KINDS } from "../support/deflate";
 
-const DONE = 100;
+const random = new Random(5);
+const words = Array.from({ length: 3000 }, () => random.below(36 ** 5).toString(36));
+const prose = (count) => Buffer.from(Array.from({ length: count }, () => random.pick(words)).join(" "));
 
-/** What inflate.c writes for a whole stream of `length` bytes. The sums are those of zlib's own trailers. */
-function traceOf(length, plain) {
-  const crc = gzipSync(plain).subarray(-8).readUint32LE();
-  const adler = deflateSync(plain).subarray(-4).readUint32BE();
-  return [DONE, length, summary(plain), crc, adler].join(" ");
+/** What is decoded, as Latin-1, or the failure's code. */
+function decode(coding, bytes, readBytes, memory = PLAIN_MEMORY) {
+  const [stage, input, output] = [new Inflater(coding, memory), new Pipe(), new Pipe()];
+  let decoded = "";
+  try {
+    for (let at = 0; !input.isEnded; at += readBytes) {
+      input.isEnded = at >= bytes.length;
+      input.bytes = input.isEnded ? undefined : bytes.subarray(at, at + readBytes);
+      for (let need; need !== "input"; decoded += Buffer.from(output.take() ?? []).toString("latin1")) {
+        need = stage.step(input, output, { left: 1 + random.below(5000), wake() {} });
+      }
+    }
+    return decoded;
+  } catch (error) {
+    return error.code;
+  } finally {
+    stage.close();
+  }
 }
 
-if (!hasCompiler()) skipped("the device's inflate against zlib", "there is no C compiler");
-else {
-  test("the device's inflate gives zlib's bytes and sums, and leaves what follows a stream", () => {
-    const random = new Random(1);
-    const prose = Array.from({ length: 9000 }, () => random.below(2000).toString(36)).join(" ");
-    const plains = [Buffer.alloc(0), Buffer.from(prose), Buffer.alloc(60_000, 0xff), patternBytes(60_000)];
-    const streams = plains.flatMap((plain) =>
-      BLOCK_KINDS.map((kind) => ({ plain, stream: deflateRawSync(plain, kind) })),
-    );
-    const cases = streams.flatMap(({ plain, stream }) => {
-      const expected = traceOf(stream.length, plain);
-      return [0, 3, 16, 255].map((waiting) => ({
-        input: concat(Uint8Array.of(random.below(256), waiting), stream, "after"),
-        expected,
-      }));
-    });
-    const traces = traceCases(
-      INFLATE,
-      cases.map(({ input }) => input),
-    );
-    cases.forEach(({ expected }, at) => assert.is(traces[at], expected, `case ${at}`));
-  });
-}
+test("every kind of block and framing is decoded, however the reads are split", () => {
+  for (const plain of [Buffer.alloc(0), prose(40), prose(20_000), Buffer.alloc(70_000, 0xff), patternBytes(70_000)]) {
+    const expected = Buffer.from(plain).toString("latin1");
+    for (const kind of BLOCK_KINDS) {
+      const readBytes = plain.length < 1000 ? 1 : random.pick([7, 1440]);
+      for (const pack of [gzipSync, deflateSync, deflateRawSync]) {
+        const decoded = decode(pack === gzipSync ? "gzip" : "deflate", pack(plain, kind), readBytes);
+        assert.ok(decoded === expected, `${pack.name} of ${plain.length} bytes with ${JSON.stringify(kind)}`);
+      }
+    }
+  }
+});
+
+test("a gzip body may have several members, and zeros after them, but nothing else", () => {
+  const members = Buffer.concat([gzipSync("one "), gzipSync(""), gzipSync("two"), Buffer.alloc(9)]);
+  assert.is(decode("gzip", members, 3), "one two");
+  assert.is(decode("gzip", Buffer.concat([members, Buffer.from("x")]), 3), "RequestFailed");
+});
+
+test("a damaged stream is judged as zlib judges it, and never copies from before its start", () => {
+  const samples = [gzipSync(prose(300)), gzipSync(prose(30), { strategy: constants.Z_FIXED })];
+  for (let count = 0; count < 1500; count++) {
+    const bytes = Buffer.from(random.pick(samples));
+    for (let flips = 1 + random.below(3); flips; flips--) bytes[10 + random.below(100)] ^= 1 << random.below(8);
+    let expected;
+    try {
+      expected = gunzipSync(bytes).toString("latin1");
+    } catch {
+      expected = "RequestFailed";
+    }
+    assert.is(decode("gzip", bytes, 64), expected, `case ${count}`);
+  }
+  const dictionary = Buffer.from("a secret in an earlier body");
+  assert.is(decode("deflate", deflateRawSync(dictionary, { dictionary }), 64), "RequestFailed");
+});
+
+test("the window grows with the body, and all of it is freed when the host runs out", () => {
+  const held = new Set();
+  const allocate = (bytes) => (held.size < 3 ? [...held.add(new Uint8Array(bytes))].at(-1) : undefined);
+  const memory = { ...PLAIN_MEMORY, allocate, free: (block) => assert.ok(held.delete(block)) };
+  assert.is(decode("gzip", gzipSync("a".repeat(8000)), 64, memory), "a".repeat(8000));
+  assert.is(decode("gzip", gzipSync("a".repeat(9000)), 64, memory), "Busy");
+  assert.is(held.size, 0);
+});
 
 test.run();

@@ -35,8 +35,9 @@ export function sliceAt(text: string, at: number, count: number): string {
 }
 
 /** `text` in short slices, so that work on it never holds a long text twice in the script heap. */
-export function* slicesOf(text: string): Generator<string> {
-  for (let at = 0, slice; (slice = sliceAt(text, at, SLICE_CHARS)); at += slice.length) yield slice;
+export function* slicesOf(text: string, from = 0, to = Infinity): Generator<string> {
+  for (let at = from, slice; (slice = sliceAt(text, at, Math.min(SLICE_CHARS, to - at))); at += slice.length)
+    yield slice;
 }
 
 // So that the linker leaves it in flash.

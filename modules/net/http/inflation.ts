@@ -5,10 +5,11 @@ import type { Fuel, Need, Pipe, Stage } from "../../base/stage";
 
 const INFLATED = /^(gzip|x-gzip|deflate)$/;
 
-/** The host's decoder for a content coding. Its window is charged to the lease when the first bytes come. */
+/** The host's decoder for a content coding. It is charged to the lease, and made, when the first bytes come. */
 export class Inflation implements Stage {
-  private readonly decoder: Stage;
-  private chargedBytes: number | undefined = undefined;
+  private readonly open: () => Stage;
+  private decoder: Stage | undefined = undefined;
+  private chargedBytes = 0;
 
   constructor(
     { inflate }: Ports,
@@ -19,20 +20,21 @@ export class Inflation implements Stage {
       const message = `The server sent a body encoded as ${quote(coding)}, which this device cannot decode.`;
       throw new Failure("RequestFailed", message, "Use another source.");
     }
-    this.decoder = inflate(coding === "deflate" ? coding : "gzip");
+    this.open = () => inflate(coding === "deflate" ? coding : "gzip");
   }
 
   step(input: Pipe, output: Pipe, fuel: Fuel): Need {
-    if (this.chargedBytes === undefined) {
+    if (!this.decoder) {
       const { inflateBytes } = this.lease.budget.memory;
       if (!this.lease.charge(inflateBytes)) throw noMemory("gzip");
       this.chargedBytes = inflateBytes;
+      this.decoder = this.open();
     }
     return this.decoder.step(input, output, fuel);
   }
 
   close(): void {
-    this.decoder.close?.();
-    this.lease.refund(this.chargedBytes ?? 0);
+    this.decoder?.close?.();
+    this.lease.refund(this.chargedBytes);
   }
 }

@@ -66,11 +66,6 @@ export function badResponse(what: string): Failure {
   return new Failure("RequestFailed", `The server sent ${what}.`, "Check the URL, or use another source.");
 }
 
-/** For the hosts' inflate ports. */
-export function badGzip(what: string): Failure {
-  return new Failure("RequestFailed", `The server sent a gzip body that ${what}.`, "Try again, or use another source.");
-}
-
 /** Whether the same request may get another status later. */
 export function isPassingStatus(status: number): boolean {
   return status === 408 || status === 429 || status >= 500;

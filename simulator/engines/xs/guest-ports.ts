@@ -1,15 +1,13 @@
 // The XS end of the bridge: ports whose work is done by port-server.ts in Node.
-import type { Closable, Coding, Files, Ports, Socket, SocketOptions } from "../../../modules/base/ports";
-import { COST, type Fuel, type Stage } from "../../../modules/base/stage";
+import { PLAIN_MEMORY } from "../../../modules/base/memory/budget";
+import type { Closable, Files, Ports, Socket, SocketOptions } from "../../../modules/base/ports";
+import { Inflater } from "../../../modules/net/gzip/inflater";
 import { eastAsianCharset } from "../../../modules/read/charsets/east-asian/decoders";
 import { type Call, caller, remoteSettings } from "../bridge/calls";
 import { decode, type PackedError, unpackError } from "../bridge/message";
 import type { PortMethods, Root } from "./port-server";
 
 declare function issueCommand(request: ArrayBufferLike): ArrayBuffer;
-
-/** As much input as the decoder is offered in one step. */
-const INFLATE_SLICE_BYTES = 4096;
 
 type Listener = (event: string, ...values: never[]) => void;
 
@@ -99,25 +97,6 @@ function sha256(): ReturnType<NonNullable<Ports["sha256"]>> {
   return { update: (bytes) => call("digest.update", handle, bytes), finish: () => call("digest.finish", handle) };
 }
 
-function inflate(coding: Coding): Stage {
-  const handle = call("inflate", coding);
-  let waiting: Fuel | undefined;
-  return {
-    step(input, output, fuel) {
-      waiting = fuel;
-      const slice = input.bytes?.subarray(0, INFLATE_SLICE_BYTES) ?? new Uint8Array(0);
-      const isAll = slice.length === (input.bytes?.length ?? 0);
-      const { need, taken } = call("inflate.step", handle, input.isEnded && isAll, slice);
-      input.take(taken);
-      const decoded = call("inflate.take", handle);
-      if (decoded.length) output.bytes = decoded;
-      fuel.left -= decoded.length * COST.scan;
-      return need === "input" && !isAll ? "room" : need;
-    },
-    close: subscribe(handle, () => waiting?.wake()).close,
-  };
-}
-
 export function bridgedPorts(): Ports {
   const { limits, hasSha256, hasInflate } = call("describe");
   return {
@@ -131,7 +110,7 @@ export function bridgedPorts(): Ports {
     bodyCeiling: () => call("bodyCeiling"),
     limits,
     sha256: hasSha256 ? sha256 : undefined,
-    inflate: hasInflate ? inflate : undefined,
+    inflate: hasInflate ? (coding) => new Inflater(coding, PLAIN_MEMORY) : undefined,
     charsets: (name) => eastAsianCharset(name, () => call("charsetTables")),
   };
 }

@@ -1,7 +1,6 @@
 // The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
 import { readCharsetTables } from "../../../hosts/node/charsets";
-import type { Closable, Coding, Digest, FileReader, FileWriter, Ports } from "../../../modules/base/ports";
-import { type Need, Pipe, type Stage } from "../../../modules/base/stage";
+import type { Closable, Digest, FileReader, FileWriter, Ports } from "../../../modules/base/ports";
 import { settingsMethods } from "../bridge/calls";
 import { encode, packError } from "../bridge/message";
 
@@ -12,7 +11,6 @@ export type Send = (message: Uint8Array) => void;
 export type Root = "flash" | "audit";
 
 type Stream = FileReader & Omit<FileWriter, "flush">;
-type Inflater = Closable & { output: Pipe; step(bytes: Uint8Array, isEnded: boolean): { need: Need; taken: number } };
 
 export type PortMethods = ReturnType<PortServer["methods"]>;
 
@@ -67,10 +65,6 @@ export class PortServer implements Closable {
         this.release(handle);
         return digest;
       },
-      inflate: (coding: Coding) => this.hold((handle) => this.inflate(handle, coding)),
-      "inflate.step": (handle: number, isEnded: boolean, bytes: Uint8Array) =>
-        this.get<Inflater>(handle).step(bytes, isEnded),
-      "inflate.take": (handle: number) => this.get<Inflater>(handle).output.take() ?? new Uint8Array(0),
     };
   }
 
@@ -133,23 +127,6 @@ export class PortServer implements Closable {
         if (open) socket.write(bytes);
       },
       close: () => socket.close(),
-    };
-  }
-
-  /** The fuel is counted in XS. */
-  private inflate(handle: number, coding: Coding): Inflater {
-    const stage = this.ports.inflate?.(coding) as Stage;
-    const [input, output] = [new Pipe(), new Pipe()];
-    const fuel = { left: Infinity, wake: () => this.emit(handle, "wake") };
-    return {
-      output,
-      step(bytes, isEnded) {
-        input.bytes = bytes.length ? bytes : undefined;
-        input.isEnded = isEnded;
-        const need = stage.step(input, output, fuel);
-        return { need, taken: bytes.length - (input.bytes?.length ?? 0) };
-      },
-      close: () => stage.close?.(),
     };
   }
 }

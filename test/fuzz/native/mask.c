@@ -1,23 +1,19 @@
-/* Drives the twins in C of credentials/scan.ts. A case is a text, and SECRETS, in the environment, is the block. */
-#include <stdlib.h>
-#include <string.h>
-#include "portholeMask.h"
-#include "trace.h"
+// A case is a text, and SECRETS, in the environment, is the block. The search has to find just what a comparison with
+// every form at every place does.
+#include "../../../core/mask/mask-search.h"
+#include "support/fuzz.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-	const char *secrets = getenv("SECRETS");
-	int32_t length = (int32_t)size;
-	/* A block of its exact size, so that the sanitizer sees a step outside it. */
-	uint8_t *bytes = memcpy(malloc(size), data, size);
-	PortholeMatch match = {.start = -1};
-
-	while (portholeFindSecret(bytes, length, match.start + 1, length, (const uint8_t *)secrets, (int32_t)strlen(secrets), &match)) {
-		trace(match.start, 0, length - 1);
-		trace(match.end, match.start + 1, length);
-		trace(match.isBase64, 0, 1);
-	}
-	trace(portholeJsonState(bytes, 0, length / 2, 0), 0, 3);
-	free(bytes);
-	return 0;
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  Buffer copy = copyOf(data, (int32_t)size);
+  Input text = asInput(copy), secrets = {(const uint8_t *)getenv("SECRETS"), (int32_t)strlen(getenv("SECRETS"))};
+  int32_t found = maskFind(text, 0, text.length, secrets);
+  for (int32_t at = 0; at < text.length; at++) {
+    int32_t length = text.bytes[at] ? maskSpellingAt(text, at, secrets) >> 1 : 0;
+    CHECK(length <= text.length - at && (length > 0) == (at == found));
+    if (length) found = maskFind(text, at + 1, text.length, secrets);
+  }
+  int32_t half = text.length / 2, state = maskJsonState((Input){text.bytes, half}, 0);
+  CHECK(maskJsonState((Input){text.bytes + half, text.length - half}, state) == maskJsonState(text, 0));
+  free(copy.bytes);
+  return 0;
 }
