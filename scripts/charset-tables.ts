@@ -2,7 +2,8 @@
 // what the Encoding Standard has and Node lacks: ISO-8859-16, the Hangul of windows-949, and Big5's Hong Kong characters.
 import { writeFileSync } from "node:fs";
 import { REPLACEMENT } from "../modules/base/text/charset";
-import { NARROW_GAP, PLANE_2, ROW_CELLS } from "../modules/read/charsets/east-asian/tables";
+import { ROW_CELLS } from "../modules/read/charsets/east-asian/tables";
+import { packRow } from "./charset-row";
 import { literal, python, writeModule } from "./generated";
 
 const GAP = "\ufffd";
@@ -52,24 +53,9 @@ function chunks<Item>(items: Item[], size: number): Item[][] {
   return range(0, Math.ceil(items.length / size) - 1).map((index) => items.slice(index * size, (index + 1) * size));
 }
 
-/** The words of a row, in the shortest form that holds it. */
 function row(characters: string[]): number[] {
   const codes = range(0, ROW_CELLS - 1).map((cell) => (characters[cell] ?? GAP).codePointAt(0) as number);
-  const used = codes.filter((code) => code !== REPLACEMENT);
-  if (used.length === 0) return [];
-  const [first, last] = [Math.min(...used), Math.max(...used)];
-  if (last - first < NARROW_GAP && last <= 0xffff) {
-    const distances = codes.map((code) => (code === REPLACEMENT ? NARROW_GAP : code - first));
-    return [first, ...chunks(distances, 2).map(([low, high]) => low | (high << 8))];
-  }
-  const words = codes.map((code) => (code === REPLACEMENT ? 0 : code & 0xffff));
-  if (last <= 0xffff) return words;
-  if (used.some((code) => code > 0xffff && code >> 16 !== PLANE_2 >> 16))
-    throw new Error("A character is in another plane.");
-  const masks = chunks(codes, 16).map((half) =>
-    half.reduce((mask, code, bit) => mask | (Number(code > 0xffff) << bit), 0),
-  );
-  return [...words, ...masks];
+  return packRow(codes.map((code) => (code === REPLACEMENT ? 0 : code)));
 }
 
 function writeRows(path: string, rows: number[][]): void {

@@ -1,15 +1,12 @@
 // The format of east-asian-charsets.bin, which stays in flash. It is little-endian 16-bit words:
 // an index with the end of each row, counted in words from the end of the index, and then the rows.
-// A row's length tells its form. Many tables run nearly in the order of Unicode, so that a byte serves for a character.
+// core/charset/charset-row.h has a row's format.
+import { native } from "../../../base/core/native";
 import { REPLACEMENT } from "../../../base/text/charset";
 
 export const ROW_CELLS = 32;
-/** A first code point, and then a byte for each cell: its distance from that, or NARROW_GAP. */
-export const NARROW_WORDS = 1 + ROW_CELLS / 2;
-export const NARROW_GAP = 0xff;
-/** A code point for each cell, or 0. Two more words may follow, with a bit for each cell that is in plane 2. */
-export const WIDE_WORDS = ROW_CELLS;
-export const PLANE_2 = 0x20000;
+
+const rowAt = native<(bytes: Uint8Array, from: number, count: number, cell: number) => number>("core_charsetRowAt");
 
 /** One of the Encoding Standard's indexes, as a range of rows. */
 export interface Table {
@@ -38,16 +35,8 @@ export class Tables {
   lookUp({ firstRow, endRow }: Table, pointer: number): number {
     const row = firstRow + Math.floor(pointer / ROW_CELLS);
     if (pointer < 0 || row >= endRow) return REPLACEMENT;
-    const cell = pointer % ROW_CELLS;
     const start = this.startOf(row);
-    const words = this.startOf(row + 1) - start;
-    if (words === NARROW_WORDS) {
-      const distance = this.bytes[2 * (start + 1) + cell];
-      return distance === NARROW_GAP ? REPLACEMENT : this.word(start) + distance;
-    }
-    const code = words && this.word(start + cell);
-    const isAstral = words > WIDE_WORDS && (this.bytes[2 * (start + WIDE_WORDS) + (cell >> 3)] >> (cell & 7)) & 1;
-    return isAstral ? PLANE_2 + code : code || REPLACEMENT;
+    return rowAt(this.bytes, 2 * start, 2 * (this.startOf(row + 1) - start), pointer % ROW_CELLS) || REPLACEMENT;
   }
 
   /** The code point of one of GB18030's four-byte sequences below U+10000. */
