@@ -57,8 +57,8 @@ class DiskFiles implements Files {
     return this.use(path, (disk, place) => disk.scan(place));
   }
 
-  filesAhead(path: string, from: number, most: number): number {
-    return this.use(path, (_, place) => this.volume?.filesAhead(place, from, most) ?? 0);
+  lastListed(): ReturnType<Files["stat"]> {
+    return this.volume?.lastListed();
   }
 
   freeBytes(): undefined {

@@ -1,4 +1,4 @@
-import type { Settings } from "porthole/base/ports";
+import type { Files, Settings } from "porthole/base/ports";
 
 /** The flash that a file system is on, where the SDK's mount would format it unasked. */
 export interface Volume {
@@ -6,8 +6,8 @@ export interface Volume {
   prepare(): void;
   /** Gives up what is stored, so that the next mount formats. */
   discard(): void;
-  /** As `Files.filesAhead`. The SDK's scan gives only names. */
-  filesAhead(path: string, from: number, most: number): number;
+  /** As `Files.lastListed`. The SDK's scan gives only names. */
+  lastListed(): ReturnType<Files["stat"]>;
 }
 
 /** What differs between platforms. The manifest maps one file of this folder to `porthole/moddable/platform`. */

@@ -131,8 +131,8 @@ export interface Files {
   remove(path: string): void;
   /** The names in a folder; `""` is the root. */
   list(path: string): Iterable<string>;
-  /** For a host whose `stat` searches the folder: how many of its entries from the `from`th on are files in a row, up to `most`. */
-  filesAhead?(path: string, from: number, most: number): number;
+  /** For a host whose `stat` searches the folder: what that would give for the name that a `list` has just given. */
+  lastListed?(): ReturnType<Files["stat"]>;
   /** Undefined where the host cannot tell. */
   freeBytes(): number | undefined;
   /** For the owner: formats a chip's damaged storage, which loses every file on it. Throws if the storage mounts. */

@@ -12,6 +12,11 @@ interface Link {
   readonly previous: Link | undefined;
 }
 
+/** Enough for a reader to take one read. A host's reads grow with its speed, so a turn lasts some milliseconds on each. */
+export function turnFuel({ limits }: Pick<Ports, "limits">): number {
+  return limits.readBytes * (COST.copy + COST.read);
+}
+
 /**
  * Drives a list of stages, from a source to the last, and gives the app a turn whenever the fuel is spent.
  * The source has no input: when it has nothing to give, it says `wait`.
@@ -32,7 +37,7 @@ export class Pump implements Fuel, Closable {
     private readonly onDone: () => void,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.left = this.turnFuel;
+    this.left = turnFuel(host);
     this.add(source);
     this.current = this.last;
   }
@@ -85,14 +90,9 @@ export class Pump implements Fuel, Closable {
     for (; link; link = link.previous) link.stage.close?.();
   }
 
-  /** Enough for a reader to take one read. A host's reads grow with its speed, so a turn lasts some milliseconds on each. */
-  private get turnFuel(): number {
-    return this.host.limits.readBytes * (COST.copy + COST.read);
-  }
-
   private awaitTurn(link: Link): void {
     this.nextTurn = this.host.startTimer(0, () => {
-      this.left = this.turnFuel;
+      this.left = turnFuel(this.host);
       this.current = link;
       this.wake();
     });

@@ -108,7 +108,7 @@ test("the last of 600 files are listed in short turns", async () => {
   assertHas(result, { files: all.slice(595), truncated: false });
   assertHas(await device.send({ command: "files", offset: 595 }), { files: result.files });
   // One stat for each file that is passed takes 3,000 million.
-  assert.ok(meters.instructions < 500e6 && meters.longestTurn < 100e6, `${meters.instructions}, ${meters.longestTurn}`);
+  assert.ok(meters.instructions < 100e6 && meters.longestTurn < 16e6, `${meters.instructions}, ${meters.longestTurn}`);
 });
 
 /** Starts test/chip/busy-agent. `order` gives what the app posts when it has done as it was told. */

@@ -10,8 +10,8 @@ export interface Region {
   crc(start: number, end: number): number;
   /** Mounts and unmounts without a write. Gives zero, or littlefs's error. */
   tryMount(): number;
-  /** As `Files.filesAhead`, on a mount that cannot write. Zero after any error. */
-  filesAhead(path: string, from: number, most: number): number;
+  /** The size of the file that the SDK's scan gave last, or -1 for a folder. */
+  lastListed(): number | undefined;
   /** Erases one block. */
   erase(offset: number): void;
 }

@@ -6,6 +6,6 @@ export const partition: Region = Object.freeze({
   word: (offset) => native("xs_porthole_partition_word").call(undefined, offset),
   crc: (start, end) => native("xs_porthole_partition_crc").call(undefined, start, end),
   tryMount: () => native("xs_porthole_partition_try_mount").call(undefined),
-  filesAhead: (path, from, most) => native("xs_porthole_partition_files_ahead").call(undefined, path, from, most),
+  lastListed: () => native("xs_porthole_partition_last_listed").call(undefined),
   erase: (offset) => native("xs_porthole_partition_erase").call(undefined, offset),
 } satisfies Region);

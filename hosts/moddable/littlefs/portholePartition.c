@@ -8,10 +8,12 @@
 
 #define kBlockBytes 4096
 #define kUnitBytes 16
-/* littlefs lists "." and ".." first. */
-#define kDotEntries 2
 /* More than the SDK's mount takes, so that a trial which finds its memory leaves enough for that one. */
 #define kCacheBytes 512
+
+/* The size of the file that a scan read last, or one of these. */
+enum { kFolder = -1, kNothing = -2 };
+static int32_t gLastListed = kNothing;
 
 /* The partition that the SDK's binding mounts. It is kept, because looking it up allocates. */
 static const esp_partition_t *getPartition(xsMachine *the)
@@ -103,27 +105,20 @@ void xs_porthole_partition_try_mount(xsMachine *the)
 	xsmcSetInteger(xsResult, result);
 }
 
-void xs_porthole_partition_files_ahead(xsMachine *the)
+/* The SDK's scan reads an entry's type and size, and gives only its name. littlefs.mk has it read through this. */
+int portholeReadEntry(lfs_t *lfs, lfs_dir_t *folder, struct lfs_info *info)
 {
-	const struct lfs_config config = readOnlyConfig(the);
-	int from = xsmcToInteger(xsArg(1)), most = xsmcToInteger(xsArg(2)), count = 0;
-	const char *path = xsmcToString(xsArg(0));
-	struct lfs_info info;
-	lfs_t lfs = {0};
-	lfs_dir_t folder;
+	int result = lfs_dir_read(lfs, folder, info);
 
-	xsmcSetInteger(xsResult, 0);
-	if (lfs_mount(&lfs, &config) != LFS_ERR_OK)
-		return;
-	if (lfs_dir_open(&lfs, &folder, path) == LFS_ERR_OK) {
-		if (lfs_dir_seek(&lfs, &folder, kDotEntries + from) == LFS_ERR_OK) {
-			while (count < most && lfs_dir_read(&lfs, &folder, &info) > 0 && info.type == LFS_TYPE_REG)
-				count++;
-		}
-		lfs_dir_close(&lfs, &folder);
-	}
-	lfs_unmount(&lfs);
-	xsmcSetInteger(xsResult, count);
+	if (result > 0)
+		gLastListed = info->type == LFS_TYPE_DIR ? kFolder : (int32_t)info->size;
+	return result;
+}
+
+void xs_porthole_partition_last_listed(xsMachine *the)
+{
+	if (gLastListed != kNothing)
+		xsmcSetInteger(xsResult, gLastListed);
 }
 
 void xs_porthole_partition_erase(xsMachine *the)

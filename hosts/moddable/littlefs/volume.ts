@@ -1,5 +1,6 @@
 // The SDK's binding formats whatever it cannot mount, so this decides first whether it may try.
 import { Failure } from "porthole/base/failure";
+import type { Files } from "porthole/base/ports";
 import type { Volume } from "porthole/moddable/platform-shape";
 import { BLOCK_BYTES, MetadataBlock, type Region } from "./metadata";
 
@@ -27,8 +28,9 @@ export class LittlefsVolume implements Volume {
     }
   }
 
-  filesAhead(path: string, from: number, most: number): number {
-    return this.region.filesAhead(`/${path}`, from, most);
+  lastListed(): ReturnType<Files["stat"]> {
+    const size = this.region.lastListed();
+    return size === undefined ? undefined : { size: Math.max(0, size), isFolder: size < 0 };
   }
 
   /** With both superblocks erased, the SDK's mount formats, and a cut in that cannot be taken for damage. */

@@ -4,6 +4,7 @@ import { JsonBytes } from "../../base/json/values";
 import { noMemory } from "../../base/memory/budget";
 import { ByteBuffer } from "../../base/memory/buffer";
 import type { Files, Ports } from "../../base/ports";
+import { turnFuel } from "../../base/pump";
 import { MAX_PATH_DEPTH, scopeFolder } from "../../files/path";
 import { TEMPORARY_PREFIX } from "../../files/temporary";
 import type { BuiltInContext } from "../define-tool";
@@ -21,15 +22,14 @@ export interface StoredFile {
 interface OpenFolder {
   readonly path: string;
   readonly names: Iterator<string>;
-  /** How many names it has given, and how many of the next ones are known to be files. */
-  position: number;
-  filesAhead: number;
 }
 
 const PAGE_BYTES = 4096;
-/** The app gets a turn this often. */
-const TURN_MS = 15;
-const MAX_FILES_AHEAD = 256;
+/** Fuel for reading a folder's next name, and for writing out a file's entry. */
+const NAME_FUEL = 1024;
+const VISIT_FUEL = 4096;
+/** Opening a folder on a chip searches the one above from its start, which may take a whole turn. */
+const SEARCH_FUEL = 65536;
 
 /** Undefined too for what no tool could open, such as a link that leads out of a desktop's folder. */
 function visibleAt(files: Files, path: string): ReturnType<Files["stat"]> {
@@ -56,19 +56,14 @@ export async function visitFiles(
   const found = top ? files.stat(top) : { size: 0, isFolder: true };
   if (!found) throw invalidInput(`There is nothing at ${quote(top)}.`, "Leave path out to list all files.");
   if (!found.isFolder) return offset > 0 || visit({ path: top, size: found.size });
-  const open = (path: string): OpenFolder => ({
-    path,
-    names: files.list(path)[Symbol.iterator](),
-    position: 0,
-    filesAhead: 0,
-  });
+  const open = (path: string): OpenFolder => ({ path, names: files.list(path)[Symbol.iterator]() });
   const folders = [open(top)];
   try {
-    for (let turnAt = ports.ticks(); folders.length;) {
-      if (ports.ticks() - turnAt >= TURN_MS) {
+    for (let fuel = turnFuel(ports); folders.length;) {
+      if (fuel <= 0) {
         await new Promise<void>((resolve) => ports.startTimer(0, resolve));
         onTurn?.();
-        turnAt = ports.ticks();
+        fuel = turnFuel(ports);
       }
       const folder = folders[folders.length - 1];
       const { done, value: name } = folder.names.next();
@@ -77,24 +72,20 @@ export async function visitFiles(
         continue;
       }
       const path = folder.path ? `${folder.path}/${name}` : name;
-      const isPassed = passesFile(files, folder, offset);
+      fuel -= NAME_FUEL;
       if (path.toLowerCase().startsWith(TEMPORARY_PREFIX)) continue;
-      const entry = isPassed ? { size: 0, isFolder: false } : visibleAt(files, path);
+
+      const entry = files.lastListed?.() ?? visibleAt(files, path);
+      if (entry?.isFolder) fuel -= SEARCH_FUEL;
       if (entry?.isFolder && path.split("/").length < MAX_PATH_DEPTH) folders.push(open(path));
-      if (entry?.isFolder === false && offset-- <= 0 && !visit({ path, size: entry.size })) return false;
+      if (entry?.isFolder !== false || offset-- > 0) continue;
+      if (!visit({ path, size: entry.size })) return false;
+      fuel -= VISIT_FUEL;
     }
     return true;
   } finally {
     for (const { names } of folders) names.return?.();
   }
-}
-
-/** True if the folder's next entry is known to be a file that comes before the offset, and so needs no `stat`. */
-function passesFile(files: Files, folder: OpenFolder, offset: number): boolean {
-  const position = folder.position++;
-  if (offset <= 0) return false;
-  folder.filesAhead ||= files.filesAhead?.(folder.path, position, Math.min(offset, MAX_FILES_AHEAD)) ?? 0;
-  return folder.filesAhead > 0 && folder.filesAhead-- > 0;
 }
 
 export async function listFiles(input: ListInput, { porthole, call }: BuiltInContext): Promise<object> {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { withLock } from "../../../nvs/lock";
 import { cacheFolder, digest } from "../cache";
-import { type Compiler, compileObjects, coreFiles, produce, sourcesDigest } from "../core";
+import { compileObjects, coreFiles, produce, sourcesDigest } from "../core";
 import { sourcePath } from "../sources";
 
 const RECIPE = sourcePath("simulator/engines/xs/xsnap");
@@ -14,8 +14,18 @@ const BUILD_FILES = ["heap.c", "objects.mk"];
 const PLATFORM = ({ linux: "lin", darwin: "mac" } as Record<string, string | undefined>)[process.platform];
 const MAKE_FOLDER = `xsnap/xsnap-native/xsnap/makefiles/${PLATFORM}`;
 const BINDING = [sourcePath("hosts/moddable/core/portholeCore.c"), join(RECIPE, "core.c")];
-/** xsnap/core.c counts the basic blocks. */
-const CORE_COMPILER: Compiler = ["cc", "-O2", "-fsanitize-coverage=trace-pc"];
+
+/** How the core and its binding are built into a worker. */
+export interface CoreBuild {
+  readonly flags: readonly string[];
+  readonly bindingFlags: readonly string[];
+  /** More sources to link. */
+  readonly sources: readonly string[];
+}
+
+const PLAIN: CoreBuild = { flags: ["-O2"], bindingFlags: [], sources: [] };
+/** For xsnap/core.c. */
+const COUNT_BLOCKS = "-fsanitize-coverage=trace-pc";
 
 /** In XS 13.3 a negated class that starts at NUL, as `[^\0-\x7f]` does, matches everything. The SDK's XS has it right. */
 const NEGATED_CLASS_FIX = {
@@ -32,14 +42,15 @@ function xsFolder(): string {
   return cacheFolder("xsnap", digest(JSON.stringify([process.arch, recipe, NEGATED_CLASS_FIX])));
 }
 
-function workerPath(): string {
-  return join(xsFolder(), `worker-${digest(CORE_COMPILER + sourcesDigest([...coreFiles(".c"), ...BINDING]))}`);
+function workerPath(build: CoreBuild): string {
+  const sources = sourcesDigest([...coreFiles(".c"), ...BINDING, ...build.sources]);
+  return join(xsFolder(), `worker-${digest(JSON.stringify([build.flags, build.bindingFlags, sources]))}`);
 }
 
 /** Why XS is neither built nor can be built on this machine, if so. */
 export function whyNoXsnap(): string | undefined {
   if (PLATFORM === undefined) return "@agoric/xsnap builds on Linux and macOS only";
-  if (existsSync(workerPath())) return undefined;
+  if (existsSync(workerPath(PLAIN))) return undefined;
   const missing = ["cc", "make"].filter((tool) => spawnSync(tool, ["--version"]).status !== 0);
   if (missing.length === 0) return undefined;
   return (
@@ -49,10 +60,10 @@ export function whyNoXsnap(): string | undefined {
 }
 
 /** The path of xsnap's worker program. The first call fetches its sources from npm and compiles them. */
-export async function installXsnap(onNotice: (text: string) => void = console.error): Promise<string> {
+export async function installXsnap(onNotice: (text: string) => void = console.error, build = PLAIN): Promise<string> {
   const obstacle = whyNoXsnap();
   if (obstacle) throw new Error(`${obstacle}.`);
-  const worker = workerPath();
+  const worker = workerPath(build);
   if (existsSync(worker)) return worker;
   const folder = xsFolder();
   await withLock(folder, async () => {
@@ -60,7 +71,7 @@ export async function installXsnap(onNotice: (text: string) => void = console.er
       onNotice(`Fetching @agoric/xsnap and compiling XS into ${folder}. Later runs use it from there.`);
       await compileXs(folder);
     }
-    await link(join(folder, MAKE_FOLDER), worker);
+    await link(join(folder, MAKE_FOLDER), worker, build);
   });
   return worker;
 }
@@ -83,10 +94,11 @@ async function compileXs(folder: string): Promise<void> {
   await run("make", [`-j${availableParallelism()}`, ...makefiles, ...settings, "objects"], { cwd });
 }
 
-async function link(makeFolder: string, worker: string): Promise<void> {
+async function link(makeFolder: string, worker: string, build: CoreBuild): Promise<void> {
   const lines = readFileSync(join(makeFolder, "flags.txt"), "utf8").trim().split("\n");
   const [xsFlags, xsObjects] = lines.map((line) => line.split(" "));
-  const core = await compileObjects(CORE_COMPILER, coreFiles(".c"));
-  const binding = await compileObjects(["cc", "-w", ...xsFlags], BINDING);
-  await produce(worker, ["cc"], [...core, ...binding, ...xsObjects]);
+  const core = await compileObjects(["cc", ...build.flags, COUNT_BLOCKS], coreFiles(".c"));
+  const more = await compileObjects(["cc", "-O1"], build.sources);
+  const binding = await compileObjects(["cc", "-w", ...xsFlags, ...build.bindingFlags], BINDING);
+  await produce(worker, ["cc", ...build.flags], [...core, ...more, ...binding, ...xsObjects]);
 }

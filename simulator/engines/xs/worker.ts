@@ -10,6 +10,8 @@ export interface WorkerOptions {
   readonly xsbugPort: number;
   /** A terminal's Ctrl-C does not reach it, so it can be stopped in order. It still ends when its pipes close. */
   readonly detached?: boolean;
+  /** What it writes to standard error, such as a sanitizer's report, goes to this process's. */
+  readonly showsErrors?: boolean;
   /** Answers the script's `issueCommand`, which waits meanwhile. */
   answer(request: Buffer): Uint8Array;
   /** The script threw to its host or the process ended unasked. */
@@ -29,7 +31,7 @@ export class Worker implements Closable {
   constructor(private readonly options: WorkerOptions) {
     this.process = spawn(options.program, [], {
       env: { XSBUG_HOST: `${LOOPBACK}:${options.xsbugPort}` },
-      stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+      stdio: ["ignore", "ignore", options.showsErrors ? "inherit" : "ignore", "pipe", "pipe"],
       detached: options.detached,
     });
     process.on("exit", this.close);

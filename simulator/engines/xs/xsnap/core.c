@@ -9,10 +9,10 @@
 static txMachine* gMachine;
 static unsigned gBlocks;
 
-// The compiler calls this from each basic block of the core.
+// The compiler calls this from each basic block of the core, and of the sanitizers' code that runs before main.
 void __sanitizer_cov_trace_pc(void)
 {
-	if (++gBlocks % kBlocksPerUnit == 0)
+	if (gMachine && ++gBlocks % kBlocksPerUnit == 0)
 		gMachine->meterIndex++;
 }
 

@@ -22,7 +22,10 @@ const DEFAULT_MAX_LENGTH = 1024;
 /** One case that takes longer is a finding. */
 const TIMEOUT_SECONDS = 20;
 
-export const hasLibFuzzer = () => spawnSync(CLANG, ["--version"]).status === 0;
+export function hasLibFuzzer(): boolean {
+  const flags = ["-fsanitize=fuzzer", "-x", "c", "-", "-lz", "-o", join(cacheFolder("fuzz"), "probe")];
+  return spawnSync(CLANG, flags, { input: "int LLVMFuzzerTestOneInput(void) { return 0; }" }).status === 0;
+}
 
 export function targetNames(): string[] {
   return readdirSync(FOLDER)
