@@ -158,7 +158,7 @@ test("nvsSettings shares an image with the command", async () => {
 });
 
 test("every file that a manifest or an engine builds from is in the package", () => {
-  const sources = ["manifest.json", "modules", "hosts", "simulator", "examples/agent"].flatMap((path) =>
+  const sources = ["manifest.json", "core", "modules", "hosts", "simulator", "examples/agent"].flatMap((path) =>
     path.endsWith(".json") ? path : filesUnder(join(checkout, path)).map((name) => join(path, name)),
   );
   const isDeviceCode = (path) => /^(modules|hosts.(moddable|firmware))\b.*(?<!\.d)\.ts$/.test(path);

@@ -35,7 +35,7 @@ test("a long list comes in pages that join, for the model and for the owner", as
   const device = withFiles(Object.fromEntries(paths.map((path) => [path, ""])));
   for (const list of [
     (offset) => device.call("list_files", { offset }),
-    (offset) => filesCommand(device.porthole)({ offset }),
+    (offset) => device.clock.run(filesCommand(device.porthole)({ offset })),
   ]) {
     const pages = [await list(0)];
     while (pages.at(-1).truncated) pages.push(await list(pages.at(-1).next_offset));
