@@ -58,13 +58,15 @@ export async function visitFiles(
   if (!found.isFolder) return offset > 0 || visit({ path: top, size: found.size });
   const open = (path: string): OpenFolder => ({ path, names: files.list(path)[Symbol.iterator]() });
   const folders = [open(top)];
+  let fuel = turnFuel(ports);
+  async function nextTurn(): Promise<void> {
+    await new Promise<void>((resolve) => ports.startTimer(0, resolve));
+    onTurn?.();
+    fuel = turnFuel(ports);
+  }
   try {
-    for (let fuel = turnFuel(ports); folders.length;) {
-      if (fuel <= 0) {
-        await new Promise<void>((resolve) => ports.startTimer(0, resolve));
-        onTurn?.();
-        fuel = turnFuel(ports);
-      }
+    while (folders.length) {
+      if (fuel <= 0) await nextTurn();
       const folder = folders[folders.length - 1];
       const { done, value: name } = folder.names.next();
       if (done) {
@@ -76,8 +78,11 @@ export async function visitFiles(
       if (path.toLowerCase().startsWith(TEMPORARY_PREFIX)) continue;
 
       const entry = files.lastListed?.() ?? visibleAt(files, path);
-      if (entry?.isFolder) fuel -= SEARCH_FUEL;
-      if (entry?.isFolder && path.split("/").length < MAX_PATH_DEPTH) folders.push(open(path));
+      if (entry?.isFolder && path.split("/").length < MAX_PATH_DEPTH) {
+        if (fuel < SEARCH_FUEL) await nextTurn();
+        fuel -= SEARCH_FUEL;
+        folders.push(open(path));
+      }
       if (entry?.isFolder !== false || offset-- > 0) continue;
       if (!visit({ path, size: entry.size })) return false;
       fuel -= VISIT_FUEL;
