@@ -18,6 +18,8 @@ export interface Linked {
 const MODULE_RULE = /^\$\(MODULES_DIR\)\/(\S+)\.xsb: (\S+)/gm;
 const TYPESCRIPT_RULE = /^(\$\(TMP_DIR\)\/tsc\/\S+\.js) : (\S+\.ts) /gm;
 const C_RULE = /^\$\(TMP_DIR\)\/\S+\.o: (\/\S+\.[cm]) /gm;
+/** The macro of core/base/export.h. */
+const EXPORT = /^EXPORT\((\w+),/gm;
 const IMPORT = /^(?:import|export)\b(?:[^"';]*\bfrom)?\s*["']([^"']+)["']/gm;
 
 /**
@@ -59,7 +61,7 @@ export async function link(manifest: string, platform: string): Promise<Linked> 
     const options = preloads.flatMap((path) => ["-p", path]);
     log += await run(tool("xsl"), ["-b", modules, "-o", tmp, ...options, "-s", "*", ...binaries]);
 
-    const code = cFiles.map((path) => fs.readFileSync(path, "latin1")).join("\n");
+    const code = cFiles.map((path) => fs.readFileSync(path, "latin1").replace(EXPORT, "void core_$1(")).join("\n");
     const natives = [...fs.readFileSync(join(tmp, "mc.xs.h"), "utf8").matchAll(/^extern void (\w+)\(/gm)];
     const partitions = find("partitions.csv");
     return {
