@@ -1,11 +1,11 @@
 // The functions of values that are written in C. The compiler finds them in this table by name, so it has no list of its own.
 #pragma once
 
-#include "jq_heap.h"
+#include "jq-heap.h"
 
 // Gives one value, or JQ_NONE for no output. What it gives once the step has stopped is ignored.
 // `arguments` lie on the stack, which was at `jq->mark` with them on it, and the machine resets the stack afterwards.
-// There are `jq->argument_count`. The one that was evaluated last is at index 0: for a method, that is the input.
+// There are `jq->argumentCount`. The one that was evaluated last is at index 0: for a method, that is the input.
 typedef Ref JqFunction(Jq *jq, const Ref *arguments);
 
 typedef enum {
@@ -22,17 +22,17 @@ typedef struct {
 } JqBuiltin;
 
 // The last row has no name.
-extern const JqBuiltin jq_builtins[];
+extern const JqBuiltin jqBuiltins[];
 
-static inline int jq_variant(const Jq *jq) { return jq_builtins[jq->builtin].variant; }
+static inline int jqVariant(const Jq *jq) { return jqBuiltins[jq->builtin].variant; }
 
 // The machine calls these too, so they never pause, and their errors do not name the builtin that is running.
 
 // `a + b`
-Ref jq_add(Jq *jq, Ref a, Ref b);
+Ref jqAdd(Jq *jq, Ref a, Ref b);
 // `.[key]` and `.[from:to]`. The input may have a summary or a path, and the result then has a path too.
 // Where they do not apply they give JQ_NONE, and fail unless they are optional.
-Ref jq_child(Jq *jq, Ref input, Ref key, bool is_optional);
-Ref jq_slice(Jq *jq, Ref input, Ref from, Ref to, bool is_optional);
+Ref jqChild(Jq *jq, Ref input, Ref key, bool isOptional);
+Ref jqSlice(Jq *jq, Ref input, Ref from, Ref to, bool isOptional);
 // `child`, which was found under `key` of `parent`, with its path if the parent has one.
-Ref jq_locate(Jq *jq, Ref parent, Ref key, Ref child);
+Ref jqLocate(Jq *jq, Ref parent, Ref key, Ref child);

@@ -2,7 +2,7 @@
 // same order. They can mention the builtin that was running, and the type or the text of two values, its subjects.
 #pragma once
 
-#include "jq_heap.h"
+#include "jq-heap.h"
 
 typedef enum {
   // Errors that jq raises too, and that `try` catches.
@@ -27,4 +27,4 @@ typedef enum {
 #define JQ_FIRST_FATAL_ERROR JQ_ERROR_TOO_MUCH_WORK
 
 // Stops the step, unless it has stopped already, and gives JQ_NONE. A subject that is not needed is JQ_NONE.
-Ref jq_fail(Jq *jq, JqError error, Ref first, Ref second);
+Ref jqFail(Jq *jq, JqError error, Ref first, Ref second);

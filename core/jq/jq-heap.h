@@ -7,12 +7,10 @@
 // A step that found the heap full is taken again from its start after a collection.
 //
 // Above `floor` a finished record never changes, and refers to older records only; the collector relies on both.
-// So a container is built by pushing its children, and then `jq_pop_record`.
+// So a container is built by pushing its children, and then `jqPopRecord`.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "../base/host.h"
 
 // The word at which a record begins or, if negative, a small integer.
 // A record is a header, `tag | length << 8`, and then `length` fields or bytes.
@@ -54,62 +52,62 @@ typedef struct {
   int32_t end;    // Where the stack ends and the collector's tables begin.
   int32_t stop;   // A JqStop.
 
-  // See jq_errors.h.
+  // See jq-errors.h.
   int32_t error;
   Ref subjects[2];
 
-  // See jq_work.h.
+  // See jq-work.h.
   int32_t fuel;
   int32_t overdraft;
   int32_t progress[JQ_PROGRESS_WORDS];
 
-  // See jq_builtins.h.
+  // See jq-builtins.h.
   int32_t builtin;
-  int32_t argument_count;
+  int32_t argumentCount;
   int32_t mark;
 
   Ref words[];
 } Jq;
 
-static inline Ref jq_small(int32_t integer) { return integer - JQ_SMALL_LIMIT; }
-static inline int32_t jq_from_small(Ref ref) { return ref + JQ_SMALL_LIMIT; }
-static inline bool jq_is_small(Ref ref) { return ref < 0; }
+static inline Ref jqSmall(int32_t integer) { return integer - JQ_SMALL_LIMIT; }
+static inline int32_t jqFromSmall(Ref ref) { return ref + JQ_SMALL_LIMIT; }
+static inline bool jqIsSmall(Ref ref) { return ref < 0; }
 
-static inline int jq_tag(const Jq *jq, Ref ref) { return ref < 0 ? JQ_NUMBER : jq->words[ref] & 0xff; }
+static inline int jqTag(const Jq *jq, Ref ref) { return ref < 0 ? JQ_NUMBER : jq->words[ref] & 0xff; }
 
 // These three take a record, and so no small integer.
-static inline int32_t jq_length(const Jq *jq, Ref record) { return jq->words[record] >> 8; }
-static inline Ref *jq_fields(Jq *jq, Ref record) { return &jq->words[record + 1]; }
-static inline uint8_t *jq_bytes(Jq *jq, Ref record) { return (uint8_t *)&jq->words[record + 1]; }
+static inline int32_t jqLength(const Jq *jq, Ref record) { return jq->words[record] >> 8; }
+static inline Ref *jqFields(Jq *jq, Ref record) { return &jq->words[record + 1]; }
+static inline uint8_t *jqBytes(Jq *jq, Ref record) { return (uint8_t *)&jq->words[record + 1]; }
 
-static inline bool jq_has_stopped(const Jq *jq) { return jq->stop != JQ_RUNNING; }
+static inline bool jqHasStopped(const Jq *jq) { return jq->stop != JQ_RUNNING; }
 
 // Lays an empty heap over `size` bytes, this struct included.
-void jq_init_heap(Jq *jq, int32_t size);
-bool jq_has_room(const Jq *jq, int32_t words);
+void jqInitHeap(Jq *jq, int32_t size);
+bool jqHasRoom(const Jq *jq, int32_t words);
 
 // The caller fills in the `length` fields. A record of bytes begins with a length of 0, and is extended.
-Ref jq_allocate(Jq *jq, int tag, int32_t length);
+Ref jqAllocate(Jq *jq, int tag, int32_t length);
 // A record of these fields, which may lie in the heap.
-Ref jq_record(Jq *jq, int tag, const Ref *fields, int32_t length);
-Ref jq_pair(Jq *jq, int tag, Ref first, Ref second);
+Ref jqRecord(Jq *jq, int tag, const Ref *fields, int32_t length);
+Ref jqPair(Jq *jq, int tag, Ref first, Ref second);
 // A copy of `record` that has the `added` fields in place of `removed` fields at `at`. If `fields` is NULL, they are null.
-Ref jq_splice(Jq *jq, Ref record, int32_t at, int32_t removed, const Ref *fields, int32_t added);
+Ref jqSplice(Jq *jq, Ref record, int32_t at, int32_t removed, const Ref *fields, int32_t added);
 // A copy of `record` with one field replaced, or added at the end.
-Ref jq_with_field(Jq *jq, Ref record, int32_t index, Ref value);
+Ref jqWithField(Jq *jq, Ref record, int32_t index, Ref value);
 
 // Lengthens the newest record by `count` bytes, and gives where they begin, or NULL. Its last word is padded with zeros.
-uint8_t *jq_extend(Jq *jq, Ref record, int32_t count);
-void jq_append(Jq *jq, Ref record, const void *bytes, int32_t count);
+uint8_t *jqExtend(Jq *jq, Ref record, int32_t count);
+void jqAppend(Jq *jq, Ref record, const void *bytes, int32_t count);
 // A record of these bytes, which may lie in the heap. It can be appended to until something else is allocated.
-Ref jq_bytes_record(Jq *jq, int tag, const void *bytes, int32_t count);
+Ref jqBytesRecord(Jq *jq, int tag, const void *bytes, int32_t count);
 // Cuts the newest record down to `length` bytes.
-void jq_truncate(Jq *jq, Ref record, int32_t length);
+void jqTruncate(Jq *jq, Ref record, int32_t length);
 
 // False if the step has stopped. The stack may hold plain integers within a step, and only Refs after it.
-bool jq_push(Jq *jq, Ref value);
-static inline Ref jq_pop(Jq *jq) { return jq->words[jq->stack++]; }
+bool jqPush(Jq *jq, Ref value);
+static inline Ref jqPop(Jq *jq) { return jq->words[jq->stack++]; }
 // The word that was pushed last is at index 0, and the one before it at 1.
-static inline Ref *jq_pushed(Jq *jq) { return &jq->words[jq->stack]; }
+static inline Ref *jqPushed(Jq *jq) { return &jq->words[jq->stack]; }
 // Makes a record of all that was pushed since the stack was at `mark`, and takes that off the stack.
-Ref jq_pop_record(Jq *jq, int tag, int32_t mark);
+Ref jqPopRecord(Jq *jq, int tag, int32_t mark);
