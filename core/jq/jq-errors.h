@@ -17,7 +17,6 @@ typedef enum {
   // No `try` catches the rest, or the answer would differ from jq's.
   JQ_ERROR_TOO_MUCH_WORK,
   JQ_ERROR_TOO_MUCH_HELD,
-  JQ_ERROR_CAUGHT_TEXT,
   JQ_ERROR_VALUE_TOO_DEEP,
   JQ_ERROR_TEXT_TOO_DEEP,
   JQ_ERROR_NUMBER_TOO_LONG,

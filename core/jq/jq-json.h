@@ -1,6 +1,6 @@
 // Values to and from JSON text. These pay for their own work.
 #pragma once
-
+#include "../json/json-writer.h"
 #include "jq-heap.h"
 
 // Appends `value` as `tojson` writes it to `string`, which is the newest record.
@@ -8,3 +8,20 @@ void jqAppendJson(Jq *jq, Ref string, Ref value);
 
 // The value that a string spells.
 Ref jqParseJson(Jq *jq, Ref string);
+
+// Goes through a value a token at a time. The stack has each open container, and the index of its next field.
+typedef struct {
+  Ref next; // The value to begin with, until its first token has been given.
+  int32_t mark;
+} JqTraversal;
+
+// The words of the stack that it takes at most.
+#define JQ_TRAVERSAL_WORDS (2 * JSON_MAX_DEPTH)
+
+// False at the end, or if the step has stopped. A number without digits of its own is spelled into `spelling`.
+bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spelling);
+
+// The null, true or false that a token is.
+static inline Ref jqConstant(JsonKind kind) {
+  return kind == JSON_NULL ? JQ_NULL : kind == JSON_TRUE ? JQ_TRUE : JQ_FALSE;
+}

@@ -1,31 +1,27 @@
 import { Failure } from "../../base/failure";
 
-/** An error that jq raises too, and that `try` catches. The words are ours. */
-export class FilterError {
-  constructor(readonly reason: string) {}
-}
+/**
+ * The words for each `JqError` of core/jq/jq-errors.h, in its order. `$name` is the builtin that was running, and `$types`
+ * are those of its one or two subjects. `$text` is the first subject as quoted text or as JSON, and `$words` the same
+ * without quotes; `$type` is its type. `$text2` and `$type2` are of the second.
+ */
+export const ERRORS = Object.freeze({
+  RAISED: "it raised the error $text",
+  DOES_NOT_APPLY: "$name does not apply to $types",
+  CANNOT_ITERATE: ".[] does not apply to $type",
+  CANNOT_ORDER: "ordering does not apply to $type",
+  HAS_NO_KEYS: "keys does not apply to $type",
+  BAD_LIMIT: "limit does not apply to $type",
+  NOT_JSON: "fromjson got no JSON in $text",
 
-/** What a filter's own `error` raises: a reference into its heap. */
-export class RaisedValue {
-  constructor(readonly value: number) {}
-}
-
-export function filterFailed(reason: string, hint = 'Mode "outline" shows the shape of the document.'): Failure {
-  return new Failure("ExtractionFailed", `The jq filter failed: ${reason}.`, hint);
-}
-
-/** For what jq would answer and we cannot. No `try` catches it, or the answer would differ from jq's. */
-export function unsupported(what: string): Failure {
-  return filterFailed(`${what} is not supported`, "Write the filter another way.");
-}
-
-export function tooMuchHeld(bytes: number): Failure {
-  return filterFailed(
-    `it would have to keep more than ${bytes} bytes in memory`,
-    "Ask for less. Begin with the path to a list, and select and pick fields before you sort or collect: " +
-      ".items | map(select(.n > 9) | {id, n}) | sort_by(.n) | .[:5]",
-  );
-}
+  TOO_MUCH_WORK: "it takes too many steps",
+  TOO_MUCH_HELD: "it would have to keep more than $words bytes in memory",
+  // Each of the rest is followed by "is not supported".
+  VALUE_TOO_DEEP: "a value of more than 64 levels",
+  TEXT_TOO_DEEP: "JSON text so deep",
+  NUMBER_TOO_LONG: "a number of more than 256 characters",
+  HAS_NO_PATH: "the path of a value that was worked out, bound or collected",
+});
 
 const JQ_LACKS = "input, inputs, env, label, ?//, modules, streaming functions and local time";
 

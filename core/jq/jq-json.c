@@ -1,0 +1,112 @@
+#include "jq-json.h"
+#include "../json/json-escapes.h"
+#include "jq-numbers.h"
+#include "jq-values.h"
+#include "jq-work.h"
+
+#define TOKEN_WORK 200
+#define WORK_PER_BYTE 24
+#define PIECE_BYTES 64
+
+static JsonToken wordToken(JsonKind kind, const char *word) {
+  JsonToken token = {.kind = kind, .bytes = (const uint8_t *)word};
+  while (word[token.length]) token.length++;
+  return token;
+}
+
+static JsonToken firstToken(Jq *jq, Ref value, uint8_t *spelling) {
+  int tag = jqTag(jq, value);
+  if (tag == JQ_ARRAY) return wordToken(JSON_ARRAY, "[");
+  if (tag == JQ_OBJECT) return wordToken(JSON_OBJECT, "{");
+  if (tag < JQ_NUMBER) {
+    JsonKind kind = tag == JQ_TRUE ? JSON_TRUE : tag == JQ_FALSE ? JSON_FALSE : JSON_NULL;
+    return wordToken(kind, jsonLiteral(kind));
+  }
+  if (tag == JQ_NUMBER && !jqHasDigits(jq, value)) {
+    return (JsonToken){JSON_NUMBER, spelling, jqSpellNumber(jq, value, spelling), false};
+  }
+  return (JsonToken){tag == JQ_NUMBER ? JSON_NUMBER : JSON_STRING, jqBytes(jq, value), jqLength(jq, value), false};
+}
+
+bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spelling) {
+  Ref value = traversal->next;
+  bool isName = false;
+  traversal->next = JQ_NONE;
+  if (!jqSpend(jq, TOKEN_WORK)) return false;
+  if (!value) {
+    if (jq->stack == traversal->mark) return false;
+    int32_t index = jqPushed(jq)[0]++;
+    Ref container = jqPushed(jq)[1];
+    bool isObject = jqTag(jq, container) == JQ_OBJECT;
+    if (index == jqLength(jq, container)) {
+      jq->stack += 2;
+      *token = wordToken(JSON_END, isObject ? "}" : "]");
+      return true;
+    }
+    value = jqFields(jq, container)[index];
+    isName = isObject && index % 2 == 0;
+  }
+  value = jqPlain(jq, value);
+  *token = firstToken(jq, value, spelling);
+  if (isName) token->kind = JSON_NAME;
+  if (!jqIsContainer(jq, value)) return true;
+  if (traversal->mark - jq->stack == JQ_TRAVERSAL_WORDS) jqFail(jq, JQ_ERROR_VALUE_TOO_DEEP, JQ_NONE, JQ_NONE);
+  return jqPush(jq, value) && jqPush(jq, 0);
+}
+
+void jqAppendJson(Jq *jq, Ref string, Ref value) {
+  JqTraversal traversal = {value, jq->stack};
+  JsonWriter writer = {.escapesDelete = true};
+  JsonToken token;
+  uint8_t spelling[JQ_MAX_SPELLING_BYTES], piece[PIECE_BYTES];
+  while (jqNextToken(jq, &traversal, &token, spelling)) {
+    if (token.kind == JSON_NUMBER && token.bytes != spelling) {
+      // The digits are the bytes of a record, and jq has its own way to spell them.
+      token.length = jqSpellNumber(jq, (Ref)((const Ref *)token.bytes - jq->words) - 1, spelling);
+      token.bytes = spelling;
+    }
+    jqSpend(jq, token.length * WORK_PER_BYTE);
+    do jqAppend(jq, string, piece, jsonWrite(&writer, &token, piece, PIECE_BYTES));
+    while (token.length);
+  }
+}
+
+static Ref parseScalar(Jq *jq, JsonKind kind, const uint8_t *bytes, int32_t length) {
+  if (kind == JSON_NUMBER) return jqNumberFromDigits(jq, bytes, length);
+  if (kind > JSON_NUMBER) return jqConstant(kind);
+  Ref string = jqBytesRecord(jq, JQ_STRING, bytes, length);
+  if (string) jqTruncate(jq, string, jsonUnescape((Buffer){jqBytes(jq, string), length}));
+  return string;
+}
+
+// Under the children of each open container, the stack has its tag, and where the children of the one round it begin.
+Ref jqParseJson(Jq *jq, Ref string) {
+  DeepJsonReader deep = {.reader = {.maxDepth = JSON_MAX_DEPTH, .filled = jqLength(jq, string), .isEnded = true}};
+  JsonReader *reader = &deep.reader;
+  uint8_t *text = jqBytes(jq, string);
+  int32_t children = jq->stack;
+  jqSpend(jq, reader->filled * WORK_PER_BYTE);
+  while (jqSpend(jq, TOKEN_WORK)) {
+    JsonKind kind = jsonNext(reader, text);
+    if (kind == JSON_DONE) return jqPop(jq);
+    if (kind > JSON_DONE) {
+      return jqFail(jq, kind == JSON_TOO_DEEP ? JQ_ERROR_TEXT_TOO_DEEP : JQ_ERROR_NOT_JSON, string, JQ_NONE);
+    }
+    if (kind < JSON_END) {
+      jqPush(jq, children);
+      jqPush(jq, kind == JSON_ARRAY ? JQ_ARRAY : JQ_OBJECT);
+      children = jq->stack;
+      continue;
+    }
+    Ref value = kind == JSON_END ? jqPopRecord(jq, jq->words[children], children)
+                                 : parseScalar(jq, kind, text + reader->start, reader->end - reader->start);
+    if (jqHasStopped(jq)) break;
+    if (kind == JSON_END) {
+      jqPop(jq);
+      children = jqPop(jq);
+    }
+    if (kind == JSON_NAME || !reader->depth || jq->words[children] == JQ_ARRAY) jqPush(jq, value);
+    else jqPushMember(jq, children, jqPop(jq), value);
+  }
+  return JQ_NONE;
+}
