@@ -2,6 +2,7 @@
 // and one pass up moves it. After the heap's `end` come a bit for each word, and then, for each block of 32 words,
 // where its live ones go.
 #include "jq-collector.h"
+#include "jq-errors.h"
 
 #define LEAST_FREE_SHARE 32
 #define WORK_PER_BLOCK 40
@@ -88,10 +89,20 @@ static void moveLive(Jq *jq) {
   jq->top = target;
 }
 
+bool jqFailAsFull(Jq *jq) {
+  if (jq->stop == JQ_HEAP_FULL) jq->stop = JQ_RUNNING;
+  return jqFail(jq, JQ_ERROR_TOO_MUCH_HELD, JQ_NONE, JQ_NONE);
+}
+
 bool jqCollect(Jq *jq) {
+  jq->stop = JQ_RUNNING;
   markLive(jq);
   planMoves(jq);
   moveLive(jq);
   jq->fuel -= jq->end / 32 * WORK_PER_BLOCK + (jq->top - jq->floor + jq->end - jq->stack) * WORK_PER_LIVE_WORD;
-  return jqHasRoom(jq, jq->end / LEAST_FREE_SHARE);
+  return jqHasRoom(jq, jq->end / LEAST_FREE_SHARE) || jqFailAsFull(jq);
+}
+
+bool jqMakeRoom(Jq *jq, int32_t words) {
+  return !jqHasStopped(jq) && (jqHasRoom(jq, words) || (jqCollect(jq) && jqHasRoom(jq, words)) || jqFailAsFull(jq));
 }

@@ -17,6 +17,8 @@ typedef enum {
   // No `try` catches the rest, or the answer would differ from jq's.
   JQ_ERROR_TOO_MUCH_WORK,
   JQ_ERROR_TOO_MUCH_HELD,
+  JQ_ERROR_BODY_TOO_LONG,
+  JQ_ERROR_ANSWER_TOO_DEEP,
   JQ_ERROR_VALUE_TOO_DEEP,
   JQ_ERROR_TEXT_TOO_DEEP,
   JQ_ERROR_NUMBER_TOO_LONG,
@@ -27,3 +29,6 @@ typedef enum {
 
 // Stops the step, unless it has stopped already, and gives JQ_NONE. A subject that is not needed is JQ_NONE.
 Ref jqFail(Jq *jq, JqError error, Ref first, Ref second);
+
+// A message shows this much of a subject at most, which may end inside a character.
+#define JQ_MAX_EXCERPT_BYTES 120

@@ -45,6 +45,23 @@ typedef enum { JQ_RUNNING, JQ_HEAP_FULL, JQ_PAUSED, JQ_FAILED } JqStop;
 
 #define JQ_PROGRESS_WORDS 6
 
+// What the machine does next: see jq-machine.h.
+typedef struct {
+  Ref task;  // A node to start, or a frame to go on with.
+  Ref value; // The node's input, or what the frame has waited for.
+  Ref scope; // The variables and functions that the node can see.
+  Ref next;  // The frame that gets the node's outputs.
+} JqRegisters;
+
+typedef struct {
+  JqRegisters now;
+  int32_t base;      // Where the stack was when the run began.
+  int32_t stepStack; // Where it was when the present step began.
+  bool isPaused;
+  bool hasJustCollected;
+  bool isUncaught; // The error has been raised, and nothing caught it.
+} JqMachine;
+
 typedef struct {
   int32_t top;    // The first free word.
   int32_t stack;  // The word that was pushed last.
@@ -55,6 +72,7 @@ typedef struct {
   // See jq-errors.h.
   int32_t error;
   Ref subjects[2];
+  int32_t isTextWanted; // The error was caught, by a handler that would read its words.
 
   // See jq-work.h.
   int32_t fuel;
@@ -65,6 +83,8 @@ typedef struct {
   int32_t builtin;
   int32_t argumentCount;
   int32_t mark;
+
+  JqMachine machine;
 
   Ref words[];
 } Jq;

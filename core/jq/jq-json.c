@@ -14,7 +14,7 @@ static JsonToken wordToken(JsonKind kind, const char *word) {
   return token;
 }
 
-static JsonToken firstToken(Jq *jq, Ref value, uint8_t *spelling) {
+static JsonToken firstToken(Jq *jq, Ref value, bool keepsDigits, uint8_t *spelling) {
   int tag = jqTag(jq, value);
   if (tag == JQ_ARRAY) return wordToken(JSON_ARRAY, "[");
   if (tag == JQ_OBJECT) return wordToken(JSON_OBJECT, "{");
@@ -22,7 +22,7 @@ static JsonToken firstToken(Jq *jq, Ref value, uint8_t *spelling) {
     JsonKind kind = tag == JQ_TRUE ? JSON_TRUE : tag == JQ_FALSE ? JSON_FALSE : JSON_NULL;
     return wordToken(kind, jsonLiteral(kind));
   }
-  if (tag == JQ_NUMBER && !jqHasDigits(jq, value)) {
+  if (tag == JQ_NUMBER && !(keepsDigits && jqHasDigits(jq, value))) {
     return (JsonToken){JSON_NUMBER, spelling, jqSpellNumber(jq, value, spelling), false};
   }
   return (JsonToken){tag == JQ_NUMBER ? JSON_NUMBER : JSON_STRING, jqBytes(jq, value), jqLength(jq, value), false};
@@ -47,7 +47,7 @@ bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spel
     isName = isObject && index % 2 == 0;
   }
   value = jqPlain(jq, value);
-  *token = firstToken(jq, value, spelling);
+  *token = firstToken(jq, value, traversal->keepsDigits, spelling);
   if (isName) token->kind = JSON_NAME;
   if (!jqIsContainer(jq, value)) return true;
   if (traversal->mark - jq->stack == JQ_TRAVERSAL_WORDS) jqFail(jq, JQ_ERROR_VALUE_TOO_DEEP, JQ_NONE, JQ_NONE);
@@ -55,16 +55,11 @@ bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spel
 }
 
 void jqAppendJson(Jq *jq, Ref string, Ref value) {
-  JqTraversal traversal = {value, jq->stack};
+  JqTraversal traversal = {.next = value, .mark = jq->stack};
   JsonWriter writer = {.escapesDelete = true};
   JsonToken token;
   uint8_t spelling[JQ_MAX_SPELLING_BYTES], piece[PIECE_BYTES];
   while (jqNextToken(jq, &traversal, &token, spelling)) {
-    if (token.kind == JSON_NUMBER && token.bytes != spelling) {
-      // The digits are the bytes of a record, and jq has its own way to spell them.
-      token.length = jqSpellNumber(jq, (Ref)((const Ref *)token.bytes - jq->words) - 1, spelling);
-      token.bytes = spelling;
-    }
     jqSpend(jq, token.length * WORK_PER_BYTE);
     do jqAppend(jq, string, piece, jsonWrite(&writer, &token, piece, PIECE_BYTES));
     while (token.length);

@@ -13,12 +13,13 @@ Ref jqParseJson(Jq *jq, Ref string);
 typedef struct {
   Ref next; // The value to begin with, until its first token has been given.
   int32_t mark;
+  bool keepsDigits; // Without it, all numbers are spelled as jq spells them.
 } JqTraversal;
 
 // The words of the stack that it takes at most.
 #define JQ_TRAVERSAL_WORDS (2 * JSON_MAX_DEPTH)
 
-// False at the end, or if the step has stopped. A number without digits of its own is spelled into `spelling`.
+// False at the end, or if the step has stopped. A number may be spelled into `spelling`.
 bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spelling);
 
 // The null, true or false that a token is.

@@ -17,6 +17,8 @@ export const ERRORS = Object.freeze({
   TOO_MUCH_WORK: "it takes too many steps",
   TOO_MUCH_HELD: "it would have to keep more than $words bytes in memory",
   // Each of the rest is followed by "is not supported".
+  BODY_TOO_LONG: "a body of more than 1 GB",
+  ANSWER_TOO_DEEP: "an answer of more than 24 levels of nesting",
   VALUE_TOO_DEEP: "a value of more than 64 levels",
   TEXT_TOO_DEEP: "JSON text so deep",
   NUMBER_TOO_LONG: "a number of more than 256 characters",
