@@ -32,7 +32,8 @@ void jqAnswerBeginStretch(JqAnswer *answer) {
 static void writeWhatFits(JqAnswer *answer, Jq *jq, JsonToken token, const void *base) {
   uint8_t *target = answer->stretch + answer->length;
   int32_t room = JQ_STRETCH_BYTES - answer->length, count = smaller(token.length, room);
-  if (answer->depth) count = jsonWrite(&answer->writer, &token, target, room);
+  if (answer->depth)
+    count = jsonWrite(&answer->writer, &token, target, room);
   else {
     memcpy(target, token.bytes, count);
     token.bytes += count;
@@ -48,7 +49,8 @@ static void writeWhatFits(JqAnswer *answer, Jq *jq, JsonToken token, const void 
 }
 
 void jqAnswerWriteRest(JqAnswer *answer, Jq *jq, const void *base) {
-  JsonToken rest = {answer->restKind, (const uint8_t *)base + answer->restAt, answer->restLength, answer->isRestPartial};
+  JsonToken rest = {answer->restKind, (const uint8_t *)base + answer->restAt, answer->restLength,
+                    answer->isRestPartial};
   writeWhatFits(answer, jq, rest, base);
 }
 
@@ -59,7 +61,8 @@ void jqAnswerWrite(JqAnswer *answer, Jq *jq, JsonToken token, const void *base) 
     bool isTooLong = token.kind == JSON_NUMBER && token.length > JQ_MAX_NUMBER_CHARS;
     if (isTooLong) jqFail(jq, JQ_ERROR_NUMBER_TOO_LONG, JQ_NONE, JQ_NONE);
   }
-  if (token.kind == JSON_END) answer->depth--;
+  if (token.kind == JSON_END)
+    answer->depth--;
   else if (isBetweenItems(answer)) {
     if (answer->items++ == answer->firstWanted) answer->writer.separator = 0;
     answer->begun++;

@@ -1,4 +1,5 @@
-// The functions of values that are written in C. The compiler finds them in this table by name, so it has no list of its own.
+// The functions of values that are written in C. The compiler finds them in this table by name, so it has no list of
+// its own.
 #pragma once
 
 #include "jq-heap.h"
@@ -9,22 +10,25 @@
 typedef Ref JqFunction(Jq *jq, const Ref *arguments);
 
 typedef enum {
-  JQ_FUNCTION,        // Gets its arguments, without summaries or paths.
-  JQ_METHOD,          // Gets the input before them.
-  JQ_WRAPPED_METHOD,  // Gets that input with its summary or path.
+  JQ_FUNCTION,       // Gets its arguments, without summaries or paths.
+  JQ_METHOD,         // Gets the input before them.
+  JQ_WRAPPED_METHOD, // Gets that input with its summary or path.
 } JqForm;
 
 typedef struct {
-  const char *name;  // Such as "ltrimstr/1". One without a count is for the parser alone, and one that ends in "?" may give nothing.
+  const char *name; // Such as "ltrimstr/1". One without a count is for the parser alone, and one that ends in "?" may
+                    // give nothing.
   JqFunction *run;
-  uint8_t form;     // A JqForm.
-  uint8_t variant;  // For builtins that share a function.
+  uint8_t form;    // A JqForm.
+  uint8_t variant; // For builtins that share a function.
 } JqBuiltin;
 
 // The last row has no name.
 extern const JqBuiltin jqBuiltins[];
 
-static inline int jqVariant(const Jq *jq) { return jqBuiltins[jq->builtin].variant; }
+static inline int jqVariant(const Jq *jq) {
+  return jqBuiltins[jq->builtin].variant;
+}
 
 // The machine calls these too, so they never pause, and their errors do not name the builtin that is running.
 

@@ -47,6 +47,7 @@ int32_t jqApply(Buffer heap, int32_t builtin, int32_t count) {
   Ref result = jqCallBuiltin(jq, builtin, mark, count);
   jq->stack = mark;
   if (!jqHasStopped(jq)) return result;
+  if (jq->stop == JQ_HEAP_FULL) return jqFailAsFull(jq);
   if (jq->stop == JQ_PAUSED || (jq->stop == JQ_FAILED && jq->error <= JQ_ERROR_TOO_MUCH_WORK)) {
     jq->stop = JQ_RUNNING;
     jq->top = top;

@@ -14,8 +14,9 @@ int32_t jqFindBuiltin(const char *name);
 
 int32_t jqTakesInput(int32_t builtin);
 
-// Calls a builtin on the `count` arguments that were pushed last, and takes them off the stack. Gives JQ_NONE also where
-// the call has to be left to the filter's run: it takes long, or raises an error. For other failures, `stop` is set.
+// Calls a builtin on the `count` arguments that were pushed last, and takes them off the stack. Gives JQ_NONE also
+// where the call has to be left to the filter's run: it takes long, or raises an error. For other failures, `stop` is
+// set.
 int32_t jqApply(Buffer heap, int32_t builtin, int32_t count);
 
 // Each writes as much as fits in `text`, and gives its length: the name of the builtin that failed, and a string's

@@ -21,9 +21,12 @@ Ref jqValueOf(Jq *jq, Ref node, Ref value, Ref scope) {
   for (; node && jqSpend(jq, STAGE_WORK); node = laterStages(jq, node)) {
     Ref stage = firstStage(jq, node);
     int tag = jqTag(jq, stage);
-    if (tag == NODE_CHILD) value = jqChild(jq, value, nodeAt(jq, stage)->key, false);
-    else if (tag == NODE_LITERAL) value = nodeAt(jq, stage)->constant;
-    else if (tag == NODE_VARIABLE) value = jqFields(jq, findScope(jq, scope, nodeAt(jq, stage)->id))[1];
+    if (tag == NODE_CHILD)
+      value = jqChild(jq, value, nodeAt(jq, stage)->key, false);
+    else if (tag == NODE_LITERAL)
+      value = nodeAt(jq, stage)->constant;
+    else if (tag == NODE_VARIABLE)
+      value = jqFields(jq, findScope(jq, scope, nodeAt(jq, stage)->id))[1];
   }
   return value;
 }
@@ -121,8 +124,10 @@ static void startNode(Jq *jq, const JqRegisters *now) {
     case NODE_SLICE: jqGive(jq, jqSlice(jq, input, node->from, node->to, node->isOptional == JQ_TRUE), next); break;
     case NODE_ITERATE: iterate(jq, now); break;
     case NODE_PIPE:
-      if (isSimple(jq, node->left)) jqEvaluate(jq, node->right, jqValueOf(jq, node->left, input, scope), scope, next);
-      else jqEvaluate(jq, node->left, input, scope, frameFor(jq, now, FRAME_AFTER_STAGE, JQ_NONE));
+      if (isSimple(jq, node->left))
+        jqEvaluate(jq, node->right, jqValueOf(jq, node->left, input, scope), scope, next);
+      else
+        jqEvaluate(jq, node->left, input, scope, frameFor(jq, now, FRAME_AFTER_STAGE, JQ_NONE));
       break;
     case NODE_COMMA:
       jqChoose(jq, frameFor(jq, now, FRAME_RIGHT_OF_COMMA, JQ_NONE), JQ_FALSE);
@@ -175,15 +180,19 @@ static void resumeFrame(Jq *jq, const JqRegisters *now) {
       break;
     case FRAME_AFTER_TRIED: jqGive(jq, value, next); break;
     case FRAME_AFTER_LOCATED:
-      if (jqTag(jq, value) == JQ_LOCATED) jqGive(jq, jqFields(jq, value)[1], next);
-      else jqFail(jq, JQ_ERROR_HAS_NO_PATH, JQ_NONE, JQ_NONE);
+      if (jqTag(jq, value) == JQ_LOCATED)
+        jqGive(jq, jqFields(jq, value)[1], next);
+      else
+        jqFail(jq, JQ_ERROR_HAS_NO_PATH, JQ_NONE, JQ_NONE);
       break;
     case FRAME_RIGHT_OF_COMMA:
     case FRAME_RIGHT_OF_ALTERNATIVE: {
       bool isSettled = jqCell(jq, jqLatestCell(jq)) == JQ_TRUE;
       jqDropChoice(jq, jqLatestCell(jq));
-      if (isSettled) jqBacktrack(jq);
-      else jqEvaluate(jq, node->right, input, scope, next);
+      if (isSettled)
+        jqBacktrack(jq);
+      else
+        jqEvaluate(jq, node->right, input, scope, next);
       break;
     }
     case FRAME_NEXT_CHILD: jqGive(jq, nextChild(jq, frame), next); break;
@@ -191,6 +200,8 @@ static void resumeFrame(Jq *jq, const JqRegisters *now) {
 }
 
 void jqControlStep(Jq *jq, const JqRegisters *now) {
-  if (jqTag(jq, now->task) <= NODE_EMIT) startNode(jq, now);
-  else resumeFrame(jq, now);
+  if (jqTag(jq, now->task) <= NODE_EMIT)
+    startNode(jq, now);
+  else
+    resumeFrame(jq, now);
 }

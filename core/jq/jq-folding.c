@@ -23,12 +23,15 @@ static void runTaps(Jq *jq, Ref tap, Ref gathering, Ref key, Ref child, Ref next
     return;
   }
   Ref node = tapAt(jq, tap)->tapNode, place = unlessWhole(jq, tapAt(jq, tap)->tapResult);
-  Ref cell = jqChoose(jq, jqFrame(jq, FRAME_END_OF_TAP, tap, next, key, child, gathering), stateOfTap(jq, gathering, tap));
+  Ref cell =
+      jqChoose(jq, jqFrame(jq, FRAME_END_OF_TAP, tap, next, key, child, gathering), stateOfTap(jq, gathering, tap));
   Ref boundary = jqFrame(jq, FRAME_TAP_BOUNDARY, JQ_NONE, JQ_NONE, JQ_NONE, JQ_NONE, cell);
   Ref taker = jqFrame(jq, FRAME_AFTER_ITEM, node, boundary, JQ_NONE, place, cell);
   Ref item = jqYield(jq, yieldsOf(jq, node), key, child), rest = laterStages(jq, nodeAt(jq, node)->source);
-  if (rest) jqEvaluate(jq, rest, item, JQ_NONE, taker);
-  else jqGive(jq, item, taker);
+  if (rest)
+    jqEvaluate(jq, rest, item, JQ_NONE, taker);
+  else
+    jqGive(jq, item, taker);
 }
 
 // The choice's node is the tap, its scope the key, its input the child, and its extra the gathering.
@@ -73,8 +76,10 @@ static void recall(Jq *jq, const JqRegisters *now, Ref tap) {
     if (error) jqChoose(jq, jqFrame(jq, FRAME_LATE_ERROR, JQ_NONE, now->next, JQ_NONE, error, JQ_NONE), JQ_NONE);
     Ref each = jqRecord(jq, NODE_ITERATE, (Ref[]){jqSmall(0), NODE_VALUES, JQ_FALSE}, 3);
     jqEvaluate(jq, each, jqFinishList(jq, JQ_NONE, state, 0), JQ_NONE, now->next);
-  } else if (error) jqRaise(jq, error, now->next);
-  else jqGive(jq, resultOf(jq, now->task, state, unlessWhole(jq, tapAt(jq, tap)->tapResult)), now->next);
+  } else if (error)
+    jqRaise(jq, error, now->next);
+  else
+    jqGive(jq, resultOf(jq, now->task, state, unlessWhole(jq, tapAt(jq, tap)->tapResult)), now->next);
 }
 
 // Starts the source of the node, with `state` in the cell. Its outputs go to a frame of the kind `tag`.
@@ -87,9 +92,12 @@ static void startSource(Jq *jq, const JqRegisters *start, Ref state, int tag) {
 
 static void startNode(Jq *jq, const JqRegisters *now) {
   Ref tap = findTap(jq, now->task, now->value);
-  if (tap) recall(jq, now, tap);
-  else if (jqTag(jq, now->task) == NODE_FOLD) startSource(jq, now, JQ_NONE, FRAME_AFTER_ITEM);
-  else if (jqTag(jq, now->task) == NODE_LIMIT) startSource(jq, now, jqSmall(0), FRAME_AFTER_LIMITED);
+  if (tap)
+    recall(jq, now, tap);
+  else if (jqTag(jq, now->task) == NODE_FOLD)
+    startSource(jq, now, JQ_NONE, FRAME_AFTER_ITEM);
+  else if (jqTag(jq, now->task) == NODE_LIMIT)
+    startSource(jq, now, jqSmall(0), FRAME_AFTER_LIMITED);
   else {
     Ref frame = jqFrame(jq, FRAME_AFTER_START, now->task, now->next, now->scope, now->value, JQ_NONE);
     jqEvaluate(jq, nodeAt(jq, now->task)->start, now->value, now->scope, frame);
@@ -119,9 +127,12 @@ static void foldItem(Jq *jq, const Frame *taker, Ref key, Ref item) {
   if (kind == NODE_GROUP) {
     Ref grew = frameAfter(jq, taker, FRAME_AFTER_GROUP_GREW, taker->scope, key);
     addChild(jq, jqGroupPlace(jq, place), jqGroupFor(jq, state, key), JQ_NONE, item, grew);
-  } else if (kind != NODE_COLLECT) keepState(jq, taker->extra, jqFoldItem(jq, kind, state, key, item, place));
-  else if (!tapsOf(jq, place)) keepState(jq, taker->extra, jqGather(jq, place, state, item));
-  else addChild(jq, place, state, JQ_NONE, item, frameAfter(jq, taker, FRAME_AFTER_UPDATE, taker->scope, JQ_NONE));
+  } else if (kind != NODE_COLLECT)
+    keepState(jq, taker->extra, jqFoldItem(jq, kind, state, key, item, place));
+  else if (!tapsOf(jq, place))
+    keepState(jq, taker->extra, jqGather(jq, place, state, item));
+  else
+    addChild(jq, place, state, JQ_NONE, item, frameAfter(jq, taker, FRAME_AFTER_UPDATE, taker->scope, JQ_NONE));
 }
 
 // Whether `count` outputs are all that a NODE_LIMIT lets through.
@@ -143,9 +154,12 @@ static void takeItem(Jq *jq, Ref takerRef, Ref item) {
   } else if (jqTag(jq, taker->node) == NODE_LIMIT) {
     // As a tap, it keeps its items for later.
     Ref kept = jqGather(jq, JQ_NONE, jqCell(jq, cell), item);
-    if (reachesLimit(jq, taker, jqCountGathered(jq, kept))) jqCloseTap(jq, cell, kept, JQ_NONE);
-    else keepState(jq, cell, kept);
-  } else if (isSimple(jq, node->by)) foldItem(jq, taker, jqValueOf(jq, node->by, item, taker->scope), item);
+    if (reachesLimit(jq, taker, jqCountGathered(jq, kept)))
+      jqCloseTap(jq, cell, kept, JQ_NONE);
+    else
+      keepState(jq, cell, kept);
+  } else if (isSimple(jq, node->by))
+    foldItem(jq, taker, jqValueOf(jq, node->by, item, taker->scope), item);
   else {
     Ref frame = jqFrame(jq, FRAME_AFTER_KEY, taker->node, takerRef, JQ_NONE, item, JQ_NONE);
     jqEvaluate(jq, node->by, item, taker->scope, frame);
@@ -154,8 +168,10 @@ static void takeItem(Jq *jq, Ref takerRef, Ref item) {
 
 static void passLimited(Jq *jq, const Frame *frame, Ref value) {
   Ref count = jqCell(jq, frame->extra) + 1;
-  if (reachesLimit(jq, frame, jqFromSmall(count))) jqDropChoice(jq, frame->extra);
-  else jqSetCell(jq, frame->extra, count);
+  if (reachesLimit(jq, frame, jqFromSmall(count)))
+    jqDropChoice(jq, frame->extra);
+  else
+    jqSetCell(jq, frame->extra, count);
   jqGive(jq, value, frame->next);
 }
 

@@ -18,9 +18,7 @@ static const Format FORMATS[] = {
 };
 
 Ref jqRunToJson(Jq *jq, const Ref *arguments) {
-  Ref string = jqBeginString(jq);
-  jqAppendJson(jq, string, arguments[0]);
-  return string;
+  return jqToJson(jq, arguments[0]);
 }
 
 Ref jqRunToText(Jq *jq, const Ref *arguments) {

@@ -52,7 +52,8 @@ Ref jqGather(Jq *jq, Ref place, Ref gathering, Ref item) {
   Ref first = fieldOf(jq, gathering, FIRST_ITEMS), last = fieldOf(jq, gathering, LAST_ITEMS);
   if (item && (!place || needed->needs & PLACE_EVERY_CHILD || count < needed->head)) {
     first = jqAddToPile(jq, first, item);
-  } else if (item && needed->tail) last = slideOn(jq, last, item, needed->tail);
+  } else if (item && needed->tail)
+    last = slideOn(jq, last, item, needed->tail);
   Ref grown = jqAllocate(jq, JQ_TUPLE, TAP_STATES + countTaps(jq, tapsOf(jq, place)));
   if (!grown) return JQ_NONE;
   Ref *fields = jqFields(jq, grown);

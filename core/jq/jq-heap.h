@@ -25,12 +25,12 @@ typedef enum {
   JQ_NUMBER,
   JQ_STRING,
   JQ_ARRAY,
-  JQ_OBJECT,  // Its fields are names and values in turn.
-  JQ_BLOB,    // Bytes that are no JSON value.
-  JQ_TUPLE,   // Fields that are no JSON value.
+  JQ_OBJECT, // Its fields are names and values in turn.
+  JQ_BLOB,   // Bytes that are no JSON value.
+  JQ_TUPLE,  // Fields that are no JSON value.
   // These two wrap the JSON value in their first field.
-  JQ_SUMMARY,  // Part of a value that streamed past, and what was worked out from the rest.
-  JQ_LOCATED,  // A value, and the array of keys that led to it.
+  JQ_SUMMARY, // Part of a value that streamed past, and what was worked out from the rest.
+  JQ_LOCATED, // A value, and the array of keys that led to it.
   JQ_FIRST_FREE_TAG,
 } JqTag;
 
@@ -63,11 +63,11 @@ typedef struct {
 } JqMachine;
 
 typedef struct {
-  int32_t top;    // The first free word.
-  int32_t stack;  // The word that was pushed last.
-  int32_t floor;  // Records below this are the filter itself, and stay.
-  int32_t end;    // Where the stack ends and the collector's tables begin.
-  int32_t stop;   // A JqStop.
+  int32_t top;   // The first free word.
+  int32_t stack; // The word that was pushed last.
+  int32_t floor; // Records below this are the filter itself, and stay.
+  int32_t end;   // Where the stack ends and the collector's tables begin.
+  int32_t stop;  // A JqStop.
 
   // See jq-errors.h.
   int32_t error;
@@ -89,18 +89,34 @@ typedef struct {
   Ref words[];
 } Jq;
 
-static inline Ref jqSmall(int32_t integer) { return integer - JQ_SMALL_LIMIT; }
-static inline int32_t jqFromSmall(Ref ref) { return ref + JQ_SMALL_LIMIT; }
-static inline bool jqIsSmall(Ref ref) { return ref < 0; }
+static inline Ref jqSmall(int32_t integer) {
+  return integer - JQ_SMALL_LIMIT;
+}
+static inline int32_t jqFromSmall(Ref ref) {
+  return ref + JQ_SMALL_LIMIT;
+}
+static inline bool jqIsSmall(Ref ref) {
+  return ref < 0;
+}
 
-static inline int jqTag(const Jq *jq, Ref ref) { return ref < 0 ? JQ_NUMBER : jq->words[ref] & 0xff; }
+static inline int jqTag(const Jq *jq, Ref ref) {
+  return ref < 0 ? JQ_NUMBER : jq->words[ref] & 0xff;
+}
 
 // These three take a record, and so no small integer.
-static inline int32_t jqLength(const Jq *jq, Ref record) { return jq->words[record] >> 8; }
-static inline Ref *jqFields(Jq *jq, Ref record) { return &jq->words[record + 1]; }
-static inline uint8_t *jqBytes(Jq *jq, Ref record) { return (uint8_t *)&jq->words[record + 1]; }
+static inline int32_t jqLength(const Jq *jq, Ref record) {
+  return jq->words[record] >> 8;
+}
+static inline Ref *jqFields(Jq *jq, Ref record) {
+  return &jq->words[record + 1];
+}
+static inline uint8_t *jqBytes(Jq *jq, Ref record) {
+  return (uint8_t *)&jq->words[record + 1];
+}
 
-static inline bool jqHasStopped(const Jq *jq) { return jq->stop != JQ_RUNNING; }
+static inline bool jqHasStopped(const Jq *jq) {
+  return jq->stop != JQ_RUNNING;
+}
 
 // Lays an empty heap over `size` bytes, this struct included.
 void jqInitHeap(Jq *jq, int32_t size);
@@ -111,12 +127,14 @@ Ref jqAllocate(Jq *jq, int tag, int32_t length);
 // A record of these fields, which may lie in the heap.
 Ref jqRecord(Jq *jq, int tag, const Ref *fields, int32_t length);
 Ref jqPair(Jq *jq, int tag, Ref first, Ref second);
-// A copy of `record` that has the `added` fields in place of `removed` fields at `at`. If `fields` is NULL, they are null.
+// A copy of `record` that has the `added` fields in place of `removed` fields at `at`. If `fields` is NULL, they are
+// null.
 Ref jqSplice(Jq *jq, Ref record, int32_t at, int32_t removed, const Ref *fields, int32_t added);
 // A copy of `record` with one field replaced, or added at the end.
 Ref jqWithField(Jq *jq, Ref record, int32_t index, Ref value);
 
-// Lengthens the newest record by `count` bytes, and gives where they begin, or NULL. Its last word is padded with zeros.
+// Lengthens the newest record by `count` bytes, and gives where they begin, or NULL. Its last word is padded with
+// zeros.
 uint8_t *jqExtend(Jq *jq, Ref record, int32_t count);
 void jqAppend(Jq *jq, Ref record, const void *bytes, int32_t count);
 // A record of these bytes, which may lie in the heap. It can be appended to until something else is allocated.
@@ -126,8 +144,12 @@ void jqTruncate(Jq *jq, Ref record, int32_t length);
 
 // False if the step has stopped. The stack may hold plain integers within a step, and only Refs after it.
 bool jqPush(Jq *jq, Ref value);
-static inline Ref jqPop(Jq *jq) { return jq->words[jq->stack++]; }
+static inline Ref jqPop(Jq *jq) {
+  return jq->words[jq->stack++];
+}
 // The word that was pushed last is at index 0, and the one before it at 1.
-static inline Ref *jqPushed(Jq *jq) { return &jq->words[jq->stack]; }
+static inline Ref *jqPushed(Jq *jq) {
+  return &jq->words[jq->stack];
+}
 // Makes a record of all that was pushed since the stack was at `mark`, and takes that off the stack.
 Ref jqPopRecord(Jq *jq, int tag, int32_t mark);

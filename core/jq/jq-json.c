@@ -54,16 +54,32 @@ bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spel
   return jqPush(jq, value) && jqPush(jq, 0);
 }
 
-void jqAppendJson(Jq *jq, Ref string, Ref value) {
-  JqTraversal traversal = {.next = value, .mark = jq->stack};
-  JsonWriter writer = {.escapesDelete = true};
+static void appendToken(Jq *jq, Ref string, JsonWriter *writer, JsonToken token) {
+  uint8_t piece[PIECE_BYTES];
+  jqSpend(jq, token.length * WORK_PER_BYTE);
+  do jqAppend(jq, string, piece, jsonWrite(writer, &token, piece, PIECE_BYTES));
+  while (token.length);
+}
+
+void jqAppendJson(Jq *jq, Ref string, Ref scalar) {
+  uint8_t spelling[JQ_MAX_SPELLING_BYTES];
+  appendToken(jq, string, &(JsonWriter){.escapesDelete = true}, firstToken(jq, scalar, false, spelling));
+}
+
+Ref jqToJson(Jq *jq, Ref value) {
+  Ref *string = &jq->progress[JQ_PROGRESS_WORDS - 2];
+  int32_t *separator = &jq->progress[JQ_PROGRESS_WORDS - 1];
+  JqTraversal traversal = {.next = *string ? JQ_NONE : value, .mark = jq->mark};
+  JsonWriter writer = {.separator = *separator, .escapesDelete = true};
   JsonToken token;
-  uint8_t spelling[JQ_MAX_SPELLING_BYTES], piece[PIECE_BYTES];
+  uint8_t spelling[JQ_MAX_SPELLING_BYTES];
+  if (!*string) *string = jqAllocate(jq, JQ_STRING, 0);
   while (jqNextToken(jq, &traversal, &token, spelling)) {
-    jqSpend(jq, token.length * WORK_PER_BYTE);
-    do jqAppend(jq, string, piece, jsonWrite(&writer, &token, piece, PIECE_BYTES));
-    while (token.length);
+    appendToken(jq, *string, &writer, token);
+    if (jq->stack < jq->mark) jqPauses(jq);
   }
+  *separator = writer.separator;
+  return *string;
 }
 
 static Ref parseScalar(Jq *jq, JsonKind kind, const uint8_t *bytes, int32_t length) {
@@ -76,7 +92,7 @@ static Ref parseScalar(Jq *jq, JsonKind kind, const uint8_t *bytes, int32_t leng
 
 // Under the children of each open container, the stack has its tag, and where the children of the one round it begin.
 Ref jqParseJson(Jq *jq, Ref string) {
-  DeepJsonReader deep = {.reader = {.maxDepth = JSON_MAX_DEPTH, .filled = jqLength(jq, string), .isEnded = true}};
+  DeepJsonReader deep = {.reader = {.mostDepth = JSON_MAX_DEPTH, .filled = jqLength(jq, string), .isEnded = true}};
   JsonReader *reader = &deep.reader;
   uint8_t *text = jqBytes(jq, string);
   int32_t children = jq->stack;
@@ -100,8 +116,10 @@ Ref jqParseJson(Jq *jq, Ref string) {
       jqPop(jq);
       children = jqPop(jq);
     }
-    if (kind == JSON_NAME || !reader->depth || jq->words[children] == JQ_ARRAY) jqPush(jq, value);
-    else jqPushMember(jq, children, jqPop(jq), value);
+    if (kind == JSON_NAME || !reader->depth || jq->words[children] == JQ_ARRAY)
+      jqPush(jq, value);
+    else
+      jqPushMember(jq, children, jqPop(jq), value);
   }
   return JQ_NONE;
 }

@@ -3,8 +3,11 @@
 #include "../json/json-writer.h"
 #include "jq-heap.h"
 
-// Appends `value` as `tojson` writes it to `string`, which is the newest record.
-void jqAppendJson(Jq *jq, Ref string, Ref value);
+// `tojson`. It pauses, with the last two words of `progress`, so it is for a builtin that has pushed nothing.
+Ref jqToJson(Jq *jq, Ref value);
+
+// Appends the JSON of a value that is no container to `string`, which is the newest record.
+void jqAppendJson(Jq *jq, Ref string, Ref scalar);
 
 // The value that a string spells.
 Ref jqParseJson(Jq *jq, Ref string);

@@ -42,7 +42,8 @@ void jqLoaderStart(JqLoader *loader, const Jq *jq, Ref place) {
 bool jqIsNamed(Jq *jq, JqTokens *tokens, Ref name) {
   JsonToken token = jqTokensLast(tokens, JSON_NAME);
   jq->fuel -= NAME_WORK;
-  return token.length == jqLength(jq, name) && !token.isPartial && !memcmp(token.bytes, jqBytes(jq, name), token.length);
+  return token.length == jqLength(jq, name) && !token.isPartial &&
+         !memcmp(token.bytes, jqBytes(jq, name), token.length);
 }
 
 // Appends the token to the string on top of the stack, which it begins unless the token is a further piece.
@@ -196,12 +197,16 @@ static void takeName(const Loading *loading) {
   if (member) {
     level->missing--;
     jqPush(jq, member->memberName);
-  } else if (isWantedAnyway || isKeptWhole) appendText(loading);
-  else jqTokensDropMember(loading->tokens);
+  } else if (isWantedAnyway || isKeptWhole)
+    appendText(loading);
+  else
+    jqTokensDropMember(loading->tokens);
 
   // What is needed of it in two ways is read whole.
-  if (isKeptWhole || (member && isWantedAnyway && !needsTypeAlone(jq, needed->each))) loading->loader->place = JQ_NONE;
-  else if (member) jqLoaderStart(loading->loader, jq, member->memberPlace);
+  if (isKeptWhole || (member && isWantedAnyway && !needsTypeAlone(jq, needed->each)))
+    loading->loader->place = JQ_NONE;
+  else if (member)
+    jqLoaderStart(loading->loader, jq, member->memberPlace);
   level->keepsMember = member || isKeptWhole || needed->needs & PLACE_EVERY_CHILD ? JQ_TRUE : JQ_NONE;
 }
 
@@ -214,7 +219,8 @@ static JqLoaderState addChild(const Loading *loading) {
     if (level->place && (level->isArray || tapsOf(jq, level->place))) {
       jqMakeRoom(jq, SPARE_WORDS);
       Ref name = level->isArray ? JQ_NONE : jqPushed(jq)[1];
-      jqStartRun(jq, jqFrame(jq, FRAME_NEW_ITEM, level->place, JQ_NONE, name, JQ_NONE, level->gathering), *jqPushed(jq));
+      jqStartRun(jq, jqFrame(jq, FRAME_NEW_ITEM, level->place, JQ_NONE, name, JQ_NONE, level->gathering),
+                 *jqPushed(jq));
       return JQ_LOADER_RUNS_TAPS;
     }
     if (!prepareNextChild(loading)) return JQ_LOADER_READS_ON;

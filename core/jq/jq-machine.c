@@ -21,8 +21,10 @@ void jqBacktrack(Jq *jq) {
 }
 
 void jqGive(Jq *jq, Ref value, Ref frame) {
-  if (value) jqEvaluate(jq, frame, value, JQ_NONE, JQ_NONE);
-  else jqBacktrack(jq);
+  if (value)
+    jqEvaluate(jq, frame, value, JQ_NONE, JQ_NONE);
+  else
+    jqBacktrack(jq);
 }
 
 Ref jqFrame(Jq *jq, int tag, Ref node, Ref next, Ref scope, Ref input, Ref extra) {
@@ -70,7 +72,8 @@ static bool ignoresInput(const Jq *jq, Ref node) {
 
 // Ends the filter with an error that nothing may catch any more.
 static void failWith(Jq *jq, Ref error) {
-  if (jqTag(jq, error) != OWN_ERROR) jqFail(jq, JQ_ERROR_RAISED, error, JQ_NONE);
+  if (jqTag(jq, error) != OWN_ERROR)
+    jqFail(jq, JQ_ERROR_RAISED, error, JQ_NONE);
   else {
     const Ref *fields = jqFields(jq, error);
     jq->builtin = jqFromSmall(fields[1]);
@@ -86,8 +89,10 @@ void jqRaise(Jq *jq, Ref error, Ref next) {
   }
   const Frame *catcher = frameAt(jq, next);
   bool isOurs = jqTag(jq, error) == OWN_ERROR;
-  if (!next) failWith(jq, error);
-  else if (jqTag(jq, next) == FRAME_TAP_BOUNDARY) jqCloseTap(jq, catcher->extra, jqCell(jq, catcher->extra), error);
+  if (!next)
+    failWith(jq, error);
+  else if (jqTag(jq, next) == FRAME_TAP_BOUNDARY)
+    jqCloseTap(jq, catcher->extra, jqCell(jq, catcher->extra), error);
   else if (isOurs && !ignoresInput(jq, nodeAt(jq, catcher->node)->right)) {
     // The handler would see our words, which are not jq's.
     failWith(jq, error);
@@ -116,14 +121,15 @@ static void raiseFailure(Jq *jq, const JqRegisters *failed) {
   jqRaise(jq, error, jqTag(jq, failed->task) > NODE_EMIT ? frameAt(jq, failed->task)->next : failed->next);
 }
 
-
 // The heap keeps room for the registers.
 static void collectForStep(Jq *jq) {
   JqMachine *machine = &jq->machine;
   jq->stack -= sizeof(JqRegisters) / sizeof(Ref);
   *(JqRegisters *)jqPushed(jq) = machine->now;
-  if (machine->hasJustCollected) jqFailAsFull(jq);
-  else jqCollect(jq);
+  if (machine->hasJustCollected)
+    jqFailAsFull(jq);
+  else
+    jqCollect(jq);
   machine->now = *(JqRegisters *)jqPushed(jq);
   jq->stack += sizeof(JqRegisters) / sizeof(Ref);
   machine->hasJustCollected = true;
@@ -142,8 +148,10 @@ void jqTakeStep(Jq *jq) {
     machine->stepStack = jq->stack;
     for (int at = 0; at < JQ_PROGRESS_WORDS; at++) jq->progress[at] = 0;
   }
-  if (tag >= FRAME_AFTER_LIMITED || (tag >= NODE_FOLD && tag <= NODE_REDUCE)) jqFoldingStep(jq, &before);
-  else jqControlStep(jq, &before);
+  if (tag >= FRAME_AFTER_LIMITED || (tag >= NODE_FOLD && tag <= NODE_REDUCE))
+    jqFoldingStep(jq, &before);
+  else
+    jqControlStep(jq, &before);
   jq->fuel -= STEP_WORK;
 
   machine->isPaused = jq->stop == JQ_PAUSED;

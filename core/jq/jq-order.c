@@ -26,8 +26,10 @@ static int32_t findPlaceBy(Jq *jq, Ref record, int32_t count, Ref key, Compariso
   int32_t low = 0;
   while (low < count) {
     int32_t middle = (low + count) / 2;
-    if (compare(jq, jqFields(jq, record)[2 * middle], key) > 0) count = middle;
-    else low = middle + 1;
+    if (compare(jq, jqFields(jq, record)[2 * middle], key) > 0)
+      count = middle;
+    else
+      low = middle + 1;
   }
   return low;
 }

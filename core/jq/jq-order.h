@@ -7,7 +7,8 @@
 int32_t jqCompare(Jq *jq, Ref a, Ref b);
 bool jqIsEqual(Jq *jq, Ref a, Ref b);
 
-// Where `key` would go among the first `count` pairs of `record`, which are in order of their first halves: after its equals.
+// Where `key` would go among the first `count` pairs of `record`, which are in order of their first halves: after its
+// equals.
 int32_t jqFindPlace(Jq *jq, Ref record, int32_t count, Ref key);
 
 // Sorts the pairs of a record that this step made, by their first halves. Equals keep their order.

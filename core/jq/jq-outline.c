@@ -102,7 +102,10 @@ static void putSample(Outline *outline, JsonToken token) {
 }
 
 static void takeScalar(Outline *outline, JsonKind kind) {
-  const char *type = kind == JSON_STRING ? "string" : kind == JSON_NUMBER ? "number" : kind == JSON_NULL ? "null" : "boolean";
+  const char *type = kind == JSON_STRING   ? "string"
+                     : kind == JSON_NUMBER ? "number"
+                     : kind == JSON_NULL   ? "null"
+                                           : "boolean";
   if (beginLine(outline, type)) {
     putSample(outline, jqTokensLast(&outline->tokens, kind));
     put(outline, "\n");
@@ -169,15 +172,27 @@ static void take(Outline *outline, JsonKind kind) {
     if (!descend(outline, parent, &name)) jqTokensDropMember(&outline->tokens);
     return;
   }
-  if (kind == JSON_END) endContainer(outline);
-  else if (!parent && outline->documents++) jqTokensDropValue(&outline->tokens, kind);
+  if (kind == JSON_END)
+    endContainer(outline);
+  else if (!parent && outline->documents++)
+    jqTokensDropValue(&outline->tokens, kind);
   else {
     if (parent && parent->isArray) descend(outline, parent, NULL);
-    if (kind > JSON_END) takeScalar(outline, kind);
-    else outline->open[outline->depth++] = (Container){kind == JSON_ARRAY, outline->pathLength, 0};
+    if (kind > JSON_END)
+      takeScalar(outline, kind);
+    else
+      outline->open[outline->depth++] = (Container){kind == JSON_ARRAY, outline->pathLength, 0};
     outline->openArrays += kind == JSON_ARRAY;
   }
   if (outline->depth) skipIfListed(outline);
+}
+
+// Only once, though the end of the input may be met again.
+static void countDocuments(Outline *outline) {
+  put(outline, "That is the first of ");
+  putCount(outline, outline->documents);
+  put(outline, " documents. A filter runs on each.\n");
+  outline->documents = 1;
 }
 
 int32_t jqOutlineStart(Buffer block) {
@@ -198,6 +213,7 @@ int32_t jqOutlineStep(Buffer block, Input input, bool isEnded, int32_t fuel) {
     if (kind < JSON_MORE) take(outline, kind);
   }
   if (kind > JSON_DONE) tokens->fault = kind;
+  if (kind == JSON_DONE && outline->documents > 1) countDocuments(outline);
   if (outline->length) {
     stepGive(&tokens->step, outline->output, outline->length);
     return JQ_STATUS_GIVES;

@@ -1,5 +1,6 @@
 // What the compiler in modules/read/jq/filter/ leaves below the heap's floor: a tree of nodes, the places that say what
-// it needs of a document, and a plan. nodes.ts, places.ts and plan.ts explain them, and have the same names and numbers.
+// it needs of a document, and a plan. nodes.ts, places.ts and plan.ts explain them, and have the same names and
+// numbers.
 #pragma once
 #include "jq-heap.h"
 

@@ -15,7 +15,7 @@ typedef struct {
   JqWalker walker;
   int32_t patience;
   int32_t allowedWork;
-  int32_t waiting; // What has been read and not acted on, or JSON_MORE.
+  int32_t waiting;   // What has been read and not acted on, or JSON_MORE.
   uint8_t documents; // Counted up to two.
   bool wasAnsweredEarly;
   bool hasGiven; // The last step gave the answer's stretch.
@@ -37,7 +37,7 @@ int32_t jqStart(Buffer block, Buffer heap, Ref plan, bool givesMany, int32_t fir
   reader->allowedWork = MOST_WORK;
   reader->waiting = JSON_MORE;
   if (givesMany) jqAnswerBecomeList(&reader->walker.answer);
-  return 0;
+  return offsetof(JqReader, walker.answer);
 }
 
 static int32_t giveStretch(JqWalker *walker) {
@@ -113,11 +113,16 @@ int32_t jqStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffer hea
   jq->fuel = fuel;
   int32_t status = GO_ON;
   while (status == GO_ON) {
-    if (jqHasStopped(jq)) status = JQ_STATUS_FAILED;
-    else if (jqAnswerIsDue(&walker->answer, room)) status = giveStretch(walker);
-    else if (jq->fuel <= 0) status = STEP_FUEL;
-    else if (jqWalkerHasWork(walker)) work(reader, jq);
-    else status = readOn(reader, jq, input, isEnded);
+    if (jqHasStopped(jq))
+      status = JQ_STATUS_FAILED;
+    else if (jqAnswerIsDue(&walker->answer, room))
+      status = giveStretch(walker);
+    else if (jq->fuel <= 0)
+      status = STEP_FUEL;
+    else if (jqWalkerHasWork(walker))
+      work(reader, jq);
+    else
+      status = readOn(reader, jq, input, isEnded);
   }
   reader->hasGiven = status == JQ_STATUS_GIVES;
   step->fuel = jq->fuel;

@@ -13,7 +13,7 @@ enum { JQ_READER_BYTES = 2048 };
 
 // The heap is a copy of the first bytes of the one in which `plan` was compiled, and may have another size.
 // Once the answer for the first document is known, it is read on up to byte `patience`, to see whether another follows.
-// A patience of -1 has no end.
+// A patience of -1 has no end. Gives where in the block the JqAnswer lies.
 int32_t jqStart(Buffer block, Buffer heap, Ref plan, bool givesMany, int32_t firstWanted, int32_t patience);
 
 // `room` is what is left of the page.

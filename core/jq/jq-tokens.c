@@ -7,7 +7,7 @@
 #define DECODING_WORK_PER_BYTE 50
 
 void jqTokensStart(JqTokens *tokens) {
-  tokens->deep.reader.maxDepth = JSON_MAX_DEPTH;
+  tokens->deep.reader.mostDepth = JSON_MAX_DEPTH;
   tokens->deep.reader.takesMany = true;
 }
 
@@ -80,6 +80,8 @@ JsonToken jqTokensLast(JqTokens *tokens, JsonKind kind) {
 }
 
 void jqTokensDropValue(JqTokens *tokens, JsonKind kind) {
-  if (kind < JSON_END) jqTokensLeave(tokens);
-  else tokens->isDropping = tokens->deep.reader.isPartial;
+  if (kind < JSON_END)
+    jqTokensLeave(tokens);
+  else
+    tokens->isDropping = tokens->deep.reader.isPartial;
 }

@@ -78,8 +78,10 @@ Ref jqWithMember(Jq *jq, Ref object, Ref name, Ref value) {
 
 void jqPushMember(Jq *jq, int32_t mark, Ref name, Ref value) {
   Ref *found = findAmong(jq, &jq->words[mark - 1], (mark - jq->stack) / 2, -2, name);
-  if (found) found[-1] = value;
-  else if (jqPush(jq, name)) jqPush(jq, value);
+  if (found)
+    found[-1] = value;
+  else if (jqPush(jq, name))
+    jqPush(jq, value);
 }
 
 void jqPushFields(Jq *jq, Ref record) {

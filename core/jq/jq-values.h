@@ -9,7 +9,9 @@ Ref jqPlain(const Jq *jq, Ref value);
 Ref jqWithoutPath(const Jq *jq, Ref value);
 
 bool jqIsTrue(const Jq *jq, Ref value);
-static inline Ref jqBoolean(bool condition) { return condition ? JQ_TRUE : JQ_FALSE; }
+static inline Ref jqBoolean(bool condition) {
+  return condition ? JQ_TRUE : JQ_FALSE;
+}
 
 // False after failing as JQ_ERROR_DOES_NOT_APPLY.
 bool jqExpect(Jq *jq, Ref value, int tag);

@@ -15,7 +15,8 @@ static const PathStep *stepAt(const JqWalker *walker, const Jq *jq, int32_t dept
 }
 
 static void writeBracket(JqWalker *walker, Jq *jq, JsonKind kind) {
-  jqAnswerWrite(&walker->answer, jq, (JsonToken){kind, (const uint8_t *)(kind == JSON_END ? "]" : "["), 1, false}, NULL);
+  jqAnswerWrite(&walker->answer, jq, (JsonToken){kind, (const uint8_t *)(kind == JSON_END ? "]" : "["), 1, false},
+                NULL);
 }
 
 static void runFilter(JqWalker *walker, Jq *jq, Ref filter, Ref input) {
@@ -24,8 +25,10 @@ static void runFilter(JqWalker *walker, Jq *jq, Ref filter, Ref input) {
 }
 
 static void followLoader(JqWalker *walker, Jq *jq, JqLoaderState state) {
-  if (state == JQ_LOADER_HAS_VALUE) runFilter(walker, jq, walker->filter, jqPop(jq));
-  else walker->state = state == JQ_LOADER_RUNS_TAPS ? WALKER_RUNS_TAPS : WALKER_LOADS;
+  if (state == JQ_LOADER_HAS_VALUE)
+    runFilter(walker, jq, walker->filter, jqPop(jq));
+  else
+    walker->state = state == JQ_LOADER_RUNS_TAPS ? WALKER_RUNS_TAPS : WALKER_LOADS;
 }
 
 static void copy(JqWalker *walker, Jq *jq, JsonKind kind) {
@@ -62,7 +65,8 @@ static void beginValue(JqWalker *walker, Jq *jq, JsonKind kind) {
   } else if (step && step->kind == PATH_SLICE && kind == JSON_STRING) {
     walker->state = WALKER_COPIES_SLICE;
     walker->chars = 0;
-  } else if (!step && jqTag(jq, plan->rest) == NODE_EMIT) walker->state = WALKER_COPIES;
+  } else if (!step && jqTag(jq, plan->rest) == NODE_EMIT)
+    walker->state = WALKER_COPIES;
   else {
     walker->state = WALKER_LOADS;
     walker->filter = step ? step->filter : plan->rest;
@@ -79,12 +83,16 @@ static void follow(JqWalker *walker, Jq *jq, JsonKind kind) {
   if (kind == JSON_END) {
     // The container has ended while its step still waited. What it lacks is null.
     closeStep(walker, jq);
-    if (step->kind <= PATH_INDEX) runFilter(walker, jq, laterStages(jq, step->filter), JQ_NULL);
-    else walker->state = WALKER_ENDS_VALUE;
+    if (step->kind <= PATH_INDEX)
+      runFilter(walker, jq, laterStages(jq, step->filter), JQ_NULL);
+    else
+      walker->state = WALKER_ENDS_VALUE;
   } else if (kind == JSON_NAME) {
     if (step->name && !jqIsNamed(jq, &walker->tokens, step->name)) jqTokensDropMember(&walker->tokens);
-  } else if (step && walker->counts[walker->depth - 1]++ < step->from) jqTokensDropValue(&walker->tokens, kind);
-  else beginValue(walker, jq, kind);
+  } else if (step && walker->counts[walker->depth - 1]++ < step->from)
+    jqTokensDropValue(&walker->tokens, kind);
+  else
+    beginValue(walker, jq, kind);
 }
 
 void jqWalkerTake(JqWalker *walker, Jq *jq, JsonKind kind) {
@@ -93,8 +101,10 @@ void jqWalkerTake(JqWalker *walker, Jq *jq, JsonKind kind) {
     if (planOf(walker, jq)->isBracketed) writeBracket(walker, jq, JSON_ARRAY);
   }
   if (walker->state == WALKER_FOLLOWS) follow(walker, jq, kind);
-  if (walker->state == WALKER_COPIES) copy(walker, jq, kind);
-  else if (walker->state == WALKER_COPIES_SLICE) copySlice(walker, jq);
+  if (walker->state == WALKER_COPIES)
+    copy(walker, jq, kind);
+  else if (walker->state == WALKER_COPIES_SLICE)
+    copySlice(walker, jq);
   else if (walker->state == WALKER_LOADS) {
     followLoader(walker, jq, jqLoaderTake(&walker->loader, jq, &walker->tokens, kind));
   }
@@ -115,7 +125,8 @@ static void endValue(JqWalker *walker, Jq *jq) {
 static void emit(JqWalker *walker, Jq *jq) {
   uint8_t spelling[JQ_MAX_SPELLING_BYTES];
   JsonToken token;
-  if (jqNextToken(jq, &walker->traversal, &token, spelling)) jqAnswerWrite(&walker->answer, jq, token, jq);
+  if (jqNextToken(jq, &walker->traversal, &token, spelling))
+    jqAnswerWrite(&walker->answer, jq, token, jq);
   else {
     walker->state = WALKER_RUNS_FILTER;
     jqBacktrack(jq);
@@ -125,20 +136,27 @@ static void emit(JqWalker *walker, Jq *jq) {
 static void run(JqWalker *walker, Jq *jq) {
   JqMachine *machine = &jq->machine;
   if (!machine->now.task) {
-    if (walker->state == WALKER_RUNS_FILTER) walker->state = WALKER_ENDS_VALUE;
-    else followLoader(walker, jq, jqLoaderResume(&walker->loader, jq, &walker->tokens));
+    if (walker->state == WALKER_RUNS_FILTER)
+      walker->state = WALKER_ENDS_VALUE;
+    else
+      followLoader(walker, jq, jqLoaderResume(&walker->loader, jq, &walker->tokens));
   } else if (jqTag(jq, machine->now.task) == NODE_EMIT && jqHasRoom(jq, JQ_TRAVERSAL_WORDS)) {
     // What has been written cannot be taken back, so the heap must not fill up on the way.
     walker->state = WALKER_EMITS;
     walker->traversal = (JqTraversal){machine->now.value, jq->stack, true};
     machine->hasJustCollected = false;
-  } else jqTakeStep(jq);
+  } else
+    jqTakeStep(jq);
 }
 
 void jqWalkerWork(JqWalker *walker, Jq *jq) {
   bool isEmitting = walker->state == WALKER_EMITS;
-  if (walker->answer.restLength) jqAnswerWriteRest(&walker->answer, jq, isEmitting ? (void *)jq : walker);
-  else if (isEmitting) emit(walker, jq);
-  else if (walker->state == WALKER_ENDS_VALUE) endValue(walker, jq);
-  else run(walker, jq);
+  if (walker->answer.restLength)
+    jqAnswerWriteRest(&walker->answer, jq, isEmitting ? (void *)jq : walker);
+  else if (isEmitting)
+    emit(walker, jq);
+  else if (walker->state == WALKER_ENDS_VALUE)
+    endValue(walker, jq);
+  else
+    run(walker, jq);
 }

@@ -1,8 +1,8 @@
 // A filter's work is counted in units of about one instruction of a 32-bit core. A turn ends when its fuel is spent.
 //
 // The machine pauses between steps. A step pays for each loop with `jqSpend`, and may overdraw the fuel by a few
-// million units, after which it fails as JQ_ERROR_TOO_MUCH_WORK. That is enough for a pass over the whole heap. A builtin
-// whose work can grow faster than its input has to pause:
+// million units, after which it fails as JQ_ERROR_TOO_MUCH_WORK. That is enough for a pass over the whole heap. A
+// builtin whose work can grow faster than its input has to pause:
 //
 //   for (int32_t *at = &jq->progress[0]; *at < length; ++*at) {
 //     if (jqPauses(jq)) return JQ_NONE;

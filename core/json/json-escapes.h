@@ -11,7 +11,8 @@ uint8_t jsonEscapedByte(uint8_t letter);
 // Writes the escape for an ASCII character, and gives its length.
 int32_t jsonEscape(uint8_t byte, uint8_t *target);
 
-// How much of the start of an unfinished string can be decoded alone: it ends in no escape, surrogate pair or character.
+// How much of the start of an unfinished string can be decoded alone: it ends in no escape, surrogate pair or
+// character.
 int32_t jsonDecodableLength(const uint8_t *bytes, int32_t length);
 
 // Replaces the escapes in place, half of a surrogate pair by U+FFFD, and gives the new length.

@@ -69,7 +69,7 @@ static JsonKind endToken(JsonReader *reader, int32_t end) {
 }
 
 static JsonKind openContainer(JsonReader *reader, bool isArray) {
-  if (reader->depth == reader->maxDepth) return JSON_TOO_DEEP;
+  if (reader->depth == reader->mostDepth) return JSON_TOO_DEEP;
   levelsOf(reader)[reader->depth++] = isArray;
   beginToken(reader, isArray ? JSON_ARRAY : JSON_OBJECT, isArray ? EXPECT_FIRST_VALUE : EXPECT_FIRST_NAME);
   reader->end = reader->at;
@@ -86,14 +86,22 @@ static JsonKind closeContainer(JsonReader *reader, uint8_t byte) {
 }
 
 static JsonKind beginValue(JsonReader *reader, uint8_t byte) {
-  if (byte == '"') beginToken(reader, JSON_STRING, IN_TEXT);
-  else if (isAsciiDigit(byte)) beginToken(reader, JSON_NUMBER, byte == '0' ? AFTER_ZERO : IN_WHOLE_PART);
-  else if (byte == '-') beginToken(reader, JSON_NUMBER, AFTER_MINUS);
-  else if (byte == '[' || byte == '{') return openContainer(reader, byte == '[');
-  else if (byte == 't') beginToken(reader, JSON_TRUE, IN_LITERAL);
-  else if (byte == 'f') beginToken(reader, JSON_FALSE, IN_LITERAL);
-  else if (byte == 'n') beginToken(reader, JSON_NULL, IN_LITERAL);
-  else return reader->state == EXPECT_FIRST_VALUE ? closeContainer(reader, byte) : JSON_UNEXPECTED;
+  if (byte == '"')
+    beginToken(reader, JSON_STRING, IN_TEXT);
+  else if (isAsciiDigit(byte))
+    beginToken(reader, JSON_NUMBER, byte == '0' ? AFTER_ZERO : IN_WHOLE_PART);
+  else if (byte == '-')
+    beginToken(reader, JSON_NUMBER, AFTER_MINUS);
+  else if (byte == '[' || byte == '{')
+    return openContainer(reader, byte == '[');
+  else if (byte == 't')
+    beginToken(reader, JSON_TRUE, IN_LITERAL);
+  else if (byte == 'f')
+    beginToken(reader, JSON_FALSE, IN_LITERAL);
+  else if (byte == 'n')
+    beginToken(reader, JSON_NULL, IN_LITERAL);
+  else
+    return reader->state == EXPECT_FIRST_VALUE ? closeContainer(reader, byte) : JSON_UNEXPECTED;
   return READ_ON;
 }
 

@@ -27,10 +27,10 @@ typedef enum {
 #define JSON_WHOLE_BYTES 1024
 #define JSON_MAX_DEPTH 64
 
-// It begins as zeros, but for its options. A word for each of `maxDepth` levels follows it in memory.
+// It begins as zeros, but for its options. A word for each of `mostDepth` levels follows it in memory.
 // Positions are in the window. modules/base/json/reader.ts has the same fields.
 typedef struct {
-  int32_t maxDepth;
+  int32_t mostDepth;
   int32_t takesMany; // Any number of documents may follow one another, as in NDJSON.
   int32_t filled;
   int32_t isEnded;

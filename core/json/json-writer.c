@@ -13,8 +13,10 @@ int32_t jsonWrite(JsonWriter *writer, JsonToken *token, uint8_t *target, int32_t
   for (; token->length && room - length > JSON_MAX_ESCAPE_BYTES; token->length--) {
     uint8_t byte = *token->bytes++;
     bool needsEscape = byte < ' ' || byte == '"' || byte == '\\' || (byte == DELETE && writer->escapesDelete);
-    if (needsEscape) length += jsonEscape(byte, target + length);
-    else target[length++] = byte;
+    if (needsEscape)
+      length += jsonEscape(byte, target + length);
+    else
+      target[length++] = byte;
   }
   writer->isInToken = token->length || token->isPartial;
   if (isQuoted && !writer->isInToken) target[length++] = '"';

@@ -5,7 +5,8 @@ import type { Sink, Stage } from "../base/stage";
 import type { Call } from "../call/call";
 import { FeedReader } from "./feeds/feed";
 import { SitemapReader } from "./feeds/sitemap";
-import { compileFilter, type Filter, JQ_BYTES, JqReader } from "./jq/jq";
+import { compileFilter, type Filter } from "./jq/filter/compile";
+import { JQ_BYTES, JqReader } from "./jq/jq";
 import { OUTLINE_BYTES, OutlineReader } from "./jq/outline";
 import { LinksReader } from "./markup/links";
 import { MetadataReader } from "./markup/metadata";
@@ -83,7 +84,7 @@ function lookaheadFor({ type = "", path, length }: Source): number {
 }
 
 function jqExtractor(text: string): Extractor {
-  let prepared: { readonly call: Call; readonly filter: Filter } | undefined;
+  let filter: Filter;
   return {
     workBytes: JQ_BYTES,
     leastBytes: LEAST_JQ_BYTES,
@@ -91,13 +92,12 @@ function jqExtractor(text: string): Extractor {
     async prepare(call: Call, ports: Ports) {
       await call.reserve(JQ_BYTES);
       const now = ports.now();
-      prepared = { call, filter: compileFilter(text, call, isClockSet(now) ? now / 1000 : undefined) };
+      filter = compileFilter(text, call.lease, isClockSet(now) ? now / 1000 : undefined);
       call.lease.rest();
     },
     start(window, source) {
-      const { call, filter } = prepared as NonNullable<typeof prepared>;
       const page = new ValuePage(window);
-      return { reader: () => new JqReader(filter, call, page, lookaheadFor(source)), result: () => page.result() };
+      return { reader: () => new JqReader(filter, page, lookaheadFor(source)), result: () => page.result() };
     },
   };
 }

@@ -1,13 +1,15 @@
+// The script's side of core/json/json-reader.h.
+import { native } from "../core/native";
 import { decodeText } from "../text/decode-text";
 import type { ByteBuffer } from "../memory/buffer";
 import type { FileReader } from "../ports";
 import { Codec } from "../text/codec";
 import { Scan } from "../text/scan";
 import { encodeUtf8 } from "../text/utf8";
-import { unescape, wholeLength } from "./escapes";
-import { AFTER, COLUMN, NEXT, ROW_BITS, VALUE } from "./grammar";
-import { AFTER_DOCUMENT, AT, COUNT, DEPTH, END, FILLED, FOUND_ERROR, FOUND_NAME, FOUND_NOTHING } from "./scanner";
-import { JsonScanner, KIND, NEEDS_DECODING, SKIPPED, START, STATE, TOKEN_START } from "./scanner";
+
+const nextToken = native<(state: Uint8Array, window: Uint8Array) => number>("core_jsonNextToken");
+/** Replaces JSON's escapes in place, half of a surrogate pair by U+FFFD, and gives the new length. */
+export const unescape = native<(bytes: Uint8Array) => number>("core_jsonUnescape");
 
 /** `end` closes an object or array. `more` asks for `feed` or `finish`, and `done` is the end of the input. */
 export type Token =
@@ -38,10 +40,38 @@ export class JsonError extends Error {
   }
 }
 
-const SPACE = 0x20;
+/** By `JsonKind`. Its faults follow. */
+export const TOKENS: readonly Token[] = Object.freeze(
+  "object array end name string number true false null more done".split(" ") as Token[],
+);
+export const MORE = 9;
+export const UNEXPECTED = 11;
+export const TOO_DEEP = 12;
+export const EMPTY = 13;
 
-/** By what a scan finds. */
-const TOKENS = Object.freeze(["object", "array", "end", "name", "string", "number", "true", "false", "null"] as const);
+// The members of the core's `JsonReader`.
+export const MOST_DEPTH = 0;
+export const TAKES_MANY = 1;
+export const FILLED = 2;
+export const IS_ENDED = 3;
+export const SKIPPED = 4;
+export const DEPTH = 5;
+export const START = 6;
+export const END = 7;
+export const IS_PARTIAL = 8;
+export const COUNT = 10;
+export const AT = 11;
+export const BEFORE = 12;
+export const TOKEN_AT = 13;
+export const READER_CELLS = 15;
+
+/** `byte` is the last that was read, and `position` the count of them. */
+export function jsonError(fault: number, byte: number, position: number, maxDepth: number): JsonError {
+  if (fault === TOO_DEEP) return new JsonError(`it has over ${maxDepth} levels of nesting`, true);
+  if (fault !== UNEXPECTED) return new JsonError(fault === EMPTY ? "it is empty" : "it ends too early");
+  const what = byte < 0x7f ? JSON.stringify(String.fromCharCode(byte)) : "character";
+  return new JsonError(`unexpected ${what} at byte ${position - 1}`);
+}
 
 /** Checks JSON as it streams past, and gives it a token at a time. Nothing recurses, and its memory is constant. */
 export class JsonReader {
@@ -50,45 +80,46 @@ export class JsonReader {
   /** The last token is a piece of a long name, string or number, and the next token goes on with it. */
   isPartial = false;
 
-  /** The last name, string or number lies here as it was written, without quotes, until `text` or `bytes` is called. */
   readonly window: Uint8Array;
-  start = 0;
-  end = 0;
 
-  private readonly scanner: JsonScanner;
+  private readonly state: Uint8Array;
   private readonly cells: Int32Array;
-  /** The input before the window. */
-  private before = 0;
   private decoded: string | undefined = undefined;
   private fed: Uint8Array | undefined = undefined;
   private isFinished: boolean;
 
   constructor(private readonly options: ReaderOptions = {}) {
+    const { maxDepth = MAX_DEPTH } = options;
     this.window = options.window ?? new Uint8Array(WINDOW_BYTES);
-    this.scanner = new JsonScanner(this.window, options.maxDepth ?? MAX_DEPTH);
-    this.cells = this.scanner.cells;
-    this.cells[AFTER_DOCUMENT] = options.many ? VALUE : AFTER;
+    this.cells = new Int32Array(READER_CELLS + maxDepth);
+    this.state = new Uint8Array(this.cells.buffer);
+    this.cells[MOST_DEPTH] = maxDepth;
+    this.cells[TAKES_MANY] = Number(!!options.many);
     this.isFinished = !!options.source;
+  }
+
+  /** The last name, string or number lies here in the window, as it was written and without quotes. */
+  get start(): number {
+    return this.cells[START];
+  }
+
+  get end(): number {
+    return this.cells[END];
   }
 
   /** Where in the input the last token began; for a piece, where the first one did. */
   get tokenAt(): number {
-    return this.before + this.cells[TOKEN_START];
+    return this.cells[TOKEN_AT];
   }
 
   /** Where in the input the last whole token ended. */
   get position(): number {
-    return this.before + this.cells[AT];
+    return this.cells[BEFORE] + this.cells[AT];
   }
 
   /** After `end`: how many items or members the container had. */
   get count(): number {
     return this.cells[COUNT];
-  }
-
-  /** The last name or string is ASCII without escapes, so the window has its bytes. */
-  get isPlain(): boolean {
-    return !this.cells[NEEDS_DECODING];
   }
 
   /** The next bytes, split anywhere. They have to stay as they are until `next` gives `more`. */
@@ -103,19 +134,15 @@ export class JsonReader {
 
   /** Throws a `JsonError`. */
   next(): Token {
-    const { cells } = this;
-    if (this.isPartial) cells[START] = this.end;
-    this.isPartial = false;
+    const { cells, state, window } = this;
+    let kind;
+    do kind = nextToken(state, window);
+    while (kind === MORE && this.refill());
     this.decoded = undefined;
-    for (;;) {
-      const found = this.scanner.scan();
-      this.depth = cells[DEPTH];
-      if (found < FOUND_NAME) return TOKENS[found];
-      if (found < FOUND_NOTHING) return this.tokenTo(cells[END]);
-      if (found > FOUND_NOTHING) throw found === FOUND_ERROR ? this.unexpected() : this.tooDeep();
-      const token = this.refill();
-      if (token) return token;
-    }
+    this.depth = cells[DEPTH];
+    this.isPartial = cells[IS_PARTIAL] !== 0;
+    if (kind < UNEXPECTED) return TOKENS[kind];
+    throw jsonError(kind, window[cells[AT] - 1], this.position, this.depth);
   }
 
   /** Passes quickly over the rest of the innermost container, still checking it. The next token is its `end`. */
@@ -126,9 +153,10 @@ export class JsonReader {
   /** The last name or string, decoded, or a number's own digits. Bad UTF-8 and lone surrogates become U+FFFD. */
   text(): string {
     if (this.decoded !== undefined) return this.decoded;
-    const raw = Codec.decode(this.window, this.start, this.end);
+    const { window, cells } = this;
+    const raw = Codec.decode(window, cells[START], cells[END]);
     if (raw?.includes("\\") === false) return (this.decoded = raw);
-    const bytes = this.window.subarray(this.start, this.end);
+    const bytes = window.subarray(cells[START], cells[END]);
     return (this.decoded = decodeText(bytes.subarray(0, unescape(bytes))));
   }
 
@@ -150,29 +178,13 @@ export class JsonReader {
     while (this.cells[SKIPPED] || this.isPartial) this.next();
   }
 
-  private tokenTo(end: number): Token {
-    this.start = this.cells[START];
-    this.end = end;
-    return TOKENS[this.cells[KIND]];
-  }
-
-  /** Moves an unfinished token to the start of the window, or gives a piece of it, and adds input. */
-  private refill(): Token | undefined {
-    const { window, cells } = this;
-    const filled = cells[FILLED];
-    const kept = cells[STATE] > AFTER && !cells[SKIPPED] ? cells[START] : filled;
-    if (filled - kept > WHOLE_BYTES) {
-      this.isPartial = true;
-      return this.tokenTo(kept + wholeLength(window.subarray(kept, filled)));
-    }
-    if (kept && kept < filled) window.copyWithin(0, kept, filled);
-    this.before += kept;
-    cells[TOKEN_START] -= kept;
-    cells[START] = 0;
-    const at = (cells[AT] = filled - kept);
-    cells[FILLED] = at + this.take(at);
-    if (cells[FILLED] > at) return undefined;
-    return this.isFinished ? this.endInput() : "more";
+  /** False if there is no more input for now. */
+  private refill(): boolean {
+    const { cells } = this;
+    const count = this.take(cells[FILLED]);
+    cells[FILLED] += count;
+    if (!count && this.isFinished) cells[IS_ENDED] = 1;
+    return count > 0 || this.isFinished;
   }
 
   /** Adds input to the window from `at` on, and gives the count of bytes. */
@@ -184,26 +196,6 @@ export class JsonReader {
     Scan.copy(fed, 0, count, window, at);
     this.fed = count < waiting ? fed.subarray(count) : undefined;
     return count;
-  }
-
-  private endInput(): Token {
-    const { cells, depth } = this;
-    const state = cells[STATE];
-    if (!depth && state === cells[AFTER_DOCUMENT]) return "done";
-    if (!depth && state === VALUE) throw new JsonError("it is empty");
-    if (depth || NEXT[(state << ROW_BITS) + COLUMN[SPACE]] !== AFTER) throw new JsonError("it ends too early");
-    cells[STATE] = cells[AFTER_DOCUMENT];
-    return this.tokenTo(cells[AT]);
-  }
-
-  private tooDeep(): JsonError {
-    return new JsonError(`it has over ${this.depth} levels of nesting`, true);
-  }
-
-  private unexpected(): JsonError {
-    const byte = this.window[this.cells[AT] - 1];
-    const what = byte < 0x7f ? JSON.stringify(String.fromCharCode(byte)) : "character";
-    return new JsonError(`unexpected ${what} at byte ${this.position - 1}`);
   }
 }
 

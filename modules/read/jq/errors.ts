@@ -1,9 +1,9 @@
-import { Failure } from "../../base/failure";
+import { Failure, quote } from "../../base/failure";
 
 /**
  * The words for each `JqError` of core/jq/jq-errors.h, in its order. `$name` is the builtin that was running, and `$types`
  * are those of its one or two subjects. `$text` is the first subject as quoted text or as JSON, and `$words` the same
- * without quotes; `$type` is its type. `$text2` and `$type2` are of the second.
+ * without quotes; `$type` is its type. `$text2` and `$type2` are of the second, and `$size` is the heap's.
  */
 export const ERRORS = Object.freeze({
   RAISED: "it raised the error $text",
@@ -41,7 +41,7 @@ export const ERRORS = Object.freeze({
   BAD_REPLACEMENT: "a replacement does not apply to $type",
 
   TOO_MUCH_WORK: "it takes too many steps",
-  TOO_MUCH_HELD: "it would have to keep more than $words bytes in memory",
+  TOO_MUCH_HELD: "it would have to keep more than $size bytes in memory",
   // Each of the rest is followed by "is not supported".
   BODY_TOO_LONG: "a body of more than 1 GB",
   ANSWER_TOO_DEEP: "an answer of more than 24 levels of nesting",
@@ -70,6 +70,38 @@ export const ERRORS = Object.freeze({
   EMPTY_MATCH: "an empty match in text that is not ASCII",
   SEVERAL_REPLACEMENTS: "a replacement with other than one output",
 });
+
+const WORDS: readonly string[] = Object.freeze(Object.values(ERRORS));
+const TOO_MUCH_WORK = WORDS.indexOf(ERRORS.TOO_MUCH_WORK);
+export const TOO_MUCH_HELD = WORDS.indexOf(ERRORS.TOO_MUCH_HELD);
+
+const ASK_FOR_LESS =
+  "Ask for less. Begin with the path to a list, and select and pick fields before you sort or collect: " +
+  ".items | map(select(.n > 9) | {id, n}) | sort_by(.n) | .[:5]";
+
+export type Subject = Readonly<Record<"text" | "words" | "type", string>>;
+
+/** With `isTextWanted`, the filter caught the error and would read its words, which are not jq's. */
+export function failureFor(
+  error: number,
+  name: string,
+  subjects: Subject[],
+  size: number,
+  isTextWanted: boolean,
+): Failure {
+  const [first, second] = subjects;
+  const types = second.type ? `${first.type} and ${second.type}` : first.type;
+  const parts: Record<string, unknown> = { ...first, text2: second.text, type2: second.type, types, name, size };
+  let reason = WORDS[error].replace(/\$\w+/g, (part) => `${parts[part.slice(1)]}`);
+  let hint = 'Mode "outline" shows the shape of the document.';
+  if (error === TOO_MUCH_WORK) hint = "Use a simpler filter or regular expression.";
+  else if (error === TOO_MUCH_HELD) hint = ASK_FOR_LESS;
+  else if (error > TOO_MUCH_HELD || isTextWanted) {
+    reason = `${isTextWanted ? `catching the text of ${quote(reason)}` : reason} is not supported`;
+    hint = "Write the filter another way.";
+  }
+  return new Failure("ExtractionFailed", `The jq filter failed: ${reason}.`, hint);
+}
 
 const JQ_LACKS = "input, inputs, env, label, ?//, modules, streaming functions and local time";
 

@@ -1,7 +1,6 @@
 // The rules that bring in names: `as` with its patterns, `reduce`, `foreach` and `def`.
 import { invalidFilter } from "../errors";
-import { NONE, type Ref, small } from "../values/heap";
-import { newString } from "../values/strings";
+import { NONE, type Ref, small } from "../heap";
 import { addParts, BINDING_POWER, type Name, type Parsing } from "./parsing";
 import { bindStreaming } from "./rewrites";
 import { isLetter } from "./scanner";
@@ -17,7 +16,7 @@ function isVariable(token: string): boolean {
 }
 
 function takeKey({ scanner, heap }: Parsing): Ref {
-  if (isLetter(scanner.token[0]) || isVariable(scanner.token)) return newString(heap, scanner.take().replace("$", ""));
+  if (isLetter(scanner.token[0]) || isVariable(scanner.token)) return heap.string(scanner.take().replace("$", ""));
   if (scanner.token !== '"') throw scanner.unexpected();
   const key = scanner.readText(heap);
   scanner.expect('"');

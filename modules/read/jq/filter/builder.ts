@@ -1,7 +1,4 @@
-import { BUILTINS, callBuiltin, findBuiltin } from "../builtins/table";
-import { FilterError, RaisedValue } from "../errors";
-import { ARRAY, type Heap, NONE, NULL, type Ref, small, STRING, TRUE } from "../values/heap";
-import { isTrue, newBoolean } from "../values/values";
+import { FALSE, findBuiltin, type Heap, NONE, NULL, type Ref, small, STRING, TRUE } from "../heap";
 import { firstStage, laterStages, Node } from "./nodes";
 
 /** Makes nodes. It works out what is constant, and puts each fold right before the list that it reads. */
@@ -37,11 +34,11 @@ export class Builder {
   }
 
   iterate(yields: Ref, isOptional = false): Ref {
-    return this.node(Node.ITERATE, Node.UNEVEN, yields, newBoolean(isOptional));
+    return this.node(Node.ITERATE, Node.UNEVEN, yields, isOptional ? TRUE : FALSE);
   }
 
   child(key: Ref, isOptional = false): Ref {
-    return this.node(Node.CHILD, isOptional ? Node.MAY_GIVE_NONE : Node.IS_SIMPLE, key, newBoolean(isOptional));
+    return this.node(Node.CHILD, isOptional ? Node.MAY_GIVE_NONE : Node.IS_SIMPLE, key, isOptional ? TRUE : FALSE);
   }
 
   /** `target[key]` */
@@ -61,7 +58,7 @@ export class Builder {
     }
     return this.pipe(
       target,
-      this.node(Node.SLICE, isOptional ? Node.MAY_GIVE_NONE : 0, start, newBoolean(isOptional), end),
+      this.node(Node.SLICE, isOptional ? Node.MAY_GIVE_NONE : 0, start, isOptional ? TRUE : FALSE, end),
     );
   }
 
@@ -121,7 +118,7 @@ export class Builder {
 
   choose(condition: Ref, then: Ref, otherwise: Ref): Ref {
     const constant = this.constantOf(condition);
-    if (constant) return isTrue(this.heap, constant) ? then : otherwise;
+    if (constant) return constant === NULL || constant === FALSE ? otherwise : then;
     const traits = this.unevenness(condition) | this.unevenness(then) | this.unevenness(otherwise);
     return this.node(Node.IF, traits, condition, then, otherwise);
   }
@@ -141,7 +138,8 @@ export class Builder {
   /** `args` are in the order of evaluation, where the first varies slowest. For a function, that is from the right. */
   apply(name: string, args: readonly Ref[]): Ref {
     const index = findBuiltin(name);
-    const constant = this.applyToConstants(index, args);
+    const constants = args.map((arg) => this.constantOf(arg));
+    const constant = !constants.includes(NONE) && this.heap.apply(index, constants);
     if (constant) return this.literal(constant);
     return this.withArguments(Node.APPLY, name.endsWith("?") ? Node.MAY_GIVE_NONE : 0, small(index), args);
   }
@@ -199,43 +197,17 @@ export class Builder {
       heap.push(this.constantOf(heap.words[list + Node.LEFT]));
     }
     if (list !== this.empty) heap.push(this.constantOf(list));
-    if (!heap.words.subarray(heap.stack, mark).includes(NONE)) return heap.popRecord(ARRAY, mark);
+    if (!heap.words.subarray(heap.stack, mark).includes(NONE)) return heap.popArray(mark);
     heap.stack = mark;
     return NONE;
   }
 
-  private applyToConstants(index: number, args: readonly Ref[]): Ref {
-    const { heap } = this;
-    const mark = heap.stack;
-    try {
-      for (const arg of args) {
-        if (!this.constantOf(arg)) return NONE;
-        heap.push(this.constantOf(arg));
-      }
-      return callBuiltin(heap, BUILTINS[index], mark);
-    } catch (error) {
-      // It is raised again if the filter gets that far.
-      if (error instanceof FilterError || error instanceof RaisedValue) return NONE;
-      throw error;
-    } finally {
-      heap.stack = mark;
-    }
-  }
-
   private withArguments(tag: number, traits: number, callee: Ref, args: readonly Ref[]): Ref {
     for (const arg of args) traits |= this.unevenness(arg);
-    return this.record(tag, traits, [callee].concat(args));
+    return this.heap.record(tag, [small(traits), callee].concat(args));
   }
 
   private node(tag: number, traits: number, ...fields: Ref[]): Ref {
-    return this.record(tag, traits, fields);
-  }
-
-  private record(tag: number, traits: number, fields: readonly Ref[]): Ref {
-    const { words } = this.heap;
-    const node = this.heap.allocate(tag, 1 + fields.length);
-    words[node + Node.TRAITS] = small(traits);
-    words.set(fields, node + Node.TRAITS + 1);
-    return node;
+    return this.heap.record(tag, [small(traits), ...fields]);
   }
 }

@@ -1,9 +1,7 @@
 // What a name means: the filter's own definition, a form that has a node, a built-in function, or the library's text.
 import { quote } from "../../../base/failure";
-import { BUILTINS, findBuiltin } from "../builtins/table";
 import { invalidFilter } from "../errors";
-import { ARRAY, NONE, type Ref, small, STRING, TRUE } from "../values/heap";
-import { newNumber } from "../values/numbers";
+import { findBuiltin, NONE, type Ref, small, STRING, takesInput, TRUE } from "../heap";
 import { findDefinition } from "./library";
 import { Node } from "./nodes";
 import { addParts, type Parsing } from "./parsing";
@@ -37,7 +35,7 @@ function deleteMembers({ build, heap }: Parsing, paths: Ref): Ref {
     heap.push(words[path + Node.KEY]);
     rest = isLast ? NONE : words[rest + Node.RIGHT];
   }
-  return build.apply("_without/1", [build.literal(heap.popRecord(ARRAY, mark)), build.identity]);
+  return build.apply("_without/1", [build.literal(heap.popArray(mark)), build.identity]);
 }
 
 function specialForm(parsing: Parsing, name: string, args: readonly Ref[]): Ref {
@@ -57,7 +55,7 @@ function specialForm(parsing: Parsing, name: string, args: readonly Ref[]): Ref 
       return build.limit(args[0], args[1]);
     case "now/0":
       if (now === undefined) throw invalidFilter("uses now, and the device's clock is not set");
-      return build.literal(newNumber(heap, now));
+      return build.literal(heap.number(String(now)));
     default:
       return NONE;
   }
@@ -96,9 +94,9 @@ function resolve(parsing: Parsing, name: string, args: Ref[]): void {
   if (name[0] === "_" && !parsing.isInLibrary) throw unknown(name);
   parsing.operand = specialForm(parsing, name, args);
   if (parsing.operand) return;
-  const builtin = BUILTINS[findBuiltin(name)];
-  if (!builtin) return expand(parsing, name, args);
-  if (builtin.form !== "function") args.unshift(build.identity);
+  const builtin = findBuiltin(name);
+  if (builtin < 0) return expand(parsing, name, args);
+  if (takesInput(builtin)) args.unshift(build.identity);
   parsing.operand = build.apply(name, args.reverse());
 }
 

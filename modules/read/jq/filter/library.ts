@@ -1,5 +1,5 @@
 // The functions that are written in jq itself. One is parsed wherever it is called, so that what a filter needs of
-// the document can be seen through it. Names with an underscore are in `calls.ts`, in `builtins/`, or here.
+// the document can be seen through it. Names with an underscore are in `calls.ts`, in core/jq/jq-builtins.c, or here.
 
 const LISTS = {
   "map(f)": "[.[] | f]",

@@ -1,8 +1,8 @@
 // A parsed filter is a tree of records in its own heap. A node's tag is its kind, and its first field its traits.
-import { FIRST_FREE_TAG, type Heap, type Ref } from "../values/heap";
+// core/jq/jq-program.h has the same numbers.
+import { FIRST_FREE_TAG, type Heap, type Ref } from "../heap";
 
 const FIRST = FIRST_FREE_TAG;
-export const LAST_NODE_TAG = FIRST + 20;
 
 export const Node = Object.freeze({
   /** `.` */
@@ -25,7 +25,7 @@ export const Node = Object.freeze({
   ALTERNATIVE: FIRST + 8,
   /** LEFT is tried, and RIGHT is the handler. */
   TRY: FIRST + 9,
-  /** CONDITION, THEN, ELSE */
+  /** CONDITION, THEN, OTHERWISE */
   IF: FIRST + 10,
   /** `as`: ID, SOURCE, BODY */
   BIND: FIRST + 11,
@@ -66,7 +66,7 @@ export const Node = Object.freeze({
   DEFINITION: 3,
   ARGUMENTS: 3,
   TO: 4,
-  ELSE: 4,
+  OTHERWISE: 4,
   BODY: 4,
   BY: 4,
   UPDATE: 4,

@@ -1,6 +1,6 @@
 // The grammar's operators, and the loop that runs its rules.
 import { invalidFilter } from "../errors";
-import { FALSE, type Heap, NONE, NULL, type Ref, TRUE } from "../values/heap";
+import { FALSE, type Heap, NONE, NULL, type Ref, TRUE } from "../heap";
 import { parseBinding } from "./bindings";
 import { expand } from "./calls";
 import { Node } from "./nodes";

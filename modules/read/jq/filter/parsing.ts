@@ -1,5 +1,5 @@
 import { invalidFilter } from "../errors";
-import { type Heap, NONE, type Ref, small } from "../values/heap";
+import { type Heap, NONE, type Ref, small } from "../heap";
 import { Builder } from "./builder";
 import { Scanner } from "./scanner";
 

@@ -1,6 +1,5 @@
 // Other ways to write a filter, which give the same outputs and hold less of a long list.
-import { findBuiltin } from "../builtins/table";
-import { NONE, type Ref, small, SMALL_LIMIT } from "../values/heap";
+import { findBuiltin, NONE, type Ref, small, SMALL_LIMIT } from "../heap";
 import type { Builder } from "./builder";
 import { firstStage, hasTrait, isCollect, isIterateValues, laterStages, Node } from "./nodes";
 
@@ -67,7 +66,7 @@ function isSelect(build: Builder, node: Ref): boolean {
   return (
     build.heap.tagOf(node) === Node.IF &&
     words[node + Node.THEN] === build.identity &&
-    words[node + Node.ELSE] === build.empty
+    words[node + Node.OTHERWISE] === build.empty
   );
 }
 
@@ -76,7 +75,7 @@ function ignoresInput(build: Builder, filter: Ref): boolean {
   const { heap } = build;
   const { words, stack: mark } = heap;
   let ignores = true;
-  for (heap.push(filter); ignores && heap.stack < mark; heap.meter.spend(1)) {
+  for (heap.push(filter); ignores && heap.stack < mark; heap.countVisit()) {
     const node = heap.pop();
     const stage = firstStage(heap, node);
     const tag = heap.tagOf(stage);

@@ -1,9 +1,8 @@
 import { type Failure, quote } from "../../../base/failure";
-import { unescape } from "../../../base/json/escapes";
+import { unescape } from "../../../base/json/reader";
 import { decodeUtf8, encodeUtf8 } from "../../../base/text/utf8";
 import { invalidFilter } from "../errors";
-import type { Heap, Ref } from "../values/heap";
-import { appendBytes, beginString } from "../values/strings";
+import type { Heap, Ref } from "../heap";
 
 const QUOTE = 0x22;
 const HASH = 0x23;
@@ -65,10 +64,8 @@ export class Scanner {
       if (this.at >= bytes.length) throw invalidFilter("ends inside a string");
       this.at += bytes[this.at] === BACKSLASH ? this.measureEscape() : 1;
     }
-    const text = beginString(heap);
-    appendBytes(heap, text, bytes, start, this.at);
-    const length = unescape(heap.bytes.subarray(heap.startOf(text), heap.endOf(text)));
-    heap.truncate(text, heap.startOf(text) + length);
+    const escaped = bytes.slice(start, this.at);
+    const text = heap.string(escaped.subarray(0, unescape(escaped)));
     if (bytes[this.at] === BACKSLASH) this.at++;
     this.token = String.fromCharCode(bytes[this.at++]);
     return text;

@@ -1,10 +1,7 @@
 // The grammar's terms: literals, strings, constructions, `if` and `try`.
 import { quote } from "../../../base/failure";
-import { findBuiltin } from "../builtins/table";
 import { invalidFilter } from "../errors";
-import { FALSE, NULL, type Ref, TRUE } from "../values/heap";
-import { parseNumber } from "../values/numbers";
-import { newString } from "../values/strings";
+import { FALSE, findBuiltin, NULL, type Ref, TRUE } from "../heap";
 import { parseDefinition, parseReduce } from "./bindings";
 import { parseCall, variableNamed } from "./calls";
 import { addParts, LOOSEST, type Parsing, type Then, TIGHTEST } from "./parsing";
@@ -22,7 +19,7 @@ export function parseFields(parsing: Parsing, target: Ref): void {
   const { build, heap, scanner } = parsing;
   const mark = heap.stack;
   build.pushStages(target);
-  while (isField(scanner.token)) heap.push(build.child(newString(heap, scanner.take().slice(1)), scanner.accept("?")));
+  while (isField(scanner.token)) heap.push(build.child(heap.string(scanner.take().slice(1)), scanner.accept("?")));
   parsing.operand = build.popPipe(mark);
 }
 
@@ -68,12 +65,12 @@ function parseObject(parsing: Parsing): void {
   const nextMember = (): void => {
     const { token } = scanner;
     if (token === '"') return parseString(parsing, "@text", afterKey);
-    if (isLetter(token[0])) return afterKey(build.literal(newString(heap, scanner.take())));
+    if (isLetter(token[0])) return afterKey(build.literal(heap.string(scanner.take())));
     if (token[0] === "$") {
       const variable = variableNamed(parsing, scanner.take());
       return scanner.token === ":"
         ? afterKey(variable)
-        : addMember(build.literal(newString(heap, token.slice(1))), variable);
+        : addMember(build.literal(heap.string(token.slice(1))), variable);
     }
     if (scanner.accept("}")) return void (parsing.operand = build.apply("_object", parts));
     scanner.expect("(");
@@ -166,5 +163,5 @@ export function parseTerm(parsing: Parsing): void {
     return parsing.wantRest((term) => (parsing.operand = build.apply("_negate", [term])), TIGHTEST);
   if (token[0] === "$") parsing.operand = variableNamed(parsing, scanner.take());
   else if (!isDigit(token[token[0] === "." ? 1 : 0])) throw scanner.unexpected();
-  else parsing.operand = build.literal(parseNumber(heap, scanner.take()));
+  else parsing.operand = build.literal(heap.number(scanner.take()));
 }

@@ -2,7 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { assertHas } from "../../../support/fake-device";
 import { deepFilters, LONG_LIST_CASES, longList } from "../../../support/jq-cases";
-import { jq, runFilter } from "./support";
+import { jq } from "./support";
 
 test("filtering, counting, sums, extremes, the top few and groups work on a list ten times the filter's memory", () => {
   const list = longList(100_000);
@@ -35,13 +35,32 @@ test("a filter that would run on and on is ended, whatever it catches", () => {
   for (const filter of ENDLESS) assert.match(jq(filter, "0"), "it takes too many steps", filter);
 });
 
-test("the call's deadline ends a filter", () => {
-  for (const filter of ENDLESS) {
-    let checks = 0;
-    const check = () => {
-      if (++checks === 5) throw new Error("the deadline");
-    };
-    assert.throws(() => runFilter(filter, "0", { check }), /the deadline/, filter);
+test("a filter returns when its fuel is spent, at any point of its work", () => {
+  const long = [
+    "[range(900) | . * 7919 % 1000] | sort | length",
+    "[range(600)] | . - . | length",
+    "[range(300) / 7] | tojson | length",
+    "[range(300) / 7] | @base64 | length",
+    "[limit(9000; repeat([1]))] | length",
+  ];
+  for (const filter of [...ENDLESS, ...long]) {
+    const turns = [];
+    const answer = jq(filter, "0", { heapBytes: 32768, fuel: 10_000, onTurn: (spent) => turns.push(spent) });
+    assert.is(/^\d+$/.test(answer), long.includes(filter), `${filter}: ${answer}`);
+    // A unit of fuel is 64 instructions. Only a comparison cannot pause, and is ended at 3.5 million.
+    const most = filter.includes("==") ? 70_000 : 20_000;
+    assert.ok(Math.max(...turns) < most, `${filter} spent ${Math.max(...turns)} in a turn`);
+  }
+});
+
+test("an answer is the same however often the filter pauses", () => {
+  const list = longList(5000);
+  for (const [filter, answerFor] of LONG_LIST_CASES) {
+    assert.is(
+      jq(filter, JSON.stringify(list), { fuel: 1, heapBytes: 10_000 }),
+      JSON.stringify(answerFor(list)),
+      filter,
+    );
   }
 });
 

@@ -1,17 +1,27 @@
 import { writeValue } from "../../../../modules/base/json/stream";
 import { Budget, PLAIN_MEMORY } from "../../../../modules/base/memory/budget";
+import { Pipe } from "../../../../modules/base/stage";
 import { encodeUtf8 } from "../../../../modules/base/text/utf8";
-import { compileFilter, JqReader } from "../../../../modules/read/jq/jq";
+import { compileFilter } from "../../../../modules/read/jq/filter/compile";
+import { JqReader } from "../../../../modules/read/jq/jq";
 import { ValuePage } from "../../../../modules/read/pages/value-page";
 
-/** Gives `sink` the text, `size` bytes at a time. Returns how many it had taken when it stopped. */
-export function feed(sink, text, size = 1024) {
+/**
+ * Gives `stage` the text, `size` bytes at a time, with `fuel` for each turn. Returns how many bytes it had been given when
+ * it stopped. `onTurn` is told what each turn spent.
+ */
+export function feed(stage, text, size = 1024, { fuel = 50_000, onTurn = (_spent) => {} } = {}) {
   const bytes = typeof text === "string" ? encodeUtf8(text) : text;
-  for (let at = 0; at < bytes.length; at += size) {
-    if (!sink.write(bytes.subarray(at, at + size))) return Math.min(at + size, bytes.length);
+  const input = new Pipe();
+  let at = 0;
+  for (let need = "input"; need !== "done" && !(need === "input" && input.isEnded);) {
+    if (need === "input" && at === bytes.length) input.isEnded = true;
+    else if (need === "input") input.bytes = bytes.subarray(at, (at = Math.min(at + size, bytes.length)));
+    const turn = { left: fuel };
+    need = stage.step(input, new Pipe(), turn);
+    onTurn(fuel - turn.left);
   }
-  sink.end();
-  return bytes.length;
+  return at;
 }
 
 export function collector() {
@@ -33,11 +43,11 @@ export function leaseOf(blockBytes = 16 * 1024) {
 
 /** The page that a filter gives, with its body as JSON text, and how many bytes were `taken`. Throws its failure. */
 export function runFilter(filter, text, options = {}) {
-  const { size, heapBytes, cap = 65535, offset = 0, patience = Infinity, check = () => {}, now } = options as never;
-  const call = { lease: leaseOf(heapBytes), checkWork: check };
-  const page = new ValuePage({ lease: call.lease, cap, offset });
-  const reader = new JqReader(compileFilter(filter, call, now), call, page, patience);
-  const taken = feed(reader, text, size);
+  const { size, heapBytes, cap = 65535, offset = 0, patience = Infinity, now } = options as never;
+  const lease = leaseOf(heapBytes);
+  const page = new ValuePage({ lease, cap, offset });
+  const reader = new JqReader(compileFilter(filter, lease, now), page, patience);
+  const taken = feed(reader, text, size, options);
   reader.close();
   const result = page.result();
   const body = collector();

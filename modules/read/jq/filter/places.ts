@@ -1,8 +1,7 @@
 // A place stands for the values at one path in the document, or for a list that the filter makes of them.
 // It records what the filter needs of those values, so that the rest can stream past. NONE is a place that needs all.
 // Places lie below the heap's floor, where records may change and may hold plain integers.
-import { type Heap, NONE, type Ref, TUPLE } from "../values/heap";
-import { isSameString } from "../values/strings";
+import { type Heap, NONE, type Ref, TUPLE } from "../heap";
 
 // Where in a place each field lies.
 export const NEEDS = 1;
@@ -16,10 +15,9 @@ export const MEMBERS = 5;
 /** The first of the taps: the folds that are worked out as the children pass. */
 export const TAPS = 6;
 /** For the result of `reverse`: the place that was reversed. */
-const MIRROR = 7;
+export const MIRROR = 7;
 /** For the input of `del`: the names to leave out. All other members are needed whole. */
 export const DELETED = 8;
-const PLACE_FIELDS = 8;
 
 // The bits of NEEDS.
 export const WHOLE = 1;
@@ -37,20 +35,7 @@ export const TAP_RESULT = 2;
 export const NEXT_TAP = 3;
 
 export function newPlace(heap: Heap, each: Ref = NONE): Ref {
-  const place = heap.allocate(TUPLE, PLACE_FIELDS);
-  heap.words.fill(0, place + 1, place + 1 + PLACE_FIELDS);
-  heap.words[place + EACH] = each;
-  return place;
-}
-
-/** The place, or NONE if its values are needed whole. */
-export function unlessWhole({ words }: Heap, place: Ref): Ref {
-  return place && words[place + NEEDS] & WHOLE ? NONE : place;
-}
-
-export function needsTypeAlone({ words }: Heap, place: Ref): boolean {
-  for (let at = 1; at <= PLACE_FIELDS; at++) if (words[place + at]) return false;
-  return true;
+  return heap.record(TUPLE, [0, 0, 0, each, NONE, NONE, NONE, NONE]);
 }
 
 export function eachOf(heap: Heap, place: Ref): Ref {
@@ -60,10 +45,10 @@ export function eachOf(heap: Heap, place: Ref): Ref {
 export function memberPlace(heap: Heap, place: Ref, name: Ref, newMember: Ref = NONE): Ref {
   const { words } = heap;
   for (let member = words[place + MEMBERS]; member; member = words[member + NEXT_MEMBER]) {
-    if (isSameString(heap, words[member + MEMBER_NAME], name)) return words[member + MEMBER_PLACE];
+    if (heap.isSameString(words[member + MEMBER_NAME], name)) return words[member + MEMBER_PLACE];
   }
   newMember ||= newPlace(heap);
-  words[place + MEMBERS] = heap.triple(TUPLE, name, newMember, words[place + MEMBERS]);
+  words[place + MEMBERS] = heap.record(TUPLE, [name, newMember, words[place + MEMBERS]]);
   return newMember;
 }
 
@@ -97,14 +82,7 @@ export function findTap({ words }: Heap, place: Ref, node: Ref): Ref {
 }
 
 export function addTap(heap: Heap, place: Ref, node: Ref, result: Ref): void {
-  heap.words[place + TAPS] = heap.triple(TUPLE, node, result, heap.words[place + TAPS]);
+  heap.words[place + TAPS] = heap.record(TUPLE, [node, result, heap.words[place + TAPS]]);
   // A list that was reversed is in memory, and has no taps run on it.
   need(heap, place, 0);
-}
-
-/** How many taps come after this one. That is where its state lies among those of its place. */
-export function indexOfTap({ words }: Heap, tap: Ref): number {
-  let index = 0;
-  while ((tap = words[tap + NEXT_TAP])) index++;
-  return index;
 }

@@ -1,10 +1,8 @@
 // Works out, before any of the document is read, what a filter needs of it. The filter is followed once with places
 // where the values will be. Whatever is used in a way that is not known here is needed whole.
-import { BUILTINS } from "../builtins/table";
 import { invalidFilter } from "../errors";
-import { firstStage, laterStages, Node } from "../filter/nodes";
-import { fromSmall, type Heap, NONE, NULL, type Ref, STRING, TUPLE } from "../values/heap";
-import { asciiString } from "../values/strings";
+import { firstStage, laterStages, Node } from "./nodes";
+import { findBuiltin, fromSmall, type Heap, NONE, NULL, type Ref, small, STRING, TUPLE } from "../heap";
 import { addTap, DELETED, EACH, eachOf, EVERY_CHILD, findTap, LENGTH, memberPlace, need, needEnd } from "./places";
 import { newPlace, reversedPlace, TAP_RESULT, WHOLE } from "./places";
 
@@ -34,7 +32,7 @@ class Analysis {
     while (this.waiting.length) {
       const { node, place } = this;
       this.node = NONE;
-      this.heap.meter.spend(1);
+      this.heap.countVisit();
       if (node) this.visit(node, place);
       else (this.waiting.pop() as Then)(place);
     }
@@ -110,7 +108,7 @@ class Analysis {
     const each = eachOf(heap, input);
     if (yields !== Node.ENTRIES) return yields === Node.KEYS ? NONE : each;
     const entry = newPlace(heap, each);
-    memberPlace(heap, entry, asciiString(heap, "value"), each);
+    memberPlace(heap, entry, heap.string("value"), each);
     return entry;
   }
 
@@ -121,7 +119,7 @@ class Analysis {
     if (tag !== Node.COMMA && tag !== Node.ALTERNATIVE && tag !== Node.IF) {
       return this.follow(node, input, (place) => (this.place = this.either(earlier, place)));
     }
-    const rest = words[node + (tag === Node.IF ? Node.ELSE : Node.RIGHT)];
+    const rest = words[node + (tag === Node.IF ? Node.OTHERWISE : Node.RIGHT)];
     const then: Then = (place) => this.visitBranches(rest, input, this.either(earlier, place));
     if (tag !== Node.IF) return this.follow(words[node + Node.LEFT], input, then);
     return this.follow(words[node + Node.CONDITION], input, () => this.follow(words[node + Node.THEN], input, then));
@@ -135,15 +133,15 @@ class Analysis {
   }
 
   private declare(id: Ref, place: Ref): void {
-    this.scope = this.heap.triple(TUPLE, id, place, this.scope);
+    this.scope = this.heap.record(TUPLE, [id, place, this.scope]);
   }
 
   private use(id: Ref): Ref {
-    const { heap } = this;
+    const { words } = this;
     let entry = this.scope;
-    while (heap.field(entry, 0) !== id) entry = heap.field(entry, 2);
+    while (words[entry + 1] !== id) entry = words[entry + 3];
     this.oldestUsed = Math.min(this.oldestUsed, entry);
-    return heap.field(entry, 1);
+    return words[entry + 2];
   }
 
   private visitBind(node: Ref, input: Ref): void {
@@ -186,15 +184,14 @@ class Analysis {
   /** Notes what a built-in needs of its first argument, and gives the place of its result. */
   private applied(node: Ref, place: Ref): Ref {
     const { heap, words } = this;
-    const { name } = BUILTINS[fromSmall(words[node + Node.BUILTIN])];
+    const is = (name: string): boolean => words[node + Node.BUILTIN] === small(findBuiltin(name));
     const second = words[node + Node.ARGUMENTS];
     const constant = heap.tagOf(second) === Node.LITERAL ? words[second + Node.CONSTANT] : NONE;
-    if (name === "reverse/0") return reversedPlace(heap, place);
-    if (name === "length/0" || (name === "has/1" && constant < 0)) need(heap, place, LENGTH);
-    else if (name === "has/1" && heap.tagOf(constant) === STRING) memberPlace(heap, place, constant);
-    else if (name === "_without/1" && !words[place + DELETED] && !words[place + EACH])
-      words[place + DELETED] = constant;
-    else if (name !== "type/0") this.whole(place);
+    if (is("reverse/0")) return reversedPlace(heap, place);
+    if (is("length/0") || (is("has/1") && constant < 0)) need(heap, place, LENGTH);
+    else if (is("has/1") && heap.tagOf(constant) === STRING) memberPlace(heap, place, constant);
+    else if (is("_without/1") && !words[place + DELETED] && !words[place + EACH]) words[place + DELETED] = constant;
+    else if (!is("type/0")) this.whole(place);
     return NONE;
   }
 
