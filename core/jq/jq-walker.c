@@ -128,7 +128,8 @@ static void emit(JqWalker *walker, Jq *jq) {
   if (jqNextToken(jq, &walker->traversal, &token, spelling))
     jqAnswerWrite(&walker->answer, jq, token, jq);
   else {
-    walker->state = WALKER_RUNS_FILTER;
+    // A tap may emit too, while its container is being loaded.
+    walker->state = walker->loader.level ? WALKER_RUNS_TAPS : WALKER_RUNS_FILTER;
     jqBacktrack(jq);
   }
 }

@@ -153,6 +153,8 @@ export class Heap {
   /** Why the core has stopped. */
   failure(): Failure {
     const { block, cells } = this;
+    const error = cells[ERROR];
+    const subjects = Array.from(cells.subarray(SUBJECTS, SUBJECTS + 2));
     const buffer = new Uint8Array(MAX_EXCERPT_BYTES);
     const decode = (length: number): string => decodeUtf8(buffer.subarray(0, length)) as string;
     const describe = (subject: Ref) => {
@@ -160,9 +162,8 @@ export class Heap {
       const tag = this.tagOf(subject);
       return { words, text: tag === NUMBER ? words : quote(words), type: TYPES[tag] };
     };
-    const subjects = [describe(cells[SUBJECTS]), describe(cells[SUBJECTS + 1])];
     const name = decode(nameBuiltin(block, buffer)).replace(/\/\d$/, "");
-    return failureFor(cells[ERROR], name, subjects, block.length, !!cells[IS_TEXT_WANTED]);
+    return failureFor(error, name, subjects.map(describe), block.length, !!cells[IS_TEXT_WANTED]);
   }
 
   private allocate(tag: number, length: number, words: number): Ref {
