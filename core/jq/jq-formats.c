@@ -1,4 +1,5 @@
 // `@csv` and its kin, and `join`.
+#include "../base/base-scan.h"
 #include "jq-functions.h"
 #include "jq-json.h"
 
@@ -137,11 +138,8 @@ Ref jqRunEncodeBase64(Jq *jq, const Ref *arguments) {
 }
 
 static bool isWellFormed(Jq *jq, Ref string) {
-  int32_t length = jqLength(jq, string), at = 0;
-  jqSpend(jq, 2 * JQ_SCAN_WORK * length);
-  for (int32_t width = 1; at < length && width; at += width)
-    width = utf8ValidLength(jqBytes(jq, string) + at, length - at);
-  return at == length;
+  jqSpend(jq, 2 * JQ_SCAN_WORK * jqLength(jq, string));
+  return scanUtf8End((Input){jqBytes(jq, string), jqLength(jq, string)}, 0) == jqLength(jq, string);
 }
 
 static int32_t base64Value(uint8_t digit) {
