@@ -4,7 +4,9 @@
 #include "../base/bytes.h"
 #include "jq-work.h"
 
-#define RUN_WORK 12
+#define RUN_WORK 16
+// No letter between these, in Han, kana and others, has a case.
+enum { FIRST_CASELESS = 0x2d30, LAST_CASELESS = 0xa63f };
 
 // `count` capitals from `upper` on, `stride` apart, and their small letters from `lower` on.
 typedef struct {
@@ -12,29 +14,29 @@ typedef struct {
   uint32_t stride : 8, lower : 24;
 } Run;
 
-// Letters that map to each other.
+// Letters that map to each other. The main Latin, Greek and Cyrillic ones come first, to be found soon.
 static const Run PAIRS[] = {
-    {0xc0, 23, 1, 0xe0},       {0xd8, 7, 1, 0xf8},        {0x100, 24, 2, 0x101},     {0x132, 3, 2, 0x133},
-    {0x139, 8, 2, 0x13a},      {0x14a, 23, 2, 0x14b},     {0x178, 1, 1, 0xff},       {0x179, 3, 2, 0x17a},
-    {0x181, 1, 1, 0x253},      {0x182, 2, 2, 0x183},      {0x186, 1, 1, 0x254},      {0x187, 1, 1, 0x188},
-    {0x189, 2, 1, 0x256},      {0x18b, 1, 1, 0x18c},      {0x18e, 1, 1, 0x1dd},      {0x18f, 1, 1, 0x259},
-    {0x190, 1, 1, 0x25b},      {0x191, 1, 1, 0x192},      {0x193, 1, 1, 0x260},      {0x194, 1, 1, 0x263},
-    {0x196, 1, 1, 0x269},      {0x197, 1, 1, 0x268},      {0x198, 1, 1, 0x199},      {0x19c, 1, 1, 0x26f},
-    {0x19d, 1, 1, 0x272},      {0x19f, 1, 1, 0x275},      {0x1a0, 3, 2, 0x1a1},      {0x1a6, 1, 1, 0x280},
-    {0x1a7, 1, 1, 0x1a8},      {0x1a9, 1, 1, 0x283},      {0x1ac, 1, 1, 0x1ad},      {0x1ae, 1, 1, 0x288},
-    {0x1af, 1, 1, 0x1b0},      {0x1b1, 2, 1, 0x28a},      {0x1b3, 2, 2, 0x1b4},      {0x1b7, 1, 1, 0x292},
-    {0x1b8, 1, 1, 0x1b9},      {0x1bc, 1, 1, 0x1bd},      {0x1c4, 1, 1, 0x1c6},      {0x1c7, 1, 1, 0x1c9},
-    {0x1ca, 1, 1, 0x1cc},      {0x1cd, 8, 2, 0x1ce},      {0x1de, 9, 2, 0x1df},      {0x1f1, 1, 1, 0x1f3},
-    {0x1f4, 1, 1, 0x1f5},      {0x1f6, 1, 1, 0x195},      {0x1f7, 1, 1, 0x1bf},      {0x1f8, 20, 2, 0x1f9},
-    {0x220, 1, 1, 0x19e},      {0x222, 9, 2, 0x223},      {0x23a, 1, 1, 0x2c65},     {0x23b, 1, 1, 0x23c},
-    {0x23d, 1, 1, 0x19a},      {0x23e, 1, 1, 0x2c66},     {0x241, 1, 1, 0x242},      {0x243, 1, 1, 0x180},
-    {0x244, 1, 1, 0x289},      {0x245, 1, 1, 0x28c},      {0x246, 5, 2, 0x247},      {0x370, 2, 2, 0x371},
-    {0x376, 1, 1, 0x377},      {0x37f, 1, 1, 0x3f3},      {0x386, 1, 1, 0x3ac},      {0x388, 3, 1, 0x3ad},
-    {0x38c, 1, 1, 0x3cc},      {0x38e, 2, 1, 0x3cd},      {0x391, 17, 1, 0x3b1},     {0x3a3, 9, 1, 0x3c3},
-    {0x3cf, 1, 1, 0x3d7},      {0x3d8, 12, 2, 0x3d9},     {0x3f7, 1, 1, 0x3f8},      {0x3f9, 1, 1, 0x3f2},
-    {0x3fa, 1, 1, 0x3fb},      {0x3fd, 3, 1, 0x37b},      {0x400, 16, 1, 0x450},     {0x410, 32, 1, 0x430},
-    {0x460, 17, 2, 0x461},     {0x48a, 27, 2, 0x48b},     {0x4c0, 1, 1, 0x4cf},      {0x4c1, 7, 2, 0x4c2},
-    {0x4d0, 48, 2, 0x4d1},     {0x531, 38, 1, 0x561},     {0x10a0, 38, 1, 0x2d00},   {0x10c7, 1, 1, 0x2d27},
+    {0xc0, 23, 1, 0xe0},       {0xd8, 7, 1, 0xf8},        {0x100, 24, 2, 0x101},     {0x139, 8, 2, 0x13a},
+    {0x14a, 23, 2, 0x14b},     {0x1cd, 8, 2, 0x1ce},      {0x1de, 9, 2, 0x1df},      {0x1f8, 20, 2, 0x1f9},
+    {0x222, 9, 2, 0x223},      {0x391, 17, 1, 0x3b1},     {0x3a3, 9, 1, 0x3c3},      {0x3d8, 12, 2, 0x3d9},
+    {0x400, 16, 1, 0x450},     {0x410, 32, 1, 0x430},     {0x460, 17, 2, 0x461},     {0x48a, 27, 2, 0x48b},
+    {0x4c1, 7, 2, 0x4c2},      {0x4d0, 48, 2, 0x4d1},     {0x132, 3, 2, 0x133},      {0x178, 1, 1, 0xff},
+    {0x179, 3, 2, 0x17a},      {0x181, 1, 1, 0x253},      {0x182, 2, 2, 0x183},      {0x186, 1, 1, 0x254},
+    {0x187, 1, 1, 0x188},      {0x189, 2, 1, 0x256},      {0x18b, 1, 1, 0x18c},      {0x18e, 1, 1, 0x1dd},
+    {0x18f, 1, 1, 0x259},      {0x190, 1, 1, 0x25b},      {0x191, 1, 1, 0x192},      {0x193, 1, 1, 0x260},
+    {0x194, 1, 1, 0x263},      {0x196, 1, 1, 0x269},      {0x197, 1, 1, 0x268},      {0x198, 1, 1, 0x199},
+    {0x19c, 1, 1, 0x26f},      {0x19d, 1, 1, 0x272},      {0x19f, 1, 1, 0x275},      {0x1a0, 3, 2, 0x1a1},
+    {0x1a6, 1, 1, 0x280},      {0x1a7, 1, 1, 0x1a8},      {0x1a9, 1, 1, 0x283},      {0x1ac, 1, 1, 0x1ad},
+    {0x1ae, 1, 1, 0x288},      {0x1af, 1, 1, 0x1b0},      {0x1b1, 2, 1, 0x28a},      {0x1b3, 2, 2, 0x1b4},
+    {0x1b7, 1, 1, 0x292},      {0x1b8, 1, 1, 0x1b9},      {0x1bc, 1, 1, 0x1bd},      {0x1c4, 1, 1, 0x1c6},
+    {0x1c7, 1, 1, 0x1c9},      {0x1ca, 1, 1, 0x1cc},      {0x1f1, 1, 1, 0x1f3},      {0x1f4, 1, 1, 0x1f5},
+    {0x1f6, 1, 1, 0x195},      {0x1f7, 1, 1, 0x1bf},      {0x220, 1, 1, 0x19e},      {0x23a, 1, 1, 0x2c65},
+    {0x23b, 1, 1, 0x23c},      {0x23d, 1, 1, 0x19a},      {0x23e, 1, 1, 0x2c66},     {0x241, 1, 1, 0x242},
+    {0x243, 1, 1, 0x180},      {0x244, 1, 1, 0x289},      {0x245, 1, 1, 0x28c},      {0x246, 5, 2, 0x247},
+    {0x370, 2, 2, 0x371},      {0x376, 1, 1, 0x377},      {0x37f, 1, 1, 0x3f3},      {0x386, 1, 1, 0x3ac},
+    {0x388, 3, 1, 0x3ad},      {0x38c, 1, 1, 0x3cc},      {0x38e, 2, 1, 0x3cd},      {0x3cf, 1, 1, 0x3d7},
+    {0x3f7, 1, 1, 0x3f8},      {0x3f9, 1, 1, 0x3f2},      {0x3fa, 1, 1, 0x3fb},      {0x3fd, 3, 1, 0x37b},
+    {0x4c0, 1, 1, 0x4cf},      {0x531, 38, 1, 0x561},     {0x10a0, 38, 1, 0x2d00},   {0x10c7, 1, 1, 0x2d27},
     {0x10cd, 1, 1, 0x2d2d},    {0x13a0, 80, 1, 0xab70},   {0x13f0, 6, 1, 0x13f8},    {0x1c89, 1, 1, 0x1c8a},
     {0x1c90, 43, 1, 0x10d0},   {0x1cbd, 3, 1, 0x10fd},    {0x1e00, 75, 2, 0x1e01},   {0x1ea0, 48, 2, 0x1ea1},
     {0x1f08, 8, 1, 0x1f00},    {0x1f18, 6, 1, 0x1f10},    {0x1f28, 8, 1, 0x1f20},    {0x1f38, 8, 1, 0x1f30},
@@ -73,21 +75,26 @@ static const Run ONLY_TO_UPPER[] = {
     {0x422, 1, 1, 0x1c85}, {0x42a, 1, 1, 0x1c86}, {0x462, 1, 1, 0x1c87}, {0x1e60, 1, 1, 0x1e9b},
     {0xa64a, 1, 1, 0x1c88}};
 
-static int32_t mapped(Jq *jq, const Run *runs, int32_t count, int32_t code, bool isToUpper) {
-  const Run *run = runs;
-  for (; run < runs + count; run++) {
-    uint32_t offset = (uint32_t)(code - (isToUpper ? run->lower : run->upper));
-    if (offset >= (uint32_t)(run->count * run->stride) || offset % run->stride) continue;
-    code = (int32_t)offset + (isToUpper ? run->upper : run->lower);
-    break;
-  }
-  jqSpend(jq, RUN_WORK * (int32_t)(run - runs));
-  return code;
+static bool isInRun(const Run *run, int32_t first, int32_t code) {
+  return code >= first && code < first + run->count * run->stride && (code - first) % run->stride == 0;
+}
+
+// The run that has `code` among its capitals or its small letters, or NULL.
+static const Run *findRun(Jq *jq, const Run *runs, int32_t count, int32_t code, bool asUpper, bool asLower) {
+  const Run *run = runs, *end = runs + count;
+  while (run < end && !(asUpper && isInRun(run, run->upper, code)) && !(asLower && isInRun(run, run->lower, code)))
+    run++;
+  jqSpend(jq, RUN_WORK * (int32_t)(run - runs + 1));
+  return run < end ? run : NULL;
 }
 
 int32_t jqOtherCase(Jq *jq, int32_t code, bool isToUpper) {
-  int32_t other = mapped(jq, PAIRS, COUNT_OF(PAIRS), code, isToUpper);
-  if (other != code) return other;
-  if (isToUpper) return mapped(jq, ONLY_TO_UPPER, COUNT_OF(ONLY_TO_UPPER), code, true);
-  return mapped(jq, ONLY_TO_LOWER, COUNT_OF(ONLY_TO_LOWER), code, false);
+  if (code >= FIRST_CASELESS && code <= LAST_CASELESS) return code;
+  const Run *run = findRun(jq, PAIRS, COUNT_OF(PAIRS), code, true, true);
+  if (!run && isToUpper)
+    run = findRun(jq, ONLY_TO_UPPER, COUNT_OF(ONLY_TO_UPPER), code, false, true);
+  else if (!run)
+    run = findRun(jq, ONLY_TO_LOWER, COUNT_OF(ONLY_TO_LOWER), code, true, false);
+  if (!run || !isInRun(run, isToUpper ? run->lower : run->upper, code)) return code;
+  return isToUpper ? code - run->lower + run->upper : code - run->upper + run->lower;
 }

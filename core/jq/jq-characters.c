@@ -5,7 +5,7 @@
 #include "jq-work.h"
 
 // For going through the tables below.
-#define TABLES_WORK 400
+#define TABLES_WORK 200
 
 typedef struct {
   uint16_t first, last;

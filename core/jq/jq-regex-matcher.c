@@ -54,7 +54,8 @@ static bool isInRange(const RegexInstruction *range, int32_t code) {
 
 static bool isInSet(const Matcher *matcher, const RegexInstruction *set, int32_t code) {
   Jq *jq = matcher->jq;
-  bool ignoresCase = matcher->flags & JQ_REGEX_IGNORES_CASE, isNegated = set[1].operand;
+  bool isNegated = set[1].operand, isOneClass = set->operand == 2 && set[2].operation == REGEX_CLASS;
+  bool ignoresCase = matcher->flags & JQ_REGEX_IGNORES_CASE && !isOneClass;
   int32_t lower = ignoresCase ? jqFoldCase(jq, code) : code, upper = ignoresCase ? jqUpperCase(jq, lower) : code;
   jqSpend(jq, RANGE_WORK * set->operand);
   for (const RegexInstruction *range = set + 2; range <= set + set->operand && !jqHasStopped(jq); range++) {
