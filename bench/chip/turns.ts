@@ -11,7 +11,7 @@ const BYTES = 40 * KB;
 const FILES = 600;
 
 const dense = (piece: string): string => repeated(BYTES, () => piece).join("");
-const runaway = (jq: string): Job => ({ ...jsonJob({ jq, timeout_ms: 2000 }, "0"), expected: { code: "Timeout" } });
+const runaway = (jq: string): Job => ({ ...jsonJob({ jq }, "0"), expected: { error: /too many steps/ } });
 const crawl = (body: Job["body"]): Job => ({
   ...readerJob({ traverse: { max_pages: 3 } }, "text/html", body),
   expected: { status: 200, code: undefined },
@@ -19,6 +19,9 @@ const crawl = (body: Job["body"]): Job => ({
 
 const JOBS: Record<string, () => Job> = {
   "a runaway filter": () => runaway("last(range(1e9))"),
+  "a runaway pattern": () => runaway('"a" * 40 | test("^(a+)+b")'),
+  "a runaway comparison": () => runaway("reduce range(60) as $i (.; [., .]) | . == ."),
+  "a long filter": () => jsonJob({ jq: `[${Array(15).fill('(.a |= gsub("(?<x>a)"; .x)).a')}]` }, '{"a":"a"}'),
   "a filter that sorts": () => jsonJob({ jq: "map(.state) | sort | unique | length" }, hubList(), { body: 40 }),
   "a crawl": () => crawl(page(BYTES)),
   "a crawl of wikipedia": () => crawl(shared("html/wikipedia/source.html")),

@@ -20,8 +20,9 @@ static bool isBetweenItems(const JqAnswer *answer) {
 }
 
 bool jqAnswerIsDue(const JqAnswer *answer, int32_t room) {
+  if (!answer->length) return false;
   if (answer->length > smaller(room, JQ_STRETCH_BYTES - SPARE_BYTES)) return true;
-  return answer->length && answer->items == answer->firstWanted && isBetweenItems(answer);
+  return answer->items == answer->firstWanted && isBetweenItems(answer);
 }
 
 void jqAnswerBeginStretch(JqAnswer *answer) {

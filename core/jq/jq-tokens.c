@@ -17,7 +17,7 @@ static bool refill(JqTokens *tokens, Input input, bool isEnded) {
   Step *step = &tokens->step;
   int32_t count = smaller(input.length - step->taken, JQ_WINDOW_BYTES - reader->filled);
   if (!count) return (reader->isEnded = isEnded);
-  if (!stepHasFuel(step)) return false;
+  if (step->taken && !stepHasFuel(step)) return false;
   memcpy(tokens->window + reader->filled, input.bytes + step->taken, count);
   reader->filled += count;
   step->taken += count;

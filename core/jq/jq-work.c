@@ -1,6 +1,9 @@
 #include "jq-work.h"
 #include "jq-errors.h"
 
+// A step gets on by this much however little fuel the turn had left.
+#define LEAST_STEP_WORK 20000
+
 Ref jqFail(Jq *jq, JqError error, Ref first, Ref second) {
   if (jqHasStopped(jq)) return JQ_NONE;
   jq->stop = JQ_FAILED;
@@ -18,6 +21,6 @@ bool jqSpend(Jq *jq, int32_t work) {
 }
 
 bool jqPauses(Jq *jq) {
-  if (jq->fuel <= 0 && !jqHasStopped(jq)) jq->stop = JQ_PAUSED;
+  if (jq->fuel <= -LEAST_STEP_WORK && !jqHasStopped(jq)) jq->stop = JQ_PAUSED;
   return jqHasStopped(jq);
 }

@@ -40,8 +40,6 @@ export function notify<A extends unknown[]>(callback: ((...values: A) => unknown
 export const MAY_HAVE_WRITTEN = "The server may have acted on the request. Check before you send it again.";
 /** How long a call waits for all the memory that it wants, before it makes do with less. */
 const FULL_MEMORY_WAIT_MS = 2000;
-/** Half of what the firmware's watchdog allows a turn. */
-const MAX_UNBROKEN_WORK_MS = 15_000;
 
 /** What a call needs of the run that it belongs to. */
 export interface CallOwner {
@@ -63,8 +61,6 @@ export class Call {
   /** What the call is waiting for, to name in a timeout. */
   private awaited = "the tool";
   private readonly clock: CallClock;
-  /** Set by the first `checkWork` of a turn, until the next turn. */
-  private work?: { readonly since: number; readonly timer: Closable };
   private readonly waits: ((failure: Failure) => void)[] = [];
   private held?: Closable[] = [];
   // Most calls never set these, and a field that is only declared takes no slot.
@@ -205,17 +201,6 @@ export class Call {
   check(): void {
     this.clock.check();
     if (this.failure) throw this.failure;
-  }
-
-  /** The same, for work that few bytes can make endless. A long deadline alone would let it restart a chip. */
-  checkWork(): void {
-    this.check();
-    const now = this.ports.ticks();
-    this.work ??= { since: now, timer: this.ports.startTimer(0, () => (this.work = undefined)) };
-    if (now - this.work.since < MAX_UNBROKEN_WORK_MS) return;
-    const message = `The work held the device for ${MAX_UNBROKEN_WORK_MS} ms without a break.`;
-    this.abort(new Failure("Timeout", message, "Use a simpler filter or mode. More time will not help."));
-    throw this.failure;
   }
 
   abort(failure: Failure): void {

@@ -72,7 +72,7 @@ test("a 300 KB list is filtered, ranked and grouped", async () => {
 test("a filter that computes without end does not meet the watchdog, however long its deadline", async () => {
   const device = await serving(BOARDS[0], 0);
   const result = await device.call("web_fetch", { url: http(), jq: "last(range(1e9))", timeout_ms: 120_000 });
-  assertHas(result, { code: "Timeout", error: /without a break/ });
+  assertHas(result, { code: "ExtractionFailed", error: /too many steps/ });
 });
 
 test.run();

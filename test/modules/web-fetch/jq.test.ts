@@ -32,20 +32,17 @@ test("a filter that fails gives all its memory back", async () => {
 });
 
 test("the deadline ends a filter while it runs", async () => {
-  let ticks = 0;
-  const device = webDevice({ serve: () => reply("0"), ports: { ticks: () => (ticks += 10) } });
+  const device = webDevice({ serve: () => reply("0") });
+  // Each turn takes 100 ms.
+  const { startTimer } = device.porthole.ports;
+  device.porthole.ports.startTimer = (delay, callback) => startTimer(delay || 100, callback);
   assertHas(await device.fetch({ jq: "last(repeat(1))", timeout_ms: 1000 }), { code: "Timeout" });
-  assert.ok(ticks < 1500, `it ran for ${ticks} ms`);
   device.assertReleased();
 });
 
-test("under a long deadline, a filter is ended before a chip's watchdog would fire", async () => {
-  let ticks = 0;
-  const device = webDevice({ serve: () => reply("0"), ports: { ticks: () => (ticks += 100) } });
-  const result = await device.fetch({ jq: "last(repeat(1))", timeout_ms: 120_000 });
-  assertHas(result, { code: "Timeout", error: /without a break/, retryable: false });
-  assert.ok(ticks > 15_000 && ticks < 20_000, `it ran for ${ticks} ms`);
-  device.assertReleased();
+test("under a long deadline, a filter that never ends is ended by its work", async () => {
+  const result = await answer("0", "application/json", { jq: "last(repeat(1))", timeout_ms: 120_000 });
+  assertHas(result, { code: "ExtractionFailed", error: /too many steps/, retryable: false });
 });
 
 test.run();
