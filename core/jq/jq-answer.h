@@ -8,7 +8,7 @@
 
 // An app that gets the answer as an object may go through it by recursion, on a small stack.
 #define JQ_MAX_ANSWER_DEPTH 24
-#define JQ_STRETCH_BYTES 352
+#define JQ_STRETCH_BYTES 320
 
 // It begins as zeros, but for `firstWanted`.
 typedef struct {

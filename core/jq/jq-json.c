@@ -39,7 +39,7 @@ bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spel
     Ref container = jqPushed(jq)[1];
     bool isObject = jqTag(jq, container) == JQ_OBJECT;
     if (index == jqLength(jq, container)) {
-      jq->stack += 2;
+      jq->stack += JQ_TRAVERSAL_LEVEL_WORDS;
       *token = wordToken(JSON_END, isObject ? "}" : "]");
       return true;
     }
@@ -50,7 +50,7 @@ bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spel
   *token = firstToken(jq, value, traversal->keepsDigits, spelling);
   if (isName) token->kind = JSON_NAME;
   if (!jqIsContainer(jq, value)) return true;
-  if (traversal->mark - jq->stack == JQ_TRAVERSAL_WORDS) jqFail(jq, JQ_ERROR_VALUE_TOO_DEEP, JQ_NONE, JQ_NONE);
+  if (traversal->mark - jq->stack == JQ_TRAVERSAL_LEVEL_WORDS * JSON_MAX_DEPTH) jqFail(jq, JQ_ERROR_VALUE_TOO_DEEP, JQ_NONE, JQ_NONE);
   return jqPush(jq, value) && jqPush(jq, 0);
 }
 

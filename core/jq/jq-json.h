@@ -19,8 +19,7 @@ typedef struct {
   bool keepsDigits; // Without it, all numbers are spelled as jq spells them.
 } JqTraversal;
 
-// The words of the stack that it takes at most.
-#define JQ_TRAVERSAL_WORDS (2 * JSON_MAX_DEPTH)
+#define JQ_TRAVERSAL_LEVEL_WORDS 2
 
 // False at the end, or if the step has stopped. A number may be spelled into `spelling`.
 bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spelling);

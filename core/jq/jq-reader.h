@@ -9,7 +9,7 @@ enum {
   JQ_STATUS_TRAILED,                // The answer is complete, and what follows its document is not JSON.
 };
 
-enum { JQ_READER_BYTES = 2048 };
+enum { JQ_READER_BYTES = 1880 };
 
 // The heap is a copy of the first bytes of the one in which `plan` was compiled, and may have another size.
 // Once the answer for the first document is known, it is read on up to byte `patience`, to see whether another follows.

@@ -3,7 +3,7 @@
 #include "../base/step.h"
 #include "../json/json-writer.h"
 
-#define JQ_WINDOW_BYTES (JSON_WHOLE_BYTES + 128)
+#define JQ_WINDOW_BYTES (JSON_WHOLE_BYTES + 32)
 
 // modules/read/jq/json-stage.ts has the same.
 enum {

@@ -4,6 +4,9 @@
 #include "jq-strings.h"
 #include "jq-values.h"
 
+// For the levels of an answer, and the one at which it is refused.
+#define EMITTING_WORDS (JQ_TRAVERSAL_LEVEL_WORDS * (JQ_MAX_ANSWER_DEPTH + 1))
+
 static const Plan *planOf(const JqWalker *walker, const Jq *jq) {
   return (const Plan *)&jq->words[walker->plan];
 }
@@ -141,7 +144,7 @@ static void run(JqWalker *walker, Jq *jq) {
       walker->state = WALKER_ENDS_VALUE;
     else
       followLoader(walker, jq, jqLoaderResume(&walker->loader, jq, &walker->tokens));
-  } else if (jqTag(jq, machine->now.task) == NODE_EMIT && jqHasRoom(jq, JQ_TRAVERSAL_WORDS)) {
+  } else if (jqTag(jq, machine->now.task) == NODE_EMIT && jqHasRoom(jq, EMITTING_WORDS)) {
     // What has been written cannot be taken back, so the heap must not fill up on the way.
     walker->state = WALKER_EMITS;
     walker->traversal = (JqTraversal){machine->now.value, jq->stack, true};

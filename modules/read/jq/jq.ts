@@ -22,7 +22,7 @@ type Step = (...values: [...Parameters<StepFunction>, heap: Uint8Array, room: nu
 const start = native<Start>("core_jqStart");
 const step = native<Step>("core_jqStep");
 
-export const READER_BYTES = 2048;
+export const READER_BYTES = 1880;
 const MOST_HEAP_BYTES = 1024 * 1024;
 const MAX_INTEGER = 0x7fffffff;
 

@@ -6,7 +6,7 @@ import { parseFilter } from "./parser";
 import { makePlan } from "./plan";
 
 /** The heap in which a filter is parsed, and the one that it can count on when it runs. */
-export const USUAL_HEAP_BYTES = 16 * 1024;
+export const USUAL_HEAP_BYTES = 16_552;
 /** Where memory is short or in pieces, a filter makes do with this much beside itself. */
 export const LEAST_HEAP_BYTES = 2048;
 const MAX_FILTER_BYTES = 10 * 1024 + 512;

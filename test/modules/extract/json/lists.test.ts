@@ -41,7 +41,7 @@ test("a filter returns when its fuel is spent, at any point of its work", () => 
     "[range(600)] | . - . | length",
     "[range(300) / 7] | tojson | length",
     "[range(300) / 7] | @base64 | length",
-    "[limit(9000; repeat([1]))] | length",
+    "last(limit(9000; repeat([1]))) | length",
   ];
   for (const filter of [...ENDLESS, ...long]) {
     const turns = [];
@@ -54,7 +54,7 @@ test("a filter returns when its fuel is spent, at any point of its work", () => 
 });
 
 test("an answer is the same however often the filter pauses", () => {
-  const list = longList(5000);
+  const list = longList(10_000);
   for (const [filter, answerFor] of LONG_LIST_CASES) {
     assert.is(
       jq(filter, JSON.stringify(list), { fuel: 1, heapBytes: 10_000 }),
