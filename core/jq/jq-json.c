@@ -50,7 +50,8 @@ bool jqNextToken(Jq *jq, JqTraversal *traversal, JsonToken *token, uint8_t *spel
   *token = firstToken(jq, value, traversal->keepsDigits, spelling);
   if (isName) token->kind = JSON_NAME;
   if (!jqIsContainer(jq, value)) return true;
-  if (traversal->mark - jq->stack == JQ_TRAVERSAL_LEVEL_WORDS * JSON_MAX_DEPTH) jqFail(jq, JQ_ERROR_VALUE_TOO_DEEP, JQ_NONE, JQ_NONE);
+  if (traversal->mark - jq->stack == JQ_TRAVERSAL_LEVEL_WORDS * JSON_MAX_DEPTH)
+    jqFail(jq, JQ_ERROR_VALUE_TOO_DEEP, JQ_NONE, JQ_NONE);
   return jqPush(jq, value) && jqPush(jq, 0);
 }
 

@@ -331,7 +331,6 @@ export class Call {
   /** For the registry. Whatever the tool still tries is refused. */
   close(): void {
     const { held = [] } = this;
-    this.work?.timer.close();
     this.clock.close();
     this.held = this.timeoutHint = undefined;
     this.interrupt((this.failure ??= cancelled()));

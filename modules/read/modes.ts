@@ -5,7 +5,7 @@ import type { Sink, Stage } from "../base/stage";
 import type { Call } from "../call/call";
 import { FeedReader } from "./feeds/feed";
 import { SitemapReader } from "./feeds/sitemap";
-import { compileFilter, type Filter } from "./jq/filter/compile";
+import { Compiler, type Filter } from "./jq/filter/compile";
 import { JQ_BYTES, JqReader } from "./jq/jq";
 import { OUTLINE_BYTES, OutlineReader } from "./jq/outline";
 import { LinksReader } from "./markup/links";
@@ -84,7 +84,7 @@ function lookaheadFor({ type = "", path, length }: Source): number {
 }
 
 function jqExtractor(text: string): Extractor {
-  let filter: Filter;
+  let filter: Filter | undefined;
   return {
     workBytes: JQ_BYTES,
     leastBytes: LEAST_JQ_BYTES,
@@ -92,12 +92,18 @@ function jqExtractor(text: string): Extractor {
     async prepare(call: Call, ports: Ports) {
       await call.reserve(JQ_BYTES);
       const now = ports.now();
-      filter = compileFilter(text, call.lease, isClockSet(now) ? now / 1000 : undefined);
+      const compiler = new Compiler(text, call.lease, isClockSet(now) ? now / 1000 : undefined);
+      try {
+        while (!(filter = compiler.takeTurn()))
+          await call.wait<void>("the filter", (goOn) => ports.startTimer(0, goOn));
+      } finally {
+        compiler.close();
+      }
       call.lease.rest();
     },
     start(window, source) {
       const page = new ValuePage(window);
-      return { reader: () => new JqReader(filter, page, lookaheadFor(source)), result: () => page.result() };
+      return { reader: () => new JqReader(filter as Filter, page, lookaheadFor(source)), result: () => page.result() };
     },
   };
 }

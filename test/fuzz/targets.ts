@@ -45,7 +45,7 @@ function drain(sink, pieces) {
 async function extract(input, contentType, pieces, random) {
   const lease = new Budget().lease();
   const extractor = chooseExtractor(input);
-  await extractor.prepare?.({ lease, reserve() {} }, { now: () => 0 });
+  await extractor.prepare?.({ lease, reserve() {}, wait() {} }, { now: () => 0 });
   const window = { lease, cap: random.size(12), offset: random.pick([0, 0, 3, 2 ** 31 - 1]) };
   const extraction = extractor.start(window, { path: "/", type: contentType });
   const options = { type: contentType, isData: extractor.isData, resolve: resolverFor(BASE) };

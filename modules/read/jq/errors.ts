@@ -110,3 +110,7 @@ export const JQ_DESCRIPTION = `A jq filter, without ${JQ_LACKS}. Several outputs
 export function invalidFilter(why: string): Failure {
   return new Failure("InvalidInput", `"jq" ${why}.`, `This is jq 1.8 without ${JQ_LACKS}.`);
 }
+
+export function filterTooLarge(): Failure {
+  return invalidFilter("is too large for this device");
+}

@@ -3,7 +3,7 @@ import { native } from "../../base/core/native";
 import { Scan } from "../../base/text/scan";
 import { decodeUtf8, encodeUtf8 } from "../../base/text/utf8";
 import { type Failure, quote } from "../../base/failure";
-import { failureFor, invalidFilter, TOO_MUCH_HELD } from "./errors";
+import { failureFor, filterTooLarge, TOO_MUCH_HELD } from "./errors";
 
 const beginHeap = native<(heap: Uint8Array) => number>("core_jqBeginHeap");
 const collectHeap = native<(heap: Uint8Array) => number>("core_jqCollectHeap");
@@ -43,8 +43,6 @@ export const IS_TEXT_WANTED = 8;
 /** The core keeps as many words free between the records and the stack. */
 export const RESERVED_WORDS = 4;
 export const MAX_EXCERPT_BYTES = 120;
-/** Where a filter uses a part of itself many times over, following it takes more visits than it has nodes. */
-const MAX_VISITS = 20_000;
 /** By tag. */
 const TYPES = Object.freeze(["", "null", "a boolean", "a boolean", "a number", "a string", "an array", "an object"]);
 
@@ -56,10 +54,6 @@ export function fromSmall(ref: Ref): number {
   return ref + SMALL_LIMIT;
 }
 
-export function filterTooLarge(): Failure {
-  return invalidFilter("is too large for this device");
-}
-
 /** Records grow from the start of `words`, and a stack from the end. */
 export class Heap {
   readonly words: Int32Array;
@@ -67,7 +61,6 @@ export class Heap {
   top: number;
   stack: number;
   private readonly cells: Int32Array;
-  private visits = 0;
 
   /** Without `wordsAt`, it is a new and empty one. */
   constructor(
@@ -144,10 +137,6 @@ export class Heap {
   image(): Uint8Array {
     this.cells[TOP] = this.top;
     return this.block.subarray(0, this.wordsAt + 4 * this.top);
-  }
-
-  countVisit(): void {
-    if (++this.visits > MAX_VISITS) throw filterTooLarge();
   }
 
   /** Why the core has stopped. */

@@ -1,5 +1,4 @@
-import { compileFilter } from "../../../modules/read/jq/filter/compile";
-import { leaseOf } from "../../modules/extract/json/support";
+import { compileFilter, leaseOf } from "../../modules/extract/json/support";
 
 /** Between them they have every kind of node, fold, place and step of a path. */
 const FILTERS = [

@@ -1,15 +1,20 @@
 import { Failure } from "../../../base/failure";
 import { type Lease, noMemory } from "../../../base/memory/budget";
-import { filterTooLarge, Heap, type Ref } from "../heap";
-import { hasTrait, Node } from "./nodes";
-import { parseFilter } from "./parser";
-import { makePlan } from "./plan";
+import type { Closable } from "../../../base/ports";
+import { filterTooLarge } from "../errors";
+import { Heap, type Ref } from "../heap";
+import { beginParsing, parseOn } from "./parser";
+import type { Parsing } from "./parsing";
+import { makePlan, type Planning } from "./plan";
 
 /** The heap in which a filter is parsed, and the one that it can count on when it runs. */
 export const USUAL_HEAP_BYTES = 16_552;
 /** Where memory is short or in pieces, a filter makes do with this much beside itself. */
 export const LEAST_HEAP_BYTES = 2048;
 const MAX_FILTER_BYTES = 10 * 1024 + 512;
+/** On a chip a rule takes some 80,000 instructions, and a visit of the analysis a quarter of that. */
+const VISITS_PER_TURN = 128;
+const VISITS_PER_RULE = 4;
 
 /** A filter that is ready to run. */
 export interface Filter {
@@ -29,24 +34,55 @@ export function allocateHeap(lease: Lease, wanted: number, least: number): Uint8
   throw noMemory("the filter");
 }
 
-/** `now` is in seconds, if the clock is set. Throws `InvalidInput` for a filter that we cannot run. */
-export function compileFilter(text: string, lease: Lease, now?: number): Filter {
-  const heap = new Heap(allocateHeap(lease, USUAL_HEAP_BYTES, 2 * LEAST_HEAP_BYTES));
-  try {
-    heap.push(parseFilter(heap, text, now));
+/** Compiles a filter, a turn's work at a time. Close it however that ends. */
+export class Compiler implements Closable {
+  private readonly heap: Heap;
+  private parsing: Parsing | undefined = undefined;
+  private planning: Planning | undefined = undefined;
+
+  /** `now` is in seconds, if the clock is set. */
+  constructor(
+    private readonly text: string,
+    private readonly lease: Lease,
+    private readonly now?: number,
+  ) {
+    this.heap = new Heap(allocateHeap(lease, USUAL_HEAP_BYTES, 2 * LEAST_HEAP_BYTES));
+  }
+
+  /** Gives the filter once it is ready. Throws `InvalidInput` for one that we cannot run. */
+  takeTurn(): Filter | undefined {
+    try {
+      for (let left = VISITS_PER_TURN; left > 0; left -= this.planning ? 1 : VISITS_PER_RULE) {
+        if (!this.planning) this.parse();
+        else if (!this.planning.analysis.goOn()) return this.finish(this.planning);
+      }
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof Failure) || error.code !== "ExtractionFailed") throw error;
+      throw new Failure("InvalidInput", error.message, error.hint);
+    }
+  }
+
+  close(): void {
+    this.lease.free(this.heap.block);
+  }
+
+  private parse(): void {
+    const { heap } = this;
+    const parsing = (this.parsing ??= beginParsing(heap, this.text, this.now));
+    if (parseOn(parsing)) return;
+    this.parsing = undefined;
+    heap.push(parsing.operand);
     // Parsing leaves more garbage than nodes.
     heap.collect();
-    const filter = heap.pop();
-    const plan = makePlan(heap, filter);
-    const used = heap.image();
+    this.planning = makePlan(heap, heap.pop());
+  }
+
+  private finish({ plan, givesMany }: Planning): Filter {
+    const used = this.heap.image();
     if (used.length > MAX_FILTER_BYTES) throw filterTooLarge();
-    const image = lease.allocate(used.length);
+    const image = this.lease.allocate(used.length);
     image.set(used);
-    return { image, wordsAt: heap.wordsAt, plan, givesMany: hasTrait(heap, filter, Node.MAY_GIVE_MANY) };
-  } catch (error) {
-    if (!(error instanceof Failure) || error.code !== "ExtractionFailed") throw error;
-    throw new Failure("InvalidInput", error.message, error.hint);
-  } finally {
-    lease.free(heap.block);
+    return { image, wordsAt: this.heap.wordsAt, plan, givesMany };
   }
 }

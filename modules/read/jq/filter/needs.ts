@@ -1,6 +1,6 @@
 // Works out, before any of the document is read, what a filter needs of it. The filter is followed once with places
 // where the values will be. Whatever is used in a way that is not known here is needed whole.
-import { invalidFilter } from "../errors";
+import { filterTooLarge, invalidFilter } from "../errors";
 import { firstStage, laterStages, Node } from "./nodes";
 import { findBuiltin, fromSmall, type Heap, NONE, NULL, type Ref, small, STRING, TUPLE } from "../heap";
 import { addTap, DELETED, EACH, eachOf, EVERY_CHILD, findTap, LENGTH, memberPlace, need, needEnd } from "./places";
@@ -8,11 +8,13 @@ import { newPlace, reversedPlace, TAP_RESULT, WHOLE } from "./places";
 
 /** Each node that is open is a closure on the script heap. */
 const MAX_OPEN = 40;
+/** Where a filter uses a part of itself many times over, following it takes more visits than it has nodes. */
+const MAX_VISITS = 20_000;
 
 /** Gets the place of a node's outputs: NONE if they are made by the filter, or needed whole already. */
 type Then = (place: Ref) => void;
 
-class Analysis {
+export class Analysis {
   /** The node to follow next, or NONE when `place` is the result of the last one. */
   private node: Ref = NONE;
   private place: Ref = NONE;
@@ -22,20 +24,26 @@ class Analysis {
   /** The oldest of them that has been used since a list's source began. */
   private oldestUsed = Infinity;
   private readonly words: Int32Array;
+  private visits = 0;
 
-  constructor(private readonly heap: Heap) {
+  /** What `filter` needs is noted in `input`, the place of its input. */
+  constructor(
+    private readonly heap: Heap,
+    filter: Ref,
+    input: Ref,
+  ) {
     this.words = heap.words;
+    this.follow(filter, input, () => {});
   }
 
-  run(filter: Ref, input: Ref): void {
-    this.follow(filter, input, () => {});
-    while (this.waiting.length) {
-      const { node, place } = this;
-      this.node = NONE;
-      this.heap.countVisit();
-      if (node) this.visit(node, place);
-      else (this.waiting.pop() as Then)(place);
-    }
+  /** False once it is complete. */
+  goOn(): boolean {
+    const { node, place } = this;
+    this.node = NONE;
+    if (++this.visits > MAX_VISITS) throw filterTooLarge();
+    if (node) this.visit(node, place);
+    else (this.waiting.pop() as Then)(place);
+    return this.waiting.length > 0;
   }
 
   /** Without `then`, the node's result is that of the one being visited. NONE is followed as `.` is. */
@@ -256,11 +264,4 @@ class Analysis {
       );
     });
   }
-}
-
-/** The place of the filter's input. */
-export function findNeeds(heap: Heap, filter: Ref): Ref {
-  const input = newPlace(heap);
-  new Analysis(heap).run(filter, input);
-  return input;
 }

@@ -109,17 +109,19 @@ function continueOperand(parsing: Parsing): void {
   return innermost.then(operand);
 }
 
-/** Throws `InvalidInput` for what is no filter, or none that we can run. */
-export function parseFilter(heap: Heap, text: string, now: number | undefined): Ref {
+export function beginParsing(heap: Heap, text: string, now: number | undefined): Parsing {
   if (text.length > MAX_FILTER_CHARS) throw invalidFilter(`is longer than ${MAX_FILTER_CHARS} characters`);
   const parsing = new Parsing(heap, text, now);
   parsing.want(() => parsing.scanner.expect(""));
-  while (parsing.wanted.length) {
-    const { nextRule } = parsing;
-    parsing.nextRule = undefined;
-    if (nextRule) nextRule();
-    else if (parsing.operand === NONE) parseTerm(parsing);
-    else continueOperand(parsing);
-  }
-  return parsing.operand;
+  return parsing;
+}
+
+/** Runs one rule. Once that gives false, the filter is in `operand`. Throws `InvalidInput` for one that we cannot run. */
+export function parseOn(parsing: Parsing): boolean {
+  const { nextRule } = parsing;
+  parsing.nextRule = undefined;
+  if (nextRule) nextRule();
+  else if (parsing.operand === NONE) parseTerm(parsing);
+  else continueOperand(parsing);
+  return parsing.wanted.length > 0;
 }

@@ -1,9 +1,9 @@
 // Cuts a filter in two: the leading path, which is followed through the document as it streams past, and the rest,
 // which the machine runs on each value at the path's end.
 import { Builder } from "./builder";
-import { firstStage, isCollect, isIterateValues, laterStages, Node } from "./nodes";
+import { firstStage, hasTrait, isCollect, isIterateValues, laterStages, Node } from "./nodes";
 import { fromSmall, type Heap, NONE, NULL, type Ref, TUPLE } from "../heap";
-import { findNeeds } from "./needs";
+import { Analysis } from "./needs";
 import { newPlace } from "./places";
 
 /** A longer path is followed by the machine. */
@@ -22,6 +22,14 @@ export const SLICE = 4;
  * that the step does not go into.
  */
 type PathStep = [kind: number, name: Ref, from: number, to: number, filter: Ref];
+
+/** The plan's places are complete when the analysis is. */
+export interface Planning {
+  readonly plan: Ref;
+  /** The answer is an array of all outputs. */
+  readonly givesMany: boolean;
+  readonly analysis: Analysis;
+}
 
 /** Pushes a filter's stages, with `[f] | .[]` as plain `f`. As no `try` lies round these, only the time of an error differs. */
 function pushFused(build: Builder, filter: Ref, mark: number): void {
@@ -62,7 +70,7 @@ function firstStep(heap: Heap, filter: Ref): PathStep | undefined {
  * answer unheld. Then come the place of a value that a step does not go into, of which only the type is needed; whether
  * the filter ended in `[…]`, whose brackets are then written round what is emitted for each document; and the steps.
  */
-export function makePlan(heap: Heap, filter: Ref): Ref {
+export function makePlan(heap: Heap, filter: Ref): Planning {
   const build = new Builder(heap);
   const mark = heap.stack;
   pushFused(build, filter, mark);
@@ -77,6 +85,8 @@ export function makePlan(heap: Heap, filter: Ref): Ref {
   }
   // Keys and entries are no step, but a fold of them is a tap. This one gets no items, as EMIT gives none.
   if (heap.tagOf(firstStage(heap, rest)) === Node.ITERATE) rest = build.fold(Node.LAST, rest);
-  const fields = [rest, findNeeds(heap, rest), newPlace(heap), Number(isBracketed), steps.length];
-  return heap.record(TUPLE, fields.concat(...steps));
+  const restPlace = newPlace(heap);
+  const fields = [rest, restPlace, newPlace(heap), Number(isBracketed), steps.length];
+  const plan = heap.record(TUPLE, fields.concat(...steps));
+  return { plan, givesMany: hasTrait(heap, filter, Node.MAY_GIVE_MANY), analysis: new Analysis(heap, rest, restPlace) };
 }

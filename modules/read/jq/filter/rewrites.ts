@@ -5,6 +5,8 @@ import { firstStage, hasTrait, isCollect, isIterateValues, laterStages, Node } f
 
 /** Enough for a list such as `.data.items`. */
 const UNROLLED_LEVELS = 3;
+/** Of a filter with more, it is not plain to see whether it ignores its input. */
+const MAX_PLAIN_PARTS = 400;
 
 /** A limit that is never reached. Like any limit it can be a tap, which keeps the outputs and not the children. */
 function unlimited(build: Builder, source: Ref): Ref {
@@ -75,7 +77,8 @@ function ignoresInput(build: Builder, filter: Ref): boolean {
   const { heap } = build;
   const { words, stack: mark } = heap;
   let ignores = true;
-  for (heap.push(filter); ignores && heap.stack < mark; heap.countVisit()) {
+  heap.push(filter);
+  for (let visits = 0; ignores && heap.stack < mark; ignores &&= ++visits < MAX_PLAIN_PARTS) {
     const node = heap.pop();
     const stage = firstStage(heap, node);
     const tag = heap.tagOf(stage);

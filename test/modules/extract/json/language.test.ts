@@ -9,6 +9,12 @@ for (const [topic, examples] of Object.entries(EXAMPLES)) {
   });
 }
 
+test("an answer is the same when the filter pauses at every chance", () => {
+  for (const [filter, expected] of Object.values(EXAMPLES).flat()) {
+    assert.is(jq(`[${filter}]`, DOCUMENT, { fuel: 1 }), expected, filter);
+  }
+});
+
 test("now is the time that the call began", () => {
   assert.is(jq("now - 60 | todate", "0", { now: 1_800_000_060.5 }), '"2027-01-15T08:00:00Z"');
 });

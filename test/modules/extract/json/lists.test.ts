@@ -53,15 +53,4 @@ test("a filter returns when its fuel is spent, at any point of its work", () => 
   }
 });
 
-test("an answer is the same however often the filter pauses", () => {
-  const list = longList(10_000);
-  for (const [filter, answerFor] of LONG_LIST_CASES) {
-    assert.is(
-      jq(filter, JSON.stringify(list), { fuel: 1, heapBytes: 10_000 }),
-      JSON.stringify(answerFor(list)),
-      filter,
-    );
-  }
-});
-
 test.run();

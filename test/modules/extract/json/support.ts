@@ -2,7 +2,7 @@ import { writeValue } from "../../../../modules/base/json/stream";
 import { Budget, PLAIN_MEMORY } from "../../../../modules/base/memory/budget";
 import { Pipe } from "../../../../modules/base/stage";
 import { encodeUtf8 } from "../../../../modules/base/text/utf8";
-import { compileFilter } from "../../../../modules/read/jq/filter/compile";
+import { Compiler } from "../../../../modules/read/jq/filter/compile";
 import { JqReader } from "../../../../modules/read/jq/jq";
 import { ValuePage } from "../../../../modules/read/pages/value-page";
 
@@ -39,6 +39,14 @@ export function collector() {
 export function leaseOf(blockBytes = 16 * 1024) {
   const allocate = (bytes) => (bytes <= blockBytes ? new Uint8Array(bytes) : undefined);
   return new Budget({ ...PLAIN_MEMORY, bytes: 2 * blockBytes + 128 * 1024, allocate }).lease();
+}
+
+export function compileFilter(text, lease, now = undefined) {
+  const compiler = new Compiler(text, lease, now);
+  let filter;
+  while (!filter) filter = compiler.takeTurn();
+  compiler.close();
+  return filter;
 }
 
 /** The page that a filter gives, with its body as JSON text, and how many bytes were `taken`. Throws its failure. */
