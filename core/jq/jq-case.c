@@ -4,7 +4,7 @@
 #include "../base/bytes.h"
 #include "jq-work.h"
 
-#define RUN_WORK 16
+#define RUN_WORK 36
 // No letter between these, in Han, kana and others, has a case.
 enum { FIRST_CASELESS = 0x2d30, LAST_CASELESS = 0xa63f };
 

@@ -17,6 +17,7 @@
 #define HOST_PARSE_WORK 4000
 #define HOST_PARSE_DIGIT_WORK 400
 #define HOST_FORMAT_WORK 20000
+#define HOST_POWER_WORK 80
 
 Ref jqNumber(Jq *jq, double value) {
   uint8_t record[DOUBLE_RECORD_BYTES] = {0};
@@ -71,14 +72,23 @@ bool jqHasDigits(Jq *jq, Ref number) {
   return number > 0 && *jqBytes(jq, number);
 }
 
+// The host's integers grow with the power of two that a double has.
+static int32_t powerWork(double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  int32_t power = (int32_t)(bits >> 52 & 0x7ff) - 1023;
+  return value == 0 ? 0 : HOST_POWER_WORK * larger(power, -power);
+}
+
 // Its buffer is on the stack only when it is needed.
 __attribute__((noinline)) static double parseOnHost(Jq *jq, Ref number) {
   char text[JQ_MAX_SPELLING_BYTES + 1];
   int32_t length = jqLength(jq, number);
   memcpy(text, jqBytes(jq, number), (size_t)length);
   text[length] = 0;
-  jqSpend(jq, HOST_PARSE_WORK + HOST_PARSE_DIGIT_WORK * length);
-  return hostParseNumber(text);
+  double value = hostParseNumber(text);
+  jqSpend(jq, HOST_PARSE_WORK + HOST_PARSE_DIGIT_WORK * length + powerWork(value));
+  return value;
 }
 
 double jqDouble(Jq *jq, Ref number) {
@@ -153,7 +163,7 @@ static int32_t spellDouble(Jq *jq, double value, uint8_t *spelling) {
   double scale = decimals ? 1e6 : 1;
   int64_t scaled = size < 1e15 ? (int64_t)(size * scale + 0.5) : 0;
   bool isShort = (double)scaled / scale == size;
-  jqSpend(jq, isShort ? 10 * JQ_DOUBLE_WORK : HOST_FORMAT_WORK);
+  jqSpend(jq, isShort ? 10 * JQ_DOUBLE_WORK : HOST_FORMAT_WORK + powerWork(size));
   JqDecimal decimal;
   jqReadDecimal(&decimal, text, isShort ? jqSpellInteger(scaled, text) : hostFormatNumber(size, (char *)text));
   if (isShort) decimal.exponent -= decimals;

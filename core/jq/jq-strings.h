@@ -6,7 +6,7 @@
 #include "jq-heap.h"
 
 // For a byte in a loop that only looks at it, and in one that writes something for it.
-#define JQ_SCAN_WORK 7
+#define JQ_SCAN_WORK 12
 #define JQ_REWRITE_WORK 40
 
 int32_t jqCountChars(const uint8_t *bytes, int32_t length);
