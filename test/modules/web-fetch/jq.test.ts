@@ -1,5 +1,4 @@
 import { test } from "uvu";
-import * as assert from "uvu/assert";
 import { chunk, CHUNKED_HEAD, concat, reply } from "../../support/bytes";
 import { assertHas } from "../../support/fake-device";
 import { webDevice } from "./support";
