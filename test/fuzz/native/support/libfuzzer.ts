@@ -1,7 +1,7 @@
 // Builds a target with the core under the sanitizers, and runs it. core/README.md says how to add one.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { cacheFolder, digest } from "../../../../simulator/engines/cache";
@@ -29,7 +29,7 @@ export function hasLibFuzzer(): boolean {
 
 export function targetNames(): string[] {
   return readdirSync(FOLDER)
-    .filter((name) => name.endsWith(".c") && readFileSync(join(FOLDER, name), "utf8").includes("core/"))
+    .filter((name) => name.endsWith(".c"))
     .map((name) => basename(name, ".c"));
 }
 
