@@ -22,7 +22,7 @@ const DOCUMENT = '[{"a":1,"b":{"c":"item"}},{"a":2}]';
 /** The largest input that is accepted is found to within a 64th of the limit. */
 const HALVINGS = 6;
 /**
- * What xsnap adds to a chip's figures: the fake ports and the scanners' twins in TypeScript, arrays and frames of twice the
+ * What xsnap adds to a chip's figures: the fake ports, arrays and frames of twice the
  * size, and six bytes for a character of four.
  */
 const XSNAP = { slots: 500, bytes: 6144, fourByteFactor: 1.5 };
