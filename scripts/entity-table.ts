@@ -21,7 +21,7 @@ const names = Object.keys(entities).flatMap((name) => (name.endsWith(";") ? name
 const lines = [" "];
 for (const name of names.sort()) {
   if (lines[lines.length - 1].length > LINE_CHARS) lines.push("");
-  lines[lines.length - 1] += `${name};${inC(fitted(name, entities[`${name};`]))} `;
+  lines[lines.length - 1] += `${name}${name in entities ? ":" : ";"}${inC(fitted(name, entities[`${name};`]))} `;
 }
 
 writeFileSync(

@@ -31,6 +31,8 @@ static const struct Source {
     {FIELD_SUMMARY, SPACE_DC, "abstract"},
     {FIELD_SUMMARY, SPACE_OWN, "content"},
     {FIELD_SUMMARY, SPACE_CONTENT, "encoded"},
+    {FIELD_SUMMARY, SPACE_XHTML, "body"},
+    {FIELD_SUMMARY, SPACE_XHTML, "div"},
     {FIELD_SUMMARY, SPACE_MEDIA, "description"},
     {FIELD_SUMMARY, SPACE_ITUNES, "summary"},
     {FIELD_SUMMARY, SPACE_ITUNES, "subtitle"},
@@ -71,16 +73,18 @@ static Span referenceIn(XmlName name, const Event *event) {
 
 static bool openText(Feed *feed, Reading *reading, const Event *event, int32_t rank) {
   Span type = eventAttribute(event, ATTRIBUTE_TYPE), mode = eventAttribute(event, ATTRIBUTE_MODE);
-  if (!type.bytes) type = feed->isAtom ? SPAN("text") : SPAN("html");
+  if (SOURCES[rank].space == SPACE_XHTML) type = SPAN("xhtml");
+  // RSS does not say whether its text is HTML.
+  uint32_t format = !type.bytes && !feed->isAtom ? FORMAT_UNKNOWN : spanHas(type, "html") ? FORMAT_HTML : 0;
   if (isPlayable(type) || spanStarts(type, "image/") || spanEnds(type, "/pdf") || spanEnds(type, "/zip")) return false;
   // Atom content of any other media type is in base64.
   bool isSpelledOut =
       !spanHas(type, "/") || spanStarts(type, "text/") || spanEnds(type, "/xml") || spanEnds(type, "+xml");
   bool isBase64 = spanIs(mode, "base64") || (feed->isAtom && !isSpelledOut);
-  uint32_t format = (spanHas(type, "html") ? FORMAT_HTML : 0) | (isBase64 ? FORMAT_BASE64 : 0);
+  if (isBase64) format = FORMAT_BASE64 | (format ? FORMAT_HTML : 0);
   if (!itemOpen(&feed->item, SOURCES[rank].field, rank, format)) return false;
   // XHTML is written in the feed's own markup, so its references are decoded only once.
-  readingKeepReferences(reading, spanHas(type, "xhtml") && !spanIs(mode, "escaped"));
+  if (spanHas(type, "xhtml") && !spanIs(mode, "escaped")) readingSetTextForm(reading, TEXT_UNDECODED);
   return true;
 }
 
@@ -90,7 +94,10 @@ static void openField(Feed *feed, Reading *reading, XmlName name, const Event *e
   readingSpend(reading, INSTRUCTIONS_PER_FIELD);
   Field field = SOURCES[rank].field;
   Span reference = field == FIELD_LINK || field == FIELD_ENCLOSURE ? referenceIn(name, event) : NO_SPAN;
-  if (reference.length > 0) itemSetUrl(&feed->item, field, rank, reference);
+  if (eventHasCut(event, reference))
+    readingHint(reading, HINT_LONG_URL);
+  else if (reference.length > 0)
+    itemSetUrl(&feed->item, field, rank, reference);
   if (reference.length > 0 || field == FIELD_ENCLOSURE) return;
   bool isProse = field == FIELD_TITLE || field == FIELD_SUMMARY;
   if (!(isProse ? openText(feed, reading, event, rank) : itemOpen(&feed->item, field, rank, 0))) return;
@@ -102,7 +109,7 @@ static void closeField(Feed *feed, Reading *reading) {
   Item *item = &feed->item;
   itemClose(item);
   feed->fieldDepth = 0;
-  readingKeepReferences(reading, false);
+  readingSetTextForm(reading, TEXT_DECODED);
   if (feed->isInIdentifier && !spanStarts(itemText(item, FIELD_LINK), "http")) itemClear(item, FIELD_LINK);
   if (feed->itemDepth) return;
   feed->hasTitle = true;
@@ -110,26 +117,22 @@ static void closeField(Feed *feed, Reading *reading) {
   itemClear(item, FIELD_TITLE);
 }
 
-// An element inside a field is written out again for the field's own parser.
 static void addTag(Feed *feed, Reading *reading, const Event *event) {
-  Item *item = &feed->item;
   Span name = event->name.bytes ? xmlName(&feed->document, event).local : elementName(event->element);
   readingSpend(reading, INSTRUCTIONS_PER_FIELD);
-  if (!(item->text.format & FORMAT_HTML))
-    itemAdd(item, SPAN(" "));
-  else if (itemAdd(item, event->type == EVENT_OPEN ? SPAN("<") : SPAN("</")) && itemAdd(item, name)) {
-    itemAdd(item, SPAN(">"));
-  }
+  itemAddTag(&feed->item, name, event->type == EVENT_CLOSE);
 }
 
 static void giveBase(Reading *reading, int32_t part, const Event *event) {
   Span reference = eventAttribute(event, ATTRIBUTE_XML_BASE);
-  if (reference.length > 0) readingGive(reading, part, reference);
+  if (eventHasCut(event, reference))
+    readingHint(reading, HINT_LONG_URL);
+  else if (reference.length > 0)
+    readingGive(reading, part, reference);
 }
 
 static void takeOpen(Feed *feed, Reading *reading, const Event *event) {
   XmlName name = xmlName(&feed->document, event);
-  if (event->dropped & DROPPED_URL) readingHint(reading, HINT_LONG_URL);
   if (feed->fieldDepth)
     addTag(feed, reading, event);
   else if (feed->itemDepth) {

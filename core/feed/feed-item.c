@@ -38,24 +38,51 @@ static void addWords(Item *item, Span words) {
   flatten(item, &(Event){.type = EVENT_TEXT, .text = words});
 }
 
-// In a title, `Vec<T>` is more likely words than markup.
+// Has `x<y and so on` been taken for a tag? An attribute of a real one nearly always has a value.
+static bool looksLikeWords(Span source) {
+  return !spanHas(source, "=");
+}
+
+// In a title, `Vec<T>` too is more likely words than markup.
 static bool isWordsInBrackets(const Item *item, const Event *event) {
-  return item->text.field == FIELD_TITLE && event->type == EVENT_OPEN && !(event->kind & KIND_VOID) &&
-         (event->element == ELEMENT_UNKNOWN || event->kind & KIND_MATH);
+  if (event->type != EVENT_OPEN || event->kind & KIND_VOID) return false;
+  bool isKnown = event->element != ELEMENT_UNKNOWN && !(event->kind & KIND_MATH);
+  if (!isKnown && item->text.field == FIELD_TITLE) return true;
+  return (!isKnown || event->name.length == 1) && spanTrimEnd(event->source).length > tagName(event->source).length &&
+         looksLikeWords(event->source);
+}
+
+static Buffer roomOf(Item *item) {
+  return (Buffer){item->room, FRAGMENT_BYTES};
 }
 
 static void parse(Item *item, Span content, bool isEnded) {
   FieldText *text = &item->text;
-  Event event = {.type = EVENT_TEXT};
-  while (event.type != EVENT_END && !text->flat.isCut &&
-         treeEvent(&text->tree, (Buffer){item->room, FRAGMENT_BYTES}, &content, isEnded, &event)) {
-    if (isWordsInBrackets(item, &event)) {
+  for (Event event; !text->flat.isCut;) {
+    if (!treeEvent(&text->tree, roomOf(item), &content, isEnded, &event)) {
+      if (content.length == 0) return;
+      continue;
+    }
+    Span unfinished = event.type == EVENT_END ? tokenizerUnfinishedTag(&text->tree.tokenizer, roomOf(item)) : NO_SPAN;
+    if (isWordsInBrackets(item, &event) || (unfinished.bytes && looksLikeWords(unfinished))) {
       addWords(item, SPAN("<"));
-      addWords(item, event.source);
-      addWords(item, SPAN(">"));
+      addWords(item, unfinished.bytes ? unfinished : event.source);
+      if (!unfinished.bytes) addWords(item, SPAN(">"));
     }
     treePass(&text->tree, flatten(item, &event) == ANSWER_DECLINED);
+    if (event.type == EVENT_END) return;
   }
+}
+
+static bool looksLikeHtml(Field field, Span content) {
+  // A title that has no more than the last few is more likely about markup than written in it.
+  static const char *const SIGNS[] = {"</", "/>", "<br>", "=\"", "<a href", "<img ", "<p>", "<li>", "<!--"};
+  enum { SIGNS_IN_TITLES = 6 };
+  if (!spanHas(content, "<")) return false;
+  for (int32_t index = 0; index < (field == FIELD_TITLE ? SIGNS_IN_TITLES : COUNT_OF(SIGNS)); index++) {
+    if (spanHas(content, SIGNS[index])) return true;
+  }
+  return false;
 }
 
 static int32_t base64Value(uint8_t digit) {
@@ -90,11 +117,16 @@ bool itemOpen(Item *item, Field field, int32_t rank, uint32_t format) {
   text->rank = (uint8_t)rank;
   text->format = (uint8_t)format;
   text->tree.tokenizer.language = format & FORMAT_HTML ? LANGUAGE_HTML : LANGUAGE_PLAIN;
+  text->tree.tokenizer.textForm = format & (FORMAT_HTML | FORMAT_UNKNOWN) ? TEXT_DECODED : TEXT_UNDECODED;
   flatTextStart(&text->flat, LIMITS[field]);
   return true;
 }
 
 bool itemAdd(Item *item, Span content) {
+  Tokenizer *tokenizer = &item->text.tree.tokenizer;
+  if (item->text.format & FORMAT_UNKNOWN && tokenizer->language == LANGUAGE_PLAIN &&
+      looksLikeHtml(item->text.field, content))
+    tokenizer->language = LANGUAGE_HTML;
   if (!(item->text.format & FORMAT_BASE64))
     parse(item, content, false);
   else {
@@ -103,6 +135,18 @@ bool itemAdd(Item *item, Span content) {
     }
   }
   return !item->text.flat.isCut;
+}
+
+// The tag is written out again for the field's own parser, which takes it for one even after text that was plain.
+void itemAddTag(Item *item, Span name, bool isEndTag) {
+  if (!(item->text.format & (FORMAT_HTML | FORMAT_UNKNOWN))) {
+    itemAdd(item, SPAN(" "));
+    return;
+  }
+  item->text.tree.tokenizer.language = LANGUAGE_HTML;
+  itemAdd(item, isEndTag ? SPAN("</") : SPAN("<"));
+  itemAdd(item, name);
+  itemAdd(item, SPAN(">"));
 }
 
 void itemClose(Item *item) {

@@ -15,7 +15,13 @@ typedef enum {
   FIELD_ENCLOSURE,
   FIELD_COUNT
 } Field;
-enum { FORMAT_HTML = 1 << 0, FORMAT_BASE64 = 1 << 1 };
+// How a field's content is written. With none of these it is plain text.
+enum {
+  FORMAT_HTML = 1 << 0,
+  // It is text with character references, until something shows that it is HTML.
+  FORMAT_UNKNOWN = 1 << 1,
+  FORMAT_BASE64 = 1 << 2,
+};
 
 enum {
   // In characters.
@@ -52,10 +58,12 @@ typedef struct {
   uint8_t bytes[FIELDS_BYTES];
 } Item;
 
-// Starts a field's content, unless the field has something better. Then the next two must not be called.
+// Starts a field's content, unless the field has something better. Then the next three must not be called.
 bool itemOpen(Item *item, Field field, int32_t rank, uint32_t format);
 // Takes whole characters. It returns false once the field is full.
 bool itemAdd(Item *item, Span content);
+// Takes a tag of the feed's own XML, which stands in the content.
+void itemAddTag(Item *item, Span name, bool isEndTag);
 void itemClose(Item *item);
 
 // Fills a field with a reference as it is.

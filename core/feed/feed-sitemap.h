@@ -12,6 +12,8 @@ typedef struct {
   FlatText flat;
   // The part that is being read, if any.
   uint8_t part;
+  // The entry has a `loc`. Until then its own text stands in for one, as some sitemaps have it.
+  bool hasLoc;
   bool isTooLong;
   uint16_t locationLength, dateLength;
   uint8_t location[MAX_URL_BYTES];

@@ -3,7 +3,7 @@
 enum { INSTRUCTIONS_PER_TAG = 1500, INSTRUCTIONS_PER_DECLARED_BYTE = 120 };
 
 // In the order of Namespace.
-static const char USUAL_PREFIXES[] = "dc content media itunes";
+static const char USUAL_PREFIXES[] = "dc content media itunes xhtml";
 
 // A part of each namespace's URI, which feeds spell loosely.
 static const struct {
@@ -15,6 +15,7 @@ static const struct {
     {"purl.org/rss/1.0/modules/", SPACE_OTHER},
     {"search.yahoo.com/mrss", SPACE_MEDIA},
     {"itunes.com/dtds/podcast", SPACE_ITUNES},
+    {"w3.org/1999/xhtml", SPACE_XHTML},
     {"purl.org/rss/1.0", SPACE_OWN},
     {"netscape.com/rdf/simple", SPACE_OWN},
     {"userland.com/rss", SPACE_OWN},

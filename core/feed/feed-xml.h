@@ -6,7 +6,7 @@
 // format, or nothing for a document with no element.
 enum { XML_REFUSED, XML_PARTS };
 
-typedef enum { SPACE_DC, SPACE_CONTENT, SPACE_MEDIA, SPACE_ITUNES, SPACE_OWN, SPACE_OTHER } Namespace;
+typedef enum { SPACE_DC, SPACE_CONTENT, SPACE_MEDIA, SPACE_ITUNES, SPACE_XHTML, SPACE_OWN, SPACE_OTHER } Namespace;
 
 typedef struct {
   Namespace space;

@@ -1,5 +1,4 @@
 #include "markup-attributes.h"
-#include "markup-entities.h"
 #include "markup-event.h"
 
 #define AS_NAME(id, name) name,
@@ -59,14 +58,14 @@ bool attributesNext(AttributeCursor *cursor) {
   return true;
 }
 
-void attributesIndex(AttributeIndex *index, Buffer source, bool decodes) {
+void attributesIndex(AttributeIndex *index, Buffer source, bool decodes, EntityPlace place) {
   memset(index, 0, sizeof *index);
   for (AttributeCursor cursor = attributesOf((Span){source.bytes, source.length}); attributesNext(&cursor);) {
     Attribute attribute = attributeNamed(cursor.name);
     if (attribute == ATTRIBUTE_COUNT || index->values[attribute].start) continue;
     int32_t start = (int32_t)(cursor.value.bytes - source.bytes);
     Buffer value = {source.bytes + start, cursor.value.length};
-    int32_t length = decodes ? entitiesDecode(value) : value.length;
+    int32_t length = decodes ? entitiesDecode(value, place) : value.length;
     memset(value.bytes + length, ' ', value.length - length);
     index->values[attribute].start = (uint16_t)start;
     index->values[attribute].length = (uint16_t)length;

@@ -1,6 +1,6 @@
 // A tag's attributes. Those that the readers know by name are found in one pass, and decoded where they lie.
 #pragma once
-#include "markup-span.h"
+#include "markup-entities.h"
 
 // In alphabetical order, because names are found by bisection.
 #define ATTRIBUTES(X)                                                                                                  \
@@ -60,7 +60,7 @@ AttributeCursor attributesOf(Span source);
 bool attributesNext(AttributeCursor *cursor);
 
 // Of an attribute that is repeated, the first counts.
-void attributesIndex(AttributeIndex *index, Buffer source, bool decodes);
+void attributesIndex(AttributeIndex *index, Buffer source, bool decodes, EntityPlace place);
 
 // The last value that a `style` attribute gives a property, or NO_SPAN.
 Span attributesStyle(Span style, const char *property);

@@ -15,11 +15,22 @@ typedef struct {
   int32_t length;
 } Meaning;
 
+// Where a reference stands decides which of them need no semicolon. Only the legacy names of HTML ever do.
+typedef enum {
+  // Such a name may be the start of a word, as in `&copy2024`.
+  PLACE_TEXT,
+  // It has to stand alone, because `&copyright` is part of a query.
+  PLACE_ATTRIBUTE,
+  // Every name needs its semicolon.
+  PLACE_XML,
+} EntityPlace;
+
 // Reads the reference that `text` starts with, at its `&`, and gives its length. It gives 0 if there is none.
-int32_t entitiesRead(Span text, Meaning *meaning);
+int32_t entitiesRead(Span text, EntityPlace place, Meaning *meaning);
 
 // Decodes text where it lies, and gives its new length.
-int32_t entitiesDecode(Buffer text);
+int32_t entitiesDecode(Buffer text, EntityPlace place);
 
-// Every name with a semicolon and its characters, in the order of the names' bytes, each between spaces.
+// Every name with a semicolon, or a colon if it is a legacy one, and its characters. They are in the order of the
+// names' bytes, each between spaces.
 extern const Span ENTITY_TABLE;

@@ -13,7 +13,22 @@ enum {
   MAX_TEXT_BYTES = 1024,
 };
 
-enum { DROPPED_ATTRIBUTE = 1 << 0, DROPPED_URL = 1 << 1 };
+// What a tag loses when it is too long.
+enum {
+  // The middle of a value, in whose place an ellipsis stands.
+  LOST_MIDDLE = 1 << 0,
+  // Its last attributes, when it has no long value left.
+  LOST_ATTRIBUTES = 1 << 1,
+};
+
+// How text comes. In the other forms than the first, attributes are not decoded either.
+typedef enum {
+  TEXT_DECODED,
+  // With its character references as they were written.
+  TEXT_UNDECODED,
+  // With the marks round its CDATA sections too.
+  TEXT_AS_SENT,
+} TextForm;
 
 typedef enum {
   EVENT_OPEN,
@@ -31,13 +46,13 @@ typedef struct {
   Element element;
   Kind kind;
   int32_t depth;
-  // In lower case. It is absent from an EVENT_CLOSE that no end tag of that name has caused.
+  // In lower case, and cut if it is long. It is absent from an EVENT_CLOSE that no end tag of that name has caused.
   Span name;
   // Of EVENT_OPEN: all between the brackets. It is as long as the name if the tag has no attributes.
   // The values of the known attributes have been decoded where they lie.
   Span source;
-  // Of EVENT_OPEN: what was too long to keep, as DROPPED bits.
-  uint32_t dropped;
+  // Of EVENT_OPEN: LOST bits.
+  uint32_t lost;
   // Of EVENT_CLOSE: the input ended with this element open.
   bool isCutOff;
   const AttributeIndex *attributes;
@@ -61,6 +76,11 @@ typedef enum {
 static inline Span eventAttribute(const Event *event, Attribute attribute) {
   uint16_t start = event->attributes->values[attribute].start;
   return start ? (Span){event->source.bytes + start, event->attributes->values[attribute].length} : NO_SPAN;
+}
+
+// Of EVENT_OPEN: whether one of its values has lost its middle.
+static inline bool eventHasCut(const Event *event, Span value) {
+  return event->lost & LOST_MIDDLE && spanFind(value, ELLIPSIS) >= 0;
 }
 
 // Of EVENT_OPEN: whether the element's attributes say that a reader would not see it.

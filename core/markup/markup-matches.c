@@ -1,9 +1,10 @@
 #include "markup-matches.h"
+#include "markup-tag.h"
 
 // For each byte of a tag and each of the selector.
 enum { INSTRUCTIONS_PER_PAIR = 8 };
 
-// The names of the open elements that have no Element, each followed by its length, for the end tags that are left out.
+// The names of the open elements that are not HTML's own, each followed by its length, for their end tags.
 static Buffer namesOf(Matches *matches) {
   Steps *unused = matches->satisfied + matches->matchDepth;
   return (Buffer){(uint8_t *)unused, (MAX_DEPTH - matches->matchDepth) * (int32_t)sizeof *unused};
@@ -49,10 +50,15 @@ static void writeWithoutControls(Reading *reading, Span source) {
 }
 
 static bool startsMatch(Matches *matches, Reading *reading, Span selector, const Event *event) {
-  Steps ofAncestors = 0, ofParent = 0;
-  for (int32_t depth = 0; depth < event->depth; depth++) ofAncestors |= ofParent = matches->satisfied[depth];
+  Candidate candidate = {.source = event->source, .isXml = matches->isXml, .found = event->lost ? matches->found : 0};
+  for (int32_t depth = 0; depth < event->depth; depth++)
+    candidate.ofAncestors |= candidate.ofParent = matches->satisfied[depth];
   readingSpend(reading, event->source.length * selector.length * INSTRUCTIONS_PER_PAIR);
-  return selectorMatches(selector, event, ofParent, ofAncestors, &matches->satisfied[event->depth]);
+  return selectorMatches(selector, &candidate, &matches->satisfied[event->depth]);
+}
+
+static bool hasOwnName(const Matches *matches, const Event *event) {
+  return matches->isXml || event->element == ELEMENT_UNKNOWN;
 }
 
 static bool takeOpen(Matches *matches, Reading *reading, Span selector, const Event *event) {
@@ -62,21 +68,32 @@ static bool takeOpen(Matches *matches, Reading *reading, Span selector, const Ev
     matches->isInMatch = matches->hasMatched = true;
     matches->matchDepth = (uint8_t)event->depth;
   }
-  if (event->element == ELEMENT_UNKNOWN) pushName(matches, event->name);
-  if (event->dropped) readingHint(reading, HINT_LONG_ATTRIBUTE);
+  if (hasOwnName(matches, event)) pushName(matches, matches->isXml ? tagName(event->source) : event->name);
+  if (event->lost) readingHint(reading, HINT_LONG_ATTRIBUTE);
   readingWrite(reading, SPAN("<"));
   writeWithoutControls(reading, event->source);
   return readingWrite(reading, SPAN(">"));
 }
 
 static bool takeClose(Matches *matches, Reading *reading, const Event *event) {
-  Span name = event->element == ELEMENT_UNKNOWN ? popName(matches) : elementName(event->element);
+  Span name = hasOwnName(matches, event) ? popName(matches) : elementName(event->element);
   if (!name.bytes) name = event->name;
   matches->isInMatch = event->depth > matches->matchDepth;
   if (event->kind & KIND_VOID || !name.bytes) return true;
   readingWrite(reading, SPAN("</"));
   readingWrite(reading, name);
   return readingWrite(reading, SPAN(">"));
+}
+
+void matchesStart(Matches *matches, Reading *reading, bool isXml) {
+  matches->isXml = isXml;
+  readingSetTextForm(reading, TEXT_AS_SENT);
+}
+
+void matchesPreview(Matches *matches, Reading *reading, Span selector, Span source) {
+  if (matches->isInMatch) return;
+  readingSpend(reading, source.length * selector.length * INSTRUCTIONS_PER_PAIR);
+  matches->found |= selectorSearch(selector, &(Candidate){.source = source, .isXml = matches->isXml});
 }
 
 Answer matchesTake(Matches *matches, Reading *reading, Span selector, const Event *event) {
@@ -86,6 +103,7 @@ Answer matchesTake(Matches *matches, Reading *reading, Span selector, const Even
   else if (matches->isInMatch) {
     hasRoom = event->type == EVENT_CLOSE ? takeClose(matches, reading, event) : readingWrite(reading, event->text);
   }
+  if (event->type == EVENT_OPEN) matches->found = 0;
   if (!hasRoom) return ANSWER_FINISHED;
   return event->type == EVENT_OPEN && event->kind & KIND_RAW && !matches->isInMatch ? ANSWER_DECLINED : ANSWER_TAKEN;
 }

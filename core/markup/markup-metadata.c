@@ -21,9 +21,7 @@ static bool isWanted(const Metadata *metadata, Span key) {
   if (rank >= FIRST_GROUP && spanIndexIn(spanFrom(key, spanOf(RANKS[rank]).length), PROPERTIES) < 0) return false;
   for (int32_t at = 0; at < metadata->membersLength; at = listAfter(metadata->members, at)) {
     Span member = listEntry(metadata->members, at);
-    int32_t same = 0;
-    while (same < key.length && same < member.length - 1 && member.bytes[same] == asciiLower(key.bytes[same])) same++;
-    if (same == key.length && member.bytes[same] == ' ') return false;
+    if (spanIsAlike(spanSlice(member, 0, spanFind(member, SPAN(" "))), key)) return false;
   }
   return true;
 }
@@ -34,7 +32,8 @@ static void keep(Metadata *metadata, Reading *reading, Span key, Span content, i
   Span value = spanExcerptInto(content, limit, (Buffer){metadata->members + valueAt, MEMBERS_BYTES - valueAt});
   if (!value.bytes) readingHint(reading, HINT_MUCH_METADATA);
   // Half a URL is worse than none.
-  bool isCutUrl = rankOf(key) >= FIRST_GROUP && spanCharacters(content) > limit && !spanHas(value, " ");
+  bool isCutUrl = rankOf(key) >= FIRST_GROUP && spanHas(value, "/") && spanHas(value, "…") && !spanHas(value, " ");
+  if (isCutUrl) readingHint(reading, HINT_MUCH_METADATA);
   if (value.length == 0 || isCutUrl) return;
   for (int32_t at = 0; at < key.length; at++) metadata->members[keyAt + at] = (uint8_t)asciiLower(key.bytes[at]);
   metadata->members[valueAt - 1] = ' ';

@@ -11,7 +11,12 @@
 #include "markup-metadata.h"
 
 // A byte is paid for as if it were in a run of short tags or references, which cost several times what most do.
-enum { INSTRUCTIONS_PER_EVENT = 900, INSTRUCTIONS_PER_BYTE = 200, INSTRUCTIONS_PER_VISIT = 50 };
+enum {
+  INSTRUCTIONS_PER_EVENT = 900,
+  INSTRUCTIONS_PER_BYTE = 200,
+  INSTRUCTIONS_PER_VISIT = 50,
+  INSTRUCTIONS_PER_CUT = 60000
+};
 
 static const uint16_t STATE_BYTES[] = {
     [MODE_MARKDOWN] = sizeof(Page),    [MODE_TEXT] = sizeof(Page),   [MODE_ARTICLE] = sizeof(Article),
@@ -40,9 +45,10 @@ int32_t markupBytes(Mode mode) {
   return stateStart(mode) + STATE_BYTES[mode];
 }
 
-int32_t markupStart(Buffer block, Mode mode, Input url) {
+int32_t markupStart(Buffer block, Mode mode, Language language, Input url) {
   Reader *reader = (Reader *)block.bytes;
   reader->mode = (uint8_t)mode;
+  reader->tree.tokenizer.language = (uint8_t)language;
   Reading reading = readingOf(block, (Buffers){0});
   readingRestart(&reading);
   if (reading.references) urlSetBase(&reading.references->base, url);
@@ -54,7 +60,7 @@ int32_t markupStart(Buffer block, Mode mode, Input url) {
     case MODE_SUMMARY: summaryStart(state, &reading); break;
     case MODE_LINKS: linksStart(&reading); break;
     case MODE_METADATA: metadataStart(&reading); break;
-    case MODE_SELECTOR: readingKeepReferences(&reading, true); break;
+    case MODE_SELECTOR: matchesStart(state, &reading, language == LANGUAGE_XML); break;
     case MODE_FEED:
     case MODE_SITEMAP: reader->tree.tokenizer.language = LANGUAGE_XML; break;
   }
@@ -84,11 +90,22 @@ static void takeEvent(Reading *reading, Span selector, const Event *event) {
     if (reader->giftCount > 0) return;
   }
   stepSpend(&reader->step, INSTRUCTIONS_PER_EVENT);
+  if (event->lost & LOST_ATTRIBUTES) readingHint(reading, HINT_LONG_ATTRIBUTE);
+  // HTML may leave its last end tags out.
+  if (event->isCutOff && reader->tree.tokenizer.language == LANGUAGE_XML) readingHint(reading, HINT_BROKEN_OFF);
   Answer answer = offer(reading, selector, event);
   if (answer == ANSWER_AGAIN) return;
   reader->isPrepared = false;
   reader->isFinished = answer == ANSWER_FINISHED || event->type == EVENT_END;
   treePass(&reader->tree, answer == ANSWER_DECLINED);
+}
+
+// The tag is about to lose a part, in which a selector may find what it looks for.
+static void takeFullTag(Reading *reading, Span selector) {
+  Reader *reader = reading->reader;
+  stepSpend(&reader->step, INSTRUCTIONS_PER_CUT);
+  Span source = tokenizerUnfinishedTag(&reader->tree.tokenizer, (Buffer){reader->room, TAG_BYTES});
+  if (reader->mode == MODE_SELECTOR && source.bytes) matchesPreview(stateOf(reader), reading, selector, source);
 }
 
 static int32_t giveNext(Reader *reader) {
@@ -112,8 +129,12 @@ int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffer
     stepSpend(&reader->step,
               (offered - input.length) * INSTRUCTIONS_PER_BYTE + (int32_t)reader->tree.visits * INSTRUCTIONS_PER_VISIT);
     reader->tree.visits = 0;
-    if (!hasEvent) return STEP_INPUT;
-    takeEvent(&reading, selector, &event);
+    if (hasEvent)
+      takeEvent(&reading, selector, &event);
+    else if (input.length > 0)
+      takeFullTag(&reading, selector);
+    else
+      return STEP_INPUT;
   }
   return giveNext(reader);
 }

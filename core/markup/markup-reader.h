@@ -95,8 +95,8 @@ typedef enum {
 
 // The size of a mode's block.
 int32_t markupBytes(Mode mode);
-// `url` is the page's, without its query, or empty for a file.
-int32_t markupStart(Buffer block, Mode mode, Input url);
+// `url` is the page's, without its query, or empty for a file. Feeds and sitemaps are XML, whatever `language` says.
+int32_t markupStart(Buffer block, Mode mode, Language language, Input url);
 // Returns a status of step.h, or STEP_OWN plus a part that it gives. `page` has the Reader's capacity.
 int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffers page, Input selector);
 // `url` is empty if the reference has none. A base comes without its query.

@@ -45,6 +45,6 @@ void readingHint(Reading *reading, Hint hint) {
   readingGive(reading, PART_HINT + hint, NO_SPAN);
 }
 
-void readingKeepReferences(Reading *reading, bool keeps) {
-  reading->reader->tree.tokenizer.keepsReferences = keeps;
+void readingSetTextForm(Reading *reading, TextForm form) {
+  reading->reader->tree.tokenizer.textForm = (uint8_t)form;
 }

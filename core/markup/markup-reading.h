@@ -12,6 +12,8 @@ enum { MAX_URL_BYTES = 2048 };
 typedef enum {
   HINT_LONG_URL,
   HINT_LONG_ATTRIBUTE,
+  HINT_BROKEN_OFF,
+  HINT_NO_LOCATION,
   HINT_MUCH_METADATA,
   HINT_WAS_HIDDEN,
   HINT_MOSTLY_HIDDEN,
@@ -54,5 +56,5 @@ Span readingUrl(Reading *reading);
 // Of a `<meta>`: if it is the first to send a browser elsewhere, hints at that URL and returns it. Else NO_SPAN.
 Span readingRefresh(Reading *reading);
 
-// From the next token on, text comes with its character references as they were written, or is decoded again.
-void readingKeepReferences(Reading *reading, bool keeps);
+// Holds from the next token on. A mode starts with TEXT_DECODED.
+void readingSetTextForm(Reading *reading, TextForm form);

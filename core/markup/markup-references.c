@@ -23,24 +23,35 @@ static Span referenceOf(const Event *event, uint32_t tags) {
   }
 }
 
+static void ask(Reading *reading, const Event *event, int32_t part, Span value) {
+  if (eventHasCut(event, value))
+    readingHint(reading, HINT_LONG_URL);
+  else
+    readingGive(reading, part, value);
+}
+
 void referencesPrepare(Reading *reading, const Event *event) {
   References *references = reading->references;
   references->urlLength = 0;
   references->isTooLong = false;
-  if (event->dropped & DROPPED_URL && references->tags & RESOLVE_LINKS) readingHint(reading, HINT_LONG_URL);
   if (event->element == ELEMENT_BASE) {
     Span href = eventAttribute(event, ATTRIBUTE_HREF);
-    if (href.bytes && !references->hasBase) readingGive(reading, PART_BASE, href);
+    if (href.bytes && !references->hasBase) ask(reading, event, PART_BASE, href);
   } else if (event->element == ELEMENT_META) {
     if (references->hasRefresh || !spanIs(eventAttribute(event, ATTRIBUTE_HTTP_EQUIV), "refresh")) return;
-    readingGive(reading, PART_REFRESH, eventAttribute(event, ATTRIBUTE_CONTENT));
+    ask(reading, event, PART_REFRESH, eventAttribute(event, ATTRIBUTE_CONTENT));
   } else {
     Span reference = referenceOf(event, references->tags);
     if (reference.length == 0) return;
     reference = spanTrim(reference);
-    references->urlLength = urlResolve(&references->base, reference, references->url);
+    int32_t length = urlResolve(&references->base, reference, references->url);
     readingSpend(reading, INSTRUCTIONS_PER_URL + reference.length * INSTRUCTIONS_PER_URL_BYTE);
-    if (references->urlLength == URL_IN_DOUBT) readingGive(reading, PART_REFERENCE, reference);
+    if (length != URL_NONE && eventHasCut(event, reference))
+      references->isTooLong = true;
+    else if (length == URL_IN_DOUBT)
+      readingGive(reading, PART_REFERENCE, reference);
+    else
+      references->urlLength = length;
   }
 }
 

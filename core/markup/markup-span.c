@@ -10,6 +10,12 @@ bool spanEquals(Span span, Span other) {
   return span.length == other.length && (span.length == 0 || memcmp(span.bytes, other.bytes, span.length) == 0);
 }
 
+bool spanIsAlike(Span span, Span other) {
+  int32_t at = 0;
+  while (at < span.length && at < other.length && asciiLower(span.bytes[at]) == asciiLower(other.bytes[at])) at++;
+  return at == span.length && at == other.length;
+}
+
 int32_t spanFind(Span span, Span part) {
   if (part.length == 0) return 0;
   for (int32_t at = 0; at <= span.length - part.length; at++) {
@@ -110,6 +116,20 @@ Span spanClip(Span span, int32_t limit) {
   return (Span){span.bytes, smaller(at, span.length)};
 }
 
+int32_t spanMarkCut(Buffer text, int32_t capacity) {
+  // Half a word or number can mean something else. A longer run is more likely in a script that has no spaces.
+  enum { LONGEST_WORD_BYTES = 24 };
+  if (capacity < ELLIPSIS.length) return text.length;
+  int32_t end = utf8Boundary(text.bytes, larger(0, smaller(text.length - 1, capacity - ELLIPSIS.length)));
+  for (int32_t at = end; at > larger(0, end - LONGEST_WORD_BYTES); at--) {
+    if (text.bytes[at] != ' ') continue;
+    end = at;
+    break;
+  }
+  memcpy(text.bytes + end, ELLIPSIS.bytes, ELLIPSIS.length);
+  return end + ELLIPSIS.length;
+}
+
 int32_t spanMeaningOfC1(int32_t code) {
   static const uint16_t WINDOWS_1252[] = {
       0x20ac, 0,      0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
@@ -137,5 +157,6 @@ Span spanExcerptInto(Span span, int32_t limit, Buffer room) {
     length += utf8Encode(code, to + length);
     limit--;
   }
+  if (spanTrimStart(span).length > 0) return (Span){to, spanMarkCut((Buffer){to, length}, room.length)};
   return spanTrimEnd((Span){to, length});
 }

@@ -19,6 +19,8 @@ static inline Span spanFrom(Span span, int32_t from) {
 // A string that ends in NUL.
 Span spanOf(const char *string);
 bool spanEquals(Span span, Span other);
+// The same, ignoring the case of ASCII letters.
+bool spanIsAlike(Span span, Span other);
 // Where `part` first stands, or -1.
 int32_t spanFind(Span span, Span part);
 
@@ -44,10 +46,13 @@ Span spanTrim(Span span);
 int32_t spanCharacters(Span span);
 // The first `limit` characters.
 Span spanClip(Span span, int32_t limit);
+#define ELLIPSIS SPAN("…")
+// Ends a text that has been cut with an ellipsis, in the place of its last word or character, and gives its new length.
+int32_t spanMarkCut(Buffer text, int32_t capacity);
 // Text has a C1 control where windows-1252 was once taken for Latin-1. This is the character that was meant, or 0.
 int32_t spanMeaningOfC1(int32_t code);
 // Writes the start of a text as one line of at most `limit` characters, with each run of white space and controls made
-// one space. It gives NO_SPAN if the room is too small.
+// one space. One that is cut ends in an ellipsis. It gives NO_SPAN if the room is too small.
 Span spanExcerptInto(Span span, int32_t limit, Buffer room);
 // The same, where `to` has room for any `limit` characters.
 static inline Span spanExcerpt(Span span, int32_t limit, uint8_t *to) {

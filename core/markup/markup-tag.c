@@ -1,13 +1,25 @@
 #include "markup-tag.h"
 
 // The states of HTML's tokenizer inside a tag.
-enum { IN_TAG_NAME, BEFORE_NAME, IN_NAME, AFTER_NAME, BEFORE_VALUE, IN_QUOTED_VALUE, IN_BARE_VALUE };
+enum {
+  IN_TAG_NAME,
+  AFTER_LONG_TAG_NAME,
+  BEFORE_NAME,
+  IN_NAME,
+  AFTER_NAME,
+  BEFORE_VALUE,
+  IN_QUOTED_VALUE,
+  IN_BARE_VALUE
+};
 
 enum {
-  // So much of a tag's name is kept, for a selector to write.
-  MAX_SPELLED_NAME_BYTES = 64,
+  // A longer name is cut.
+  MAX_NAME_BYTES = 64,
   // Up to this size a tag is kept as it was written. After that, a run of white space is kept as one byte.
   VERBATIM_BYTES = 1024,
+  // A value this long can lose a quarter of its bytes at a time, up to a limit. As many are left after the cut.
+  LEAST_CUT_VALUE_BYTES = 192,
+  MAX_CUT_BYTES = 384,
 };
 
 static bool isQuote(uint8_t byte) {
@@ -18,91 +30,75 @@ void tagBegin(TagReader *tag, int32_t size) {
   *tag = (TagReader){.size = (uint16_t)size, .state = IN_TAG_NAME};
 }
 
-static void drop(TagReader *tag, Buffer room, int32_t start, int32_t length) {
-  AttributeCursor cursor = {.rest = {room.bytes + start, length}};
-  tag->dropped |= DROPPED_ATTRIBUTE;
-  if (attributesNext(&cursor) && spanIndexIn(cursor.name, "href url") >= 0) tag->dropped |= DROPPED_URL;
-  memmove(room.bytes + start, room.bytes + start + length, tag->size - start - length);
-  tag->size -= length;
+static void cutMiddle(TagReader *tag, Buffer room, Span value) {
+  int32_t count = smaller(value.length / 4, MAX_CUT_BYTES), end = (int32_t)(value.bytes - room.bytes) + value.length;
+  int32_t from = utf8Boundary(room.bytes, end - 2 * count), to = utf8Boundary(room.bytes, end - count);
+  memcpy(room.bytes + from, ELLIPSIS.bytes, ELLIPSIS.length);
+  from += ELLIPSIS.length;
+  memmove(room.bytes + from, room.bytes + to, tag->size - to);
+  tag->size -= (uint16_t)(to - from);
+  tag->lost |= LOST_MIDDLE;
 }
 
 static void makeRoom(TagReader *tag, Buffer room) {
-  tag->isDropping = tag->size - tag->start >= tag->longestLength;
-  if (tag->isDropping)
-    drop(tag, room, tag->start, tag->size - tag->start);
-  else {
-    drop(tag, room, tag->longestStart, tag->longestLength);
-    tag->start -= tag->longestLength;
-    tag->longestLength = 0;
+  Span longest = NO_SPAN, last = {room.bytes + tag->size, 0};
+  for (AttributeCursor cursor = attributesOf((Span){room.bytes, tag->size}); attributesNext(&cursor);) {
+    if (cursor.value.length > longest.length) longest = cursor.value;
+    last = cursor.name;
   }
+  if (longest.length >= LEAST_CUT_VALUE_BYTES)
+    cutMiddle(tag, room, longest);
+  else {
+    tag->size = (uint16_t)(last.bytes - room.bytes);
+    tag->lost |= LOST_ATTRIBUTES;
+  }
+}
+
+static bool isKeeping(const TagReader *tag) {
+  return !(tag->lost & LOST_ATTRIBUTES);
 }
 
 static void keep(TagReader *tag, Buffer room, uint8_t byte) {
-  if (tag->size == room.length && !tag->isDropping) makeRoom(tag, room);
-  if (!tag->isDropping) room.bytes[tag->size++] = byte;
-}
-
-// An attribute includes the space before it. A slash counts as one, because at the end it closes the element.
-static void startAttribute(TagReader *tag, Buffer room, uint8_t byte) {
-  int32_t start = tag->size - (room.bytes[tag->size - 1] <= ' ');
-  if (tag->start > 0 && start - tag->start > tag->longestLength) {
-    tag->longestStart = tag->start;
-    tag->longestLength = (uint16_t)(start - tag->start);
-  }
-  bool lacksSpace = tag->isDropping && start == tag->size;
-  tag->start = (uint16_t)start;
-  tag->isDropping = false;
-  tag->state = byte == '/' ? BEFORE_NAME : IN_NAME;
-  if (lacksSpace) keep(tag, room, ' ');
+  if (isKeeping(tag)) room.bytes[tag->size++] = byte;
 }
 
 static void readSpace(TagReader *tag, Buffer room, uint8_t byte) {
   if (tag->state == IN_NAME)
     tag->state = AFTER_NAME;
-  else if (tag->state == IN_TAG_NAME || tag->state == IN_BARE_VALUE)
+  else if (tag->state <= AFTER_LONG_TAG_NAME || tag->state == IN_BARE_VALUE)
     tag->state = BEFORE_NAME;
   if (tag->size < VERBATIM_BYTES || room.bytes[tag->size - 1] > ' ') keep(tag, room, byte);
 }
 
 static void readOther(TagReader *tag, Buffer room, uint8_t byte) {
-  switch (tag->state) {
-    case IN_TAG_NAME:
-      if (byte == '/')
-        startAttribute(tag, room, byte);
-      else if (tag->size >= MAX_SPELLED_NAME_BYTES) {
-        tag->size = (uint16_t)utf8Boundary(room.bytes, tag->size);
-        tag->isDropping = true;
-      }
-      break;
-    case BEFORE_NAME: startAttribute(tag, room, byte); break;
-    case IN_NAME:
-    case AFTER_NAME:
-      if (byte == '=')
-        tag->state = BEFORE_VALUE;
-      else if (byte == '/' || tag->state == AFTER_NAME)
-        startAttribute(tag, room, byte);
-      break;
-    case BEFORE_VALUE:
-      tag->quote = byte;
-      tag->state = isQuote(byte) ? IN_QUOTED_VALUE : IN_BARE_VALUE;
-      break;
+  if (tag->state == BEFORE_VALUE) {
+    tag->quote = byte;
+    tag->state = isQuote(byte) ? IN_QUOTED_VALUE : IN_BARE_VALUE;
+  } else if (tag->state != IN_BARE_VALUE) {
+    if (byte == '/')
+      tag->state = BEFORE_NAME;
+    else if (tag->state > AFTER_LONG_TAG_NAME)
+      tag->state = byte == '=' && tag->state != BEFORE_NAME ? BEFORE_VALUE : IN_NAME;
+    else if (tag->size >= MAX_NAME_BYTES && !utf8IsContinuation(byte))
+      tag->state = AFTER_LONG_TAG_NAME;
   }
-  keep(tag, room, byte);
+  if (tag->state != AFTER_LONG_TAG_NAME) keep(tag, room, byte);
 }
 
 // Most of a tag's bytes are in quotes, and pass through this loop alone.
 static const uint8_t *readQuoted(TagReader *tag, Buffer room, const uint8_t *at, const uint8_t *end) {
   const uint8_t *start = at, quote = tag->quote;
-  if (!tag->isDropping) end = at + smaller((int32_t)(end - at), room.length - tag->size);
+  if (isKeeping(tag)) end = at + smaller((int32_t)(end - at), room.length - tag->size);
   while (at < end && *at != quote) at++;
-  if (!tag->isDropping) {
+  if (at < end) {
+    tag->state = BEFORE_NAME;
+    at++;
+  }
+  if (isKeeping(tag)) {
     memcpy(room.bytes + tag->size, start, at - start);
     tag->size += (uint16_t)(at - start);
   }
-  if (at > start) return at;
-  if (*at == quote) tag->state = BEFORE_NAME;
-  keep(tag, room, *at);
-  return at + 1;
+  return at;
 }
 
 // The same for the letters of a name.
@@ -117,29 +113,29 @@ static const uint8_t *readLetters(TagReader *tag, Buffer room, const uint8_t *at
 bool tagRead(TagReader *tag, Buffer room, Span *input) {
   const uint8_t *at = input->bytes, *end = at + input->length;
   bool isComplete = false;
-  while (at < end && !isComplete) {
-    if (tag->state == IN_QUOTED_VALUE) {
-      at = readQuoted(tag, room, at, end);
-      continue;
-    }
-    uint8_t byte = *at++;
-    if (byte == '>')
+  if (tag->isFull) makeRoom(tag, room);
+  tag->isFull = false;
+  while (at < end && !isComplete && !tag->isFull) {
+    if (*at == '>' && tag->state != IN_QUOTED_VALUE)
       isComplete = true;
-    else if (byte <= ' ')
-      readSpace(tag, room, byte);
-    else
-      readOther(tag, room, byte);
-    if (!isComplete && tag->state == IN_NAME && !tag->isDropping) at = readLetters(tag, room, at, end);
+    else if (tag->size == room.length && isKeeping(tag))
+      tag->isFull = true;
+    else if (tag->state == IN_QUOTED_VALUE)
+      at = readQuoted(tag, room, at, end);
+    else if (*at <= ' ')
+      readSpace(tag, room, *at++);
+    else {
+      readOther(tag, room, *at++);
+      if (tag->state == IN_NAME && isKeeping(tag)) at = readLetters(tag, room, at, end);
+    }
   }
+  at += isComplete;
   *input = (Span){at, (int32_t)(end - at)};
   return isComplete;
 }
 
 Span tagName(Span source) {
-  int32_t length = 0, most = smaller(source.length, MAX_NAME_BYTES);
-  while (length < most && source.bytes[length] > ' ' && source.bytes[length] < 0x7f && source.bytes[length] != '/')
-    length++;
-  return (Span){source.bytes, length};
+  return (Span){source.bytes, source.length - attributesOf(source).rest.length};
 }
 
 bool tagClosesItself(Span source) {

@@ -1,5 +1,4 @@
 #include "markup-tokenizer.h"
-#include "markup-entities.h"
 
 // What is being read.
 enum {
@@ -42,8 +41,9 @@ static uint8_t takeByte(Tokenizer *tokenizer, Span *input) {
 static TokenType giveText(Tokenizer *tokenizer, Buffer room, int32_t length, int32_t spent, bool isLiteral) {
   tokenizer->spent = (uint16_t)spent;
   if (length == 0 || tokenizer->ignoresText) return TOKEN_NONE;
-  bool decodes = !isLiteral && !tokenizer->keepsReferences && tokenizer->language != LANGUAGE_PLAIN;
-  tokenizer->length = (uint16_t)(decodes ? entitiesDecode((Buffer){room.bytes, length}) : length);
+  EntityPlace place = tokenizer->language == LANGUAGE_XML ? PLACE_XML : PLACE_TEXT;
+  if (!isLiteral && tokenizer->textForm == TEXT_DECODED) length = entitiesDecode((Buffer){room.bytes, length}, place);
+  tokenizer->length = (uint16_t)length;
   return TOKEN_TEXT;
 }
 
@@ -109,7 +109,8 @@ static TokenType readCdata(Tokenizer *tokenizer, Buffer room, Span *input) {
     takeIntoText(tokenizer, room, input);
     if (!cameLast(tokenizer, "]]>")) continue;
     tokenizer->state = IN_TEXT;
-    return giveText(tokenizer, room, tokenizer->size - SPAN("]]>").length, tokenizer->size, true);
+    int32_t markLength = tokenizer->textForm == TEXT_AS_SENT ? 0 : SPAN("]]>").length;
+    return giveText(tokenizer, room, tokenizer->size - markLength, tokenizer->size, true);
   }
   return TOKEN_NONE;
 }
@@ -117,6 +118,7 @@ static TokenType readCdata(Tokenizer *tokenizer, Buffer room, Span *input) {
 // The text ends at the bracket. The last `kept` bytes in the room are the start of a tag's name.
 static TokenType beginMarkup(Tokenizer *tokenizer, Buffer room, uint8_t state, int32_t kept) {
   tokenizer->state = state;
+  if (state == IN_CDATA && tokenizer->textForm == TEXT_AS_SENT) return TOKEN_NONE;
   if (state == IN_START_TAG || state == IN_END_TAG) tagBegin(&tokenizer->tag, kept);
   return giveText(tokenizer, room, tokenizer->bracket, tokenizer->size - kept, false);
 }
@@ -130,21 +132,27 @@ static bool continues(Span opening, uint8_t next, Span mark) {
          memcmp(opening.bytes, mark.bytes, opening.length) == 0;
 }
 
+static bool beginsName(const Tokenizer *tokenizer, uint8_t byte) {
+  // A name in XML may be in any script.
+  return isAsciiLetter(byte) || (tokenizer->language == LANGUAGE_XML && (byte == '_' || byte > LEAD_OF_C1));
+}
+
 static TokenType readAfterBracket(Tokenizer *tokenizer, Buffer room, Span *input) {
   Span opening = fromBracket(tokenizer, room), comment = SPAN("<!--"), cdata = SPAN("<![CDATA[");
   uint8_t next = input->bytes[0];
   if (opening.length == 1) {
-    if (isAsciiLetter(next)) return beginMarkup(tokenizer, room, IN_START_TAG, 0);
+    if (beginsName(tokenizer, next)) return beginMarkup(tokenizer, room, IN_START_TAG, 0);
     if (next == '/' || next == '!' || next == '?')
       takeIntoText(tokenizer, room, input);
     else
       tokenizer->state = IN_TEXT;
     return TOKEN_NONE;
   }
-  if (opening.bytes[1] == '/' && isAsciiLetter(next)) return beginMarkup(tokenizer, room, IN_END_TAG, 0);
+  if (opening.bytes[1] == '/' && beginsName(tokenizer, next)) return beginMarkup(tokenizer, room, IN_END_TAG, 0);
   if (spanEquals(opening, comment)) return beginMarkup(tokenizer, room, IN_COMMENT, 0);
   if (spanEquals(opening, cdata)) return beginMarkup(tokenizer, room, IN_CDATA, 0);
-  if (!continues(opening, next, comment) && !(tokenizer->language == LANGUAGE_XML && continues(opening, next, cdata))) {
+  if (!continues(opening, next, comment) &&
+      !(tokenizer->language != LANGUAGE_HTML && continues(opening, next, cdata))) {
     return beginMarkup(tokenizer, room, IN_DECLARATION, 0);
   }
   takeIntoText(tokenizer, room, input);
@@ -186,6 +194,7 @@ static void skipSection(Tokenizer *tokenizer, Span *input) {
 
 static TokenType giveTag(Tokenizer *tokenizer, Buffer room) {
   Span source = {room.bytes, tokenizer->tag.size}, name = tagName(source);
+  name.length = utf8Boundary(name.bytes, smaller(name.length, NAME_BYTES));
   for (int32_t at = 0; at < name.length; at++) tokenizer->name[at] = (uint8_t)asciiLower(name.bytes[at]);
   tokenizer->nameLength = (uint8_t)name.length;
   tokenizer->length = tokenizer->tag.size;
@@ -223,6 +232,10 @@ static TokenType finish(Tokenizer *tokenizer, Buffer room) {
                   tokenizer->state == IN_CDATA);
 }
 
+Span tokenizerUnfinishedTag(const Tokenizer *tokenizer, Buffer room) {
+  return tokenizer->state == IN_START_TAG ? (Span){room.bytes, tokenizer->tag.size} : NO_SPAN;
+}
+
 TokenType tokenizerNext(Tokenizer *tokenizer, Buffer room, Span *input, bool isEnded) {
   TokenType type = TOKEN_NONE;
   while (type == TOKEN_NONE && (input->length > 0 || isEnded)) {
@@ -232,6 +245,7 @@ TokenType tokenizerNext(Tokenizer *tokenizer, Buffer room, Span *input, bool isE
       tokenizer->spent = 0;
     }
     type = input->length > 0 ? readSome(tokenizer, room, input) : finish(tokenizer, room);
+    if (tokenizer->tag.isFull) break;
   }
   tokenizer->type = (uint8_t)type;
   return type;

@@ -6,10 +6,16 @@
 // The least room: the longest text, and what may be the start of an end tag after it.
 enum { LEAST_TOKEN_ROOM = MAX_TEXT_BYTES + 32 };
 
+// So much of a name tells an element from others.
+enum { NAME_BYTES = 32 };
+
+// The first three are as in modules/read/language.ts.
 typedef enum {
   LANGUAGE_HTML,
+  // HTML with CDATA sections.
+  LANGUAGE_XHTML,
   LANGUAGE_XML,
-  // Text with no markup and no character references.
+  // Text with no tags.
   LANGUAGE_PLAIN,
 } Language;
 
@@ -20,7 +26,7 @@ typedef struct {
   // These three are its owner's to set, between tokens.
   uint8_t language;
   bool ignoresText;
-  bool keepsReferences;
+  uint8_t textForm;
 
   // The last token: its text, or all between its brackets, is at the start of the room.
   uint8_t type;
@@ -29,7 +35,7 @@ typedef struct {
   uint8_t element;
   uint8_t nameLength;
   Kind kind;
-  uint8_t name[MAX_NAME_BYTES];
+  uint8_t name[NAME_BYTES];
   TagReader tag;
 
   uint8_t state, scriptState;
@@ -41,5 +47,9 @@ typedef struct {
   uint32_t recent;
 } Tokenizer;
 
-// Takes from the start of `input` as far as the end of a token. TOKEN_NONE means that it has taken all, and needs more.
+// Takes from the start of `input` as far as the end of a token. TOKEN_NONE means that it has taken all and needs more,
+// unless `tag.isFull`.
 TokenType tokenizerNext(Tokenizer *tokenizer, Buffer room, Span *input, bool isEnded);
+
+// What the room holds of the start tag that is being read, or NO_SPAN.
+Span tokenizerUnfinishedTag(const Tokenizer *tokenizer, Buffer room);

@@ -97,6 +97,15 @@ static void planEndTag(Tree *tree) {
   planStartTag(tree);
 }
 
+static void indexAttributes(Tree *tree, Buffer room) {
+  Tokenizer *token = &tree->tokenizer;
+  EntityPlace place = isXml(tree) ? PLACE_XML : PLACE_ATTRIBUTE;
+  attributesIndex(&tree->attributes, (Buffer){room.bytes, token->length}, token->textForm == TEXT_DECODED, place);
+  // A browser shows a declarative shadow root with no script.
+  if (token->element == ELEMENT_TEMPLATE && tree->attributes.values[ATTRIBUTE_SHADOWROOTMODE].start)
+    token->kind &= ~(Kind)KIND_SILENT;
+}
+
 static bool readToken(Tree *tree, Buffer room, Span *input, bool isEnded) {
   Tokenizer *token = &tree->tokenizer;
   token->ignoresText = tree->isSkipping;
@@ -111,7 +120,7 @@ static bool readToken(Tree *tree, Buffer room, Span *input, bool isEnded) {
       break;
   }
   if (tree->phase == THEN_OPEN && !(tree->isSkipping && tree->skipped < tree->target)) {
-    attributesIndex(&tree->attributes, (Buffer){room.bytes, token->length}, !token->keepsReferences);
+    indexAttributes(tree, room);
   }
   return true;
 }
@@ -145,8 +154,10 @@ static void describe(const Tree *tree, Buffer room, Event *event) {
     event->kind = token->kind;
     event->name = nameOf(token);
     event->source = content;
-    event->dropped = token->tag.dropped;
+    event->lost = token->tag.lost;
   }
+  // What stands in two elements of XML is two values.
+  if (isXml(tree)) event->kind |= KIND_BLOCK;
 }
 
 bool treeEvent(Tree *tree, Buffer room, Span *input, bool isEnded, Event *event) {

@@ -21,7 +21,8 @@ typedef struct {
   uint32_t visits;
 } Tree;
 
-// Gives the present event, and takes from the start of `input` if that is needed. False means that it needs more.
+// Gives the present event, and takes from the start of `input` if that is needed. False means that it needs more,
+// or has stopped at a tag that fills the room: then some input is left.
 // `room` is the tokenizer's.
 bool treeEvent(Tree *tree, Buffer room, Span *input, bool isEnded, Event *event);
 // Goes on to the next event.

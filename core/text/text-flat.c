@@ -17,7 +17,7 @@ static void append(void *context, Span text, Role role) {
   *buffer.length += (uint16_t)kept.length;
   flat->room -= (uint16_t)spanCharacters(kept);
   flat->isCut = kept.length < text.length;
-  if (flat->isCut) *buffer.length = (uint16_t)spanTrimEnd((Span){buffer.bytes, *buffer.length}).length;
+  if (flat->isCut) *buffer.length = (uint16_t)spanMarkCut((Buffer){buffer.bytes, *buffer.length}, buffer.capacity);
 }
 
 void flatTextStart(FlatText *flat, int32_t limit) {

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
   // Set `line.owesSpace` to part what comes next from what came before.
   Line line;
-  // There was more than the limit or the buffer allows.
+  // There was more than the limit or the buffer allows, so the text ends in an ellipsis.
   bool isCut;
   // In characters.
   uint16_t room;

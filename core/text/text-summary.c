@@ -110,7 +110,8 @@ void summaryStart(Summary *summary, Reading *reading) {
 
 Answer summaryTake(Summary *summary, Reading *reading, const Event *event) {
   Element element = event->type == EVENT_OPEN ? event->element : ELEMENT_UNKNOWN;
-  if (element == ELEMENT_SVG || element == ELEMENT_SCRIPT || element == ELEMENT_TEMPLATE) return ANSWER_DECLINED;
+  bool isInert = element == ELEMENT_SVG || element == ELEMENT_SCRIPT || element == ELEMENT_TEMPLATE;
+  if (isInert && event->kind & KIND_SILENT) return ANSWER_DECLINED;
   if (giveColor(summary, reading, event)) return ANSWER_AGAIN;
   if (event->type == EVENT_OPEN) {
     openElement(summary, reading, event);

@@ -7,6 +7,7 @@ import { toUtf8 } from "../base/text/charset";
 import { DeclarationSearch, isWide } from "./charsets/declaration";
 import { ASCII_ONLY, charsetLabelled, nameOf } from "./charsets/labels";
 import { byteOrderMark, looksBinary, unmarkedUtf16 } from "./charsets/sniff";
+import { type Language, languageOf } from "./language";
 import { countUtf8, UTF_8 } from "../base/text/unicode";
 
 /** As far as browsers look for a `<meta charset>` before they start. */
@@ -49,6 +50,8 @@ export interface DecodingOptions {
 export class Decoding implements Stage {
   /** The label of a charset that has no decoder here. */
   unknownCharset: string | undefined = undefined;
+  /** For a reader of markup. It is known once the body has been opened. */
+  language: Language = "html";
   private readonly window: Uint8Array;
   /** The window holds bytes from `start` up to `size`. */
   private start = 0;
@@ -170,6 +173,7 @@ export class Decoding implements Stage {
       const opening = mayBeMarkup ? this.preview(this.charset) : "";
       const isHtml = kind === "text" ? isLabelledHtml : OPENS_AS_HTML.test(opening);
       if (isHtml && !OPENS_AS_JSON.test(opening)) this.content = "html";
+      this.language = languageOf(type, opening);
       if (!this.label && (this.content === "html" || opening.trimStart()[0] === "<")) {
         this.search = new DeclarationSearch();
         this.findDeclaration(this.held);

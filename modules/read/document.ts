@@ -118,7 +118,8 @@ export class Document implements Stage {
     let reader: Sink | Stage;
     if (content !== "binary") {
       const { resolve = () => undefined } = options;
-      reader = options.reader({ space, resolve, hint: (sentence) => hints.add(sentence) }, content === "html");
+      const { language } = decoding;
+      reader = options.reader({ space, language, resolve, hint: (sentence) => hints.add(sentence) }, content === "html" && language !== "xml");
     } else if (options.binaryReader) reader = options.binaryReader();
     else throw notText(decoding.type, decoding.unknownCharset);
     this.reader = "write" in reader ? new SinkStage(reader, options.cost) : reader;

@@ -95,7 +95,7 @@ for (const board of BOARDS) {
       }
       body = EXTREME_FEED;
       const feed = await device.call("web_fetch", { url: https(), mode: "feed", ...UNHURRIED });
-      assert.is(feed.body?.items[0].title, "😀".repeat(300), feed.error);
+      assert.is(feed.body?.items[0].title, `${"😀".repeat(299)}…`, feed.error);
     });
     console.log(`figure: web_fetch at its bounds, on ${board.name}: ${meters.xsStackSlots} slots of stack`);
   });

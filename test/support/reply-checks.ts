@@ -4,20 +4,19 @@ import { join } from "node:path";
 import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import * as assert from "uvu/assert";
 import { concat, reply } from "./bytes";
+import { readShared, skipped } from "./engine";
 import { assertHas } from "./fake-device";
 
-const fixture = (name) => readFileSync(join(__dirname, "../fixtures/replies", name));
-
 /** Each case with its `wire`. One that is held open has no length, so its server need only not close. */
-export const REPLY_CASES = JSON.parse(fixture("cases.json").toString()).map((it) => ({
-  ...it,
-  path: it.input.url.replace("{base}", ""),
-  wire: reply(
-    fixture(it.body_file),
-    { ...it.headers, ...(it.hold_open && { "Content-Length": undefined }) },
-    it.status,
-  ),
-}));
+function casesIn(read) {
+  return JSON.parse(new TextDecoder().decode(read("cases.json"))).map((it) => ({
+    ...it,
+    path: it.input.url.replace("{base}", ""),
+    wire: reply(read(it.body_file), { ...it.headers, ...(it.hold_open && { "Content-Length": undefined }) }, it.status),
+  }));
+}
+
+export const REPLY_CASES = casesIn((name) => readFileSync(join(__dirname, "../fixtures/replies", name)));
 
 /** `json` is the result as a model gets it. */
 export function assertRightReply({ has, lacks, right }, json) {
@@ -25,14 +24,27 @@ export function assertRightReply({ has, lacks, right }, json) {
   for (const text of lacks) assert.not.ok(json.includes(text), `Expected ${right}, without ${text}`);
 }
 
-export function declareReplyChecks(test, rig) {
-  for (const it of REPLY_CASES) {
-    test(`the reply ${it.id} gives ${it.right}`, async () => {
+function declareCases(test, rig, what, cases) {
+  for (const it of cases) {
+    test(`${what} ${it.id} gives ${it.right}`, async () => {
       rig.answer = () => it.wire;
       const input = JSON.stringify({ ...it.input, url: rig.http.url(it.path) });
       assertRightReply(it, await rig.device.sendText(`"tool":"${it.tool}","input":${input}`));
     });
   }
+}
+
+/** The cases of the reference data that may lie beside the checkout. */
+export function declareSharedChecks(test, rig) {
+  for (const folder of ["documents", "replies"]) {
+    const read = (name) => readShared(`${folder}/${name}`);
+    if (read("cases.json")) declareCases(test, rig, `among the shared ${folder},`, casesIn(read));
+    else skipped(`the shared ${folder}`, "the reference data is absent");
+  }
+}
+
+export function declareReplyChecks(test, rig) {
+  declareCases(test, rig, "the reply", REPLY_CASES);
 
   test("deflate, and gzip in several members or with padding, are read", async () => {
     const [first, second] = ["first part, ".repeat(200), "second part"];

@@ -4,6 +4,7 @@ import { CoreStage, STEP_CELLS, STEP_OWN } from "../../base/core/stage";
 import { COST, type Fuel, type Need, type Pipe } from "../../base/stage";
 import { decodeText } from "../../base/text/decode-text";
 import { encodeUtf8 } from "../../base/text/utf8";
+import { LANGUAGES } from "../language";
 import type { TextPage } from "../pages/text-page";
 import type { Reading } from "../reading";
 import { HINTS } from "./hints";
@@ -44,7 +45,7 @@ const PART_FUEL = 64 * COST.read;
 export const URL_FUEL = 64 * COST.read;
 
 const markupBytes = native<(mode: number) => number>("core_markupBytes");
-const markupStart = native<(block: Uint8Array, mode: number, url: Uint8Array) => number>("core_markupStart");
+const markupStart = native<(block: Uint8Array, mode: number, language: number, url: Uint8Array) => number>("core_markupStart");
 const markupStep =
   native<
     (
@@ -81,7 +82,7 @@ abstract class MarkupReader extends CoreStage {
     this.references = new References(reading);
     this.cells[OFFSET] = Math.min(page?.offset ?? 0, MAX_OFFSET);
     this.cells[CAPACITY] = blocks.reduce((sum, { length }) => sum + length, 0);
-    markupStart(block, MODES.indexOf(mode), encodeUtf8(this.references.baseUrl));
+    markupStart(block, MODES.indexOf(mode), LANGUAGES.indexOf(reading.language), encodeUtf8(this.references.baseUrl));
   }
 
   /** Takes one of the mode's own parts. Returns false when no more are wanted. */

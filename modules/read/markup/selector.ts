@@ -11,7 +11,7 @@ const SUBSET =
 
 /** A step or a test, as core/markup/markup-selector.c reads them. */
 function clause(sign: string, name: string, value = ""): string {
-  return `${sign}${name.toLowerCase()}\0${value.replaceAll("\0", "\ufffd")}\0`;
+  return `${sign}${name}\0${value.replaceAll("\0", "\ufffd")}\0`;
 }
 
 /** Gives the steps of every alternative one after another, each followed by its tests. */

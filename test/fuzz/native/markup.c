@@ -1,4 +1,4 @@
-// A case is four bytes that choose a mode, a piece's size, the fuel and the page, and then a document. If the mode is a
+// A case is four bytes that choose a mode and a language, a piece's size, the fuel and the page, and then a document. If the mode is a
 // selector, the document's first line is the selector, as its compiler writes it. The document is read twice, whole and
 // in pieces with the block moved at each entry, and the answers have to be the same.
 #include "../../../core/base/base-scan.h"
@@ -10,6 +10,7 @@ enum { SETTINGS_BYTES = 4, MODE_COUNT = MODE_SITEMAP + 1, PAGE_BLOCKS = 3, REPEA
 
 typedef struct {
   Mode mode;
+  Language language;
   Span document, selector;
   int32_t offset, capacity;
 } Case;
@@ -62,7 +63,7 @@ static uint32_t readCase(const Case *it, int32_t pieceBytes, int32_t fuel, bool 
   }
   ((Reader *)block.bytes)->offset = it->offset;
   ((Reader *)block.bytes)->capacity = it->capacity;
-  markupStart(block, it->mode, SPAN("https://a.test/b/c"));
+  markupStart(block, it->mode, it->language, SPAN("https://a.test/b/c"));
   uint32_t digest = 0;
   for (int32_t at = 0, status = STEP_INPUT; status != STEP_DONE;) {
     Buffer piece = copyOf(it->document.bytes + at, smaller(pieceBytes, it->document.length - at));
@@ -105,6 +106,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (size < SETTINGS_BYTES) return 0;
   Span text = {data + SETTINGS_BYTES, (int32_t)size - SETTINGS_BYTES};
   Case it = {.mode = data[0] % MODE_COUNT, .offset = data[3] & 1 ? data[3] : 0};
+  // The modes that lay a page out are never given XML.
+  it.language = data[0] / MODE_COUNT % (it.mode <= MODE_ARTICLE ? LANGUAGE_XML : LANGUAGE_PLAIN);
   it.capacity = data[3] & 2 ? data[3] * 9 : PAGE_BLOCKS * PAGE_BLOCK_BYTES;
   int32_t lineLength = it.mode == MODE_SELECTOR ? spanFind(text, SPAN("\n")) + 1 : 0;
   Buffer selector = copyOf(text.bytes, lineLength), document = toDocument(spanFrom(text, lineLength));

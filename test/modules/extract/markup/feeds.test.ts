@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { emitted, MODES, read } from "./support";
+import { emitted, hinted, MODES, read } from "./support";
 
 const item = (fields) => ({ title: "", link: "", published: "", summary: "", ...fields });
 const rss = (items) => `<?xml version="1.0"?><rss><channel>${items}</channel></rss>`;
@@ -94,7 +94,65 @@ test("a feed's text keeps its meaning", () => {
 test("a summary is cut after its markup is stripped, and a link is never cut", () => {
   const description = `<![CDATA[<img src="${"A".repeat(5000)}">${"😀]".repeat(2000)}]]>`;
   const xml = rss(`<item><description>${description}</description><link>/${"a".repeat(2100)}</link></item>`);
-  assert.equal(read(MODES.feed, xml), [item({ summary: "😀]".repeat(250) })]);
+  assert.equal(read(MODES.feed, xml), [item({ summary: `${"😀]".repeat(249)}😀…` })]);
+});
+
+test("a field that is cut ends in an ellipsis, and not in half a word", () => {
+  const text = (length) => `${"x".repeat(length - 6)} is NOT open`;
+  const cut = (length) => `${"x".repeat(length - 6)} is…`;
+  const expected = [item({ title: cut(300), summary: cut(500), author: cut(100), published: cut(64) })];
+  const [title, summary, name, date] = [300, 500, 100, 64].map(text);
+  const fields = `<title>${title}</title><description>${summary}</description><author>${name}</author><pubDate>${date}</pubDate>`;
+  assert.equal(read(MODES.feed, rss(`<item>${fields}</item>`)), expected);
+  const json = JSON.stringify({ items: [{ title, summary, author: { name }, date_published: date }] });
+  assert.equal(read(MODES.feed, json), expected);
+  assert.equal(read(MODES.feed, rss(`<title>${"x".repeat(300)} </title>`)), ["x".repeat(300)]);
+});
+
+test("a bracket that is a part of the words takes none of them away", () => {
+  const escaped = (text) => text.replaceAll("<", "&lt;");
+  for (const [text, expected = text] of [
+    ["On when inside<outside by five"],
+    ["If a<b and c>d, stop"],
+    ["Why <script> and <?php are slow"],
+    ["Styling a <table> for e-paper"],
+    ["<b>On</b> when inside<outside by five", "On when inside<outside by five"],
+    ["<i>If</i> a<b and c>d, stop", "If a<b and c>d, stop"],
+    ['<b>More</b> at <a href="/cut', "More at"],
+  ]) {
+    const xml = rss(`<item><title>${escaped(text)}</title><description><![CDATA[${text}]]></description></item>`);
+    assert.equal(read(MODES.feed, xml), [item({ title: expected, summary: expected })]);
+  }
+});
+
+test("an XHTML body is a summary, under any prefix", () => {
+  const namespace = '"http://www.w3.org/1999/xhtml"';
+  for (const body of [
+    `<body xmlns=${namespace}><p>1 &lt; 2</p><p>&amp;amp;</p></body>`,
+    `<h:body xmlns:h=${namespace}><h:p>1 &lt; 2</h:p>&amp;amp;</h:body>`,
+    "<xhtml:body><xhtml:p>1 &lt; 2</xhtml:p>&amp;amp;</xhtml:body>",
+  ]) {
+    assert.equal(read(MODES.feed, rss(`<item>${body}</item>`)), [item({ summary: "1 < 2 &amp;" })]);
+  }
+});
+
+test("a feed or sitemap that breaks off gives its whole entries, and says so", () => {
+  const feed = "<rss><channel><item><title>A</title></item><item><title>B</title></item></channel></rss>";
+  for (const end of [44, 56, 60]) {
+    assert.equal(read(MODES.feed, feed.slice(0, end)), [item({ title: "A" })]);
+    assert.match(hinted(MODES.feed, feed.slice(0, end)), "breaks off");
+  }
+  assert.is(hinted(MODES.feed, feed), "");
+  assert.match(hinted(MODES.sitemap, "<urlset><url><loc>a</loc></url>"), "breaks off");
+});
+
+test("a sitemap's entry may be its URL alone, and one with no URL gets a hint", () => {
+  const entries = `<url> https://a.test/1 </url><url><lastmod>2024</lastmod>https://a.test/2</url>
+    <url>https://a.test/no<loc>https://a.test/3</loc>no</url>`;
+  const expected = [{ loc: "https://a.test/1" }, { loc: "https://a.test/2", lastmod: "2024" }, { loc: "https://a.test/3" }];
+  assert.equal(read(MODES.sitemap, `<urlset>${entries}</urlset>`), expected);
+  assert.is(hinted(MODES.sitemap, `<urlset>${entries}</urlset>`), "");
+  assert.match(hinted(MODES.sitemap, "<urlset><url>soon<lastmod>2024</lastmod></url></urlset>"), "names no URL");
 });
 
 test("declared entities are not expanded", () => {

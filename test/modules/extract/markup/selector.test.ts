@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { compileSelector } from "../../../../modules/read/markup/selector";
-import { selectorMode, written } from "./support";
+import { emitted, hinted, selectorMode, written } from "./support";
 
 const select = (selector, html) => written(selectorMode(selector), html);
 
@@ -44,9 +44,27 @@ test("a match is written once, with its end tags supplied and its text as sent",
   );
 });
 
-test("an attribute that is too long is left out and the others stay", () => {
-  assert.is(select(".a", `<img alt="x" src="${"A>".repeat(3000)}" class="a">`), '<img alt="x" class="a">');
-  assert.is(select("img", `<img src="${"A".repeat(3000)}">`), "<img>");
+test("an attribute that is too long loses its middle, with a hint, and the others stay", () => {
+  const html = `<img alt="x" src="data:${"A>".repeat(3000)}Z" class="a">`;
+  assert.match(select(".a", html), /^<img alt="x" src="data:[A>]{1000,}…[A>]{100,}Z" class="a">$/);
+  assert.match(hinted(selectorMode("img"), html), "too long");
+});
+
+test("an element is found by any part of an attribute that is too long", () => {
+  const names = Array.from({ length: 900 }, (_, at) => `c${at}`);
+  const html = `<p class="${names.join(" ")}" data-a='${"é".repeat(1200)}' id=b>x</p><p class=other>y</p>`;
+  const found = (selector) => /^<p class="c0 [^>]*>x<\/p>$/.test(emitted(selectorMode(selector), [html])[0]);
+  const tests = ["#b", "[data-a]", "[data-a^=éé]", "[class$=' c899']", "[class*='c500 c501']", ".c700.c400"];
+  for (const selector of [...tests, ...names.filter((_, at) => at % 31 === 0).map((name) => `.${name}`)]) {
+    assert.ok(found(selector), selector);
+  }
+  for (const selector of [".c", ".c900", ".c400.other", "[class*='c500 c502']"]) assert.is(select(selector, html), "");
+});
+
+test("a tag with too many attributes keeps the first, with a hint", () => {
+  const html = `<p id=a ${"b=c ".repeat(900)} class=d>x`;
+  assert.match(select("#a", html), /^<p id=a (b=c )+>x<\/p>$/);
+  assert.match(hinted(selectorMode(".d"), html), "too long");
 });
 
 test("anything else is refused, with the subset in the hint", () => {

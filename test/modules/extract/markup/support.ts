@@ -19,10 +19,10 @@ const RESOLVE = resolverFor(parseUrl("https://example.com/docs/page"));
 const FUEL = 2000;
 
 /** A reader that takes text, on a lease of just the bytes that its mode declares. `onDone` is called when it is done. */
-function open(mode, readerOf, { onDone, resolve = RESOLVE } = {}) {
+function open(mode, readerOf, { onDone, resolve = RESOLVE, language = "html" } = {}) {
   const hints = new Set();
   const space = new Workspace(new Budget({ ...PLAIN_MEMORY, bytes: readerBytes(mode) }).lease());
-  const reader = readerOf({ space, resolve, hint: (sentence) => hints.add(sentence) });
+  const reader = readerOf({ space, language, resolve, hint: (sentence) => hints.add(sentence) });
   const input = new Pipe();
   function step(text) {
     input.bytes = text ? encodeUtf8(text) : undefined;
