@@ -119,7 +119,10 @@ export class Document implements Stage {
     if (content !== "binary") {
       const { resolve = () => undefined } = options;
       const { language } = decoding;
-      reader = options.reader({ space, language, resolve, hint: (sentence) => hints.add(sentence) }, content === "html" && language !== "xml");
+      reader = options.reader(
+        { space, language, resolve, hint: (sentence) => hints.add(sentence) },
+        content === "html" && language !== "xml",
+      );
     } else if (options.binaryReader) reader = options.binaryReader();
     else throw notText(decoding.type, decoding.unknownCharset);
     this.reader = "write" in reader ? new SinkStage(reader, options.cost) : reader;

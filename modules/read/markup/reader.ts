@@ -45,7 +45,8 @@ const PART_FUEL = 64 * COST.read;
 export const URL_FUEL = 64 * COST.read;
 
 const markupBytes = native<(mode: number) => number>("core_markupBytes");
-const markupStart = native<(block: Uint8Array, mode: number, language: number, url: Uint8Array) => number>("core_markupStart");
+const markupStart =
+  native<(block: Uint8Array, mode: number, language: number, url: Uint8Array) => number>("core_markupStart");
 const markupStep =
   native<
     (

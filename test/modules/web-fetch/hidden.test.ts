@@ -89,7 +89,7 @@ test("a link that is too long to keep is left out, with a hint", async () => {
     assertHas(await device.fetch({ mode: "links" }), { body: ["http://a.test/%E6%97%A5"], hint: /URL over 2048/ });
   }
   const long = serving(`<img src="${"x".repeat(3000)}"><b>a</b>`);
-  assertHas(await long.fetch({ selector: "img" }), { body: "<img>", hint: /attribute was too long/ });
+  assertHas(await long.fetch({ selector: "img" }), { body: /^<img src="x+…x+">$/, hint: /tag was too long/ });
   assertHas(await long.fetch({ selector: "b" }), { hint: undefined });
 });
 

@@ -21,7 +21,7 @@ test("each mode gives its kind of body, however the reply is split", async () =>
   const item = { title: "One", link: "http://a.test/1", published: "", summary: "" };
   const jsonItems = [
     { ...item, title: "One 😀", published: "2020", summary: "A & B" },
-    { title: "", link: "", published: "", summary: "x".repeat(500) },
+    { title: "", link: "", published: "", summary: `${"x".repeat(499)}…` },
   ];
   const cases = [
     [{}, PAGE, "# Thé 😀\n\nSee [this](http://a.test/b?q=1#top) or mail."],

@@ -6,7 +6,8 @@ import { serving } from "./support";
 const DECLARATION = '<?xml version="1.0"?>';
 const STATUS = '<status><relay id="1"/><temp>21</temp><hum>40</hum></status>';
 
-const fetch = (body, type, input = {}) => serving(body, type ? { "Content-Type": type } : {}, { size: 50 }).fetch(input);
+const fetch = (body, type, input = {}) =>
+  serving(body, type ? { "Content-Type": type } : {}, { size: 50 }).fetch(input);
 
 test("XML passes through the modes for pages, whatever its label", async () => {
   for (const type of ["text/html", "application/xml", "text/plain", undefined]) {

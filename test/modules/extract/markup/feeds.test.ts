@@ -149,7 +149,11 @@ test("a feed or sitemap that breaks off gives its whole entries, and says so", (
 test("a sitemap's entry may be its URL alone, and one with no URL gets a hint", () => {
   const entries = `<url> https://a.test/1 </url><url><lastmod>2024</lastmod>https://a.test/2</url>
     <url>https://a.test/no<loc>https://a.test/3</loc>no</url>`;
-  const expected = [{ loc: "https://a.test/1" }, { loc: "https://a.test/2", lastmod: "2024" }, { loc: "https://a.test/3" }];
+  const expected = [
+    { loc: "https://a.test/1" },
+    { loc: "https://a.test/2", lastmod: "2024" },
+    { loc: "https://a.test/3" },
+  ];
   assert.equal(read(MODES.sitemap, `<urlset>${entries}</urlset>`), expected);
   assert.is(hinted(MODES.sitemap, `<urlset>${entries}</urlset>`), "");
   assert.match(hinted(MODES.sitemap, "<urlset><url>soon<lastmod>2024</lastmod></url></urlset>"), "names no URL");

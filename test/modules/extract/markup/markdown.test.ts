@@ -92,11 +92,17 @@ const CASES = {
     ["&copy 2020 &#169 AT&T &nope; &; &#; &#x; &euro &", "© 2020 © AT&T &nope; &; &#; &#x; &euro &"],
   ],
   "only a legacy name needs no semicolon, and it may start a word": [
-    ["4&pm &half &dot &die &copy2024 caf&eacutes a&nbspb &notin; &notit;", "4&pm &half &dot &die ©2024 cafés a b ∉ ¬it;"],
+    [
+      "4&pm &half &dot &die &copy2024 caf&eacutes a&nbspb &notin; &notit;",
+      "4&pm &half &dot &die ©2024 cafés a b ∉ ¬it;",
+    ],
     ["a.test/?b&region=1&copy=2", "a.test/?b&region=1&copy=2"],
   ],
   "a declarative shadow root is shown, and another template is not": [
-    ['<a-card><template shadowrootmode="open"><style>p{}</style><p>a</p><template>b</template></template></a-card>', "a"],
+    [
+      '<a-card><template shadowrootmode="open"><style>p{}</style><p>a</p><template>b</template></template></a-card>',
+      "a",
+    ],
   ],
   "a long style still hides its element": [[`<p style="background:url(${"A".repeat(5000)});display:none">a<p>b`, "b"]],
   "a bracket that starts no tag is text": [["1 < 2 <3 <> a > b <", "1 < 2 <3 <> a > b <"]],

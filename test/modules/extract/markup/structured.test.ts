@@ -65,7 +65,9 @@ test("a URL that has lost its middle is left out, with a hint", () => {
 
 test("in a URL, only a legacy name that stands alone needs no semicolon", () => {
   const query = "?stop=4&pm&copy=1&region&notes&times2&divide";
-  assert.equal(read(MODES.links, `<a href="/${query}">`), [`https://example.com/${query.replace("&divide", "%C3%B7")}`]);
+  assert.equal(read(MODES.links, `<a href="/${query}">`), [
+    `https://example.com/${query.replace("&divide", "%C3%B7")}`,
+  ]);
   const url = `https://a.test/${query}`;
   assert.equal(read(MODES.sitemap, `<urlset><url><loc>${url}</loc></url></urlset>`), [{ loc: url }]);
 });
