@@ -1,7 +1,7 @@
 #include "text-summary.h"
 #include "text-colors.h"
 
-enum { MAX_TITLE = 200, MAX_HEADING = 120, MAX_BODY = 4000 };
+enum { MAX_HEADING = 120 };
 enum { RANK_NONE, RANK_OPEN_GRAPH, RANK_OWN };
 
 static void give(Reading *reading, SummaryPart part, Span text) {
@@ -81,7 +81,7 @@ static void openElement(Summary *summary, Reading *reading, const Event *event) 
   else if (element == ELEMENT_META)
     takeMeta(summary, reading, event);
   else if (element == ELEMENT_TITLE && !summary->hasTitle && summary->labelDepth == NO_DEPTH)
-    openLabel(summary, SUMMARY_TITLE, MAX_TITLE, event);
+    openLabel(summary, SUMMARY_TITLE, MAX_SUMMARY_TITLE, event);
 
   if (summary->hiddenDepth == NO_DEPTH && (event->kind & KIND_SILENT || eventIsHidden(event)))
     summary->hiddenDepth = (uint8_t)event->depth;
@@ -103,7 +103,7 @@ static void closeElement(Summary *summary, Reading *reading, const Event *event)
 }
 
 void summaryStart(Summary *summary, Reading *reading) {
-  flatTextStart(&summary->body, MAX_BODY);
+  flatTextStart(&summary->body, MAX_SUMMARY_TEXT);
   summary->labelDepth = summary->hiddenDepth = NO_DEPTH;
   readingResolve(reading, RESOLVE_LINKS | RESOLVE_IMAGES);
 }

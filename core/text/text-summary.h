@@ -14,7 +14,7 @@ typedef enum {
   SUMMARY_TEXT,
 } SummaryPart;
 
-enum { MAX_DESCRIPTION_CHARACTERS = 500 };
+enum { MAX_SUMMARY_TITLE = 200, MAX_DESCRIPTION_CHARACTERS = 500, MAX_SUMMARY_TEXT = 4000 };
 
 typedef struct {
   FlatText body;

@@ -20,8 +20,3 @@ export function countChars(text: string): number {
 export function sliceChars(text: string, from: number, to?: number): string {
   return isPlain(text) ? text.slice(from, to) : Array.from(text).slice(from, to).join("");
 }
-
-/** The first `limit` characters. */
-export function clip(text: string, limit: number): string {
-  return text.length > limit ? sliceChars(text, 0, limit) : text;
-}

@@ -58,6 +58,16 @@ export class ByteBuffer implements Closable {
     return source.pieces(from, to).every((piece) => this.write(piece));
   }
 
+  /** Lengthens it to `length`, or as far as it can, for a writer that fills its `pieces` in place. */
+  grow(length: number): void {
+    for (const end = Math.min(length, this.limit); this.length < end;) {
+      const at = this.length & IN_BLOCK;
+      const count = Math.min(end - this.length, BLOCK_BYTES - at);
+      if (!this.blockFor(at + count)) return;
+      this.length += count;
+    }
+  }
+
   /** The byte at a position below `length`. */
   at(position: number): number {
     return this.blocks[position >> BLOCK_BITS][position & IN_BLOCK];

@@ -177,11 +177,8 @@ export class Crawl {
     site.addPage(formatUrl(url), head.status);
     this.isInPage = true;
     const listener: SummaryListener = {
-      wants: (part) => site.wants(part),
-      add: (part, text) => {
-        if (part === "links") this.discover(text);
-        site.add(part, text);
-      },
+      add: (part, bytes) => site.add(part, bytes),
+      link: (link) => this.discover(link),
     };
     const options = {
       resolve: resolverFor(url),

@@ -17,8 +17,6 @@ export interface PageResult {
   hint?: string;
 }
 
-const GROWTH_BYTES = 512;
-
 /** One page of a text answer. `offset` and the cap count its UTF-8 bytes. */
 export class TextPage extends BytePage implements TextOutput {
   /** Once the buffer has been lent, how much of it is text. */
@@ -30,8 +28,7 @@ export class TextPage extends BytePage implements TextOutput {
 
   /** Gives the page's memory, or as much as the lease has room for, to a reader that applies the offset and writes in it. */
   lend(): Uint8Array[] {
-    const zeros = new Uint8Array(GROWTH_BYTES);
-    while (this.buffer.write(zeros));
+    this.buffer.grow(Infinity);
     this.size = 0;
     return this.buffer.pieces();
   }

@@ -27,14 +27,6 @@ export class TextList {
     return true;
   }
 
-  /** Lengthens the last entry, which is at `at`. Returns false if there is no room. */
-  extend(at: number, bytes: Uint8Array): boolean {
-    if (this.end + bytes.length > this.buffer.length) return false;
-    this.buffer.set(bytes, this.end);
-    this.label(at, this.tagAt(at), this.lengthAt(at) + bytes.length);
-    return true;
-  }
-
   after(at: number): number {
     return at + ENTRY_BYTES + this.lengthAt(at);
   }

@@ -169,6 +169,7 @@ test("pages shrink alike to fit the cap, and are left out only when their URLs d
   const pages = await crawl(5000);
   assert.is(pages.length, 7);
   assert.ok(pages.every((it) => it.title === "Title" && it.text === pages[0].text && it.text.length > 200));
+  assert.match(pages[0].text, /^[wörd ]+…$/);
   assert.is((await crawl(500)).length, 3);
 });
 

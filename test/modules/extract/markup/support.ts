@@ -1,7 +1,7 @@
 import * as assert from "uvu/assert";
 import { Budget, PLAIN_MEMORY } from "../../../../modules/base/memory/budget";
 import { Pipe } from "../../../../modules/base/stage";
-import { encodeUtf8 } from "../../../../modules/base/text/utf8";
+import { decodeUtf8, encodeUtf8 } from "../../../../modules/base/text/utf8";
 import { parseUrl } from "../../../../modules/base/url/url";
 import { FeedReader } from "../../../../modules/read/feeds/feed";
 import { SitemapReader } from "../../../../modules/read/feeds/sitemap";
@@ -59,6 +59,13 @@ function metadataMode(emit) {
   return open("metadata", (reading) => new MetadataReader(reading, take), { onDone: () => emit(found) });
 }
 
+const SUMMARY_PARTS = ["title", "description", "headings", "links", "images", "colors", "text"];
+
+function summaryMode(emit) {
+  const add = (part, bytes) => emit([SUMMARY_PARTS[part], decodeUtf8(bytes)]);
+  return open("summary", (reading) => new SummaryReader(reading, { add, link() {} }));
+}
+
 /** Each mode as a function from `emit` to a reader. */
 export const MODES = {
   markdown: textMode("markdown"),
@@ -67,8 +74,7 @@ export const MODES = {
   selector: selectorMode("div > p, a[href], .x"),
   links: linksMode(),
   metadata: metadataMode,
-  summary: (emit) =>
-    open("summary", (reading) => new SummaryReader(reading, { wants: () => true, add: (...part) => emit(part) })),
+  summary: summaryMode,
   feed: (emit) => open("feed", (reading) => new FeedReader(reading, { title: emit, item: emit })),
   sitemap: (emit) => open("sitemap", (reading) => new SitemapReader(reading, emit)),
 };
