@@ -11,14 +11,16 @@ enum { WORD_COST = 1200 };
   { (const uint8_t *)(literal), sizeof(literal) - 1 }
 
 static const Span DOUBTFUL_WORDS[] = {
-    WORD("nav"),     WORD("navbar"),        WORD("navigation"),   WORD("menu"),      WORD("sidebar"),    WORD("header"),
-    WORD("footer"),  WORD("masthead"),      WORD("banner"),       WORD("toolbar"),   WORD("rail"),       WORD("modal"),
-    WORD("popup"),   WORD("overlay"),       WORD("login"),        WORD("search"),    WORD("ad"),         WORD("ads"),
-    WORD("advert"),  WORD("advertisement"), WORD("promo"),        WORD("affiliate"), WORD("cta"),        WORD("button"),
-    WORD("more"),    WORD("subscribe"),     WORD("subscription"), WORD("paywall"),   WORD("donate"),     WORD("share"),
-    WORD("sharing"), WORD("social"),        WORD("follow"),       WORD("rating"),    WORD("author"),     WORD("byline"),
-    WORD("date"),    WORD("meta"),          WORD("metadata"),     WORD("tags"),      WORD("categories"), WORD("credit"),
-    WORD("credits"), WORD("copyright"),     WORD("carousel"),
+    WORD("nav"),        WORD("navbar"),       WORD("navigation"), WORD("menu"),      WORD("sidebar"),
+    WORD("header"),     WORD("footer"),       WORD("masthead"),   WORD("banner"),    WORD("toolbar"),
+    WORD("rail"),       WORD("modal"),        WORD("popup"),      WORD("overlay"),   WORD("login"),
+    WORD("search"),     WORD("ad"),           WORD("ads"),        WORD("advert"),    WORD("advertisement"),
+    WORD("promo"),      WORD("affiliate"),    WORD("cta"),        WORD("button"),    WORD("more"),
+    WORD("subscribe"),  WORD("subscription"), WORD("paywall"),    WORD("donate"),    WORD("share"),
+    WORD("sharing"),    WORD("social"),       WORD("follow"),     WORD("rating"),    WORD("author"),
+    WORD("byline"),     WORD("date"),         WORD("meta"),       WORD("metadata"),  WORD("tags"),
+    WORD("categories"), WORD("credit"),       WORD("credits"),    WORD("copyright"), WORD("carousel"),
+    WORD("likes"),      WORD("disclosure"),   WORD("disclaimer"), WORD("privacy"),
 };
 
 static const Span LIKELY_WORDS[] = {

@@ -116,7 +116,7 @@ static bool openElement(Editor *editor, const Event *event) {
                   !article->page.layout.code.isOpen;
   Verdict verdict = isJudged ? boilerplateVerdict(editor->output.reading, event) : VERDICT_NEUTRAL;
   if (verdict >= VERDICT_LIKELY && selectionHasOpening(&article->selection)) {
-    layoutBreakLine(&editor->setter);
+    typesetterEndBlock(&editor->setter, LINE_BREAK);
     return false;
   }
   layoutTake(&editor->setter, event);

@@ -171,6 +171,7 @@ static bool belongsToProse(const Block *block, const Position *position) {
 bool selectionEndBlock(Selection *selection, bool isH1) {
   const Block *block = &selection->block;
   Position *position = &selection->position;
+  blockEnd(&selection->block);
   bool continuesPassage = blockIsText(block) && (position->isInSameElement || blockEndsSentence(block));
   selection->passage = continuesPassage ? selection->passage + block->weight : 0;
   positionPassBlock(position, block->plain);

@@ -5,22 +5,22 @@
 // In alphabetical order, because names are found by bisection.
 #define ATTRIBUTES(X)                                                                                                  \
   X(ALT, "alt")                                                                                                        \
-  X(ALTTEXT, "alttext")                                                                                                \
+  X(ARIA_CHECKED, "aria-checked")                                                                                      \
   X(ARIA_HIDDEN, "aria-hidden")                                                                                        \
   X(CHECKED, "checked")                                                                                                \
   X(CLASS, "class")                                                                                                    \
+  X(CLOSE, "close")                                                                                                    \
   X(COLSPAN, "colspan")                                                                                                \
   X(CONTENT, "content")                                                                                                \
   X(DATA_SRC, "data-src")                                                                                              \
   X(DISPLAY, "display")                                                                                                \
-  X(ENCODING, "encoding")                                                                                              \
   X(HIDDEN, "hidden")                                                                                                  \
   X(HREF, "href")                                                                                                      \
   X(HTTP_EQUIV, "http-equiv")                                                                                          \
   X(ID, "id")                                                                                                          \
   X(ISPERMALINK, "ispermalink")                                                                                        \
-  X(ITEMPROP, "itemprop")                                                                                              \
   X(LANG, "lang")                                                                                                      \
+  X(LINETHICKNESS, "linethickness")                                                                                    \
   X(MEDIUM, "medium")                                                                                                  \
   X(MODE, "mode")                                                                                                      \
   X(NAME, "name")                                                                                                      \

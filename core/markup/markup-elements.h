@@ -44,6 +44,7 @@ enum {
   X(ADDRESS, "address", KIND_BLOCK)                                                                                    \
   X(ANNOTATION, "annotation", KIND_SILENT)                                                                             \
   X(ANNOTATION_XML, "annotation-xml", KIND_MATH)                                                                       \
+  X(APPLY, "apply", KIND_MATH)                                                                                         \
   X(AREA, "area", KIND_VOID)                                                                                           \
   X(ARTICLE, "article", KIND_BLOCK)                                                                                    \
   X(ASIDE, "aside", KIND_BLOCK | KIND_BOILERPLATE)                                                                     \
@@ -112,6 +113,7 @@ enum {
   X(MPRESCRIPTS, "mprescripts", KIND_MATH)                                                                             \
   X(MROOT, "mroot", KIND_MATH)                                                                                         \
   X(MROW, "mrow", KIND_MATH)                                                                                           \
+  X(MSPACE, "mspace", KIND_MATH)                                                                                       \
   X(MSQRT, "msqrt", KIND_MATH)                                                                                         \
   X(MSUB, "msub", KIND_MATH)                                                                                           \
   X(MSUBSUP, "msubsup", KIND_MATH)                                                                                     \

@@ -20,6 +20,10 @@ static void append(void *context, Span text, Role role) {
   if (flat->isCut) *buffer.length = (uint16_t)spanMarkCut((Buffer){buffer.bytes, *buffer.length}, buffer.capacity);
 }
 
+static void addMath(void *context, Span text) {
+  lineAdd(&((Flattening *)context)->flat->line, &(LineOutput){.write = append, .context = context}, text);
+}
+
 void flatTextStart(FlatText *flat, int32_t limit) {
   *flat = (FlatText){.room = (uint16_t)limit};
 }
@@ -28,11 +32,12 @@ Answer flatTextTake(FlatText *flat, const Event *event, FlatBuffer buffer) {
   Flattening flattening = {flat, buffer};
   LineOutput output = {.write = append, .context = &flattening};
   Line *line = &flat->line;
+  if (event->type == EVENT_OPEN && event->kind & KIND_RAW) return ANSWER_DECLINED;
+  if (mathTake(&flat->math, event, &(MathOutput){addMath, &flattening, line->endsInDigit})) return ANSWER_TAKEN;
   switch (event->type) {
     case EVENT_OPEN:
-      if (event->kind & KIND_RAW) return ANSWER_DECLINED;
       if (event->kind & KIND_BLOCK || event->element == ELEMENT_BR) line->owesSpace = true;
-      lineOpenMeaning(line, event);
+      lineOpenMeaning(line, &output, event);
       break;
     case EVENT_CLOSE:
       lineClose(line, &output, event->depth);

@@ -1,6 +1,7 @@
 // The start of some markup's text as one line, such as a title or a summary.
 #pragma once
 #include "text-line.h"
+#include "text-math.h"
 
 // Where the text goes. Its owner may take it, and set `*length` back to zero, between events.
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
 typedef struct {
   // Set `line.owesSpace` to part what comes next from what came before.
   Line line;
+  Math math;
   // There was more than the limit or the buffer allows, so the text ends in an ellipsis.
   bool isCut;
   // In characters.

@@ -1,167 +1,8 @@
 #include "text-layout.h"
 
-enum { LINE_BREAK = 1, BLANK_LINE = 2 };
 enum { MAX_ALT_CHARACTERS = 200, MAX_NUMBER_DIGITS = 9 };
-// A cell with more text is a part of the page's layout.
-enum { MAX_CELL_CHARACTERS = 1024 };
-
-_Static_assert(sizeof((LayoutStore *)0)->bytes >= CODE_HELD_BYTES + MAX_URL_BYTES, "Code can be inside a link.");
-
-static bool isMarked(const Layout *layout) {
-  return layout->style != STYLE_TEXT;
-}
-
-static Buffer rowEntries(LayoutStore *store) {
-  return (Buffer){store->bytes, smaller(ROW_BYTES, COUNT_OF(store->bytes) - store->urlLength)};
-}
-
-// Blocks
-
-static void writeMarks(Typesetter *setter, Span marks) {
-  if (marks.length > 0) setter->blocks->write(setter->context, marks, ROLE_MARKS);
-}
-
-static void beginBlock(Typesetter *setter, Kind kind) {
-  Layout *layout = setter->layout;
-  uint8_t gap[INDENT_BYTES + BLANK_LINE];
-  int32_t length = 0;
-  gap[length++] = '\n';
-  if (layout->breaks == BLANK_LINE) {
-    Span quotes = indentOfBlankLine(&layout->indent);
-    for (int32_t at = 0; at < quotes.length; at++) gap[length++] = quotes.bytes[at];
-    gap[length++] = '\n';
-  }
-  setter->blocks->begin(setter->context, (Span){gap, length}, kind);
-  Span prefix = indentBeginLine(&layout->indent);
-  // Code is never indented: that could make a block many times longer, and it is copied more easily as it is.
-  if (kind != KIND_PRE) writeMarks(setter, prefix);
-  Span hashes = SPAN("###### ");
-  if (kind == KIND_HEADING && isMarked(layout))
-    writeMarks(setter, spanFrom(hashes, hashes.length - 1 - layout->headingLevel));
-  layout->isInBlock = true;
-  layout->breaks = 0;
-}
-
-static void writeToBlock(void *context, Span text, Role role) {
-  Typesetter *setter = context;
-  Layout *layout = setter->layout;
-  if (!layout->isInBlock) beginBlock(setter, layout->code.isOpen ? KIND_PRE : layout->headingLevel ? KIND_HEADING : 0);
-  // A heading that links to itself leads nowhere.
-  if (role == ROLE_LINK_WORDS && layout->headingLevel && layout->line.isLocal) role = ROLE_WORDS;
-  setter->blocks->write(setter->context, text, role);
-}
-
-static void finishBlock(Typesetter *setter, uint8_t breaks) {
-  Layout *layout = setter->layout;
-  if (layout->isInBlock && setter->blocks->end) setter->blocks->end(setter->context);
-  layout->isInBlock = false;
-  if (breaks > layout->breaks) layout->breaks = breaks;
-}
-
-// Rows
-
-static void finishParagraph(void *context) {
-  finishBlock(context, BLANK_LINE);
-}
-
-static void writeRowAsParagraphs(Typesetter *setter) {
-  LayoutStore *store = setter->store;
-  store->row.isOpen = false;
-  if (!store->row.hasText) return;
-  setter->layout->breaks = BLANK_LINE;
-  setter->layout->isInDataTable = false;
-  rowWriteBlocks(&store->row, store->bytes, &(LineOutput){.write = writeToBlock, .context = setter}, finishParagraph);
-}
-
-// A row that holds headings, tables or long text is a page's layout.
-static void abandonRow(Typesetter *setter) {
-  if (setter->store->row.isOpen) writeRowAsParagraphs(setter);
-}
-
-static void writeRowAsCells(Typesetter *setter) {
-  Layout *layout = setter->layout;
-  LayoutStore *store = setter->store;
-  layout->breaks = layout->isInDataTable ? LINE_BREAK : BLANK_LINE;
-  beginBlock(setter, KIND_ROW);
-  LineOutput output = {.write = setter->blocks->write, .context = setter->context};
-  rowWriteCells(&store->row, store->bytes, &output, isMarked(layout));
-  if (!layout->isInDataTable && isMarked(layout)) {
-    writeMarks(setter, SPAN("\n"));
-    writeMarks(setter, indentBeginLine(&layout->indent));
-    writeMarks(setter, SPAN("|"));
-    for (int32_t column = 0; column < store->row.columns; column++) writeMarks(setter, SPAN(" --- |"));
-  }
-  layout->isInDataTable = true;
-  finishBlock(setter, LINE_BREAK);
-}
-
-static void endRow(Typesetter *setter) {
-  Row *row = &setter->store->row;
-  bool wasHeld = row->isOpen;
-  rowClose(row, rowEntries(setter->store));
-  if (!wasHeld) return;
-  if (row->hasText && !row->hasLooseText && (row->columns > 1 || setter->layout->isInDataTable))
-    writeRowAsCells(setter);
-  else
-    writeRowAsParagraphs(setter);
-}
-
-static void crossTableEdge(Typesetter *setter, Kind kind) {
-  rowForgetSpans(&setter->store->row);
-  if (kind & KIND_TABLE) setter->layout->isInDataTable = false;
-}
-
-// Lines
-
-static void writePiece(void *context, Span text, Role role) {
-  Typesetter *setter = context;
-  Layout *layout = setter->layout;
-  LayoutStore *store = setter->store;
-  if (store->row.isOpen) {
-    if (isWords(role)) layout->heldCharacters += (uint16_t)spanCharacters(text);
-    if (layout->heldCharacters <= MAX_CELL_CHARACTERS && rowAdd(&store->row, rowEntries(store), text, role)) return;
-    abandonRow(setter);
-  }
-  writeToBlock(setter, text, role);
-}
-
-static void writeTarget(Typesetter *setter, Span url) {
-  // A parenthesis in a URL would end the link somewhere else.
-  bool isBracketed = false;
-  for (int32_t at = 0; at < url.length && !isBracketed; at++)
-    isBracketed = url.bytes[at] == '(' || url.bytes[at] == ')';
-  writePiece(setter, isBracketed ? SPAN("](<") : SPAN("]("), ROLE_TARGET);
-  writePiece(setter, url, ROLE_TARGET);
-  writePiece(setter, isBracketed ? SPAN(">)") : SPAN(")"), ROLE_TARGET);
-}
-
-static uint8_t *heldUrl(LayoutStore *store) {
-  return store->bytes + COUNT_OF(store->bytes) - store->urlLength;
-}
-
-static void endLink(void *context) {
-  LayoutStore *store = ((Typesetter *)context)->store;
-  writeTarget(context, (Span){heldUrl(store), store->urlLength});
-}
-
-static LineOutput lineOutput(Typesetter *setter) {
-  return (LineOutput){writePiece, setter, endLink};
-}
-
-static void endBlock(Typesetter *setter, uint8_t breaks) {
-  Layout *layout = setter->layout;
-  LayoutStore *store = setter->store;
-  LineOutput output = lineOutput(setter);
-  bool hadWords = layout->line.hasWords;
-  lineEnd(&layout->line, &output);
-  layout->heldCharacters = 0;
-  if (hadWords && store->row.isOpen && !rowEndBlock(&store->row, rowEntries(store))) {
-    abandonRow(setter);
-  }
-  finishBlock(setter, breaks);
-}
-
-// Elements
+// Roughly the instructions that it takes to search a byte of a style or class, and to break a line.
+enum { SEARCH_COST = 100, BREAK_COST = 1000 };
 
 // NO_NUMBER if the attribute is there, but does not start with one.
 static int32_t numberIn(const Event *event, Attribute attribute) {
@@ -181,30 +22,34 @@ static uint8_t breaksRound(const Layout *layout, Kind kind) {
   return layout->indent.lists > 0 && (kind & KIND_LIST || kind == KIND_BLOCK) ? LINE_BREAK : BLANK_LINE;
 }
 
-static void openBlock(Typesetter *setter, const Event *event, const LineOutput *output) {
+static void crossTableEdge(Typesetter *setter, Kind kind) {
+  rowForgetSpans(&setter->store->row);
+  if (kind & KIND_TABLE) setter->layout->isInDataTable = false;
+}
+
+static void openBlock(Typesetter *setter, const Event *event) {
   Layout *layout = setter->layout;
   LayoutStore *store = setter->store;
   Kind kind = event->kind;
-  if (kind & (KIND_TABLE | KIND_HEADING | KIND_PRE | KIND_ROW)) abandonRow(setter);
-  endBlock(setter, breaksRound(layout, kind));
+  if (kind & KIND_CELL && gutterIsNamed(event)) layout->gutterCellDepth = (uint8_t)event->depth;
+  // A row that holds any of these is a page's layout.
+  if (kind & (KIND_TABLE | KIND_HEADING | KIND_PRE | KIND_ROW)) typesetterAbandonRow(setter);
+  typesetterEndBlock(setter, breaksRound(layout, kind));
   if (kind & KIND_HEADING) {
     layout->headingLevel = (uint8_t)(event->element - ELEMENT_H1 + 1);
   } else if (kind & KIND_LIST) {
     indentOpenList(&layout->indent, event->element == ELEMENT_OL ? numberIn(event, ATTRIBUTE_START) : NO_NUMBER);
   } else if (kind & KIND_QUOTE) {
-    if (isMarked(layout)) indentOpenQuote(&layout->indent);
+    if (layoutIsMarked(layout)) indentOpenQuote(&layout->indent);
   } else if (event->element == ELEMENT_LI) {
-    if (isMarked(layout)) indentOpenItem(&layout->indent);
-  } else if (kind & KIND_PRE) {
-    codeStart(&layout->code, event->depth, isMarked(layout));
-    codeTake(&layout->code, event, store->bytes, output);
+    if (layoutIsMarked(layout)) indentOpenItem(&layout->indent);
   } else if (kind & (KIND_TABLE | KIND_ROW_GROUP)) {
     crossTableEdge(setter, kind);
   } else if (kind & KIND_ROW) {
     rowOpen(&store->row);
   } else if (kind & KIND_CELL && store->row.isOpen) {
     int32_t columns = numberIn(event, ATTRIBUTE_COLSPAN), rows = numberIn(event, ATTRIBUTE_ROWSPAN);
-    if (!rowOpenCell(&store->row, rowEntries(store), columns, rows)) abandonRow(setter);
+    if (!rowOpenCell(&store->row, layoutRowEntries(store), columns, rows)) typesetterAbandonRow(setter);
   }
 }
 
@@ -213,15 +58,15 @@ static void closeBlock(Typesetter *setter, const Event *event) {
   LayoutStore *store = setter->store;
   Kind kind = event->kind;
   if (kind & KIND_LIST) indentCloseList(&layout->indent);
-  endBlock(setter, breaksRound(layout, kind));
+  typesetterEndBlock(setter, breaksRound(layout, kind));
   if (kind & KIND_HEADING) {
     layout->headingLevel = 0;
   } else if (kind & KIND_QUOTE || event->element == ELEMENT_LI) {
-    if (isMarked(layout)) indentClose(&layout->indent);
+    if (layoutIsMarked(layout)) indentClose(&layout->indent);
   } else if (kind & KIND_CELL) {
-    if (store->row.isOpen && !rowEndCell(&store->row, rowEntries(store))) abandonRow(setter);
+    if (store->row.isOpen && !rowEndCell(&store->row, layoutRowEntries(store))) typesetterAbandonRow(setter);
   } else if (kind & KIND_ROW) {
-    endRow(setter);
+    typesetterEndRow(setter);
   } else if (kind & (KIND_TABLE | KIND_ROW_GROUP)) {
     crossTableEdge(setter, kind);
   }
@@ -229,13 +74,10 @@ static void closeBlock(Typesetter *setter, const Event *event) {
 
 static void openAnchor(Typesetter *setter, const Event *event, const LineOutput *output) {
   Line *line = &setter->layout->line;
-  LayoutStore *store = setter->store;
   Span reference = eventAttribute(event, ATTRIBUTE_HREF);
   if (line->isInAnchor || reference.length == 0) return;
   Span url = setter->wantsLinks ? readingUrl(setter->reading) : NO_SPAN;
-  store->urlLength = (uint16_t)url.length;
-  if (store->row.length > rowEntries(store).length) abandonRow(setter);
-  if (url.bytes) memcpy(heldUrl(store), url.bytes, (size_t)url.length);
+  typesetterHoldUrl(setter, url);
   lineOpenAnchor(line, output, event->depth, reference.bytes[0] == '#', url.bytes != NULL);
 }
 
@@ -251,24 +93,45 @@ __attribute__((noinline)) static void addPicture(Typesetter *setter, Span alt, c
   }
   lineAddMarks(line, output, SPAN("!["));
   lineWriteLabel(output, label, ROLE_MARKS);
-  writeTarget(setter, url);
+  typesetterWriteTarget(setter, url);
 }
 
-static void openElement(Typesetter *setter, const Event *event, const LineOutput *output) {
+static void breakLine(Typesetter *setter) {
+  Layout *layout = setter->layout;
+  if (layout->headingLevel)
+    layout->line.owesSpace = true;
+  else
+    typesetterEndBlock(setter, layout->line.hasWords || layout->breaks == 0 ? LINE_BREAK : BLANK_LINE);
+}
+
+typedef enum { SPACE_COLLAPSED, SPACE_BREAKS_KEPT, SPACE_OF_CODE } WhiteSpace;
+
+// Editors put `pre-wrap` on prose, so that alone does not make code.
+static WhiteSpace whiteSpaceOf(const Event *event) {
+  if (event->kind & KIND_PRE) return SPACE_OF_CODE;
+  Span style = eventAttribute(event, ATTRIBUTE_STYLE);
+  Span value = style.bytes ? attributesStyle(style, "white-space") : NO_SPAN;
+  if (!value.bytes || !(spanStarts(value, "pre") || spanStarts(value, "break-spaces"))) return SPACE_COLLAPSED;
+  Kind role = event->kind & ~(Kind)(KIND_BLOCK | KIND_PARAGRAPH);
+  bool looksLikeCode = spanHas(style, "monospace") || (event->kind & KIND_BLOCK && !spanHas(value, "-"));
+  return role == KIND_CODE || (role == 0 && looksLikeCode) ? SPACE_OF_CODE : SPACE_BREAKS_KEPT;
+}
+
+static void openInline(Typesetter *setter, const Event *event, const LineOutput *output) {
   Layout *layout = setter->layout;
   Line *line = &layout->line;
   Kind kind = event->kind;
-  if (kind & KIND_BLOCK) {
-    openBlock(setter, event, output);
-  } else if (event->element == ELEMENT_BR) {
-    if (layout->headingLevel)
-      line->owesSpace = true;
-    else
-      endBlock(setter, line->hasWords || layout->breaks == 0 ? LINE_BREAK : BLANK_LINE);
+  if (layout->inlineCodeDepth != NO_DEPTH && codeIsLine(event)) {
+    layout->codeLineDepth = (uint8_t)event->depth;
+    typesetterEndBlock(setter, LINE_BREAK);
+  }
+  if (event->element == ELEMENT_BR) {
+    breakLine(setter);
   } else if (kind & KIND_ANCHOR) {
     openAnchor(setter, event, output);
   } else if (kind & KIND_CODE) {
-    if (isMarked(layout)) lineOpenSpan(line, MARK_CODE, event->depth);
+    if (layout->inlineCodeDepth == NO_DEPTH) layout->inlineCodeDepth = (uint8_t)event->depth;
+    if (layoutIsMarked(layout)) lineOpenSpan(line, MARK_CODE, event->depth);
   } else if (layout->style == STYLE_MARKDOWN) {
     Span alt = event->element == ELEMENT_IMG ? eventAttribute(event, ATTRIBUTE_ALT) : NO_SPAN;
     if (alt.length > 0)
@@ -278,11 +141,91 @@ static void openElement(Typesetter *setter, const Event *event, const LineOutput
     else if (kind & KIND_EMPHASIS)
       lineOpenSpan(line, MARK_EMPHASIS, event->depth);
   }
-  lineOpenMeaning(line, event);
+}
+
+static void openElement(Typesetter *setter, const Event *event, const LineOutput *output) {
+  Layout *layout = setter->layout;
+  if (event->kind & KIND_BLOCK)
+    openBlock(setter, event);
+  else
+    openInline(setter, event, output);
+  lineOpenMeaning(&layout->line, output, event);
+  WhiteSpace whiteSpace = whiteSpaceOf(event);
+  if (whiteSpace == SPACE_OF_CODE) {
+    typesetterHoldCode(setter);
+    codeStart(&layout->code, event, layoutIsMarked(layout), layout->gutterCellDepth != NO_DEPTH);
+  } else if (whiteSpace == SPACE_BREAKS_KEPT && layout->breakingDepth == NO_DEPTH) {
+    layout->breakingDepth = (uint8_t)event->depth;
+  }
+}
+
+// Returns true if the element that `depth` tells of is the one that ends.
+static bool leaves(uint8_t *depth, const Event *event) {
+  if (*depth != event->depth) return false;
+  *depth = NO_DEPTH;
+  return true;
+}
+
+static void closeElement(Typesetter *setter, const Event *event, const LineOutput *output) {
+  Layout *layout = setter->layout;
+  lineClose(&layout->line, output, event->depth);
+  leaves(&layout->breakingDepth, event);
+  leaves(&layout->inlineCodeDepth, event);
+  leaves(&layout->gutterCellDepth, event);
+  if (leaves(&layout->codeLineDepth, event)) typesetterEndBlock(setter, LINE_BREAK);
+  if (event->kind & KIND_BLOCK) closeBlock(setter, event);
+}
+
+static void addText(Typesetter *setter, Span text, const LineOutput *output) {
+  Layout *layout = setter->layout;
+  for (int32_t end; layout->breakingDepth != NO_DEPTH && (end = spanFind(text, SPAN("\n"))) >= 0;) {
+    lineAdd(&layout->line, output, spanSlice(text, 0, end));
+    breakLine(setter);
+    readingSpend(setter->reading, BREAK_COST);
+    text = spanFrom(text, end + 1);
+  }
+  lineAdd(&layout->line, output, text);
+}
+
+// Returns false for the end of the code, which ends its element too. Only a `<pre>` makes a block of one line.
+static bool takeInCode(Typesetter *setter, const Event *event, const LineOutput *output) {
+  Code *code = &setter->layout->code;
+  CodeOutput codeOutput = typesetterCodeOutput(setter);
+  codeTake(code, event, &codeOutput);
+  if (event->type != EVENT_CLOSE || event->depth != code->depth) return true;
+  Span onlyLine = event->kind & KIND_PRE ? NO_SPAN : codeOnlyLine(code, codeOutput.held);
+  if (onlyLine.bytes)
+    lineAdd(&setter->layout->line, output, onlyLine);
+  else
+    codeEnd(code, &codeOutput);
+  code->isOpen = false;
+  typesetterEndCode(setter);
+  return false;
+}
+
+static void addMath(void *context, Span text) {
+  Typesetter *setter = context;
+  if (setter->layout->code.isOpen) {
+    CodeOutput output = typesetterCodeOutput(setter);
+    codeAdd(&setter->layout->code, text, &output);
+  } else {
+    LineOutput output = typesetterLineOutput(setter);
+    lineAdd(&setter->layout->line, &output, text);
+  }
+}
+
+// A class is searched only where it may name a gutter or a line of code.
+static void payForSearches(Typesetter *setter, const Event *event) {
+  const Layout *layout = setter->layout;
+  int32_t length = eventAttribute(event, ATTRIBUTE_STYLE).length;
+  if (layout->code.isOpen || layout->inlineCodeDepth != NO_DEPTH || event->kind & KIND_CELL)
+    length += 2 * eventAttribute(event, ATTRIBUTE_CLASS).length;
+  readingSpend(setter->reading, SEARCH_COST * length);
 }
 
 void layoutStart(Layout *layout, LayoutStore *store, Style style) {
   *layout = (Layout){.style = (uint8_t)style, .breaks = BLANK_LINE};
+  layout->breakingDepth = layout->inlineCodeDepth = layout->codeLineDepth = layout->gutterCellDepth = NO_DEPTH;
   rowForgetSpans(&store->row);
 }
 
@@ -292,22 +235,14 @@ bool layoutIsIdle(const Layout *layout, const LayoutStore *store) {
 
 void layoutTake(Typesetter *setter, const Event *event) {
   Layout *layout = setter->layout;
-  LineOutput output = lineOutput(setter);
-  if (layout->code.isOpen) {
-    codeTake(&layout->code, event, setter->store->bytes, &output);
-    if (layout->code.isOpen) return;
-  }
+  LineOutput output = typesetterLineOutput(setter);
+  if (event->type == EVENT_OPEN) payForSearches(setter, event);
+  if (mathTake(&layout->math, event, &(MathOutput){addMath, setter, layout->line.endsInDigit})) return;
+  if (layout->code.isOpen && takeInCode(setter, event, &output)) return;
   switch (event->type) {
     case EVENT_OPEN: openElement(setter, event, &output); break;
-    case EVENT_CLOSE:
-      lineClose(&layout->line, &output, event->depth);
-      if (event->kind & KIND_BLOCK) closeBlock(setter, event);
-      break;
-    case EVENT_TEXT: lineAdd(&layout->line, &output, event->text); break;
-    case EVENT_END: endBlock(setter, BLANK_LINE); break;
+    case EVENT_CLOSE: closeElement(setter, event, &output); break;
+    case EVENT_TEXT: addText(setter, event->text, &output); break;
+    case EVENT_END: typesetterEndBlock(setter, BLANK_LINE); break;
   }
-}
-
-void layoutBreakLine(Typesetter *setter) {
-  endBlock(setter, LINE_BREAK);
 }

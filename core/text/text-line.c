@@ -93,7 +93,7 @@ static bool holdInScript(Line *line, const LineOutput *output, Span words) {
   Span held = heldScript(line);
   bool owedSpace = line->owesSpace, addsSpace = owedSpace && held.length > 0;
   int32_t characters = spanCharacters(held) + addsSpace + spanCharacters(words);
-  if (characters > MAX_SCRIPT_CHARACTERS || held.length + addsSpace + words.length > COUNT_OF(line->script.text)) {
+  if (characters > MAX_SCRIPT_CHARACTERS || held.length + addsSpace + words.length > MAX_SCRIPT_BYTES) {
     line->script.isOpen = false;
     line->script.length = 0;
     line->owesSpace = true;
@@ -158,7 +158,25 @@ void lineOpenAnchor(Line *line, const LineOutput *output, int32_t depth, bool is
   line->isInLink = lineOpenSpan(line, MARK_LINK, depth);
 }
 
-void lineOpenMeaning(Line *line, const Event *event) {
+// Such as `[x]` for a ticked checkbox, or `( )` for a radio button that is not chosen. NO_SPAN for any other element.
+static Span tickOf(const Event *event) {
+  bool isInput = event->element == ELEMENT_INPUT;
+  Span type = eventAttribute(event, isInput ? ATTRIBUTE_TYPE : ATTRIBUTE_ROLE);
+  if (!type.bytes) return NO_SPAN;
+  Span state = eventAttribute(event, isInput ? ATTRIBUTE_CHECKED : ATTRIBUTE_ARIA_CHECKED);
+  bool isTicked = isInput ? state.bytes != NULL : spanIs(state, "true");
+  if (!isInput && !isTicked && !spanIs(state, "false")) return NO_SPAN;
+  if (spanIs(type, "checkbox") || spanIs(type, "switch")) return isTicked ? SPAN("[x]") : SPAN("[ ]");
+  return !spanIs(type, "radio") ? NO_SPAN : isTicked ? SPAN("(x)") : SPAN("( )");
+}
+
+void lineOpenMeaning(Line *line, const LineOutput *output, const Event *event) {
+  Span tick = tickOf(event);
+  if (tick.bytes) {
+    line->owesSpace = true;
+    lineAddMarks(line, output, tick);
+    line->owesSpace = true;
+  }
   if (event->kind & KIND_STRUCK || spanHas(eventAttribute(event, ATTRIBUTE_STYLE), "line-through")) {
     lineOpenSpan(line, MARK_STRUCK, event->depth);
   } else if (event->kind & (KIND_SUPERSCRIPT | KIND_SUBSCRIPT) && !line->script.isOpen) {

@@ -27,7 +27,7 @@ typedef struct {
 typedef enum { MARK_LINK, MARK_CODE, MARK_STRONG, MARK_EMPHASIS, MARK_STRUCK, MARK_COUNT } Mark;
 
 // A longer superscript is small print, not an exponent.
-enum { MAX_SCRIPT_CHARACTERS = 24 };
+enum { MAX_SCRIPT_CHARACTERS = 24, MAX_SCRIPT_BYTES = 3 * MAX_SCRIPT_CHARACTERS };
 
 // All zeros is an empty line.
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
   struct {
     bool isOpen, isLowered, followsSpace;
     uint8_t depth, length;
-    uint8_t text[MAX_SCRIPT_CHARACTERS * UTF8_MAX_BYTES];
+    uint8_t text[MAX_SCRIPT_BYTES];
   } script;
 } Line;
 
@@ -63,8 +63,8 @@ void lineWriteLabel(const LineOutput *output, Span label, Role role);
 bool lineOpenSpan(Line *line, Mark mark, int32_t depth);
 // An anchor that is no link is written as its words alone.
 void lineOpenAnchor(Line *line, const LineOutput *output, int32_t depth, bool isLocal, bool isLink);
-// Opens the spans that change what their text means, and so are written in every style.
-void lineOpenMeaning(Line *line, const Event *event);
+// Takes the start of any element, for what changes the meaning of text and so is written in every style.
+void lineOpenMeaning(Line *line, const LineOutput *output, const Event *event);
 void lineClose(Line *line, const LineOutput *output, int32_t depth);
 // Ends the open spans. They start again at the next word.
 void lineEnd(Line *line, const LineOutput *output);

@@ -108,6 +108,14 @@ static Sifted siftText(Page *page, Reading *reading, const Event *event) {
 }
 
 Sifted pageSift(Page *page, Reading *reading, const Event *event, bool hasAnswer) {
+  bool isAside = page->asideType != ASIDE_NONE;
+  FormulaPart part = formulaTake(&page->formula, event, isAside, page->layout.style == STYLE_MARKDOWN);
+  if (part == FORMULA_DROPPED) return SIFTED_DECLINED;
+  if (part == FORMULA_SHOWN) {
+    // Once something visible has been written, the rest of the hidden element might not be taken back.
+    if (isAside) page->asideType = ASIDE_COUNTED;
+    return SIFTED_VISIBLE;
+  }
   switch (event->type) {
     case EVENT_OPEN: return siftOpen(page, reading, event, hasAnswer);
     case EVENT_CLOSE: return siftClose(page, reading, event);

@@ -2,6 +2,7 @@
 // leaves too little.
 #pragma once
 #include "text-flat.h"
+#include "text-formula.h"
 #include "text-transcript.h"
 
 enum { MAX_TITLE_CHARACTERS = 200 };
@@ -19,6 +20,7 @@ typedef struct {
   bool hasScript, expectsScript;
   // Nothing has come since the start of an element that a script might be meant to fill.
   bool isMountOpen;
+  Formula formula;
   uint16_t titleLength;
   Transcript transcript;
   LayoutStore store;

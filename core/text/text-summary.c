@@ -113,7 +113,11 @@ Answer summaryTake(Summary *summary, Reading *reading, const Event *event) {
   bool isInert = element == ELEMENT_SVG || element == ELEMENT_SCRIPT || element == ELEMENT_TEMPLATE;
   if (isInert && event->kind & KIND_SILENT) return ANSWER_DECLINED;
   if (giveColor(summary, reading, event)) return ANSWER_AGAIN;
-  if (event->type == EVENT_OPEN) {
+  FormulaPart part = formulaTake(&summary->formula, event, summary->hiddenDepth != NO_DEPTH, false);
+  if (part == FORMULA_DROPPED) return ANSWER_DECLINED;
+  if (part == FORMULA_SHOWN) {
+    takeVisible(summary, reading, event);
+  } else if (event->type == EVENT_OPEN) {
     openElement(summary, reading, event);
   } else if (event->type == EVENT_CLOSE) {
     closeElement(summary, reading, event);

@@ -2,6 +2,7 @@
 #pragma once
 #include "../markup/markup-reading.h"
 #include "text-flat.h"
+#include "text-formula.h"
 
 // An item of a list is given each time that it comes. The text is given in pieces.
 typedef enum {
@@ -21,6 +22,7 @@ typedef struct {
   // The title or the heading that is open.
   FlatText label;
   uint8_t labelPart, labelDepth, hiddenDepth;
+  Formula formula;
   bool hasTitle, isInStyle;
   // How good the last description was. A better one is given too, and takes its place.
   uint8_t descriptionRank;

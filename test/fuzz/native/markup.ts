@@ -11,6 +11,21 @@ const repeated = (text) => concat(Uint8Array.of(0xff), text, Uint8Array.of(0xff)
 const SENTENCE = "The pump runs at dawn, and again at dusk &amp; 日本 \u0092\r\n";
 
 const LONG_PAGES = [
+  concat(
+    "<i hidden><math display=block><mn>2</mn><mfrac linethickness=0><mi>sin</mi><mo>÷</mo></mfrac>",
+    repeated("<msqrt><mfenced close=⟩><mtable><mtr><msubsup><mtext>a b</mtext><mspace/>"),
+    "</math></i><img alt=a src=b><m:math><apply><plus/><mmultiscripts><none/><mprescripts/><mroot><mphantom><p>",
+  ),
+  concat(
+    "<table><tr><td class=gutter><a href=/a><code style=white-space:pre><b class=line><i class=ln>1</i>",
+    repeated("1\n2 &amp; ``` and so on"),
+    "</code><td style=white-space:pre-line>a\n<input type=checkbox checked><pre><ul class=linenos><li>1<li>2</ul>",
+  ),
+  concat(
+    "<title>T</title><main><article><h1>A</h1><div class='post-meta sidebar'><ol start=9><li><blockquote>",
+    repeated(`<p>${SENTENCE}.<a href=/a>${SENTENCE}</a> and so on.`),
+    "</div><h1>B</h1><nav>a</nav><div class=entry-content><div id=comments hidden>",
+  ),
   concat('<a class="', repeated(SENTENCE), '" href="../', repeated("é/"), '?a=b&copy#c" id=d>', repeated(SENTENCE)),
   concat(
     repeated("<x-y><div><b>"),

@@ -112,6 +112,15 @@ test("a block in which the draft fills up is kept whole or not at all", () => {
   assert.ok(cloud.endsWith("[tag](https://example.com/tag) ".repeat(300).trim()));
 });
 
+test("a sentence with a card of links inside it is kept, and a list of links with a label is not", () => {
+  const card = '<a href="/story">Another story about the same person</a> '.repeat(4);
+  const page = (block) => `<article><h1>A</h1><div><p>${block}</p>${paragraphs(2, "river")}</div></article>`;
+  const sentence = `The bridge will close, <span><a href="/ann">Ann</a> <span>${card}</span></span> said on Friday.`;
+  assert.match(article(page(sentence)), /^# A\n\nThe bridge will close, Ann .* said on Friday\.\n\nThe river/);
+  for (const links of [`See also: ${card}.`, `Filed in ${card} by Ann`, `See ${card} or ${card}`])
+    assert.is(article(page(links)), `# A${`\n\n${prose("river")}`.repeat(2)}`);
+});
+
 test("a page without an article gives its text", () => {
   assert.is(article("<nav>Home</nav><h1>Boiler</h1><p>21 °C</p>"), "Home\n\n# Boiler\n\n21 °C");
   assert.is(article("<title>App</title>"), "App");
