@@ -95,6 +95,7 @@ const JqBuiltin jqBuiltins[] = {
     {"@json/0", jqRunToJson, JQ_METHOD, 0},
     {"@html/0", jqRunEscape, JQ_METHOD, JQ_FORMAT_HTML},
     {"@uri/0", jqRunEscape, JQ_METHOD, JQ_FORMAT_URI},
+    {"@urid/0", jqRunDecodeUri, JQ_METHOD, 0},
     {"@csv/0", jqRunRow, JQ_METHOD, JQ_FORMAT_CSV},
     {"@tsv/0", jqRunRow, JQ_METHOD, JQ_FORMAT_TSV},
     {"@sh/0", jqRunRow, JQ_METHOD, JQ_FORMAT_SHELL},

@@ -142,6 +142,25 @@ static bool isWellFormed(Jq *jq, Ref string) {
   return scanUtf8End((Input){jqBytes(jq, string), jqLength(jq, string)}, 0) == jqLength(jq, string);
 }
 
+Ref jqRunDecodeUri(Jq *jq, const Ref *arguments) {
+  Rewriting *rewriting = beginRewriting(jq, arguments);
+  const uint8_t *bytes = jqBytes(jq, rewriting->text);
+  int32_t length = jqLength(jq, rewriting->text);
+  for (int32_t *at = &rewriting->at; *at < length; ++*at) {
+    if (jqPauses(jq)) return JQ_NONE;
+    jqSpend(jq, JQ_REWRITE_WORK);
+    int32_t byte = bytes[*at];
+    if (byte == '%') {
+      if (*at + 2 >= length || hexValue(bytes[*at + 1]) < 0 || hexValue(bytes[*at + 2]) < 0) break;
+      byte = hexValue(bytes[*at + 1]) << 4 | hexValue(bytes[*at + 2]);
+      *at += 2;
+    }
+    jqAppendByte(jq, rewriting->result, byte);
+  }
+  if (rewriting->at == length && isWellFormed(jq, rewriting->result)) return rewriting->result;
+  return jqFail(jq, JQ_ERROR_NOT_PERCENT_ENCODED, rewriting->text, JQ_NONE);
+}
+
 static int32_t base64Value(uint8_t digit) {
   if (isAsciiLetter(digit)) return digit < 'a' ? digit - 'A' : digit - 'a' + 26;
   return isAsciiDigit(digit) ? digit - '0' + 52 : digit == '+' ? 62 : digit == '/' ? 63 : -1;

@@ -69,7 +69,8 @@ JqFunction jqRunSplit, jqRunConcatenate, jqRunHasAffix, jqRunTrimAffix, jqRunTri
 
 // jq-formats.c
 typedef enum { JQ_FORMAT_HTML, JQ_FORMAT_CSV, JQ_FORMAT_TSV, JQ_FORMAT_SHELL, JQ_FORMAT_URI } JqFormat;
-JqFunction jqRunToText, jqRunToJson, jqRunEscape, jqRunRow, jqRunJoin, jqRunEncodeBase64, jqRunDecodeBase64;
+JqFunction jqRunToText, jqRunToJson, jqRunEscape, jqRunDecodeUri, jqRunRow, jqRunJoin, jqRunEncodeBase64,
+    jqRunDecodeBase64;
 
 // jq-dates.c
 JqFunction jqRunGmtime, jqRunMktime, jqRunStrftime, jqRunStrptime;

@@ -65,6 +65,8 @@ export const EXAMPLES = {
       ["x-y-1.50--q\"\t","\"x\",\"y\",1.50,,\"q\"\"\t\"","x\ty\t1.50\t\tq\"\\t","'x' 'y' 1.50 null 'q\"\t'","[\"x\",\"y\",1.50,null,\"q\\\"\\t\"]"]
     .text | @uri, @base64, (@base64 | @base64d), @html "<\("<&>")>"
       ["%20H%C3%A9llo%2C%20w%C3%B6rld%2042%20","IEjDqWxsbywgd8O2cmxkIDQyIA=="," Héllo, wörld 42 ","<&lt;&amp;&gt;>"]
+    (.text | @uri | @urid), ("a+%c3%A9", "%4", "%zz", "%C3" | try @urid catch "bad")
+      [" Héllo, wörld 42 ","a+é","bad","bad","bad"]
     ("12", "1e2", "x" | tonumber?), ("{\"a\": [1.0]}" | fromjson), ([104, 233] | implode)
       [12,1E+2,{"a":[1.0]},"hé"]
   `,

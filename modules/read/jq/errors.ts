@@ -33,6 +33,7 @@ export const ERRORS = Object.freeze({
   NO_NUMBER: "$text is no number",
   NO_BOOLEAN: "$text is no boolean",
   BAD_ITEM: "$name of a list's items does not apply to $type",
+  NOT_PERCENT_ENCODED: "$text is not percent-encoded UTF-8",
   NOT_BASE64: '@base64d met a character that is no base64; gsub("\\\\s"; "") drops line ends',
   BASE64_CUT_SHORT: "@base64d got base64 that is cut short",
   DATE_DOES_NOT_FIT: "the date $text does not fit the format $text2",
