@@ -8,6 +8,7 @@ import { SitemapReader } from "./feeds/sitemap";
 import { Compiler, type Filter } from "./jq/filter/compile";
 import { JQ_BYTES, JqReader } from "./jq/jq";
 import { OUTLINE_BYTES, OutlineReader } from "./jq/outline";
+import { isLabelledTable, jsonOrTable } from "./jq/table";
 import { LinksReader } from "./markup/links";
 import { MetadataReader } from "./markup/metadata";
 import { type MarkupMode, readerBytes, TextReader } from "./markup/reader";
@@ -45,8 +46,6 @@ export interface Extractor {
   readonly workBytes: number;
   /** As much as it can make do with, if that is less. */
   readonly leastBytes?: number;
-  /** It reads JSON. */
-  readonly isData?: boolean;
   /** It reads a gzip file too. */
   readonly unpacks?: boolean;
   /** Has to be awaited before `start`. It may refuse the input, so it comes before any request. */
@@ -64,6 +63,8 @@ export interface Source {
 
 /** One document being read. */
 export interface Extraction {
+  /** It is expected to be JSON. */
+  readonly isData?: boolean;
   readonly reader: (reading: Reading, isHtml: boolean) => Sink | Stage;
   readonly result: () => PageResult;
 }
@@ -83,12 +84,30 @@ function lookaheadFor({ type = "", path, length }: Source): number {
   return length === undefined && (!type || type.includes("json")) ? 0 : MAX_UNLABELLED_LINE_BYTES;
 }
 
+/** Reads JSON, or a table as JSON. A table may be in any charset, so it is decoded as other text is. */
+function ofData(
+  page: { result(): PageResult },
+  source: Source,
+  read: (reading: Reading) => Stage,
+  filter?: string,
+): Extraction {
+  return {
+    isData: !isLabelledTable(source),
+    reader: (reading) => jsonOrTable(read, reading, source, filter),
+    result: () => page.result(),
+  };
+}
+
+function startOutline(window: Window, source: Source): Extraction {
+  const page = textPage(window);
+  return ofData(page, source, ({ space }) => new OutlineReader(space, page));
+}
+
 function jqExtractor(text: string): Extractor {
   let filter: Filter | undefined;
   return {
     workBytes: JQ_BYTES,
     leastBytes: LEAST_JQ_BYTES,
-    isData: true,
     async prepare(call: Call, ports: Ports) {
       await call.reserve(JQ_BYTES);
       const now = ports.now();
@@ -103,7 +122,7 @@ function jqExtractor(text: string): Extractor {
     },
     start(window, source) {
       const page = new ValuePage(window);
-      return { reader: () => new JqReader(filter as Filter, page, lookaheadFor(source)), result: () => page.result() };
+      return ofData(page, source, () => new JqReader(filter as Filter, page, lookaheadFor(source)), text);
     },
   };
 }
@@ -182,10 +201,7 @@ export function chooseExtractor(input: ModeInput): Extractor {
     case "jq":
       return jqExtractor(input.jq as string);
     case "outline":
-      return {
-        ...extractor(OUTLINE_BYTES, textPage, (page, { space }) => new OutlineReader(space, page)),
-        isData: true,
-      };
+      return { workBytes: OUTLINE_BYTES, start: startOutline };
     case "links":
       return extractor(
         readerBytes(mode),

@@ -76,8 +76,8 @@ async function read(
   const type = response.headers.get("content-type") ?? undefined;
   const { url, headers } = response;
   const source = { path: url.split("?", 1)[0], type, length: headers.head.length };
-  const { reader, result } = extractor.start({ lease, cap, offset: 0 }, source);
-  const document = new Document(ports, lease, { type, isData: true, reader });
+  const { reader, result, isData } = extractor.start({ lease, cap, offset: 0 }, source);
+  const document = new Document(ports, lease, { type, isData, reader });
   let pump: Pump | undefined;
   try {
     await call.wait<void>("the rest of the body", (done, fail) => {

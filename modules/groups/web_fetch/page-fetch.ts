@@ -86,11 +86,11 @@ export class PageFetch {
     if (method === "HEAD" || head.status === 204 || head.status === 304) return undefined;
     const type = head.needed["content-type"];
     const window = { lease: this.call.lease, cap, offset };
-    const { reader } = (this.extraction = extractor.start(window, { path: url.path, type, length }));
+    const { reader, isData } = (this.extraction = extractor.start(window, { path: url.path, type, length }));
     if (isEventStream(type)) this.events = response;
     this.document = new Document(this.porthole.ports, window.lease, {
       type,
-      isData: extractor.isData,
+      isData,
       unpacks: extractor.unpacks,
       mostBytes: this.refusal && MAX_REFUSED_BYTES,
       resolve: resolverFor(url),

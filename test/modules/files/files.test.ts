@@ -51,6 +51,7 @@ test("a file is read with web_fetch's modes, in pages, with secrets masked", asy
   const device = withFiles({
     "a.html": '<h1>Title</h1><p class="x">See <a href="more.html">more</a>',
     "a.json": `{"items": [{"id": 7}, {"id": 8}], "padding": "${"x".repeat(5000)}"}`,
+    "a.tsv": "day\tmm\nMon\t1.5\nTue\t2\n",
     notes: "héllo made-up-long-key",
     empty: "",
     "a.jpg": patternBytes(500),
@@ -60,6 +61,7 @@ test("a file is read with web_fetch's modes, in pages, with secrets masked", asy
   assertHas(await read("a.html"), { body: "# Title\n\nSee [more](more.html)" });
   assertHas(await read("a.html", { selector: ".x" }), { body: /^<p class="x">See / });
   assertHas(await read("a.json", { jq: ".items[].id" }), { body: [7, 8] });
+  assertHas(await read("a.tsv", { jq: "map(.mm | tonumber) | add" }), { body: 3.5 });
   assertHas(await read("a.json", { mode: "outline" }), { body: /\.items/ });
   assertHas(await read("notes", { max_body_bytes: 10 }), { body: "héllo ***", truncated: true, next_offset: 10 });
   assertHas(await read("notes", { offset: 10 }), { body: "*************", truncated: false });
