@@ -24,7 +24,7 @@ test.before(async () => {
   writeFileSync(join(folder, "hue.pem"), bridge.pem);
   const tokens = tokenServer();
   for (const [host, answer, leaf] of [
-    ["homeassistant.local:8123", homeAssistant],
+    ["homeassistant.local:80", homeAssistant],
     ["192.168.1.20", hueBridge, bridge],
     ["api.telegram.org", telegram, web],
     ["oauth2.googleapis.com", tokens.answer, web],
@@ -79,7 +79,10 @@ test("a Telegram bot", async () => {
 
 test("a calendar", async () => {
   const [events] = await follow("A calendar, with OAuth");
-  assert.equal(events.body, [{ summary: "Dentist", start: "2027-01-05T09:00:00Z" }]);
+  assert.equal(events.body, [
+    { summary: "Dentist", start: "2027-01-05T09:00:00Z" },
+    { summary: "Holiday", start: "2027-01-06" },
+  ]);
 });
 
 test("a photo", async () => {

@@ -73,6 +73,7 @@ function fromBase64(text) {
 export function tokenServer({
   rotates = false,
   takesBasic = true,
+  isPublic = false,
   padding = "",
   secret = SECRETS.CLIENT_SECRET,
   nextRefreshToken = (count) => `1//made-up-refresh-${count}${padding.slice(0, 1000)}`,
@@ -96,7 +97,8 @@ export function tokenServer({
       const basic =
         takesBasic && headers.authorization?.startsWith("Basic ") && fromBase64(headers.authorization.slice(6));
       const client = basic ? basic.split(":").map(decode) : [form.client_id, form.client_secret];
-      if (client[0] !== SECRETS.CLIENT_ID || client[1] !== secret) return json({ error: "invalid_client" }, 401);
+      if (client[0] !== SECRETS.CLIENT_ID || client[1] !== (isPublic ? undefined : secret))
+        return json({ error: "invalid_client" }, 401);
       const isGranted =
         form.grant_type === "client_credentials" ||
         (form.grant_type === "refresh_token" && form.refresh_token === server.refreshToken);
@@ -110,11 +112,23 @@ export function tokenServer({
   return server;
 }
 
+const EVENTS = [
+  { summary: "Moving day", start: { date: "2019-03-01" }, end: { date: "2019-03-02" } },
+  { summary: "Dentist", start: { dateTime: "2027-01-05T09:00:00Z" }, end: { dateTime: "2027-01-05T09:30:00Z" } },
+  { summary: "Holiday", start: { date: "2027-01-06" }, end: { date: "2027-01-07" } },
+];
+const WITH_OFFSET = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
+
+/** Without `timeMin` it gives past events too, and without `orderBy` the order is its own. */
 export function calendar(tokens, request) {
   if (!tokens.accepts(request)) return json({ error: { code: 401, status: "UNAUTHENTICATED" } }, 401);
-  if (!request.target.startsWith("/calendar/v3/calendars/primary/events?")) return json({ error: { code: 404 } }, 404);
-  return json({
-    kind: "calendar#events",
-    items: [{ summary: "Dentist", start: { dateTime: "2027-01-05T09:00:00Z" } }],
-  });
+  const { pathname, searchParams } = new URL(request.target, "https://calendar.test");
+  if (pathname !== "/calendar/v3/calendars/primary/events") return json({ error: { code: 404 } }, 404);
+  const { timeMin, orderBy, singleEvents } = Object.fromEntries(searchParams);
+  const isByStart = orderBy === "startTime";
+  if ((timeMin !== undefined && !WITH_OFFSET.test(timeMin)) || (isByStart && singleEvents !== "true"))
+    return json({ error: { code: 400, message: "Bad Request" } }, 400);
+  const events = isByStart ? EVENTS : [...EVENTS.slice(1), EVENTS[0]];
+  const items = events.filter(({ end }) => !timeMin || Date.parse(end.dateTime ?? end.date) > Date.parse(timeMin));
+  return json({ kind: "calendar#events", items });
 }
