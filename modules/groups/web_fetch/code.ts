@@ -21,6 +21,15 @@ export interface WebFetchContext extends CallContext {
 
 const IS_ON = /^(1|true|on|yes)$/i;
 const OPENS_AS_PAGE = /^\s*?<(?!\?(?!xml)|%)/i;
+/** A template that the server did not run may open as a page does. */
+const HOLDS_SCRIPT = /<\?(php|=)/i;
+const HTML_OR_XML_TYPE = /^\s*text\/html|[/+]xml\s*(;|$)/i;
+const JSON_TYPE = /[/+-](nd)?json\s*(;|$)/i;
+const OPENS_AS_VALUE = /^\s*?([-\d"{[]|true|false|null)/;
+/** PHP labels all that it prints as HTML unless it is told otherwise. Under that type, JSON has to be unmistakable. */
+const OPENS_AS_JSON = /^[\s[]*?(\{\s*?("[^"]*?"\s*?:|\})|\[\s*?(\]|("[^"]*?"|-?\d[\d.]*?)\s*?[,\]]))/;
+/** Code that is JSON itself. */
+const NOTEBOOK = ".ipynb";
 const ESCAPE = /%[0-7][\da-f]/i;
 /** Servers pass over these at the end of a name. */
 const IGNORED_ENDING = /(?<![\0- .])[\0- .]*?$/;
@@ -40,10 +49,19 @@ function codeExtension(url: Url, extensions: readonly string[]): string | undefi
   return undefined;
 }
 
+/** A server that does not run its scripts labels them any way, so both the type and the opening have to say so. */
+function isDocument(extension: string, type: string, content: Content, opening: string): boolean {
+  if (content === "binary") return false;
+  const isMarkup = content === "html" || HTML_OR_XML_TYPE.test(type);
+  if (isMarkup && OPENS_AS_PAGE.test(opening)) return !HOLDS_SCRIPT.test(opening);
+  if (extension === NOTEBOOK) return false;
+  return JSON_TYPE.test(type) ? OPENS_AS_VALUE.test(opening) : isMarkup && OPENS_AS_JSON.test(opening);
+}
+
 /** Refuses code, for one request and its redirects. */
 export class CodeRule {
-  /** The extension of a hop that was let through in case its reply is a page. */
-  private suspect: string | undefined = undefined;
+  /** The extension of a hop that was let through in case its reply is a page or data. */
+  suspect: string | undefined = undefined;
 
   constructor(
     private readonly porthole: Porthole,
@@ -60,15 +78,14 @@ export class CodeRule {
     // A request that writes would have had its effect before its reply could be refused.
     const mayBePage = !isWriting(this.method);
     if (mayBePage && this.allowsPages()) return void (this.suspect = extension);
-    const remedy = mayBePage ? `: if it is a web page, by turning on ${CODE_PAGES_KEY}` : "";
+    const remedy = mayBePage ? `: if it is a web page or data, by turning on ${CODE_PAGES_KEY}` : "";
     const hint = `Only the device's owner can allow it${remedy}. Retrying will not help.`;
     throw new Failure("CodeRefused", `The URL names a ${extension} file, which is code.`, hint);
   }
 
-  /** A server that does not run its scripts labels them any way, so the body has to look like a page too. */
-  checkBody(content: Content, opening: Uint8Array): void {
-    if (!this.suspect || (content === "html" && OPENS_AS_PAGE.test(decodeText(opening)))) return;
-    const message = `The URL names a ${this.suspect} file, and the reply is no HTML page, so it may be code.`;
+  checkBody(type: string | undefined, content: Content, opening: Uint8Array): void {
+    if (!this.suspect || isDocument(this.suspect, type ?? "", content, decodeText(opening))) return;
+    const message = `The URL names a ${this.suspect} file, and the reply may be code, not a page or data.`;
     throw this.porthole.client.gate.refuse(this.call, new Failure("CodeRefused", message, "Use another source."));
   }
 

@@ -189,7 +189,7 @@ export class Crawl {
   }
 
   private read(type: string | undefined, codeRule: CodeRule, options: Omit<DocumentOptions, "type">): Stage[] {
-    const check = codeRule.checkBody.bind(codeRule);
+    const check = codeRule.checkBody.bind(codeRule, type);
     return new Document(this.porthole.ports, this.call.lease, { ...options, type, check }).stages;
   }
 

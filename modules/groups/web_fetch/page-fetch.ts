@@ -90,11 +90,12 @@ export class PageFetch {
     if (isEventStream(type)) this.events = response;
     this.document = new Document(this.porthole.ports, window.lease, {
       type,
-      isData,
+      // Data is read from its first bytes on, and the rule has to see more.
+      isData: isData && !codeRule.suspect,
       unpacks: extractor.unpacks,
       mostBytes: this.refusal && MAX_REFUSED_BYTES,
       resolve: resolverFor(url),
-      check: (content, opening) => codeRule.checkBody(content, opening),
+      check: (content, opening) => codeRule.checkBody(type, content, opening),
       reader,
     });
     return this.document.stages;

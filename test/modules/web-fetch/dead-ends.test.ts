@@ -123,17 +123,51 @@ test("fetch_codepages lets an HTML page through, to a crawl too", async () => {
   );
 });
 
+test("fetch_codepages lets JSON, XML and feeds through, also under PHP's default type", async () => {
+  const typed = (type) => ({ "Content-Type": type });
+  const feed = "<rss><channel><item><title>News</title></item></channel></rss>";
+  const firstTitle = ({ body }) => body.items[0].title;
+  for (const [text, headers, input, expected, pick = ({ body }) => body] of [
+    ['\ufeff {"level": 21}', JSON_TYPE, { jq: ".level" }, 21],
+    ["21", typed("application/ld+json; charset=utf-8"), { jq: "." }, 21],
+    ['[{"level": 21}]', HTML, { jq: ".[0].level" }, 21],
+    ['["a", "b"]', HTML, { mode: "raw" }, '["a", "b"]'],
+    [
+      '<?xml version="1.0"?><level>21</level>',
+      typed("text/xml"),
+      { mode: "selector", selector: "level" },
+      "<level>21</level>",
+    ],
+    [feed, typed("application/rss+xml"), { mode: "feed" }, "News", firstTitle],
+    [`<?xml version="1.0"?>${feed}`, HTML, { mode: "feed" }, "News", firstTitle],
+  ]) {
+    const device = serving(text, headers, { size: 1 });
+    device.ports.settings.set("app", "fetch_codepages", "1");
+    const result = await device.fetch({ url: "http://a.test/api.php", ...input });
+    assertHas(result, { status: 200, code: undefined });
+    assert.equal(pick(result), expected);
+  }
+});
+
 test("fetch_codepages lets nothing else through", async () => {
   const url = "http://a.test/a.php";
   for (const wire of [
     reply("<p>x", { "Content-Type": "text/plain" }),
     reply("<?php x();", HTML),
     reply("x();", HTML),
+    reply("<?php x();", JSON_TYPE),
+    reply("x();", JSON_TYPE),
+    reply('[ "$1" = x ] && y', HTML),
+    reply("[1, 2].forEach(x);", { "Content-Type": "text/javascript" }),
+    reply("[1, 2].forEach(x);", { "Content-Type": "text/plain" }),
+    reply('<?xml version="1.0"?><rss><?php x(); ?></rss>', { "Content-Type": "text/xml" }),
   ]) {
     const device = withCodePages(() => wire);
     for (const mode of ["markdown", "raw"]) assertHas(await device.fetch({ url, mode }), { code: "CodeRefused" });
     device.assertReleased();
   }
+  const notebook = withCodePages(() => reply('{"cells": []}', JSON_TYPE));
+  assertHas(await notebook.fetch({ url: "http://a.test/a.ipynb" }), { code: "CodeRefused" });
   const moved = withCodePages(({ target }) => (target === "/a.php" ? redirect(302, "/a.txt") : reply("x();")));
   assertHas(await moved.fetch({ url }), { code: "CodeRefused" });
   const written = withCodePages(() => reply("<p>x", HTML));
