@@ -9,8 +9,9 @@ import { typeOfFile } from "../files/file-type";
 import { scopePath } from "../files/path";
 import { challengeHint } from "../net/http/challenge";
 import type { FetchOptions, Response } from "../net/http/client";
+import { type Content, readContent } from "../net/http/form";
 import { isEventStream } from "../net/http/media-type";
-import { findHeader, readBody, readHeaders, type Request, type RequestBody } from "../net/http/request";
+import { findHeader, readHeaders, type Request } from "../net/http/request";
 import { MAX_CHOSEN_HEADERS } from "../net/http/response-head";
 import { BINARY_TYPE, fileSource } from "../net/http/source";
 import type { Porthole } from "../porthole";
@@ -44,12 +45,13 @@ function checkCombination({ method, offset, save_path, max_file_bytes }: Input):
   if (method === "HEAD" && save_path !== undefined) throw invalidInput("HEAD has no body for save_path to save.");
 }
 
-function bodyOf({ method, body, body_path }: Input, files: Files): RequestBody | undefined {
-  if (!body_path) return readBody(body, method);
+function contentOf({ method, headers: given, body, body_path }: Input, files: Files): Content {
+  const headers = readHeaders(given);
+  if (!body_path) return readContent(method, headers, body);
   if (body?.buffer.length) throw invalidInput('Only one of "body" and "body_path" can be given.');
   if (method === "GET" || method === "HEAD")
     throw invalidInput(`A ${method} request cannot have a body.`, "Use POST or PUT.");
-  return { ...fileSource(files, body_path), type: typeOfFile(body_path.trim()) ?? BINARY_TYPE };
+  return { headers, body: { ...fileSource(files, body_path), type: typeOfFile(body_path.trim()) ?? BINARY_TYPE } };
 }
 
 function run(input: Input, { porthole, call }: BuiltInContext): Promise<object> {
@@ -58,8 +60,7 @@ function run(input: Input, { porthole, call }: BuiltInContext): Promise<object> 
   // The functions below keep only what they name, so the input and the first URL do not stay in the heap.
   const { method, save_path, offset = 0, max_body_bytes: cap } = input;
   const url = parseUrl(input.url);
-  const sent = bodyOf(input, ports.files);
-  const request = { url, method, headers: readHeaders(input.headers), body: sent };
+  const request = { url, method, ...contentOf(input, ports.files) };
   const saving = { limit: input.max_file_bytes, isRepeatable: method === "GET" };
   const file = save_path === undefined ? undefined : new CallFile(porthole, call, scopePath(save_path), saving);
   const range = findHeader(request.headers, "range");

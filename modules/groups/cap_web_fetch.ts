@@ -52,7 +52,7 @@ function run(
   const { method, traverse, max_body_bytes: cap, offset = 0 } = input;
   const extractor = chooseExtractor(input);
   const headers = readHeaders(input.headers);
-  const request = { url: parseUrl(input.url), method, headers, body: readAnyBody(input, headers, ports.files) };
+  const request = { url: parseUrl(input.url), method, ...readAnyBody(input, headers, ports.files) };
   const accepted = input.response?.accept;
   const codeRule = (): CodeRule => new CodeRule(porthole, codeExtensions, call, method);
   if (!traverse) {
@@ -71,7 +71,7 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
   description:
     "Read a web page, JSON document or feed of any size from a host that the device's owner allows, and get only the part you need. For unknown JSON use mode outline, then jq. If truncated, call again with offset = next_offset.",
   permission: "notify",
-  // It can send a form, or any method.
+  // It can send a form, and can POST, PUT, PATCH or DELETE.
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
   readsDocuments: true,
   input: {
