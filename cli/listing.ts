@@ -63,7 +63,7 @@ function describeCredential(text: string): string {
     return formatCredential({
       ...credential,
       refresh_token: credential.refresh_token && "********",
-      secret: "********",
+      secret: credential.secret && "********",
     });
   } catch (error) {
     return `******** (never sent: ${messageOf(error)})`;

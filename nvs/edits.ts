@@ -24,7 +24,7 @@ export type Change = (target: Target) => void;
 
 export interface Edit {
   readonly option: string;
-  /** A `list` may be `@FILE` or `-`, a `secret` may be `-`, and `fields` may end in `secret=-`. */
+  /** A `list` may be `@FILE` or `-`, a `secret` may be `-`, and `fields` may have `secret=-` or `refresh_token=-`. */
   readonly argument?:
     "list" | "secret" | "fields" | "limits" | "key" | "name" | "file" | "host" | "host=file|sha256" | "key=value";
   readonly description: string;
@@ -76,7 +76,7 @@ export const EDITS: readonly Edit[] = [
   {
     option: "code-pages",
     key: KEY.codePages,
-    description: "let web_fetch read a URL such as index.php if the reply is an HTML page",
+    description: "let web_fetch read a URL such as index.php if the reply is HTML, XML or JSON",
     prepare: () => store(KEY.codePages, "1"),
   },
   {
@@ -96,7 +96,7 @@ export const EDITS: readonly Edit[] = [
     option: "add-credential",
     argument: "fields",
     description:
-      '"host=HOST [header=NAME | query=NAME | path=NAME | oauth=URL client_id=ID [scope=A,B] [refresh_token=TEXT]] [http=yes] [app=NAME] secret=TEXT"; secret=- reads stdin',
+      '"host=HOST [header=NAME | query=NAME | path=NAME | oauth=URL client_id=ID [scope=A,B] [resource=URI] [audience=NAME] [refresh_token=TEXT]] [http=yes] [app=NAME] secret=TEXT"; a public OAuth client has no secret; secret=- or refresh_token=- reads stdin',
     prepare(fields) {
       parseCredential(fields);
       return (target) => void credentialsOf(target).add(fields);

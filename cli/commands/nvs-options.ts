@@ -75,8 +75,8 @@ export async function readChanges(options: EditOptions, io: Io): Promise<Change[
     const value = options[optionOf(edit).attributeName()] as string[] | true | undefined;
     return value === undefined ? [] : { edit, texts: value === true ? [""] : value };
   });
-  const piped = given.flatMap(({ edit, texts }) => texts.filter((text) => readsStdin(edit, text)));
-  if (piped.length > 1) throw new UsageError("Only one option can read stdin.");
+  const piped = given.flatMap(({ edit, texts }) => texts.flatMap((text) => stdinPlaces(edit, text)));
+  if (piped.length > 1) throw new UsageError("Only one option or field can read stdin.");
 
   const changes: Change[] = [];
   for (const { edit, texts } of given) {
@@ -89,9 +89,12 @@ export async function readChanges(options: EditOptions, io: Io): Promise<Change[
   return changes;
 }
 
-function readsStdin({ argument }: Edit, text: string): boolean {
-  if (argument === "fields") return secretIn(text) === "-";
-  return (argument === "list" || argument === "secret") && text === "-";
+/** Where in `text` a `-` stands for stdin. */
+function stdinPlaces({ argument }: Edit, text: string): number[] {
+  if (argument !== "fields") return (argument === "list" || argument === "secret") && text === "-" ? [0] : [];
+  const secret = secretIn(text);
+  const token = text.slice(0, text.length - (secret?.length ?? 0)).search(/(?<=(^| )refresh_token=)-(?!\S)/);
+  return [token, secret === "-" ? text.length - 1 : -1].filter((at) => at >= 0);
 }
 
 async function readInputs(edit: Edit, texts: string[], io: Io): Promise<string[]> {
@@ -99,12 +102,13 @@ async function readInputs(edit: Edit, texts: string[], io: Io): Promise<string[]
   if (argument?.startsWith("key") || argument?.startsWith("host")) return texts;
   if (argument === "list") return [(await Promise.all(texts.map((text) => readList(text, io)))).join("\n")];
   if (texts.length > 1 && argument !== "fields") throw new UsageError(`--${option} is given twice.`);
-  const piped = texts.findIndex((text) => readsStdin(edit, text));
+  const piped = texts.findIndex((text) => stdinPlaces(edit, text).length > 0);
   if (piped < 0) return texts;
   const secret = (await readText("-", io)).replace(/[\r\n]+$/, "");
   // More likely a command that failed earlier in the pipe than a wish to remove the secret.
   if (secret === "") throw new Error(`--${option}: stdin is empty.`);
-  return texts.map((text, at) => (at === piped ? text.slice(0, -1) + secret : text));
+  const [place] = stdinPlaces(edit, texts[piped]);
+  return texts.map((text, at) => (at === piped ? text.slice(0, place) + secret + text.slice(place + 1) : text));
 }
 
 async function readList(text: string, io: Io): Promise<string> {

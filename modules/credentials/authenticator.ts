@@ -65,7 +65,7 @@ function withMask(request: Request, mask: Mask, inPath: Credential[], verbatim?:
     request,
     maskBytes: mask.stageBytes,
     maskHead,
-    maskBody: () => mask.stage(verbatim ? refuseSecret : undefined),
+    maskBody: (refuses = verbatim) => mask.stage(refuses ? refuseSecret : undefined),
   };
 }
 

@@ -21,6 +21,10 @@ export interface Binding {
   readonly client_id?: string;
   /** With commas between scopes. */
   readonly scope?: string;
+  /** What the token is for, as RFC 8707 names it. */
+  readonly resource?: string;
+  /** The same, as Auth0 and others name it. */
+  readonly audience?: string;
   /** Send it over plain http too. For local hosts only. */
   readonly http?: boolean;
   /** Reserves it for the calls whose context has this name as `credential`. */
@@ -28,7 +32,8 @@ export interface Binding {
 }
 
 export interface CredentialSpec extends Binding {
-  readonly secret: string;
+  /** Only a public OAuth client has none. */
+  readonly secret?: string;
   /** Without it, `oauth` asks for the client's own token. */
   readonly refresh_token?: string;
 }
@@ -51,6 +56,8 @@ const FIELDS = Object.freeze([
   "oauth",
   "client_id",
   "scope",
+  "resource",
+  "audience",
   "refresh_token",
   "http",
   "app",
@@ -58,6 +65,7 @@ const FIELDS = Object.freeze([
 const SECRET_MARK = " secret=";
 /** Not every field: a stored cookie may hold ` path=`. */
 const FIELD_IN_SECRET = / (host|header|query|http|app)=/;
+const HAS_OAUTH = /(^| )oauth=/;
 const NOT_PRINTABLE = /[^ -~]/;
 const NOT_IN_HOST = /[^!-~]|[,;]/;
 const NOT_IN_WORD = /[^!-~]|^$/;
@@ -113,17 +121,30 @@ export function isToken(text: unknown, maxChars: number): text is string {
   return typeof text === "string" && text.length <= maxChars && !NOT_IN_WORD.test(text);
 }
 
-function checkOauth({ oauth, client_id, scope, refresh_token, http }: CredentialSpec): void {
+function checkOauth({
+  oauth,
+  client_id,
+  scope,
+  resource,
+  audience,
+  refresh_token,
+  http,
+  secret,
+}: CredentialSpec): void {
   const hint = 'Write "host=api.example.com oauth=https://example.com/token client_id=ID secret=...".';
   if (oauth === undefined) {
-    if ((client_id ?? scope ?? refresh_token) === undefined) return;
-    throw refuse("The fields client_id, scope and refresh_token go with oauth.", hint);
+    if ((client_id ?? scope ?? resource ?? audience ?? refresh_token) === undefined) return;
+    throw refuse("The fields client_id, scope, resource, audience and refresh_token go with oauth.", hint);
   }
-  if (![oauth, client_id, scope ?? "-"].every((it) => isToken(it, MAX_WORD_CHARS))) {
+  if (![oauth, client_id, scope ?? "-", resource ?? "-", audience ?? "-"].every((it) => isToken(it, MAX_WORD_CHARS))) {
     throw refuse(
-      `With oauth goes a client_id. They and scope have 1 to ${MAX_WORD_CHARS} characters and no space.`,
+      `With oauth goes a client_id. They, scope, resource and audience have 1 to ${MAX_WORD_CHARS} characters and no space.`,
       hint,
     );
+  }
+  // RFC 6749, section 4.4: only a client with a secret can get a token of its own.
+  if (secret === undefined && (refresh_token?.length ?? 0) < MIN_SECRET_CHARS) {
+    throw refuse(`With oauth goes a secret, or a refresh_token of at least ${MIN_SECRET_CHARS} characters.`, hint);
   }
   if (refresh_token !== undefined && !isToken(refresh_token, Infinity)) {
     throw refuse("A refresh token is printable ASCII with no space.", "Copy it again.");
@@ -153,7 +174,7 @@ export function checkCredential(spec: CredentialSpec): Credential {
     throw refuse("A credential has only one of header, query, path and oauth.");
   if (header && !readHeaders([[header, ""]]).length) throw refuse("That header is Porthole's own to set.");
   if (typeof http !== "boolean") throw refuse("The field http is yes or no (true or false in JSON).");
-  checkSecret(secret);
+  if (secret !== undefined || oauth === undefined) checkSecret(secret);
   checkOauth(spec);
   return { ...spec, pattern: readPattern(host, http) };
 }
@@ -176,22 +197,26 @@ function badField(): Failure {
 /** Says where the value of each field before the secret lies, and copies none: a refresh token may fill the text. */
 export function visitFields(text: string, visit: (name: string, from: number, to: number) => void): void {
   let end = text.indexOf(SECRET_MARK);
+  if (end < 0) end = text.length;
   while (end > 0 && !text[end - 1].trim()) end--;
   for (let at = 0; at < end; at++) {
     if (!text[at].trim()) continue;
     const equals = text.indexOf("=", at);
-    const to = Math.min(text.indexOf(" ", at), end);
-    if (equals > to) throw badField();
+    const space = text.indexOf(" ", at);
+    const to = space < 0 ? end : Math.min(space, end);
+    if (equals < 0 || equals > to) throw badField();
     visit(text.slice(at, equals), equals + 1, to);
     at = to;
   }
 }
 
-/** Reads `host=ENTRY [FIELD=VALUE ...] secret=TEXT`. Throws `InvalidInput`. */
+/** Reads `host=ENTRY [FIELD=VALUE ...] secret=TEXT`, where a public OAuth client has no secret. Throws `InvalidInput`. */
 export function parseCredential(text: string): Credential {
   if (text.length > MAX_STORED_CHARS) throw refuse(`A credential has at most ${MAX_STORED_CHARS} characters.`);
   const secret = secretIn(text);
-  if (secret === undefined) throw refuse("A credential ends with secret= and the secret.");
+  if (secret === undefined && (!HAS_OAUTH.test(text) || text.startsWith("secret="))) {
+    throw refuse("A credential ends with secret= and the secret.");
+  }
   const spec: Record<string, unknown> = Object.create(null);
   visitFields(text, (name, from, to) => {
     if (name in spec) throw badField();
@@ -212,5 +237,5 @@ export function refreshTokenRoom(spec: CredentialSpec): number {
 }
 
 export function formatCredential(spec: CredentialSpec): string {
-  return formatBinding(spec) + SECRET_MARK + spec.secret;
+  return spec.secret === undefined ? formatBinding(spec) : formatBinding(spec) + SECRET_MARK + spec.secret;
 }

@@ -35,7 +35,7 @@ function inPath(secret: string): string {
 }
 
 /** `location` with the credential's name in place of its secret. */
-export function withPlaceholder(location: string, { path, secret }: Credential): string {
+export function withPlaceholder(location: string, { path, secret = "" }: Credential): string {
   const spelling = [inPath(secret), encodeURIComponent(secret)].find((it) => location.includes(it));
   return spelling ? location.replace(spelling, () => `{${path}}`) : location;
 }
@@ -80,7 +80,7 @@ function withParameter(query: string, name: string, value: string): string {
 }
 
 /** A copy of `request` in which the credential takes the place of whatever the caller put there. */
-export function withCredential(request: Request, { header, query, path, secret }: Credential): Request {
+export function withCredential(request: Request, { header, query, path, secret = "" }: Credential): Request {
   const { url } = request;
   // Only the first, so that a URL cannot grow by more than one secret.
   if (path)

@@ -1,4 +1,4 @@
-import { Failure, messageOf } from "../base/failure";
+import { Failure, invalidInput, messageOf } from "../base/failure";
 import type { Settings } from "../base/ports";
 import { covers } from "../policy/match";
 import { type Binding, checkCredential, type Credential, type CredentialSpec } from "./credential";
@@ -10,6 +10,9 @@ export const CREDENTIAL_KEYS = Object.freeze(Array.from({ length: 8 }, (_, slot)
 
 /** Of all credentials together, because every call has them in memory, to mask them. */
 const MAX_TOTAL_CHARS = 8192;
+
+/** Refused in a new secret alone: one that an earlier release stored keeps its meaning. */
+const OAUTH_FIELD = / (scope|resource|audience|refresh_token)=/;
 
 export interface Stored {
   readonly key: string;
@@ -38,7 +41,12 @@ function isSameUse(a: Credential, b: Credential): boolean {
 function shown({ key, credential, problem }: Stored): Listed {
   if (!credential) return { key, problem };
   const { pattern, secret, refresh_token, ...binding } = credential;
-  return { key, ...binding, ...(refresh_token && { refresh_token: "********" as const }), secret: "********" };
+  return {
+    key,
+    ...binding,
+    ...(refresh_token && { refresh_token: "********" as const }),
+    ...(secret && { secret: "********" as const }),
+  };
 }
 
 /** Read for every request, so that a change needs no restart and an idle device holds no stored secret in its heap. */
@@ -48,7 +56,7 @@ export function readKey(settings: Settings, namespace: string, key: string): Sto
     text = settings.get(namespace, key);
     if (!text) return undefined;
     const credential = parseCredential(text);
-    return { key, credential, secrets: [credential.secret, credential.refresh_token ?? ""] };
+    return { key, credential, secrets: [credential.secret ?? "", credential.refresh_token ?? ""] };
   } catch (error) {
     const problem = text ? messageOf(error) : "It cannot be read as an NVS string.";
     return { key, problem, secrets: secretsIn(text ?? "") };
@@ -73,6 +81,8 @@ export class CredentialStore {
   /** Takes fields or the stored form. Replaces a credential for the same use. Returns its key. */
   add(spec: CredentialSpec | string): string {
     const credential = typeof spec === "string" ? parseCredential(spec) : checkCredential(spec);
+    if (credential.oauth && OAUTH_FIELD.test(credential.secret ?? ""))
+      throw invalidInput("The secret must be the last field.");
     const stored = readStored(this.settings, this.namespace);
     const key =
       stored.find((it) => it.credential && isSameUse(it.credential, credential))?.key ??

@@ -37,10 +37,11 @@ export function signInFailed(host: string, cause: string, retryable = false): Fa
 }
 
 function* formPieces(credential: Credential, hasClient: boolean): Generator<string> {
-  const { client_id, secret, scope, refresh_token } = credential;
+  const { client_id, secret, scope, resource, audience, refresh_token } = credential;
   const client = hasClient && { client_id, client_secret: secret };
+  const fields = { refresh_token, scope: scope?.split(",").join(" "), resource, audience, ...client };
   yield `grant_type=${refresh_token ? "refresh_token" : "client_credentials"}`;
-  for (const [name, value] of Object.entries({ refresh_token, scope: scope?.split(",").join(" "), ...client })) {
+  for (const [name, value] of Object.entries(fields)) {
     if (!value) continue;
     yield `&${name}=`;
     yield* formEncoded([value]);
@@ -50,7 +51,7 @@ function* formPieces(credential: Credential, hasClient: boolean): Generator<stri
 // So that the linker leaves it in flash.
 Object.freeze(formPieces.prototype);
 
-function basicOf({ client_id = "", secret }: Credential): Header {
+function basicOf({ client_id = "", secret = "" }: Credential): Header {
   const pair = encodeUtf8(`${encodeURIComponent(client_id)}:${encodeURIComponent(secret)}`);
   const buffer = new Uint8Array(base64Length(pair.length));
   buffer.set(pair);
@@ -98,8 +99,16 @@ function grantOf(credential: Credential, reply: TokenReply): Grant {
   return { accessToken, refreshToken, seconds: Number(expires_in) > 0 ? Number(expires_in) : undefined };
 }
 
-/** The client's secret goes as HTTP Basic, which every server must take, and then in the form, which some want. */
-export function requestToken(client: Client, call: Call, credential: Credential, isInForm = false): Promise<Grant> {
+/**
+ * The client's secret goes as HTTP Basic, which every server must take, and then in the form, which some want.
+ * A public client only names itself, in the form.
+ */
+export function requestToken(
+  client: Client,
+  call: Call,
+  credential: Credential,
+  isInForm = !credential.secret,
+): Promise<Grant> {
   const form = joined(() => formPieces(credential, isInForm));
   function open(): FileReader {
     // Once the server has the refresh token it may replace it, and then only this reply holds the new one.

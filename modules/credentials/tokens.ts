@@ -3,6 +3,8 @@ import { SHARES } from "../base/memory/shares";
 import { encodeUtf8, slicesOf } from "../base/text/utf8";
 import { formatUrl, parseUrl } from "../base/url/url";
 import { type Call, notify } from "../call/call";
+import { isSafeToRepeat, type Request } from "../net/http/request";
+import type { ResponseHead } from "../net/http/response-head";
 import type { Porthole } from "../porthole";
 import { type Credential, formatCredential, visitFields } from "./credential";
 import { MAX_ACCESS_CHARS } from "./token-reply";
@@ -13,6 +15,8 @@ const MARGIN_MS = 60_000;
 const MIN_LIFE_MS = 500;
 /** A token that came after a 401, and gets 401 too, is not the cause. It is kept this long, to spare the server and NVS. */
 const DOUBT_MS = 60_000;
+/** A request whose 403 a new token has not cured is taken for forbidden this long. */
+const FORBIDDEN_MS = 3_600_000;
 
 /** What is known of one stored OAuth credential. */
 interface Login {
@@ -24,6 +28,8 @@ interface Login {
   renewAt: number;
   keptUntil: number;
   wasRejected?: boolean;
+  /** The last request whose 403 led to a renewal, as a fingerprint, until that request passes. */
+  forbidden?: { readonly request: number; readonly at: number };
   /** A new refresh token that NVS has not taken yet. */
   unstored?: string;
   /** Why a new refresh token could not be kept. It explains the refusals of the old one that follow. */
@@ -37,6 +43,10 @@ function fingerprintOf(text: string, from?: number, to?: number): number {
     for (const byte of encodeUtf8(slice)) hash = (Math.imul(hash, 31) + byte) | 0;
   }
   return hash;
+}
+
+function fingerprintOfRequest({ method, url }: Request): number {
+  return fingerprintOf(`${method} ${url.name}`) ^ fingerprintOf(url.path) ^ fingerprintOf(url.query);
 }
 
 /** The stored text before and after its refresh token, if that is still the one with this fingerprint. */
@@ -78,14 +88,25 @@ export class Tokens {
     return (login.renewal ??= this.renew(login, { ...credential, refresh_token }));
   }
 
-  /** Takes note of how a server answered `token`. True if another token might fare better. */
-  review(key: string, token: string, status: number): boolean {
+  /** Takes note of how a server answered `token`. True if the request should be sent again with another. */
+  review(key: string, token: string, request: Request, { status, needed }: ResponseHead): boolean {
     const login = this.logins.find((it) => it.key === key);
-    if (login?.accessToken !== token) return status === 401;
+    // Some services answer an expired token with 403. With `Retry-After`, it is a rate limit.
+    const isRefused = status === 401 || (status === 403 && !needed["retry-after"]);
+    // Only a 401 says that the server did not act.
+    const mayRepeat = isRefused && (status === 401 || isSafeToRepeat(request));
+    if (login?.accessToken !== token || !login.renewAt) return mayRepeat;
+    const { forbidden } = login;
+    const isSame = forbidden && forbidden.request === fingerprintOfRequest(request);
+    const now = this.porthole.ports.ticks();
     if (status !== 401) login.keptUntil = 0;
-    if (status !== 401 || this.porthole.ports.ticks() < login.keptUntil) return false;
+    if (isSame && status < 400) login.forbidden = undefined;
+    if (!isRefused || now < login.keptUntil) return false;
+    if (status === 401) login.wasRejected = true;
+    else if (forbidden && now < forbidden.at + (isSame ? FORBIDDEN_MS : DOUBT_MS)) return false;
+    else login.forbidden = { request: fingerprintOfRequest(request), at: now };
     login.renewAt = 0;
-    return (login.wasRejected = true);
+    return mayRepeat;
   }
 
   /** A last try to store the refresh tokens that NVS has refused so far. */

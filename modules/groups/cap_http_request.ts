@@ -95,7 +95,7 @@ function run(input: Input, { porthole, call }: BuiltInContext): Promise<object> 
   }
 
   async function fetchToFile(file: CallFile, request: Request, options: FetchOptions): Promise<object> {
-    options = { ...options, approveSave: (laterWrites) => file.approveAhead(laterWrites) };
+    options = { ...options, file, approveSave: (laterWrites) => file.approveAhead(laterWrites) };
     let response: Response;
     do {
       save = undefined as SaveStage | undefined;

@@ -12,6 +12,7 @@ import {
   type Stage,
   wholeCharacters,
 } from "../base/stage";
+import { opensAsGzip } from "../net/http/gzip-file";
 import { Inflation } from "../net/http/inflation";
 import { isEventStream, mediaKind } from "../net/http/media-type";
 import { type Content, Decoding, DECODING_BYTES } from "./decoding";
@@ -19,9 +20,6 @@ import { Hints } from "./hints";
 import type { PageResult } from "./pages/text-page";
 import type { Reading, Resolve } from "./reading";
 import { Workspace } from "./store/workspace";
-
-const GZIP_FIRST_BYTE = 0x1f;
-const GZIP_SECOND_BYTE = 0x8b;
 
 /** What a document takes of its lease, with a reader of `workBytes` and a page of `cap` bytes. */
 export function documentBytes(workBytes: number, cap: number): number {
@@ -78,7 +76,7 @@ export class Document implements Stage {
     this.stages = [this.decoding, this];
     if (!options.unpacks || !ports.inflate) return;
     const unpack = (opening: Uint8Array): Stage | undefined => {
-      if (opening[0] !== GZIP_FIRST_BYTE || (opening[1] ?? GZIP_SECOND_BYTE) !== GZIP_SECOND_BYTE) return undefined;
+      if (!opensAsGzip(opening)) return undefined;
       // The type is that of the wrapping.
       this.decoding.type = undefined;
       return new Inflation(ports, lease, "gzip");

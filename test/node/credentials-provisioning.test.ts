@@ -28,6 +28,18 @@ test("credentials are added from stdin or the command line, listed masked, and r
   assert.match((await nvs(["set", image, "--remove-credential", "a.test"])).output, "No credential has");
 });
 
+test("a public client is added with its refresh token from stdin, or from a fleet table, and listed masked", async () => {
+  const fields = (token) =>
+    `host=a.test oauth=https://a.test/t client_id=a resource=urn:r audience=urn:a refresh_token=${token} app=x`;
+  const [image, folder] = [scratch("nvs.bin"), scratchFolder()];
+  assert.is((await nvs(["set", image, "--add-credential", fields("-")], `${SECRET}\n`)).status, 0);
+  assert.is((await nvs(["build", scratch("fleet.csv", `device,credential\none,${fields(SECRET)}`), folder])).status, 0);
+  for (const made of [image, join(folder, "one.bin")]) {
+    assert.equal(keysOf(made), { "app/http_cred_0": fields(SECRET) });
+    assert.match((await nvs(["dump", made])).output, `${fields("********")}\n`);
+  }
+});
+
 test("a bad credential is refused before an image is made", async () => {
   const image = scratch("nvs.bin");
   for (const [args, stdin, cause] of [
@@ -35,6 +47,7 @@ test("a bad credential is refused before an image is made", async () => {
     [["host=a.test secret=-"], `${SECRET}\nsecond line\n`, "line break"],
     [["host=a.test secret=-"], "\n", "stdin is empty"],
     [["host=a.test secret=-", "--wifi-password", "-"], SECRET, "Only one option"],
+    [["host=a.test refresh_token=- secret=-"], SECRET, "Only one option or field"],
     [[SECRET], "", "ends with secret="],
   ]) {
     const { status, output } = await nvs(["set", image, "--add-credential", ...args], stdin);

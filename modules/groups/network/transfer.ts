@@ -97,7 +97,14 @@ export class Transfer implements Stage {
     const receive = (response: Response): Stage[] | undefined => this.receive(response, version);
     this.isReceiving = false;
     const approveSave = (): Promise<void> | undefined => file.approveAhead();
-    const options = { headers: VERSION_HEADERS, verbatim: true, approveSave, resumedAt: () => file.size, receive };
+    const options = {
+      headers: VERSION_HEADERS,
+      verbatim: true,
+      file,
+      approveSave,
+      resumedAt: () => file.size,
+      receive,
+    };
     const { status } = (await this.porthole.client.fetch(this.call, request, options)).head;
     if (!file.size && !isEmptyFile(status)) {
       throw failed(`The server answered with status ${status} and no content. Nothing was saved.`, "Check the URL.");

@@ -8,6 +8,7 @@ import { Spool, type SpoolOptions } from "../../files/spool";
 import type { Admission, Gate } from "../gate";
 import { CookieJar } from "./cookies";
 import { Exchange, exchangeBytes, type Receiver } from "./exchange";
+import { GzipFile, isGzipFile } from "./gzip-file";
 import { Inflation } from "./inflation";
 import { isEventStream, mayBeMultiByte } from "./media-type";
 import { type BytesMask, previewOf } from "./preview";
@@ -40,9 +41,10 @@ export interface AuthenticatedRequest {
   /** What `maskBody` takes of the call's lease. */
   readonly maskBytes: number;
   maskHead(head: ResponseHead): void;
-  maskBody(): Stage;
-  /** Told of the status. True if the request might pass with a new token. */
-  review?(status: number): boolean;
+  /** With `verbatim`, a secret is a failure instead of being masked. */
+  maskBody(verbatim?: boolean): Stage;
+  /** Told of the answer. True if the request should be sent again, with a new token. */
+  review?(request: Request, head: ResponseHead): boolean;
 }
 
 export interface Response {
@@ -64,6 +66,8 @@ export interface FetchOptions {
   readonly isSignIn?: boolean;
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
+  /** Where a 2xx body is saved, and where it is cut. A gzip file is then not unpacked. */
+  readonly file?: { readonly path: string; readonly limit: number };
   /** Gets approval for what the response would replace. Called for each hop that policy admits, before it is sent. */
   readonly approveSave?: (laterWrites: number) => Promise<void> | undefined;
   /** Lets a gzipped body wait until its connection is closed, where TLS, gzip and the stages do not fit together. */
@@ -96,7 +100,7 @@ export class Client {
     const { oversight, jars } = this;
     call.noteResponse();
     const authenticator = options.isSignIn ? undefined : this.authenticator;
-    // The one request that was sent again, after a 401.
+    // The one request that was sent again, with a new token.
     let repeated: Request | undefined;
     for (let hops = 0; ;) {
       const admission = await this.admit(call, request, options);
@@ -129,7 +133,11 @@ export class Client {
         oversight.audit.update(call, { status: head.status });
         authenticated?.maskHead(head);
         // A body of unknown length is a stream, which can be read only once.
-        if (authenticated?.review?.(head.status) && !repeated && (!request.body || request.body.length !== undefined)) {
+        if (
+          authenticated?.review?.(request, head) &&
+          !repeated &&
+          (!request.body || request.body.length !== undefined)
+        ) {
           return void (next = repeated = request);
         }
         next = options.followRedirects === false ? undefined : redirected(request, head);
@@ -259,6 +267,11 @@ export class Client {
       const asSent = (opening: Uint8Array): Stage | undefined =>
         mayBeMultiByte(type, opening) ? authenticated?.maskBody() : undefined;
       if (authenticated && received.length > 1) stages.splice(-3, 0, new Branch(asSent));
+      if (inflation && options.file && isGzipFile(options.file.path, url, head)) {
+        const packed = new GzipFile(lease, authenticated && options.file.limit);
+        stages.splice(0, 1, packed.recorder, inflation, packed);
+        if (authenticated) stages.splice(2, 0, authenticated.maskBody(true));
+      }
     } catch (error) {
       for (const stage of stages) stage.close?.();
       throw error;

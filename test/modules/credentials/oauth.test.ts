@@ -49,6 +49,122 @@ test("a host that always answers 401 gets one new token a minute", async () => {
   assert.is(device.tokens.issued, 3);
 });
 
+/** Its API answers 403 to a token that it does not accept, and to any token under /admin. */
+function forbiddingDevice(headers = {}) {
+  const tokens = tokenServer();
+  const isAllowed = (request) => tokens.accepts(request) && !request.target.startsWith("/admin");
+  const api = (request) => reply("", headers, isAllowed(request) ? 200 : 403);
+  const serve = (request) => (request.target === "/token" ? tokens.answer(request) : api(request));
+  return oauthDevice(USER, tokens, { serve });
+}
+
+test("each time that a token expires with a 403, it is renewed once, also for calls that start together", async () => {
+  const device = forbiddingDevice();
+  await device.get();
+  for (const issued of [2, 3]) {
+    device.tokens.accessToken = undefined;
+    const calls = [1, 2, 3].map(() => device.start({ url: "https://a.test/" }));
+    for (const result of await device.clock.run(Promise.all(calls))) assertHas(result, { status: 200 });
+    assert.is(device.tokens.issued, issued);
+  }
+  device.assertReleased();
+});
+
+test("a write that gets 403 is sent again only with an Idempotency-Key, and the next call has a new token", async () => {
+  const device = forbiddingDevice();
+  const post = (headers = {}) => device.get({ method: "POST", body: "hello", headers });
+  await device.get();
+  device.tokens.accessToken = undefined;
+  assertHas(await post(), { status: 403 });
+  assert.is(device.requests.length, 3);
+  assertHas(await post(), { status: 200 });
+  device.tokens.accessToken = undefined;
+  assertHas(await post({ "Idempotency-Key": "k" }), { status: 200 });
+});
+
+test("a forbidden resource costs one new token, others one a minute, and a rate limit none", async () => {
+  const device = forbiddingDevice();
+  const admin = async (query = "") =>
+    assertHas(await device.get({ url: `https://a.test/admin${query}` }), { status: 403 });
+  for (let count = 0; count < 5; count++) {
+    await device.clock.advance(120_000);
+    await admin();
+    assertHas(await device.get(), { status: 200 });
+  }
+  assert.is(device.tokens.issued, 2);
+  for (const page of [1, 2, 3]) await admin(`?page=${page}`);
+  assert.is(device.tokens.issued, 3);
+  await device.clock.advance(60_000);
+  device.tokens.accessToken = undefined;
+  assertHas(await device.get(), { status: 200 });
+
+  const limited = forbiddingDevice({ "Retry-After": "60" });
+  await limited.get({ url: "https://a.test/admin" });
+  assert.is(limited.tokens.issued, 1);
+});
+
+test("a public client names itself in the form, and its refresh token is rotated, masked and not listed", async () => {
+  const tokens = tokenServer({ rotates: true, isPublic: true });
+  const serve = (request) => (request.target === "/token" ? tokens.answer(request) : reply(tokens.refreshToken));
+  const device = oauthDevice({ ...USER, secret: undefined }, tokens, { serve });
+  const { oauth, client_id, refresh_token } = USER;
+  assertHas(await device.get(), { body: /^\*+$/ });
+  assert.equal(tokens.forms, [{ grant_type: "refresh_token", refresh_token, client_id }]);
+  assert.is(device.requests[0].headers.authorization, undefined);
+  await device.clock.advance(3_600_000);
+  assertHas(await device.get(), { status: 200 });
+  const text = `host=a.test oauth=${oauth} client_id=${client_id} refresh_token=1//made-up-refresh-2`;
+  assert.is(device.nvs.get("app", "http_cred_0"), text);
+  assert.equal(device.store.list(), [
+    { key: "http_cred_0", host: "a.test", oauth, client_id, refresh_token: "********" },
+  ]);
+});
+
+test("resource and audience are sent with either grant", async () => {
+  const target = { resource: "https://a.test/v1?a=b&c", audience: "urn:a,b" };
+  for (const credential of [CLIENT, USER]) {
+    const device = oauthDevice({ ...credential, ...target });
+    assertHas(await device.get(), { status: 200 });
+    assertHas(device.tokens.forms[0], target);
+  }
+});
+
+test("a stored secret that holds the name of a newer field is still that secret", async () => {
+  const secret = "made-up audience=x";
+  const device = oauthDevice(USER, tokenServer({ secret }));
+  device.nvs.set("app", "http_cred_0", `host=a.test oauth=${USER.oauth} client_id=${USER.client_id} secret=${secret}`);
+  assertHas(await device.get(), { status: 200 });
+});
+
+test("a token reply in form encoding is read, whatever its type and however it is split", async () => {
+  const access = `made-up/access+${"x".repeat(1500)}=`;
+  const fields = `scope=a+b&access_token=${encodeURIComponent(access)}&flag&token_type=Bearer&expires_in=600`;
+  const wire = reply(`${fields}&refresh_token=made-up%2Fnext+1\r\n`, { "Content-Type": "text/html" });
+  for (const size of [1, 2, 5000]) {
+    function serve({ target, headers }, peer) {
+      if (target !== "/token") return reply("", {}, headers.authorization === `Bearer ${access}` ? 200 : 400);
+      for (let at = 0; at < wire.length; at += size) peer.send(wire.subarray(at, at + size));
+    }
+    const device = oauthDevice(USER, tokenServer(), { serve });
+    assertHas(await device.get(), { status: 200 });
+    assert.match(device.nvs.get("app", "http_cred_0"), " refresh_token=made-up/next+1 ");
+    await device.clock.advance(600_000);
+    await device.get();
+    assert.is(device.requests.length, 4);
+    device.assertReleased();
+  }
+});
+
+test("a refresh token that a form reply breaks off in is not stored", async () => {
+  function serve(_request, peer) {
+    peer.send(reply("access_token=made-up-access&refresh_token=made-up-next").subarray(0, -2));
+    peer.end();
+  }
+  const device = oauthDevice(USER, tokenServer(), { serve });
+  assertHas(await device.get(), { code: "SignInFailed" });
+  assert.match(device.nvs.get("app", "http_cred_0"), SECRETS.REFRESH_TOKEN);
+});
+
 test("a server that wants the secret in the form gets it there, on the API's own host too", async () => {
   const device = oauthDevice({ ...USER, oauth: "https://a.test/token" }, tokenServer({ takesBasic: false }));
   assertHas(await device.get(), { status: 200 });
@@ -95,6 +211,8 @@ test("a refusal or a reply with no usable token says so, and shows no secret", a
     [json({ error: "invalid_grant", error_description: SECRETS.REFRESH_TOKEN }, 400), /400 \(invalid_grant\)\.$/],
     [json({ error: SECRETS.CLIENT_SECRET }, 403), /403\.$/],
     [reply("<html>", {}, 503), /503/, true],
+    [reply("error=bad_refresh_token&error_description=No"), /200 \(bad_refresh_token\)\.$/],
+    [reply("Not here"), /no bearer token/],
     [reply("<html>"), /no bearer token/],
     [json({ access_token: "made-up\r\nX: 1" }), /no bearer token/],
     [json({ access_token: "made-up-mac", token_type: "mac" }), /no bearer token/],
@@ -161,11 +279,19 @@ test("OAuth's fields are checked when they are stored", () => {
     [{ client_id: undefined }, /client_id/],
     [{ scope: "a b" }, /no space/],
     [{ oauth: undefined }, /go with oauth/],
+    [{ resource: "a b" }, /no space/],
+    [{ audience: "" }, /1 to 512/],
+    [{ secret: undefined, refresh_token: undefined }, /a secret, or a refresh_token/],
+    [{ secret: "" }, /8 to 2048/],
+    [{ secret: "made-up audience=x" }, /last field/],
     [{ header: "X-Key" }, /only one of/],
     [{ refresh_token: "r".repeat(2048), secret: "s".repeat(2048) }, /3999/],
   ]) {
     assert.throws(() => store.add({ host: "a.test", ...USER, ...fields }), message);
   }
+  const fields = `host=a.test oauth=${USER.oauth} client_id=a refresh_token=made-up-token`;
+  assert.throws(() => store.add(`secret=made-up-client ${fields}`), /ends with secret=/);
+  assert.throws(() => store.add(`${fields} made-up-client`), /NAME=VALUE/);
 });
 
 test.run();
