@@ -154,6 +154,15 @@ static void takeOpen(Feed *feed, Reading *reading, const Event *event) {
     feed->titleDepth = xmlIs(name, SPACE_OWN, "channel") ? 2 : 0;
 }
 
+static void giveItem(Item *item, Reading *reading) {
+  for (Field field = 0; field < FIELD_COUNT; field++) {
+    Span text = itemText(item, field);
+    if (text.length > 0) readingGive(reading, FEED_FIELD + field, text);
+    itemClear(item, field);
+  }
+  readingGive(reading, FEED_ITEM, NO_SPAN);
+}
+
 static void takeClose(Feed *feed, Reading *reading, const Event *event) {
   if (event->depth == feed->fieldDepth)
     closeField(feed, reading);
@@ -161,7 +170,7 @@ static void takeClose(Feed *feed, Reading *reading, const Event *event) {
     addTag(feed, reading, event);
   else if (event->depth == feed->itemDepth) {
     feed->itemDepth = 0;
-    readingGive(reading, FEED_ITEM, (Span){(const uint8_t *)&feed->item, sizeof feed->item});
+    giveItem(&feed->item, reading);
   }
 }
 

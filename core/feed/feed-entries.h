@@ -3,8 +3,9 @@
 #include "feed-item.h"
 #include "feed-xml.h"
 
-// As in modules/read/feeds/xml-feed.ts. A base is an `xml:base` as it is written. FEED_ITEM gives the Item itself.
-enum { FEED_TITLE = XML_PARTS, FEED_BASE, FEED_ITEM_BASE, FEED_ITEM };
+// As in modules/read/feeds/xml-feed.ts. A base is an `xml:base` as it is written. An item is its fields, each as
+// FEED_FIELD plus its Field, and then FEED_ITEM.
+enum { FEED_TITLE = XML_PARTS, FEED_BASE, FEED_ITEM_BASE, FEED_ITEM, FEED_FIELD };
 
 typedef struct {
   XmlDocument document;

@@ -1,4 +1,4 @@
-// An Item as script uses it: to read what a feed has given, and to fill it from a JSON Feed.
+// An Item as script uses it, to read a JSON Feed.
 #include "../base/export.h"
 #include "feed-item.h"
 

@@ -9,14 +9,6 @@ export function byteLength(text: string): number {
   return NOT_ASCII.test(text) ? encodeUtf8(text).length : text.length;
 }
 
-function isPlain(text: string): boolean {
-  return COUNTS_CODE_POINTS || !SURROGATE.test(text);
-}
-
 export function countChars(text: string): number {
-  return isPlain(text) ? text.length : Array.from(text).length;
-}
-
-export function sliceChars(text: string, from: number, to?: number): string {
-  return isPlain(text) ? text.slice(from, to) : Array.from(text).slice(from, to).join("");
+  return COUNTS_CODE_POINTS || !SURROGATE.test(text) ? text.length : Array.from(text).length;
 }

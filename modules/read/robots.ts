@@ -3,7 +3,6 @@ import { replaceEach } from "../base/text/replace";
 import { Scan } from "../base/text/scan";
 import { encodeUtf8 } from "../base/text/utf8";
 import { decodeText } from "../base/text/decode-text";
-import { TextBuffer } from "./store/text-buffer";
 import { ABSENT, TextList } from "./store/text-list";
 import type { Workspace } from "./store/workspace";
 
@@ -55,7 +54,8 @@ export class Robots implements Sink {
   private readonly rules: TextList;
   private ruleCount = 0;
   private longest = MAX_PATTERN_CHARS;
-  private readonly line: TextBuffer;
+  private readonly line: Uint8Array;
+  private lineLength = 0;
   private bytesRead = 0;
   private isInRules = true;
   private groupIsForUs = false;
@@ -67,17 +67,15 @@ export class Robots implements Sink {
     private readonly space: Workspace,
   ) {
     this.rules = new TextList(space.take(RULES_BYTES));
-    this.line = new TextBuffer(space.take(MAX_LINE_BYTES));
+    this.line = space.take(MAX_LINE_BYTES);
   }
 
   write(bytes: Uint8Array): boolean {
-    const { line } = this;
     let start = 0;
     for (let end = 0; end >= 0; start = end + 1) {
       end = Scan.lineEnd(bytes, start);
-      line.addBytes(
-        bytes.subarray(start, Math.min(end < 0 ? bytes.length : end, start + MAX_LINE_BYTES - line.length)),
-      );
+      const count = Math.min((end < 0 ? bytes.length : end) - start, MAX_LINE_BYTES - this.lineLength);
+      this.lineLength += Scan.copy(bytes, start, count, this.line, this.lineLength);
       if (end >= 0) this.end();
     }
     this.bytesRead += bytes.length;
@@ -85,8 +83,8 @@ export class Robots implements Sink {
   }
 
   end(): void {
-    const record = this.line.length > 0 && RECORD.exec(decodeText(this.line.bytes));
-    this.line.length = 0;
+    const record = this.lineLength > 0 && RECORD.exec(decodeText(this.line.subarray(0, this.lineLength)));
+    this.lineLength = 0;
     if (!record) return;
     const name = record[1].toLowerCase();
     const value = record[2].trim();

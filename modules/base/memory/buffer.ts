@@ -78,13 +78,6 @@ export class ByteBuffer implements Closable {
     this.blocks[position >> BLOCK_BITS][position & IN_BLOCK] = byte;
   }
 
-  /** Changes a stretch below `length`. */
-  overwrite(position: number, bytes: Uint8Array): void {
-    let done = 0;
-    for (const piece of this.pieces(position, position + bytes.length))
-      piece.set(bytes.subarray(done, (done += piece.length)));
-  }
-
   /** A view from `from` up to `to` or the end of its block, whichever is first. The next write may spoil it. */
   piece(from: number, to = this.length): Uint8Array {
     if (from >= to) return new Uint8Array(0);

@@ -1,5 +1,3 @@
-// The script's side of core/feed/feed-item.h.
-import { native } from "../../base/core/native";
 import { COST, type Fuel } from "../../base/stage";
 import { decodeText } from "../../base/text/decode-text";
 import { URL_FUEL } from "../markup/reader";
@@ -26,7 +24,7 @@ export interface FeedListener {
 
 export type FieldName = keyof FeedItem;
 
-/** In the order of `Field`. */
+/** In the order of `Field` in core/feed/feed-item.h. */
 export const FIELDS: readonly FieldName[] = Object.freeze([
   "title",
   "link",
@@ -38,29 +36,35 @@ export const FIELDS: readonly FieldName[] = Object.freeze([
 
 /** Fuel for making an item and adding it to a page. */
 const ITEM_FUEL = 128 * COST.read;
-const PLACE_BITS = 16;
 
-const feedTakeField = native<(item: Uint8Array, field: number) => number>("core_feedTakeField");
+/** Puts an item together a field at a time, so that a turn can end between two long ones. */
+export class ItemBuilder {
+  private item: FeedItem | undefined = undefined;
 
-/** Gives the text of a field of the core's `Item`, and empties the field. */
-export function takeField(state: Uint8Array, name: FieldName): string {
-  const place = feedTakeField(state, FIELDS.indexOf(name));
-  const length = place >> PLACE_BITS;
-  const at = place - (length << PLACE_BITS);
-  return length ? decodeText(state.subarray(at, at + length)) : "";
+  constructor(
+    private readonly reading: Reading,
+    private readonly listener: FeedListener,
+  ) {}
+
+  add(field: number, bytes: Uint8Array, fuel: Fuel, base?: string): void {
+    const name = FIELDS[field];
+    let text: string | undefined = decodeText(bytes);
+    if (name === "link" || name === "enclosure") {
+      fuel.left -= URL_FUEL;
+      text = resolveOrHint(this.reading, text, base);
+    }
+    if (text) (this.item ??= emptyItem())[name] = text;
+  }
+
+  /** Gives the item to the listener. Returns false when no more are wanted. */
+  end(fuel: Fuel): boolean {
+    const { item = emptyItem() } = this;
+    this.item = undefined;
+    fuel.left -= ITEM_FUEL;
+    return this.listener.item(item);
+  }
 }
 
-/** Gives what the core's `Item` holds, and makes that ready for the next. */
-export function takeItem(state: Uint8Array, reading: Reading, fuel: Fuel, base?: string): FeedItem {
-  const item: FeedItem = { title: "", link: "", published: "", summary: "" };
-  fuel.left -= ITEM_FUEL;
-  for (const name of FIELDS) {
-    let text: string | undefined = takeField(state, name);
-    if (text && (name === "link" || name === "enclosure")) {
-      fuel.left -= URL_FUEL + text.length * COST.read;
-      text = resolveOrHint(reading, text, base);
-    }
-    if (text) item[name] = text;
-  }
-  return item;
+function emptyItem(): FeedItem {
+  return { title: "", link: "", published: "", summary: "" };
 }

@@ -2,8 +2,9 @@ import { native } from "../../base/core/native";
 import { Failure } from "../../base/failure";
 import { JsonError, JsonReader, type Token, WINDOW_BYTES } from "../../base/json/reader";
 import { COST, type Fuel, type Need, type Pipe, type Stage } from "../../base/stage";
+import { decodeText } from "../../base/text/decode-text";
 import type { Reading } from "../reading";
-import { type FeedListener, type FieldName, FIELDS, takeField, takeItem } from "./item";
+import { type FeedListener, type FieldName, FIELDS, ItemBuilder } from "./item";
 
 const FEED_TITLE = ".title";
 const IN_ITEMS = ".items[";
@@ -33,17 +34,22 @@ const PLAIN_NAME = /^\w+?$/;
 /** Fuel for one token, and for a byte that goes into a field. */
 const TOKEN_FUEL = 16 * COST.read;
 const FIELD_COST = 8;
+const PLACE_BITS = 16;
 
 const feedItemBytes = native<() => number>("core_feedItemBytes");
 const itemOpen = native<(item: Uint8Array, field: number, rank: number, isHtml: boolean) => number>("core_itemOpen");
 const itemAdd = native<(item: Uint8Array, content: Uint8Array) => number>("core_itemAdd");
 const feedCloseField = native<(item: Uint8Array) => number>("core_feedCloseField");
+const feedTakeField = native<(item: Uint8Array, field: number) => number>("core_feedTakeField");
 
 /** Reads JSON Feed 1.0 and 1.1. */
 export class JsonFeedReader implements Stage {
   private readonly reader: JsonReader;
   /** The core's `Item`. */
   private readonly item: Uint8Array;
+  private readonly builder: ItemBuilder;
+  /** Once an item has ended, the next of its fields to give. */
+  private nextField: number | undefined = undefined;
   /** The path of each open container, up to its `.` or `[`. Only those that lead to a source are entered. */
   private readonly containers: string[] = [];
   /** The path of the next value. */
@@ -58,16 +64,21 @@ export class JsonFeedReader implements Stage {
   private isFull = false;
 
   constructor(
-    private readonly reading: Reading,
+    reading: Reading,
     private readonly listener: FeedListener,
   ) {
     this.reader = new JsonReader({ window: reading.space.take(WINDOW_BYTES) });
     this.item = reading.space.take(feedItemBytes());
+    this.builder = new ItemBuilder(reading, listener);
   }
 
   step(input: Pipe, _output: Pipe, fuel: Fuel): Need {
     for (; !this.isFull; fuel.left -= TOKEN_FUEL) {
       if (fuel.left <= 0) return "fuel";
+      if (this.nextField !== undefined) {
+        this.giveField(this.nextField, fuel);
+        continue;
+      }
       const token = this.next();
       if (token === "done") break;
       if (token !== "more") this.take(token, fuel);
@@ -112,7 +123,7 @@ export class JsonFeedReader implements Stage {
       if (!SOURCES.some(([path]) => path.startsWith(inside))) reader.skip();
       this.path = `${inside}]`;
     } else if (token === "end") {
-      if (containers.pop() === `${ITEM}.`) this.isFull = !this.listener.item(takeItem(this.item, this.reading, fuel));
+      if (containers.pop() === `${ITEM}.`) this.nextField = 0;
       this.path = `${containers[containers.length - 1]}]`;
     } else if (token === "string") this.takeString(fuel);
     this.isInToken = reader.isPartial;
@@ -134,7 +145,24 @@ export class JsonFeedReader implements Stage {
     feedCloseField(item);
     if (path !== FEED_TITLE) return;
     this.hasTitle = true;
-    this.listener.title(takeField(item, "title"));
+    this.listener.title(decodeText(this.takeField(FIELDS.indexOf("title"))));
+  }
+
+  /** Gives a field of the item that has ended. After the last, it gives the item. */
+  private giveField(field: number, fuel: Fuel): void {
+    this.nextField = field < FIELDS.length ? field + 1 : undefined;
+    if (field === FIELDS.length) return void (this.isFull = !this.builder.end(fuel));
+    const bytes = this.takeField(field);
+    fuel.left -= bytes.length * COST.read;
+    if (bytes.length > 0) this.builder.add(field, bytes, fuel);
+  }
+
+  /** The field is then empty. */
+  private takeField(field: number): Uint8Array {
+    const place = feedTakeField(this.item, field);
+    const length = place >> PLACE_BITS;
+    const at = place - (length << PLACE_BITS);
+    return this.item.subarray(at, at + length);
   }
 
   private openField(path: string): boolean {

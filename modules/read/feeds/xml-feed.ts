@@ -3,7 +3,7 @@ import { decodeText } from "../../base/text/decode-text";
 import { PartReader, URL_FUEL } from "../markup/reader";
 import { resolveOrHint } from "../markup/references";
 import type { Reading } from "../reading";
-import { type FeedListener, takeItem } from "./item";
+import { type FeedListener, ItemBuilder } from "./item";
 import { refusal, REFUSED, XML_PARTS } from "./xml";
 
 // As in core/feed/feed-entries.h.
@@ -11,12 +11,14 @@ const TITLE = XML_PARTS;
 const BASE = XML_PARTS + 1;
 const ITEM_BASE = XML_PARTS + 2;
 const ITEM = XML_PARTS + 3;
+const FIRST_FIELD = XML_PARTS + 4;
 
 /** A base is a string in the heap while the feed is read. */
 const MAX_BASE_BYTES = 512;
 
 /** Reads RSS 0.9x, 1.0 and 2.0, and Atom. */
 export class XmlFeedReader extends PartReader {
+  private readonly builder: ItemBuilder;
   private base: string | undefined = undefined;
   private itemBase: string | undefined = undefined;
 
@@ -25,6 +27,7 @@ export class XmlFeedReader extends PartReader {
     private readonly listener: FeedListener,
   ) {
     super("feed", reading);
+    this.builder = new ItemBuilder(reading, listener);
   }
 
   protected take(part: number, bytes: Uint8Array, fuel: Fuel): boolean {
@@ -32,10 +35,10 @@ export class XmlFeedReader extends PartReader {
     if (part === TITLE) this.listener.title(decodeText(bytes));
     else if (part === BASE) this.base = this.itemBase = this.resolveBase(bytes, fuel);
     else if (part === ITEM_BASE) this.itemBase = this.resolveBase(bytes, fuel);
+    else if (part >= FIRST_FIELD) this.builder.add(part - FIRST_FIELD, bytes, fuel, this.itemBase);
     if (part !== ITEM) return true;
-    const item = takeItem(bytes, this.reading, fuel, this.itemBase);
     this.itemBase = this.base;
-    return this.listener.item(item);
+    return this.builder.end(fuel);
   }
 
   private resolveBase(reference: Uint8Array, fuel: Fuel): string | undefined {

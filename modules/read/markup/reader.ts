@@ -40,7 +40,7 @@ const FIRST_HINT = 36;
 
 const MAX_OFFSET = 2 ** 31 - 1;
 const NO_BLOCKS: readonly Uint8Array[] = Object.freeze([]);
-/** Fuel for taking a part, and for parsing a URL on top of that. */
+/** Fuel for taking a part beside that for its bytes, and for parsing a URL on top of that. */
 const PART_FUEL = 64 * COST.read;
 export const URL_FUEL = 64 * COST.read;
 
@@ -92,12 +92,12 @@ abstract class MarkupReader extends CoreStage {
   protected override serve(status: number, _output: Pipe, fuel: Fuel): Need | undefined {
     const part = status - STEP_OWN;
     const bytes = this.given();
-    fuel.left -= PART_FUEL;
+    fuel.left -= PART_FUEL + bytes.length * COST.read;
     if (part < REFERENCE) return this.take?.(part, bytes, fuel) ? undefined : "done";
     if (part >= FIRST_HINT) return void this.reading.hint(HINTS[part - FIRST_HINT]);
     const text = decodeText(bytes);
     if (part === REFRESHED) return void this.references.hintAtRefresh(text);
-    fuel.left -= URL_FUEL + bytes.length * COST.read;
+    fuel.left -= URL_FUEL;
     const url = this.resolve(part, text);
     markupAnswer(this.block, part, encodeUtf8(url ?? ""), url === TOO_LONG);
   }

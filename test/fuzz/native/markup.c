@@ -2,7 +2,6 @@
 // selector, the document's first line is the selector, as its compiler writes it. The document is read twice, whole and
 // in pieces with the block moved at each entry, and the answers have to be the same.
 #include "../../../core/base/base-scan.h"
-#include "../../../core/feed/feed-entries.h"
 #include "../../../core/markup/markup-reader.h"
 #include "support/fuzz.h"
 
@@ -25,19 +24,10 @@ static uint32_t digestOf(uint32_t digest, Span text) {
 }
 
 // Plays the script's part, with answers that depend on the gift alone.
-static uint32_t serve(Buffer block, Mode mode, int32_t part, uint32_t digest) {
+static uint32_t serve(Buffer block, int32_t part, uint32_t digest) {
   const Step *step = (const Step *)block.bytes;
   CHECK(isWithin(step->givenAt, step->givenLength, block.length));
   Span gift = {block.bytes + step->givenAt, step->givenLength};
-  if (mode == MODE_FEED && part == FEED_ITEM) {
-    Item *item = (Item *)(block.bytes + step->givenAt);
-    for (Field field = 0; field < FIELD_COUNT; field++) {
-      checkText(itemText(item, field));
-      digest = digestOf(digest, itemText(item, field));
-      itemClear(item, field);
-    }
-    return digest;
-  }
   checkText(gift);
   digest = digestOf(digest + (uint32_t)part, gift);
   if (part >= PART_REFERENCE && part <= PART_BASE) {
@@ -72,7 +62,7 @@ static uint32_t readCase(const Case *it, int32_t pieceBytes, int32_t fuel, bool 
     int32_t taken = ((const Step *)block.bytes)->taken;
     CHECK(status == STEP_INPUT ? taken == piece.length && !isEnded : taken <= piece.length);
     at += taken;
-    if (status >= STEP_OWN) digest = serve(block, it->mode, status - STEP_OWN, digest);
+    if (status >= STEP_OWN) digest = serve(block, status - STEP_OWN, digest);
     free(piece.bytes);
     if (!moves) continue;
     Buffer moved = copyOf(block.bytes, block.length);
