@@ -5,8 +5,8 @@ enum {
   IN_TAG_NAME,
   AFTER_LONG_TAG_NAME,
   BEFORE_NAME,
+  // Or in the white space after a name, where its `=` may still come.
   IN_NAME,
-  AFTER_NAME,
   BEFORE_VALUE,
   IN_QUOTED_VALUE,
   IN_BARE_VALUE
@@ -63,10 +63,7 @@ static void keep(TagReader *tag, Buffer room, uint8_t byte) {
 }
 
 static void readSpace(TagReader *tag, Buffer room, uint8_t byte) {
-  if (tag->state == IN_NAME)
-    tag->state = AFTER_NAME;
-  else if (tag->state <= AFTER_LONG_TAG_NAME || tag->state == IN_BARE_VALUE)
-    tag->state = BEFORE_NAME;
+  if (tag->state <= AFTER_LONG_TAG_NAME || tag->state == IN_BARE_VALUE) tag->state = BEFORE_NAME;
   if (tag->size < VERBATIM_BYTES || room.bytes[tag->size - 1] > ' ') keep(tag, room, byte);
 }
 
@@ -105,7 +102,7 @@ static const uint8_t *readQuoted(TagReader *tag, Buffer room, const uint8_t *at,
 static const uint8_t *readLetters(TagReader *tag, Buffer room, const uint8_t *at, const uint8_t *end) {
   uint8_t *to = room.bytes + tag->size;
   end = at + smaller((int32_t)(end - at), room.length - tag->size);
-  while (at<end && * at> '>') *to++ = *at++;
+  while (at < end && isAsciiLetter(*at)) *to++ = *at++;
   tag->size = (uint16_t)(to - room.bytes);
   return at;
 }

@@ -18,9 +18,9 @@ const HTML_START =
 /** Tells by the `Content-Type` and the start of the text. A device's small server often labels all its replies as HTML. */
 export function languageOf(type = "", opening: string): Language {
   const isLabelledXml = XML_TYPE.test(type);
-  const root = FIRST_TAG.exec(opening)?.[1];
+  const root = OPENS_WITH_TAG.test(opening) ? FIRST_TAG.exec(opening)?.[1] : undefined;
   const isPage = root !== undefined && PAGE_ROOT.test(root);
   if (isLabelledXml) return isPage || XHTML_TYPE.test(type) ? "xhtml" : "xml";
-  if (!root || isPage || !OPENS_WITH_TAG.test(opening) || HTML_TAG.test(`<${root}>`)) return "html";
+  if (!root || isPage || HTML_TAG.test(`<${root}>`)) return "html";
   return OPENS_AS_XML.test(opening) || !(HTML_START.test(root) || HTML_TAG.test(opening)) ? "xml" : "html";
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { readerBytes } from "../../../../modules/read/markup/reader";
 import { emitted, MODES, split } from "./support";
 
 /** A document whose middle is one short text, many times over. */
@@ -43,6 +44,21 @@ test("a hidden part stays hidden however deep it nests", () => {
 test("attributes after a huge one still count", () => {
   assert.equal(emitted(MODES.links, flood('<a style="', "x", '" href="/kept">')), ["https://example.com/kept"]);
   assert.equal(emitted(MODES.links, flood('<a href="/', "x", '">')), []);
+});
+
+test("no reader outgrows the memory that the manual gives its mode", () => {
+  const most = {
+    markdown: 13349,
+    text: 13349,
+    article: 18213,
+    summary: 7856,
+    links: 9472,
+    metadata: 12720,
+    selector: 3328,
+    feed: 13584,
+    sitemap: 5632,
+  };
+  for (const [mode, bytes] of Object.entries(most)) assert.ok(readerBytes(mode) <= bytes, mode);
 });
 
 const FRAGMENTS = [
