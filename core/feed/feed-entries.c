@@ -120,7 +120,8 @@ static void closeField(Feed *feed, Reading *reading) {
 static void addTag(Feed *feed, Reading *reading, const Event *event) {
   Span name = event->name.bytes ? xmlName(&feed->document, event).local : elementName(event->element);
   readingSpend(reading, INSTRUCTIONS_PER_FIELD);
-  itemAddTag(&feed->item, name, event->type == EVENT_CLOSE);
+  // An element that was left open is known only by its Element, if it has one.
+  if (name.length > 0) itemAddTag(&feed->item, name, event->type == EVENT_CLOSE);
 }
 
 static void giveBase(Reading *reading, int32_t part, const Event *event) {
