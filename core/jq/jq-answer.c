@@ -15,6 +15,12 @@ void jqAnswerBecomeList(JqAnswer *answer) {
   answer->hasBegun = true;
 }
 
+void jqAnswerStart(JqAnswer *answer, int32_t firstWanted, bool isList) {
+  memset(answer, 0, sizeof(JqAnswer));
+  answer->firstWanted = firstWanted;
+  if (isList) jqAnswerBecomeList(answer);
+}
+
 static bool isBetweenItems(const JqAnswer *answer) {
   return answer->depth == 1 && !answer->writer.isInToken && answer->writer.separator != ':';
 }

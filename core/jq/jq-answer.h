@@ -10,7 +10,6 @@
 #define JQ_MAX_ANSWER_DEPTH 24
 #define JQ_STRETCH_BYTES 320
 
-// It begins as zeros, but for `firstWanted`.
 typedef struct {
   int32_t shape;     // A JsonKind.
   int32_t begun;     // The items that begin in the stretch.
@@ -28,6 +27,8 @@ typedef struct {
 
   uint8_t stretch[JQ_STRETCH_BYTES];
 } JqAnswer;
+
+void jqAnswerStart(JqAnswer *answer, int32_t firstWanted, bool isList);
 
 // From now on it is an array of all outputs, any earlier one included.
 void jqAnswerBecomeList(JqAnswer *answer);

@@ -123,11 +123,21 @@ static bool closeContainer(const Loading *loading, int32_t length) {
   return jqPush(jq, container);
 }
 
-// Whether the container's next child is needed, whatever its name.
-static bool wantsAnyChild(Jq *jq, const Level *level) {
+// Whether the container's child at this index is needed, whatever its name.
+static bool wantsChild(Jq *jq, const Level *level, int32_t index) {
   const Place *needed = placeAt(jq, level->place);
   if (needed->needs & PLACE_EVERY_CHILD || jqOpenTap(jq, level->gathering, needed->taps)) return true;
-  return level->isArray && (needed->tail || jqFromSmall(level->count) < needed->head);
+  return level->isArray && (needed->tail || index < needed->head);
+}
+
+// Whether an object's members count as they pass, so that a later one cannot take the place of an earlier.
+static bool streamsMembers(const Place *needed) {
+  return needed->taps || needed->needs & PLACE_LENGTH;
+}
+
+static bool leaveContainer(const Loading *loading) {
+  jqTokensLeave(loading->tokens);
+  return closeContainer(loading, 0);
 }
 
 // True if the container has been closed instead, as nothing more is needed of it.
@@ -136,14 +146,14 @@ static bool prepareNextChild(const Loading *loading) {
   const Level *level = innermost(loading);
   const Place *needed = placeAt(jq, level->place);
   jqLoaderStart(loading->loader, jq, level->place ? needed->each : JQ_NONE);
-  if (!level->place || wantsAnyChild(jq, level)) return false;
-  if (!level->isArray && (level->missing != jqSmall(0) || needed->deleted)) return false;
+  loading->loader->isInMember = false;
+  if (!level->place || wantsChild(jq, level, jqFromSmall(level->count))) return false;
+  if (!level->isArray && (needed->members || needed->deleted || streamsMembers(needed))) return false;
   if (needed->needs & PLACE_LENGTH) {
     jqTokensCountRest(loading->tokens);
     return false;
   }
-  jqTokensLeave(loading->tokens);
-  return closeContainer(loading, 0);
+  return leaveContainer(loading);
 }
 
 // True if it is complete already.
@@ -158,16 +168,20 @@ static bool openContainer(const Loading *loading, bool isArray) {
   return prepareNextChild(loading);
 }
 
-// The member that is needed under the name just read. Of a repeated name, the first counts.
+// The member that is needed under the name just read.
 static const Member *findMember(const Loading *loading, Ref member) {
   Jq *jq = loading->jq;
   while (member && !jqIsNamed(jq, loading->tokens, memberAt(jq, member)->memberName)) {
     member = memberAt(jq, member)->nextMember;
   }
-  for (int32_t at = loading->loader->level - 1; member && at > jq->stack; at -= 2) {
-    if (jq->words[at] == memberAt(jq, member)->memberName) return NULL;
-  }
   return member ? memberAt(jq, member) : NULL;
+}
+
+static bool hasComeBefore(const Loading *loading, const Member *member) {
+  for (int32_t at = loading->loader->level - 1; at > loading->jq->stack; at -= 2) {
+    if (loading->jq->words[at] == member->memberName) return true;
+  }
+  return false;
 }
 
 static bool survivesDeletion(const Loading *loading, Ref names) {
@@ -193,11 +207,13 @@ static void takeName(const Loading *loading) {
   }
   const Place *needed = placeAt(jq, level->place);
   const Member *member = findMember(loading, needed->members);
-  bool isWantedAnyway = wantsAnyChild(jq, level), isKeptWhole = survivesDeletion(loading, needed->deleted);
+  bool isWantedAnyway = wantsChild(jq, level, 0), isKeptWhole = survivesDeletion(loading, needed->deleted);
+  if (streamsMembers(needed)) jqNoteName(&loading->loader->repeats, jq, loading->tokens);
+  loading->loader->isInMember = member || isWantedAnyway || isKeptWhole;
   if (member) {
-    level->missing--;
+    level->missing -= !hasComeBefore(loading, member);
     jqPush(jq, member->memberName);
-  } else if (isWantedAnyway || isKeptWhole)
+  } else if (loading->loader->isInMember)
     appendText(loading);
   else
     jqTokensDropMember(loading->tokens);
@@ -208,6 +224,12 @@ static void takeName(const Loading *loading) {
   else if (member)
     jqLoaderStart(loading->loader, jq, member->memberPlace);
   level->keepsMember = member || isKeptWhole || needed->needs & PLACE_EVERY_CHILD ? JQ_TRUE : JQ_NONE;
+}
+
+// The member on top of the stack takes the place of an earlier one with its name.
+static void keepMember(const Loading *loading) {
+  Ref value = jqPop(loading->jq), name = jqPop(loading->jq);
+  jqPushMember(loading->jq, loading->loader->level, name, value);
 }
 
 // A child is on top of the stack, above its name if it has one. It may complete its container, and that the next.
@@ -223,6 +245,7 @@ static JqLoaderState addChild(const Loading *loading) {
                  *jqPushed(jq));
       return JQ_LOADER_RUNS_TAPS;
     }
+    if (!level->isArray) keepMember(loading);
     if (!prepareNextChild(loading)) return JQ_LOADER_READS_ON;
   }
   return JQ_LOADER_HAS_VALUE;
@@ -252,6 +275,28 @@ JqLoaderState jqLoaderResume(JqLoader *loader, Jq *jq, JqTokens *tokens) {
   const Loading loading = {loader, jq, tokens};
   Level *level = innermost(&loading);
   level->gathering = jq->machine.now.value;
-  jq->stack += level->isArray ? 1 : level->keepsMember ? 0 : 2;
+  if (level->keepsMember)
+    keepMember(&loading);
+  else
+    jq->stack += level->isArray ? 1 : 2;
   return prepareNextChild(&loading) ? addChild(&loading) : JQ_LOADER_READS_ON;
+}
+
+bool jqLoaderIsSatisfied(const JqLoader *loader, Jq *jq) {
+  if (!loader->level || loader->isInMember || ((const Level *)&jq->words[loader->level])->isArray) return false;
+  for (int32_t at = loader->level; at;) {
+    const Level *level = (const Level *)&jq->words[at];
+    const Place *needed = placeAt(jq, level->place);
+    // Each outer container has a child that has not been counted yet.
+    if (!level->place || wantsChild(jq, level, jqFromSmall(level->count) + 1) || needed->needs & PLACE_LENGTH)
+      return false;
+    if (!level->isArray && (level->missing != jqSmall(0) || needed->deleted)) return false;
+    at = jqFromSmall(level->outer);
+  }
+  return true;
+}
+
+JqLoaderState jqLoaderLeave(JqLoader *loader, Jq *jq, JqTokens *tokens) {
+  const Loading loading = {loader, jq, tokens};
+  return leaveContainer(&loading) ? addChild(&loading) : JQ_LOADER_READS_ON;
 }

@@ -13,17 +13,20 @@
 
 typedef struct {
   JqWalker walker;
-  int32_t patience;
+  int32_t patience, linePatience;
   int32_t allowedWork;
   int32_t waiting;   // What has been read and not acted on, or JSON_MORE.
   uint8_t documents; // Counted up to two.
+  bool givesMany;
   bool wasAnsweredEarly;
+  bool hasToldOfRepeat;
   bool hasGiven; // The last step gave the answer's stretch.
 } JqReader;
 
 _Static_assert(sizeof(JqReader) <= JQ_READER_BYTES, "the block holds the reader");
 
-int32_t jqStart(Buffer block, Buffer heap, Ref plan, bool givesMany, int32_t firstWanted, int32_t patience) {
+int32_t jqStart(Buffer block, Buffer heap, Ref plan, bool givesMany, int32_t firstWanted, int32_t patience,
+                int32_t linePatience) {
   JqReader *reader = (JqReader *)block.bytes;
   Jq *jq = (Jq *)heap.bytes;
   int32_t top = jq->top;
@@ -32,11 +35,14 @@ int32_t jqStart(Buffer block, Buffer heap, Ref plan, bool givesMany, int32_t fir
   memset(reader, 0, sizeof(JqReader));
   jqTokensStart(&reader->walker.tokens);
   reader->walker.plan = plan;
-  reader->walker.answer.firstWanted = firstWanted;
+  // Earlier pages may have been of an earlier value.
+  reader->walker.mayStartOver = !firstWanted;
+  reader->givesMany = givesMany;
+  reader->linePatience = linePatience;
   reader->patience = patience;
   reader->allowedWork = MOST_WORK;
   reader->waiting = JSON_MORE;
-  if (givesMany) jqAnswerBecomeList(&reader->walker.answer);
+  jqAnswerStart(&reader->walker.answer, firstWanted, givesMany);
   return offsetof(JqReader, walker.answer);
 }
 
@@ -45,19 +51,48 @@ static int32_t giveStretch(JqWalker *walker) {
   return JQ_STATUS_GIVES;
 }
 
-// Whether what is left of the first document is read only to see whether another follows.
-static bool hasOnlyAnswer(const JqReader *reader) {
-  return reader->wasAnsweredEarly && reader->documents == 1 && reader->patience >= 0;
+// Whether the rest of the document that is being read could be left unread, once its answer is known.
+static bool mayStopEarly(const JqReader *reader) {
+  return reader->documents == 1 && reader->patience >= 0;
 }
 
-static int32_t endOfTokens(JqReader *reader, JsonKind kind, Input input) {
-  JqTokens *tokens = &reader->walker.tokens;
-  const JsonReader *json = &tokens->deep.reader;
+// Where nothing else is waited for, an array is taken for one that streams without end.
+static bool hasWaitedEnough(const JqReader *reader) {
+  const DeepJsonReader *deep = &reader->walker.tokens.deep;
+  bool mayBeLine = !deep->reader.spansLines && (reader->patience || !jsonIsArray(deep->levels[0]));
+  return deep->reader.before + deep->reader.at >= (uint32_t)(mayBeLine ? reader->linePatience : reader->patience);
+}
+
+static int32_t endOfTokens(JqReader *reader, Jq *jq, JsonKind kind, Input input) {
+  JqWalker *walker = &reader->walker;
+  JqTokens *tokens = &walker->tokens;
   if (kind == JSON_DONE) return reader->documents ? STEP_DONE : jqTokensStatus(tokens, JSON_EMPTY, input);
-  if (!hasOnlyAnswer(reader)) return jqTokensStatus(tokens, kind, input);
-  if (kind != JSON_MORE) return json->depth ? STEP_DONE : JQ_STATUS_TRAILED;
-  bool hasWaitedEnough = json->depth && json->before + json->at >= (uint32_t)reader->patience;
-  return hasWaitedEnough ? STEP_DONE : jqTokensStatus(tokens, kind, input);
+  if (!mayStopEarly(reader)) return jqTokensStatus(tokens, kind, input);
+  if (!tokens->deep.reader.depth) {
+    return kind != JSON_MORE && reader->wasAnsweredEarly ? JQ_STATUS_TRAILED : jqTokensStatus(tokens, kind, input);
+  }
+  if (kind == JSON_MORE && !hasWaitedEnough(reader)) return jqTokensStatus(tokens, kind, input);
+  if (walker->state == WALKER_DONE) return STEP_DONE;
+  if (!jqWalkerIsSatisfied(walker, jq)) return jqTokensStatus(tokens, kind, input);
+  jqWalkerLeave(walker, jq);
+  return GO_ON;
+}
+
+static int32_t takeToken(JqReader *reader, Jq *jq, JsonKind kind) {
+  JqWalker *walker = &reader->walker;
+  if (kind == JSON_END && !walker->tokens.depth) reader->wasAnsweredEarly |= jqWalkerIsSatisfied(walker, jq);
+  jqWalkerTake(walker, jq, kind);
+  if (walker->startsOver) {
+    walker->startsOver = walker->loader.repeats.isFound = reader->hasToldOfRepeat = false;
+    jqAnswerStart(&walker->answer, 0, reader->givesMany);
+    jqWalkerBeginOutputs(walker, jq);
+    return JQ_STATUS_STARTS_OVER;
+  }
+  if (!walker->loader.repeats.isFound || reader->hasToldOfRepeat) return GO_ON;
+  reader->hasToldOfRepeat = true;
+  JsonToken name = jqTokensLast(&walker->tokens, kind);
+  stepGive(&walker->tokens.step, name.bytes, name.length);
+  return JQ_STATUS_REPEATED;
 }
 
 static JsonKind readToken(JqReader *reader, Jq *jq, Input input, bool isEnded) {
@@ -83,14 +118,14 @@ static int32_t readOn(JqReader *reader, Jq *jq, Input input, bool isEnded) {
   if (isBetweenDocuments && walker->answer.hasNews && (kind >= JSON_MORE || reader->documents == 1)) {
     return giveStretch(walker);
   }
-  if (kind >= JSON_MORE) return endOfTokens(reader, kind, input);
+  if (kind >= JSON_MORE) return endOfTokens(reader, jq, kind, input);
   if (isBetweenDocuments && reader->documents < 2 && ++reader->documents == 2) {
+    walker->mayStartOver = false;
     jqAnswerBecomeList(&walker->answer);
     return JQ_STATUS_NEXT_DOCUMENT;
   }
   reader->waiting = JSON_MORE;
-  jqWalkerTake(walker, jq, kind);
-  return GO_ON;
+  return takeToken(reader, jq, kind);
 }
 
 static void work(JqReader *reader, Jq *jq) {
@@ -100,7 +135,7 @@ static void work(JqReader *reader, Jq *jq) {
   jq->fuel -= LOOP_WORK;
   reader->allowedWork -= fuel - jq->fuel;
   if (reader->allowedWork < 0) jqFail(jq, JQ_ERROR_TOO_MUCH_WORK, JQ_NONE, JQ_NONE);
-  if (walker->state == WALKER_DONE) reader->wasAnsweredEarly = walker->tokens.deep.reader.depth > 0;
+  if (walker->state == WALKER_DONE) reader->wasAnsweredEarly |= walker->tokens.deep.reader.depth > 0;
 }
 
 int32_t jqStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffer heap, int32_t room) {

@@ -81,27 +81,59 @@ static void closeStep(JqWalker *walker, Jq *jq) {
   if (stepAt(walker, jq, --walker->depth)->kind == PATH_SLICE) writeBracket(walker, jq, JSON_END);
 }
 
+// The path's member has come again. Unless a list lies round it, all outputs so far were of its earlier value.
+static void meetRepeat(JqWalker *walker, Jq *jq) {
+  walker->startsOver = walker->mayStartOver;
+  for (int32_t depth = 0; depth < walker->depth; depth++)
+    walker->startsOver &= stepAt(walker, jq, depth)->kind <= PATH_INDEX;
+  if (walker->startsOver) {
+    walker->counts[walker->depth - 1] = 0;
+    return;
+  }
+  walker->loader.repeats.isFound = true;
+  jqTokensDropMember(&walker->tokens);
+}
+
+static void followName(JqWalker *walker, Jq *jq, const PathStep *step) {
+  if (!step->name)
+    jqNoteName(&walker->loader.repeats, jq, &walker->tokens);
+  else if (!jqIsNamed(jq, &walker->tokens, step->name))
+    jqTokensDropMember(&walker->tokens);
+  else if (walker->counts[walker->depth - 1])
+    meetRepeat(walker, jq);
+}
+
+// Whether the step at this depth has had the last child that it goes into.
+static bool hasHadLast(const JqWalker *walker, const Jq *jq, int32_t depth) {
+  return walker->counts[depth] >= stepAt(walker, jq, depth)->to;
+}
+
 static void follow(JqWalker *walker, Jq *jq, JsonKind kind) {
   const PathStep *step = stepAt(walker, jq, walker->depth - 1);
   if (kind == JSON_END) {
-    // The container has ended while its step still waited. What it lacks is null.
+    // What the container lacks is null.
     closeStep(walker, jq);
-    if (step->kind <= PATH_INDEX)
+    if (step->kind <= PATH_INDEX && !hasHadLast(walker, jq, walker->depth))
       runFilter(walker, jq, laterStages(jq, step->filter), JQ_NULL);
     else
       walker->state = WALKER_ENDS_VALUE;
   } else if (kind == JSON_NAME) {
-    if (step->name && !jqIsNamed(jq, &walker->tokens, step->name)) jqTokensDropMember(&walker->tokens);
+    followName(walker, jq, step);
   } else if (step && walker->counts[walker->depth - 1]++ < step->from)
     jqTokensDropValue(&walker->tokens, kind);
   else
     beginValue(walker, jq, kind);
 }
 
+void jqWalkerBeginOutputs(JqWalker *walker, Jq *jq) {
+  if (planOf(walker, jq)->isBracketed) writeBracket(walker, jq, JSON_ARRAY);
+}
+
 void jqWalkerTake(JqWalker *walker, Jq *jq, JsonKind kind) {
   if (walker->state == WALKER_DONE) {
     walker->state = WALKER_FOLLOWS;
-    if (planOf(walker, jq)->isBracketed) writeBracket(walker, jq, JSON_ARRAY);
+    jqForgetNames(&walker->loader.repeats);
+    jqWalkerBeginOutputs(walker, jq);
   }
   if (walker->state == WALKER_FOLLOWS) follow(walker, jq, kind);
   if (walker->state == WALKER_COPIES)
@@ -113,13 +145,33 @@ void jqWalkerTake(JqWalker *walker, Jq *jq, JsonKind kind) {
   }
 }
 
-// Leaves each container whose step has had its last child.
+bool jqWalkerIsSatisfied(const JqWalker *walker, Jq *jq) {
+  for (int32_t depth = 0; depth < walker->depth; depth++) {
+    if (!hasHadLast(walker, jq, depth)) return false;
+  }
+  return walker->state == WALKER_LOADS ? jqLoaderIsSatisfied(&walker->loader, jq) : walker->state == WALKER_FOLLOWS;
+}
+
+static void leaveStep(JqWalker *walker, Jq *jq) {
+  jqTokensLeave(&walker->tokens);
+  closeStep(walker, jq);
+}
+
+void jqWalkerLeave(JqWalker *walker, Jq *jq) {
+  if (walker->state == WALKER_LOADS) {
+    followLoader(walker, jq, jqLoaderLeave(&walker->loader, jq, &walker->tokens));
+    return;
+  }
+  leaveStep(walker, jq);
+  walker->state = WALKER_ENDS_VALUE;
+}
+
+// Leaves each array whose step has had its last child.
 static void endValue(JqWalker *walker, Jq *jq) {
   walker->state = WALKER_FOLLOWS;
   while (walker->depth) {
-    if (walker->counts[walker->depth - 1] < stepAt(walker, jq, walker->depth - 1)->to) return;
-    jqTokensLeave(&walker->tokens);
-    closeStep(walker, jq);
+    if (stepAt(walker, jq, walker->depth - 1)->name || !hasHadLast(walker, jq, walker->depth - 1)) return;
+    leaveStep(walker, jq);
   }
   if (planOf(walker, jq)->isBracketed) writeBracket(walker, jq, JSON_END);
   walker->state = WALKER_DONE;

@@ -1,4 +1,5 @@
 // Follows a plan's leading path through one document after another, and writes the filter's outputs.
+// It stays in an object whose member it has had, to see whether that name comes again.
 #pragma once
 #include "jq-answer.h"
 #include "jq-json.h"
@@ -19,7 +20,7 @@ typedef enum {
   WALKER_ENDS_VALUE,
 } JqWalkerState;
 
-// It begins as zeros, but for the plan.
+// It begins as zeros, but for `plan` and `mayStartOver`.
 typedef struct {
   JqTokens tokens;
   JqAnswer answer;
@@ -29,6 +30,8 @@ typedef struct {
   int32_t counts[MAX_PATH_STEPS]; // For each of them, how many children it has met.
   Ref filter;                     // To run on the value that is being loaded.
   int32_t chars;                  // That have passed of the string whose slice is being copied.
+  bool mayStartOver;              // All that has been written can be taken back.
+  bool startsOver; // A repeated name has made it void. Whoever drives the walker clears this, and the answer.
   JqLoader loader;
   JqTraversal traversal;
 } JqWalker;
@@ -40,3 +43,11 @@ static inline bool jqWalkerHasWork(const JqWalker *walker) {
 // Each of these does a bounded piece of work, and begins one item of the answer at most.
 void jqWalkerTake(JqWalker *walker, Jq *jq, JsonKind kind);
 void jqWalkerWork(JqWalker *walker, Jq *jq);
+
+// Whether only a repeated name could still change the outputs for this document.
+// If so, `jqWalkerLeave` can be called in place of taking a token, until the walker is done.
+bool jqWalkerIsSatisfied(const JqWalker *walker, Jq *jq);
+void jqWalkerLeave(JqWalker *walker, Jq *jq);
+
+// Begins the outputs for a document, in an answer that has none of them.
+void jqWalkerBeginOutputs(JqWalker *walker, Jq *jq);

@@ -30,7 +30,6 @@ typedef enum {
 // What the functions below give when a byte has completed no token.
 #define READ_ON JSON_MORE
 
-// A level has twice the commas so far of its container, and one more for an array.
 static uint32_t *levelsOf(JsonReader *reader) {
   return (uint32_t *)(reader + 1);
 }
@@ -78,7 +77,7 @@ static JsonKind openContainer(JsonReader *reader, bool isArray) {
 
 static JsonKind closeContainer(JsonReader *reader, uint8_t byte) {
   uint32_t level = levelsOf(reader)[reader->depth - 1];
-  if (byte != (level & 1 ? ']' : '}')) return JSON_UNEXPECTED;
+  if (byte != (jsonIsArray(level) ? ']' : '}')) return JSON_UNEXPECTED;
   reader->count = reader->state == AFTER_VALUE ? level / 2 + 1 : 0;
   if (--reader->depth < reader->skipped) reader->skipped = 0;
   beginToken(reader, JSON_END, AFTER_VALUE);
@@ -107,6 +106,10 @@ static JsonKind beginValue(JsonReader *reader, uint8_t byte) {
 
 static JsonKind readBetweenTokens(JsonReader *reader, uint8_t byte) {
   State state = reader->state;
+  if (byte == '\n' || byte == '\r') {
+    reader->spansLines |= reader->depth > 0;
+    return READ_ON;
+  }
   if (state <= EXPECT_FIRST_VALUE) return beginValue(reader, byte);
   if (state == EXPECT_COLON) return byte == ':' ? enter(reader, EXPECT_VALUE) : JSON_UNEXPECTED;
   if (state != AFTER_VALUE && byte == '"') {
@@ -116,7 +119,7 @@ static JsonKind readBetweenTokens(JsonReader *reader, uint8_t byte) {
   if (state == EXPECT_NAME || !reader->depth) return JSON_UNEXPECTED;
   if (state != AFTER_VALUE || byte != ',') return closeContainer(reader, byte);
   uint32_t level = levelsOf(reader)[reader->depth - 1] += 2;
-  return enter(reader, level & 1 ? EXPECT_VALUE : EXPECT_NAME);
+  return enter(reader, jsonIsArray(level) ? EXPECT_VALUE : EXPECT_NAME);
 }
 
 static JsonKind readInText(JsonReader *reader, uint8_t byte) {
@@ -163,7 +166,7 @@ static const uint8_t *skipRun(State state, const uint8_t *next, const uint8_t *e
   if (state == IN_TEXT) {
     while (next < end && (int8_t)*next >= ' ' && *next != '"' && *next != '\\') next++;
   } else if (state <= AFTER_VALUE) {
-    while (next < end && *next <= ' ' && isSpace(*next)) next++;
+    while (next < end && (*next == ' ' || *next == '\t')) next++;
   } else if (state >= IN_WHOLE_PART) {
     while (next < end && isAsciiDigit(*next)) next++;
   }

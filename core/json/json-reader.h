@@ -48,6 +48,7 @@ typedef struct {
   uint8_t state;
   uint8_t kind;     // Of the token that is being read.
   uint8_t progress; // Through a literal, or through the digits of a \u escape.
+  bool spansLines;  // There has been a line break inside a container.
 } JsonReader;
 
 // A reader with the usual depth.
@@ -55,6 +56,11 @@ typedef struct {
   JsonReader reader;
   uint32_t levels[JSON_MAX_DEPTH];
 } DeepJsonReader;
+
+// A level has twice the commas so far of its container, and one more for an array.
+static inline bool jsonIsArray(uint32_t level) {
+  return level & 1;
+}
 
 // The window is written to only if the input has not ended.
 JsonKind jsonNext(JsonReader *reader, uint8_t *window);

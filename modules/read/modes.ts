@@ -6,7 +6,7 @@ import type { Call } from "../call/call";
 import { FeedReader } from "./feeds/feed";
 import { SitemapReader } from "./feeds/sitemap";
 import { Compiler, type Filter } from "./jq/filter/compile";
-import { JQ_BYTES, JqReader } from "./jq/jq";
+import { JQ_BYTES, JqReader, type Lookahead } from "./jq/jq";
 import { OUTLINE_BYTES, OutlineReader } from "./jq/outline";
 import { isLabelledTable, jsonOrTable } from "./jq/table";
 import { LinksReader } from "./markup/links";
@@ -73,15 +73,18 @@ const FEED_ENVELOPE = '{"title":"","items":}';
 
 const NAMES_SEVERAL_DOCUMENTS = /ndjson|jsonl|json-lines|stream\+json/i;
 /** A first document that is longer than this, and not labelled as one of several, is taken for the only one. */
-const MAX_UNLABELLED_LINE_BYTES = 8192;
+const LOOKAHEAD_BYTES = 8192;
+/** The same for one that has no line break, and so may be a line of NDJSON. */
+const MAX_UNLABELLED_LINE_BYTES = 256 * 1024;
 
 /** A filter takes what memory there is, and most run in this much. */
 const LEAST_JQ_BYTES = 6144;
 
-/** How far to read on after the answer, to see whether another document follows. An endless stream is not waited for. */
-function lookaheadFor({ type = "", path, length }: Source): number {
-  if (NAMES_SEVERAL_DOCUMENTS.test(type + path.slice(path.lastIndexOf(".")))) return Infinity;
-  return length === undefined && (!type || type.includes("json")) ? 0 : MAX_UNLABELLED_LINE_BYTES;
+/** An endless stream is not waited for. */
+function lookaheadFor({ type = "", path, length }: Source): Lookahead {
+  let bytes = length === undefined && (!type || type.includes("json")) ? 0 : LOOKAHEAD_BYTES;
+  if (NAMES_SEVERAL_DOCUMENTS.test(type + path.slice(path.lastIndexOf(".")))) bytes = Infinity;
+  return { bytes, lineBytes: MAX_UNLABELLED_LINE_BYTES };
 }
 
 /** Reads JSON, or a table as JSON. A table may be in any charset, so it is decoded as other text is. */

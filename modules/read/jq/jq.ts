@@ -1,9 +1,11 @@
 // The script's side of core/jq/jq-reader.h.
 import { native } from "../../base/core/native";
 import type { StepFunction } from "../../base/core/stage";
-import { type Token, TOKENS } from "../../base/json/reader";
+import { quote } from "../../base/failure";
+import { TOKENS } from "../../base/json/reader";
 import type { Lease } from "../../base/memory/budget";
 import type { Need } from "../../base/stage";
+import { decodeText } from "../../base/text/decode-text";
 import type { ValuePage } from "../pages/value-page";
 import { allocateHeap, type Filter, LEAST_HEAP_BYTES, USUAL_HEAP_BYTES } from "./filter/compile";
 import { Heap, type Ref } from "./heap";
@@ -16,19 +18,22 @@ type Start = (
   isList: boolean,
   offset: number,
   patience: number,
+  linePatience: number,
 ) => number;
 type Step = (...values: [...Parameters<StepFunction>, heap: Uint8Array, room: number]) => number;
 
 const start = native<Start>("core_jqStart");
 const step = native<Step>("core_jqStep");
 
-export const READER_BYTES = 1880;
+export const READER_BYTES = 2024;
 const MOST_HEAP_BYTES = 1024 * 1024;
 const MAX_INTEGER = 0x7fffffff;
 
 export const FAILED = NOT_JSON + 1;
 export const NEXT_DOCUMENT = NOT_JSON + 2;
 export const TRAILED = NOT_JSON + 3;
+export const STARTS_OVER = NOT_JSON + 4;
+export const REPEATED = NOT_JSON + 5;
 
 /** The first members of `JqAnswer`. */
 export const SHAPE = 0;
@@ -37,6 +42,15 @@ export const LAST_START = 2;
 
 /** What a call reserves for a filter, beside its answer. */
 export const JQ_BYTES = USUAL_HEAP_BYTES + READER_BYTES;
+
+/**
+ * Once the answer for the first document is known, how far into the body it is read on, to see whether a key is repeated or
+ * another document follows. `lineBytes` counts while the document may be a line of NDJSON.
+ */
+export interface Lookahead {
+  readonly bytes: number;
+  readonly lineBytes: number;
+}
 
 /** Takes what the call reserved, and half of what else is free: more would leave a busy chip nothing for the answer. */
 function heapFor({ image }: Filter, lease: Lease, answerBytes: number): Uint8Array {
@@ -50,18 +64,22 @@ function heapFor({ image }: Filter, lease: Lease, answerBytes: number): Uint8Arr
   return heap;
 }
 
+function repeated(name: string): string {
+  return `An object repeats the key ${quote(name)}. jq takes only its last value, and this answer may have an earlier one.`;
+}
+
 /** Runs a filter on each JSON document of a body, which it gets as UTF-8. */
 export class JqReader extends JsonStage {
   private readonly heap: Uint8Array;
   private readonly wordsAt: number;
+  private readonly givesMany: boolean;
   /** The index in `cells` of the `JqAnswer`. */
   private readonly answer: number;
 
-  /** Once the answer for the first document is known, it is read on up to byte `patience`, to see whether another follows. */
   constructor(
     filter: Filter,
     private readonly page: ValuePage,
-    patience: number,
+    { bytes, lineBytes }: Lookahead,
   ) {
     const { lease, offset } = page.window;
     super(lease.allocate(READER_BYTES), (block, input, isEnded, fuel) =>
@@ -69,10 +87,11 @@ export class JqReader extends JsonStage {
     );
     this.heap = heapFor(filter, lease, page.bytesNeeded);
     this.wordsAt = filter.wordsAt;
+    this.givesMany = filter.givesMany;
     const firstWanted = Math.min(offset, MAX_INTEGER);
-    const lastByte = patience < Infinity ? patience : -1;
-    this.answer = start(this.block, this.heap, filter.plan, filter.givesMany, firstWanted, lastByte) >> 2;
-    if (filter.givesMany) page.becomeList();
+    const lastByte = bytes < Infinity ? bytes : -1;
+    this.answer = start(this.block, this.heap, filter.plan, filter.givesMany, firstWanted, lastByte, lineBytes) >> 2;
+    page.start(filter.givesMany);
   }
 
   close(): void {
@@ -83,10 +102,11 @@ export class JqReader extends JsonStage {
 
   protected override serve(status: number): Need | undefined {
     const { page, cells, answer } = this;
-    if (status === GIVES) {
-      const shape: Token = TOKENS[cells[answer + SHAPE]];
-      page.add(shape, this.given(), cells[answer + BEGUN], cells[answer + LAST_START]);
-    } else if (status === NEXT_DOCUMENT) page.becomeList();
+    if (status === GIVES)
+      page.add(TOKENS[cells[answer + SHAPE]], this.given(), cells[answer + BEGUN], cells[answer + LAST_START]);
+    else if (status === NEXT_DOCUMENT) page.becomeList();
+    else if (status === STARTS_OVER) page.start(this.givesMany);
+    else if (status === REPEATED) page.advise(repeated(decodeText(this.given())));
     else if (status === TRAILED) page.advise("The body goes on with something that is not JSON.");
     else throw status === NOT_JSON ? this.notJson() : new Heap(this.heap, this.wordsAt).failure();
     return page.isFull || status === TRAILED ? "done" : undefined;

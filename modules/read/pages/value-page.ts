@@ -13,6 +13,10 @@ function firstName(bytes: Uint8Array): string | undefined {
   return reader.next() === "string" ? reader.text() : undefined;
 }
 
+function joined(hint: string | undefined, more: string): string {
+  return hint ? `${hint} ${more}` : more;
+}
+
 /** One page of a filter's answer. An array or object is cut between its items, and a string as text is. */
 export class ValuePage {
   private items: ItemPage | undefined = undefined;
@@ -41,7 +45,16 @@ export class ValuePage {
   }
 
   advise(hint: string): void {
-    this.hint = hint;
+    this.hint = joined(this.hint, hint);
+  }
+
+  /** Takes back all that it has been given. */
+  start(isList: boolean): void {
+    this.takeAnswer()?.buffer.close();
+    this.textBytes = 0;
+    this.isList = false;
+    this.hint = undefined;
+    if (isList) this.becomeList();
   }
 
   /** From now on it is an array of all outputs, any earlier one included. */
@@ -53,8 +66,7 @@ export class ValuePage {
       this.hasGivenUp = true;
       return this.advise('More JSON documents follow. For the outputs of all, end the filter with ", empty".');
     }
-    const first = (this.items || this.text || this.scalar) && (this.result().body as JsonBytes | JsonText);
-    this.text = this.scalar = undefined;
+    const first = this.takeAnswer();
     this.items = new ItemPage(this.window, "[]");
     if (!first) return;
     this.items.beginItem();
@@ -76,10 +88,19 @@ export class ValuePage {
   }
 
   result(): PageResult {
-    const page = this.items ?? this.text;
-    if (!page && !this.scalar) return { body: [], truncated: false, hint: "The filter gave no output." };
-    const result = page?.result() ?? { body: new JsonBytes(this.scalar as ByteBuffer), truncated: false };
-    if (this.hint) result.hint ??= this.hint;
+    const { scalar } = this;
+    const result: PageResult =
+      (this.items ?? this.text)?.result() ??
+      (scalar
+        ? { body: new JsonBytes(scalar), truncated: false }
+        : { body: [], truncated: false, hint: "The filter gave no output." });
+    if (this.hint) result.hint = joined(result.hint, this.hint);
     return result;
+  }
+
+  private takeAnswer(): JsonBytes | JsonText | undefined {
+    const answer = (this.items ?? this.text ?? this.scalar) && (this.result().body as JsonBytes | JsonText);
+    this.items = this.text = this.scalar = undefined;
+    return answer;
   }
 }

@@ -12,12 +12,37 @@ async function answer(document, type, input) {
   return result;
 }
 
-test("NDJSON is known by its label, by its URL, or by a short first line", async () => {
+test("NDJSON is known by its label, by its URL, or by its first line", async () => {
   const long = line(1, 20_000) + line(2);
   assertHas(await answer(long, "application/x-ndjson", { jq: ".n" }), { body: [1, 2] });
   assertHas(await answer(long, "text/plain", { jq: ".n", url: "http://a.test/log.jsonl" }), { body: [1, 2] });
   assertHas(await answer(line(1, 7000) + line(2), "application/json", { jq: ".n" }), { body: [1, 2] });
   assertHas(await answer(line(1), "application/x-ndjson", { jq: ".n" }), { body: 1 });
+});
+
+test("unlabelled NDJSON with long lines gives every line's answer", async () => {
+  const lines = line(1, 200_000) + line(2, 20_000) + line(3);
+  for (const type of ["application/json", "text/plain"]) {
+    assertHas(await answer(lines, type, { jq: ".n" }), { body: [1, 2, 3], hint: undefined });
+  }
+  const lists = `[1,"${"x".repeat(20_000)}"]\n[2]\n`;
+  assertHas(await answer(lists, "text/plain", { jq: ".[0]" }), { body: [1, 2] });
+  const chunked = webDevice({ serve: () => concat(CHUNKED_HEAD, chunk(`\n${lines}`), "0\r\n\r\n") });
+  assertHas(await chunked.fetch({ jq: "{n}" }), { body: [{ n: 1 }, { n: 2 }, { n: 3 }] });
+});
+
+test("what cannot be a line of NDJSON is not read to its end", async () => {
+  // Had all of one been read, the answer would have a second output.
+  const indented = JSON.stringify({ n: 1, pad: "x".repeat(20_000) }, null, 1);
+  assertHas(await answer(indented + line(2), "application/json", { jq: ".n" }), { body: 1 });
+  assertHas(await answer(line(1, 300_000) + line(2), "application/json", { jq: ".n" }), { body: 1 });
+  const endless = webDevice({ serve: () => concat(CHUNKED_HEAD, chunk('[{"n":1},')) });
+  assertHas(await endless.fetch({ jq: ".[0].n" }), { body: 1 });
+});
+
+test("of a repeated key the last value counts, or a hint says otherwise", async () => {
+  assertHas(await answer('{"a":1,"a":2}', "application/json", { jq: ".a" }), { body: 2, hint: undefined });
+  assertHas(await answer('{"a":1,"a":2}', "application/json", { jq: ".[]" }), { hint: /repeats the key "a"/ });
 });
 
 test("a stream that sends a document in each chunk is read to its end", async () => {

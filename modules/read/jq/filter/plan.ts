@@ -53,7 +53,7 @@ function firstStep(heap: Heap, filter: Ref): PathStep | undefined {
   if (isIterateValues(heap, stage)) return [EACH, NONE, 0, ENDLESS, filter];
   if (heap.tagOf(stage) === Node.CHILD) {
     const key = words[stage + Node.KEY];
-    if (key > 0) return [MEMBER, key, 0, 0, filter];
+    if (key > 0) return [MEMBER, key, 0, 1, filter];
     return fromSmall(key) < 0 ? undefined : [INDEX, NONE, fromSmall(key), fromSmall(key) + 1, filter];
   }
   if (heap.tagOf(stage) !== Node.SLICE) return undefined;

@@ -54,7 +54,7 @@ export function runFilter(filter, text, options = {}) {
   const { size, heapBytes, cap = 65535, offset = 0, patience = Infinity, now } = options as never;
   const lease = leaseOf(heapBytes);
   const page = new ValuePage({ lease, cap, offset });
-  const reader = new JqReader(compileFilter(filter, lease, now), page, patience);
+  const reader = new JqReader(compileFilter(filter, lease, now), page, { bytes: patience, lineBytes: patience });
   const taken = feed(reader, text, size, options);
   reader.close();
   const result = page.result();
