@@ -75,11 +75,16 @@ static Ref finishGroups(Jq *jq, Ref state, Ref place) {
   return jqPopRecord(jq, JQ_ARRAY, mark);
 }
 
+// The items take the place of the pairs, which are the newest record, so that a longer list fits.
 static Ref sortPile(Jq *jq, Ref pile) {
   Ref *pairs = &jq->progress[0];
   if (!*pairs) *pairs = jqPileToArray(jq, pile);
-  jqSortPairs(jq, *pairs, &jq->progress[1]);
-  return *pairs;
+  if (!jqSortPairs(jq, *pairs, &jq->progress[1])) return JQ_NONE;
+  int32_t count = jqLength(jq, *pairs) / 2;
+  Ref *fields = jqFields(jq, *pairs);
+  for (int32_t at = 0; at < count; at++) fields[at] = fields[2 * at + 1];
+  jq->top = *pairs;
+  return jqAllocate(jq, JQ_ARRAY, count);
 }
 
 Ref jqFinishFold(Jq *jq, Ref kind, Ref state, Ref place) {
@@ -88,5 +93,5 @@ Ref jqFinishFold(Jq *jq, Ref kind, Ref state, Ref place) {
   if (kind == NODE_SUM) return state ? state : JQ_NULL;
   if (kind == NODE_MIN || kind == NODE_MAX) return state ? jqFields(jq, state)[1] : JQ_NULL;
   if (kind == NODE_GROUP) return finishGroups(jq, state, place);
-  return jqHalves(jq, kind == NODE_UNIQUE || needsEndsOnly(jq, place) ? state : sortPile(jq, state), 1);
+  return kind == NODE_UNIQUE || needsEndsOnly(jq, place) ? jqHalves(jq, state, 1) : sortPile(jq, state);
 }
