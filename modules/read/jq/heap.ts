@@ -81,9 +81,14 @@ export class Heap {
     return this.words[ref] >> 8;
   }
 
-  record(tag: number, fields: ArrayLike<Ref>): Ref {
-    const ref = this.allocate(tag, fields.length, fields.length);
-    this.words.set(fields, ref + 1);
+  /** A node's `traits` stand before its other fields. */
+  record(tag: number, fields: ArrayLike<Ref>, traits?: Ref): Ref {
+    const { words } = this;
+    const count = fields.length;
+    const length = traits ? count + 1 : count;
+    const ref = this.allocate(tag, length, length);
+    if (traits) words[ref + 1] = traits;
+    for (let at = 0, first = this.top - count; at < count; at++) words[first + at] = fields[at];
     return ref;
   }
 

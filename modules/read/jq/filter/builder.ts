@@ -204,10 +204,10 @@ export class Builder {
 
   private withArguments(tag: number, traits: number, callee: Ref, args: readonly Ref[]): Ref {
     for (const arg of args) traits |= this.unevenness(arg);
-    return this.heap.record(tag, [small(traits), callee].concat(args));
+    return this.heap.record(tag, [callee].concat(args), small(traits));
   }
 
   private node(tag: number, traits: number, ...fields: Ref[]): Ref {
-    return this.heap.record(tag, [small(traits), ...fields]);
+    return this.heap.record(tag, fields, small(traits));
   }
 }

@@ -12,9 +12,10 @@ export const USUAL_HEAP_BYTES = 16_552;
 /** Where memory is short or in pieces, a filter makes do with this much beside itself. */
 export const LEAST_HEAP_BYTES = 2048;
 const MAX_FILTER_BYTES = 10 * 1024 + 512;
-/** On a chip a rule takes some 80,000 instructions, and a visit of the analysis a quarter of that. */
-const VISITS_PER_TURN = 128;
-const VISITS_PER_RULE = 4;
+/** In a chip's instructions, roughly: a rule of the parser or a visit of the analysis, and each word that it allocates. */
+const MOVE_WORK = 25_000;
+const WORD_WORK = 8000;
+const TURN_WORK = 1_500_000;
 
 /** A filter that is ready to run. */
 export interface Filter {
@@ -51,10 +52,15 @@ export class Compiler implements Closable {
 
   /** Gives the filter once it is ready. Throws `InvalidInput` for one that we cannot run. */
   takeTurn(): Filter | undefined {
+    const { heap } = this;
     try {
-      for (let left = VISITS_PER_TURN; left > 0; left -= this.planning ? 1 : VISITS_PER_RULE) {
-        if (!this.planning) this.parse();
+      const parsing = (this.parsing ??= beginParsing(heap, this.text, this.now));
+      for (let work = 0; work < TURN_WORK;) {
+        const { top } = heap;
+        if (parsing.wanted.length) parseOn(parsing);
+        else if (!this.planning) this.planning = this.plan(parsing.operand);
         else if (!this.planning.analysis.goOn()) return this.finish(this.planning);
+        work += MOVE_WORK + Math.abs(heap.top - top) * WORD_WORK;
       }
       return undefined;
     } catch (error) {
@@ -67,15 +73,12 @@ export class Compiler implements Closable {
     this.lease.free(this.heap.block);
   }
 
-  private parse(): void {
+  private plan(filter: Ref): Planning {
     const { heap } = this;
-    const parsing = (this.parsing ??= beginParsing(heap, this.text, this.now));
-    if (parseOn(parsing)) return;
-    this.parsing = undefined;
-    heap.push(parsing.operand);
+    heap.push(filter);
     // Parsing leaves more garbage than nodes.
     heap.collect();
-    this.planning = makePlan(heap, heap.pop());
+    return makePlan(heap, heap.pop());
   }
 
   private finish({ plan, givesMany }: Planning): Filter {

@@ -116,12 +116,11 @@ export function beginParsing(heap: Heap, text: string, now: number | undefined):
   return parsing;
 }
 
-/** Runs one rule. Once that gives false, the filter is in `operand`. Throws `InvalidInput` for one that we cannot run. */
-export function parseOn(parsing: Parsing): boolean {
+/** Runs one rule. Once nothing is `wanted`, the filter is in `operand`. Throws `InvalidInput` for one that we cannot run. */
+export function parseOn(parsing: Parsing): void {
   const { nextRule } = parsing;
   parsing.nextRule = undefined;
   if (nextRule) nextRule();
   else if (parsing.operand === NONE) parseTerm(parsing);
   else continueOperand(parsing);
-  return parsing.wanted.length > 0;
 }

@@ -19,8 +19,12 @@ export function parseFields(parsing: Parsing, target: Ref): void {
   const { build, heap, scanner } = parsing;
   const mark = heap.stack;
   build.pushStages(target);
-  while (isField(scanner.token)) heap.push(build.child(heap.string(scanner.take().slice(1)), scanner.accept("?")));
-  parsing.operand = build.popPipe(mark);
+  const nextField = (): void => {
+    heap.push(build.child(heap.string(scanner.take().slice(1)), scanner.accept("?")));
+    if (isField(scanner.token)) parsing.nextRule = nextField;
+    else parsing.operand = build.popPipe(mark);
+  };
+  return nextField();
 }
 
 /** A string, whose interpolations are written in `format`. */
