@@ -62,6 +62,7 @@ export class CallClock implements Closable {
 
   private arm(): void {
     this.timer?.close();
+    this.timer = undefined;
     if (this.stopped || this.dueMs === Infinity) return;
     this.timer = this.ports.startTimer(Math.max(0, Math.ceil(this.dueMs - this.elapsedMs)), () => this.expire());
   }

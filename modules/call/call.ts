@@ -237,7 +237,7 @@ export class Call {
     return this.owner.giveWay();
   }
 
-  /** For `Background`. Whoever made the request has it stand aside, and sends it again. */
+  /** For `Background`. Its work fails, and its run starts that again later. */
   displace(): void {
     this.interrupt((this.displacement ??= cancelled()));
   }
@@ -306,7 +306,7 @@ export class Call {
   }
 
   /** From now on, all that is said about the call goes through `redact`. */
-  redactWith(redact: (text: string) => string): void {
+  redactWith(redact: ((text: string) => string) | undefined): void {
     this.redact = redact;
   }
 

@@ -174,11 +174,18 @@ export class Run implements CallOwner {
     try {
       Promise.resolve("tool" in job ? this.screen(job.tool, this.check(job.tool)) : job.run(call)).then(
         (result) => this.end(result ?? {}),
-        (error) => this.fail(error),
+        (error) => (call.isDisplaced && !call.aborted ? this.startAgain() : this.fail(error)),
       );
     } catch (error) {
       this.fail(error);
     }
+  }
+
+  /** A background request that has given way waits as it did before it started, with no promises. */
+  private startAgain(): void {
+    this.call.standAside();
+    this.call.waitsFor("other calls to end");
+    this.runner.heapQueue.wait(this.ticket as Ticket, () => this.start());
   }
 
   private check(tool: Tool): CommonInput {

@@ -120,8 +120,9 @@ export class StoredAuthenticator implements Authenticator {
   }
 
   release(call: Call): void {
-    this.surveys.get(call)?.forAll.clear();
+    this.surveys.get(call)?.forAll.close();
     this.surveys.delete(call);
+    call.redactWith(undefined);
   }
 
   authenticate(call: Call, request: Request, verbatim?: boolean): AuthenticatedRequest | Promise<void> | undefined {

@@ -47,10 +47,8 @@ export class Secrets {
     }
   }
 
-  /** Forgets them all. */
-  clear(): void {
+  close(): void {
     for (const block of this.blocks.splice(0)) this.lease?.free(block);
-    this.count = this.reach = 0;
   }
 
   private addPart(part: string): void {

@@ -1,5 +1,5 @@
 import { deepFreeze } from "../base/freeze";
-import { type Address, fromIpv4, inRange, IPV4_PREFIX_BITS, isIpv4, parseAddress } from "../base/url/address";
+import { type Address, fromIpv4, hostMask, inRange, IPV4_PREFIX_BITS, isIpv4, parseAddress } from "../base/url/address";
 
 /** `forbidden` is never reachable; the other non-public classes need the owner's word. */
 export type AddressClass = "public" | "loopback" | "private" | "reserved" | "forbidden";
@@ -23,6 +23,14 @@ const IPV4_RANGES = deepFreeze([
   ...ranges("reserved", "100.64.0.0/10 192.0.0.0/24 192.0.2.0/24 192.88.99.0/24 198.18.0.0/15"),
   ...ranges("reserved", "198.51.100.0/24 203.0.113.0/24 240.0.0.0/4"),
 ]);
+/** The first bytes of the addresses in those ranges. Most public addresses have another, and need no search. */
+const SPECIAL_FIRST_BYTES: ReadonlySet<number> = Object.freeze(
+  new Set(
+    IPV4_RANGES.flatMap(([network, bits]) =>
+      Array.from({ length: (hostMask(bits, 6) >> 8) + 1 }, (_, step) => (network[6] >> 8) + step),
+    ),
+  ),
+);
 const IPV6_RANGES = deepFreeze([
   ...ranges("loopback", "::1/128"),
   // The last two are the metadata services of AWS and Google.
@@ -42,6 +50,7 @@ export function classify(address: Address): AddressClass {
   const tunnelled = tunnelledIpv4(address);
   if (tunnelled) return classify(tunnelled) === "public" ? "public" : "forbidden";
   const ipv4 = isIpv4(address);
+  if (ipv4 && !SPECIAL_FIRST_BYTES.has(address[6] >> 8)) return "public";
   for (const range of ipv4 ? IPV4_RANGES : IPV6_RANGES) {
     if (inRange(address, range[0], range[1])) return range[2];
   }

@@ -5,6 +5,9 @@ import { JsonError } from "./reader";
 import { JsonBytes, JsonPairs, JsonQuoted, JsonText } from "./values";
 import { JsonWriter, SLICE_CHARS, type TextOutput } from "./writer";
 
+/** With such a name and a slice of text, both escaped, a piece is still within its bound. */
+const SHORT_NAME_CHARS = 32;
+
 /** A value that is being written, and how far that has got. */
 interface Open {
   readonly value: unknown;
@@ -78,19 +81,32 @@ export class JsonStream implements FileReader, TextOutput {
 
   private advance(top: Open): void {
     const { value, names } = top;
+    if (names) return top.at < names.length ? this.writeMember(value as object, names[top.at++]) : this.end();
     if (typeof value === "string") return this.writeSlice(top, value);
     if (value instanceof JsonText || value instanceof JsonBytes) return this.writeBytes(top, value);
     if (value instanceof JsonStream) return this.writeQuoted(value);
-    const items = names ?? (value instanceof JsonPairs ? value.pairs : (value as unknown[]));
-    if (top.at === items.length) {
-      this.open.pop();
-      return this.writer.end();
-    }
+    const items = value instanceof JsonPairs ? value.pairs : (value as unknown[]);
+    if (top.at === items.length) return this.end();
     const item = items[top.at++];
-    if (Array.isArray(value)) return this.enter(plain(item));
-    const member = names ? plain((value as Record<string, unknown>)[item as string]) : (item as string[])[1];
+    if (items === value) return this.enter(plain(item));
+    this.writer.name((item as string[])[0]);
+    this.enter((item as string[])[1]);
+  }
+
+  private end(): void {
+    this.open.pop();
+    this.writer.end();
+  }
+
+  private writeMember(holder: object, name: string): void {
+    const given = (holder as Record<string, unknown>)[name];
+    const type = typeof given;
+    const isShort =
+      type === "string" ? (given as string).length <= SLICE_CHARS : type === "number" || type === "boolean";
+    if (isShort && name.length <= SHORT_NAME_CHARS) return this.writer.member(name, given as string);
+    const member = plain(given);
     if (member === undefined) return;
-    this.writer.name(names ? (item as string) : (item as string[])[0]);
+    this.writer.name(name);
     this.enter(member);
   }
 

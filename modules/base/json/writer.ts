@@ -72,6 +72,12 @@ export class JsonWriter {
     else this.raw(typeof value === "number" && !Number.isFinite(value) ? "null" : String(value));
   }
 
+  /** `name` and `scalar` in one step, for a short name and value. */
+  member(name: string, value: string | number | boolean): void {
+    this.put(`${this.separator}${JSON.stringify(name)}:${JSON.stringify(value)}`);
+    this.separator = ",";
+  }
+
   /** Writes the token that `reader` has just given. */
   copy(reader: JsonReader, token: Token): void {
     if (token === "object" || token === "array") this.open(token);

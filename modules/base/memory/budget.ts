@@ -216,11 +216,12 @@ export class Lease implements Closable {
   }
 
   private update(used: number, reserved: number): void {
-    const usedBefore = this.used;
-    const shareBefore = this.share;
+    // Every block passes here twice, and a getter would cost more than the rest.
+    const { used: usedBefore, reserved: reservedBefore } = this;
+    const shareBefore = usedBefore > reservedBefore ? usedBefore : reservedBefore;
     this.used = used;
     this.reserved = reserved;
-    this.budget.account(used - usedBefore, this.share - shareBefore);
+    this.budget.account(used - usedBefore, (used > reserved ? used : reserved) - shareBefore);
   }
 }
 

@@ -85,6 +85,8 @@ export function parseUrl(text: string, base?: Url): Url {
   if (text.length > MAX_URL_CHARS / 4) checkLength(encodeUtf8(text).length);
   if (CONTROLS_AT_AN_END.test(text)) text = text.slice(text.search(NOT_CONTROL), text.search(LAST_CONTROLS));
   let rest = replaceEach(before(text, "#"), TAB_OR_NEWLINE, () => "");
+  // The same before it is cut up and encoded. Each byte outside ASCII will be three characters.
+  if (rest.length > MAX_URL_CHARS / 12) checkLength(3 * encodeUtf8(rest).length - 2 * rest.length);
 
   const written = SCHEME.exec(rest)?.[0] ?? "";
   const scheme = written ? written.slice(0, -1).toLowerCase() : base?.scheme;

@@ -10,7 +10,7 @@ import type { Audit } from "../../call/audit";
 import { Background } from "../../call/background";
 import type { Call, CallContext } from "../../call/call";
 import { checkTimeout } from "../../call/call-clock";
-import type { Client, FetchOptions, Response } from "../http/client";
+import type { Client, Response } from "../http/client";
 import { METHODS, readHeaders, type Request, type RequestBody } from "../http/request";
 import { type Body, toRequestBody } from "./body";
 import { BodyQueue, queueBytes } from "./queue";
@@ -53,6 +53,7 @@ class Fetch implements Closable {
   /** In the call's own time, which stands still while it waits for approval. */
   private movedAt = 0;
   private idleTimer?: Closable;
+  private request?: Request;
 
   constructor(
     private readonly porthole: FetchHost,
@@ -84,51 +85,36 @@ class Fetch implements Closable {
     this.end(cancelled());
   }
 
+  /** For a background request, it runs again each time that the request has given way. */
   private run(call: Call): Promise<void> {
     const { timeoutMs, idleTimeoutMs } = this.init;
+    const { client, ports, audit } = this.porthole;
     call.check();
     checkTimeout("timeoutMs", timeoutMs);
     checkTimeout("idleTimeoutMs", idleTimeoutMs);
-    if (timeoutMs) call.setDeadline(timeoutMs);
-    const { parent } = this.sender;
-    if (parent) call.hold({ close: () => call.mayHaveWritten && parent.noteWrite() });
-    return new Promise((resolve, reject) => this.send(undefined, resolve, reject));
-  }
-
-  /** With callbacks, since a chain of promises would grow with each time that a background request is sent again. */
-  private send(again: Request | undefined, onDone: () => void, onError: (error: unknown) => void): void {
-    const { call } = this;
-    const { client, ports, audit } = this.porthole;
     client.authenticator?.redact(call, String(this.url));
-    const request = again ?? this.readRequest();
-    if (again) audit.withdraw(call);
+    if (this.request) audit.withdraw(call);
+    this.request ??= this.readRequest();
+    if (timeoutMs) call.setDeadline(timeoutMs);
     this.noteProgress();
     this.watch();
-    const options: FetchOptions = {
-      headers: ALL_HEADERS,
-      reserve: queueBytes(ports.limits),
-      receive: (response) => this.receive(response),
-    };
-    client.fetch(call, request, options).then(
-      () => onDone(),
+    const receive = (response: Response): Stage[] => this.receive(response);
+    return client.fetch(call, this.request, { headers: ALL_HEADERS, reserve: queueBytes(ports.limits), receive }).then(
+      () => {},
       (error) => {
-        if (!call.isDisplaced || call.aborted) return onError(error);
-        this.standAside()
-          .then(() => this.send(request, onDone, onError))
-          .catch(onError);
+        if (call.isDisplaced && !call.aborted) this.rest();
+        throw error;
       },
     );
   }
 
-  /** Resolves when it may be sent again. Meanwhile it holds nothing of the budget, and the policy has nothing to review. */
-  private standAside(): Promise<void> {
-    const { call } = this;
+  /** Until it is sent again it holds nothing of the budget, and the policy has nothing to review. */
+  private rest(): void {
     const { authenticator, gate } = this.porthole.client;
     this.idleTimer?.close();
-    gate.admissions.delete(call);
-    authenticator?.release(call);
-    call.standAside();
-    return Promise.resolve(call.resume());
+    this.idleTimer = undefined;
+    gate.admissions.delete(this.call);
+    authenticator?.release(this.call);
   }
 
   private receive({ url, head }: Response): Stage[] {
@@ -198,6 +184,7 @@ class Fetch implements Closable {
     this.idleTimer?.close();
     this.queue.finish(failure);
     this.call.abort(failure ?? cancelled());
+    if (this.call.mayHaveWritten) this.sender.parent?.noteWrite();
     if (this.call.hasMasked) this.sender.parent?.noteMasked();
     this.sender.parent?.release(this);
     if (failure) this.reject(failure);

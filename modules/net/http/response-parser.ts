@@ -82,17 +82,16 @@ export class ResponseParser implements Stage {
     let wanted = true;
     let at = 0;
     while (wanted && at < bytes.length && this.state !== "body" && this.state !== "done") {
+      if (this.state === "header" && !this.partialLine) at = this.skipHeaders(bytes, at);
+      if (at === bytes.length) break;
       const lineFeed = Scan.find(bytes, "\n", at);
       const end = lineFeed < 0 ? bytes.length : lineFeed;
-      this.spend(end - at, lineFeed >= 0);
-      const isWholeHeader = this.state === "header" && lineFeed >= 0 && !this.partialLine;
-      if (!isWholeHeader || !(this.head as ResponseHead).skipsLine(bytes, at, end)) {
-        let line = bytes.subarray(at, Math.min(end, at + this.lineBytes + 1));
-        if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
-        this.partialLine = lineFeed < 0 ? line : undefined;
-        if (lineFeed >= 0) wanted = this.readBytes(line);
-        else if (this.state === "status") this.checkOpening(line);
-      }
+      this.spend(lineFeed < 0 ? end - at : end + 1 - at, lineFeed < 0 ? 0 : 1);
+      let line = bytes.subarray(at, Math.min(end, at + this.lineBytes + 1));
+      if (lineFeed < 0 || this.partialLine) line = this.extendLine(line);
+      this.partialLine = lineFeed < 0 ? line : undefined;
+      if (lineFeed >= 0) wanted = this.readBytes(line);
+      else if (this.state === "status") this.checkOpening(line);
       at = end + 1;
     }
     input.take(at);
@@ -100,10 +99,19 @@ export class ResponseParser implements Stage {
     return wanted;
   }
 
-  private spend(bytes: number, endsLine: boolean): void {
-    this.lineBudget -= endsLine ? bytes + 1 : bytes;
-    if (this.lineBudget < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
-    if (endsLine && ++this.lines > MAX_HEAD_LINES) throw badResponse(`over ${MAX_HEAD_LINES} lines of headers`);
+  /** Most headers are of no use. Gives where the next line starts that may be, or is not whole. */
+  private skipHeaders(bytes: Uint8Array, from: number): number {
+    const head = this.head as ResponseHead;
+    let at = from;
+    let lines = 0;
+    for (let end; (end = Scan.find(bytes, "\n", at)) >= 0 && head.skipsLine(bytes, at, end); lines++) at = end + 1;
+    if (lines) this.spend(at - from, lines);
+    return at;
+  }
+
+  private spend(bytes: number, lines: number): void {
+    if ((this.lineBudget -= bytes) < 0) throw badResponse(`over ${MAX_HEAD_BYTES} bytes of headers`);
+    if ((this.lines += lines) > MAX_HEAD_LINES) throw badResponse(`over ${MAX_HEAD_LINES} lines of headers`);
   }
 
   private extendLine(piece: Uint8Array): Uint8Array {
