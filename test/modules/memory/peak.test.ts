@@ -164,6 +164,22 @@ const TESTS = {
     return subject;
   },
 
+  async "the filter of a response stays within its share, however long or deep it is"() {
+    const subject = new Subject();
+    subject.answer = () => reply(DOCUMENT, { "Content-Type": "application/json" });
+    for (const jq of [
+      ".[0] | {a, text: .b.c[:500]}",
+      'map(select(.a > 1) | "\\(.a)" | test("2")) | group_by(.) | tojson',
+      `${"[".repeat(20)}.[0].a${"]".repeat(20)}`,
+      `[${Array(60).fill(".[0].a").join(",")}] | add`,
+    ]) {
+      const response = await subject.host.clock.run(subject.porthole.fetch(`https://${HOST}/`));
+      await subject.host.clock.advance(1);
+      await subject.watch(jq, () => () => response.json({ jq }), SHARES.filter);
+    }
+    return subject;
+  },
+
   async "every provider's stream stays within the share of a call that reads a document"() {
     const subject = new Subject();
     const { porthole } = subject;
