@@ -1,15 +1,14 @@
 // When a background request, such as a long poll, may be open, and when it has to give way to other calls.
-import { heapHasRoom, SHARES } from "../base/memory/shares";
+import { heapHasRoom, type HeapShare, SHARES } from "../base/memory/shares";
 import type { Ports } from "../base/ports";
 import type { Call } from "./call";
-import type { Ticket } from "./heap-queue";
 
 /**
  * A call learns only on its way what it needs: a gzip window, a long header, one large block. So the request stays open
  * beside a call only where the budget and the heap have as much free as any call can take.
  */
 const AMPLE_BUDGET_BYTES = 160 * 1024;
-const AMPLE_HEAP = Object.freeze({ slots: 2 * SHARES.longReader.slots, bytes: 80 * 1024 });
+const AMPLE_HEAP = Object.freeze({ slots: 2 * SHARES.reader.slots, bytes: 80 * 1024 });
 /** It is sent again once the other calls have paused this long, so that not every gap between two costs a handshake. */
 const QUIET_MS = 1000;
 /** After this long without a chance of a reply, it gets a turn, during which other calls wait. */
@@ -20,6 +19,18 @@ const TURN_MS = 10_000;
 const REPLY_MS = 1500;
 /** A call that has run this long, such as a stream that the app keeps open, is no longer waited for. */
 const LONG_CALL_MS = 60_000;
+
+/** How a call stands in the queue of those that run or wait to. */
+export interface Standing {
+  readonly call: Call;
+  readonly background?: Background;
+  readonly readsResponse?: boolean;
+  hasStarted?: boolean;
+  /** Set while it waits. */
+  start?: () => void;
+  /** What it may yet take of the heap. Undefined before it has started, and while it has lent that to another call. */
+  owed?: HeapShare;
+}
 
 export class Background {
   /** When it last had a fair chance of a reply. */
@@ -38,24 +49,24 @@ export class Background {
     this.heardAt = ports.ticks();
   }
 
-  /** Whether it may be sent now. `tickets` are those of all calls, its own among them. */
-  mayStart(call: Call, tickets: readonly Ticket[]): boolean {
+  /** Whether it may be sent now. `all` has its own call too. */
+  mayStart(call: Call, all: readonly Standing[]): boolean {
     const now = this.ports.ticks();
     const isOverdue = now - this.heardAt >= OVERDUE_MS;
     const hasPlace = this.hasPlace();
     // Two polls that cannot both be open take turns.
-    if (isOverdue && !hasPlace) tickets.some((it) => it.owed && it.background?.giveWayAfterTurn(it.call));
-    const isInTheWay = ({ call, background, owed, start }: Ticket): boolean =>
+    if (isOverdue && !hasPlace) all.some((it) => it.owed && it.background?.giveWayAfterTurn(it.call));
+    const isInTheWay = ({ call, background, owed, start }: Standing): boolean =>
       !background && (start ? !isOverdue : !!owed && !call.isPaused && call.elapsedMs < LONG_CALL_MS);
-    if (!hasPlace || (tickets.some(isInTheWay) && !this.hasAmpleRoom(call))) {
+    if (!hasPlace || (all.some(isInTheWay) && !this.hasAmpleRoom(call))) {
       this.blockedAt = now;
       return false;
     }
     return isOverdue || now - this.blockedAt >= QUIET_MS;
   }
 
-  /** Whether the call of `other` may go on beside this request, whose ticket is `own`. If need be, it begins to give way. */
-  makeWay(own: Ticket, other: Ticket): boolean {
+  /** Whether the call of `other` may go on beside this request, which stands as `own`. If need be, it begins to give way. */
+  makeWay(own: Standing, other: Standing): boolean {
     const now = this.ports.ticks();
     if (this.isAnswered) return now >= this.turnEndsAt || !!other.readsResponse || this.hasAmpleRoom(own.call);
     if (own.owed) {

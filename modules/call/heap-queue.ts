@@ -3,8 +3,7 @@ import { Failure } from "../base/failure";
 import { noMemory } from "../base/memory/budget";
 import { heapHasRoom, type HeapShare, SHARES } from "../base/memory/shares";
 import type { Closable, Ports } from "../base/ports";
-import type { Background } from "./background";
-import type { Call } from "./call";
+import type { Standing } from "./background";
 import { MAX_WAITING_CALLS } from "./slots";
 
 /** Nothing tells when the app lets go of its objects, so the heap is asked this often while a call waits. */
@@ -18,20 +17,12 @@ const LEAST_OWED_BYTES = 3072;
 const WAITING_SLOTS = 200;
 
 /** One call's place in the queue. */
-export interface Ticket {
-  readonly call: Call;
+export interface Ticket extends Standing {
   readonly share: HeapShare;
   /** The size of the input that it keeps on the budget while it waits. */
   readonly inputBytes: number;
-  readonly background?: Background;
-  readonly readsResponse?: boolean;
-  hasStarted?: boolean;
   /** It waits for its turn beside a background request, or as one, and not for the heap. */
   isHeld?: boolean;
-  /** Set while it waits. */
-  start?: () => void;
-  /** What it may yet take. Undefined before it has started, and while it has lent that to another call. */
-  owed?: HeapShare;
 }
 
 export class HeapQueue {

@@ -7,8 +7,8 @@ import { JsonBytes, JsonText, type Pair } from "../base/json/values";
 import { type Lease, noMemory } from "../base/memory/budget";
 import { ByteBuffer } from "../base/memory/buffer";
 import { HeapGuard } from "../base/memory/heap";
+import { URL_GROWTH } from "../base/memory/shares";
 import type { HostLimits, Ports } from "../base/ports";
-import { Scan } from "../base/text/scan";
 import { type Groups, isWithin, offeredFields, type Schema } from "./schema";
 
 type Limits = Pick<HostLimits, "inputBytes" | "inputValues">;
@@ -261,25 +261,21 @@ export function previewInput(
 ): { textBytes: number; numbers: object } {
   const numbers: Record<string, unknown> = {};
   const names = Object.keys(properties);
-  let textBytes = to - from;
+  // What is not known to be something else may be a URL.
+  let textBytes = URL_GROWTH * (to - from);
   for (const name of names) numbers[name] = properties[name].default;
   try {
     new JsonSpan(buffer, from, to, "object").forEach((value, name) => {
       if (!names.includes(name)) return;
       const field = properties[name];
-      if (field.as === "bytes") textBytes -= value.to - value.from;
-      else if (field.maximum && isWithin(field, Number(value.short()))) numbers[name] = Number(value.short());
+      const weight = field.as === "bytes" ? 0 : name === "url" ? URL_GROWTH : 1;
+      textBytes -= (URL_GROWTH - weight) * (value.to - value.from);
+      if (field.maximum && isWithin(field, Number(value.short()))) numbers[name] = Number(value.short());
     });
   } catch {
     // It counts as far as it was read.
   }
   return { textBytes, numbers };
-}
-
-/** Whether the input may have a field that stays bytes. That spares most long inputs a preview, and a miss only counts more. */
-export function namesByteField({ properties = {} }: Schema, { buffer }: InputBytes): boolean {
-  const names = Object.keys(properties).filter((name) => properties[name].as === "bytes");
-  return buffer.pieces().some((piece) => names.some((name) => Scan.find(piece, name, 0) >= 0));
 }
 
 /** Throws `InvalidInput`, or the schema's own code. */

@@ -7,7 +7,7 @@ import type { Ports } from "../base/ports";
 import type { Background } from "./background";
 import { Call, type CallContext, type CallOwner } from "./call";
 import type { HeapQueue, Ticket } from "./heap-queue";
-import { InputBytes, namesByteField, previewInput, readInput, toBytes } from "./input";
+import { InputBytes, previewInput, readInput, toBytes } from "./input";
 import { notApproved, type Oversight } from "./oversight";
 import type { ToolResult } from "./results";
 import type { Groups } from "./schema";
@@ -145,8 +145,7 @@ export class Run implements CallOwner {
     const bytes = given instanceof InputBytes ? given : toBytes(given, this.call.lease, limits, "The input");
     this.input = bytes;
     const size = bytes.to - bytes.from;
-    const mayBeShort = size > SHORT_TEXT_BYTES && namesByteField(tool.input, bytes);
-    const textBytes = mayBeShort ? previewInput(tool.input, bytes).textBytes : size;
+    const textBytes = size > SHORT_TEXT_BYTES ? previewInput(tool.input, bytes).textBytes : size;
     this.enter(shareOf(!!tool.readsDocuments, textBytes), size, () =>
       tool.timeoutMs(previewInput(tool.input, bytes).numbers),
     );

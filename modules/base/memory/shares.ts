@@ -9,14 +9,18 @@ export interface HeapShare {
   readonly bytes: number;
 }
 
-/** An input with more text than this for the heap is long. A `body` does not count, as it is sent just as it lies on the budget. */
+/** Text for the heap past this much adds to a share. A `body` does not count, as it is sent just as it lies on the budget. */
 export const SHORT_TEXT_BYTES = 512;
+/** How many times over such text is in the heap. */
+const TEXT_COPIES = 3;
+/** Percent-encoding can make a URL this many times as long, so it counts for that. */
+export const URL_GROWTH = 3;
+/** What the longest input takes. */
+export const MOST_SHARE_BYTES = 19_456;
 
 export const SHARES = deepFreeze({
   request: { slots: 950, bytes: 10_240 },
-  longRequest: { slots: 950, bytes: 19_456 },
   reader: { slots: 1420, bytes: 12_288 },
-  longReader: { slots: 1420, bytes: 19_456 },
   /** For `response.json({jq})`, beside what its request holds. */
   filter: { slots: 800, bytes: 8192 },
   token: { slots: 950, bytes: 14_336 },
@@ -29,8 +33,10 @@ export const SHARES = deepFreeze({
 export const STACK_SLOTS = deepFreeze({ request: 384, reader: 480 });
 
 export function shareOf(readsDocuments: boolean, textBytes: number): HeapShare {
-  if (textBytes > SHORT_TEXT_BYTES) return readsDocuments ? SHARES.longReader : SHARES.longRequest;
-  return readsDocuments ? SHARES.reader : SHARES.request;
+  const share = readsDocuments ? SHARES.reader : SHARES.request;
+  if (textBytes <= SHORT_TEXT_BYTES) return share;
+  const bytes = share.bytes + TEXT_COPIES * (textBytes - SHORT_TEXT_BYTES);
+  return { slots: share.slots, bytes: Math.min(bytes, MOST_SHARE_BYTES) };
 }
 
 export function heapHasRoom({ heapRoom, slotRoom }: Ports, { slots, bytes }: HeapShare): boolean {

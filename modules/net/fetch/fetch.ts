@@ -2,7 +2,7 @@
 import { cancelled, Failure, invalidInput, quote } from "../../base/failure";
 import { deepFreeze } from "../../base/freeze";
 import type { Pair } from "../../base/json/values";
-import { shareOf } from "../../base/memory/shares";
+import { shareOf, URL_GROWTH } from "../../base/memory/shares";
 import type { Closable } from "../../base/ports";
 import type { Stage } from "../../base/stage";
 import { formatUrl, parseUrl } from "../../base/url/url";
@@ -75,7 +75,7 @@ class Fetch implements Closable {
     }
     const { background } = this;
     const waitMs = init.timeoutMs ?? (background ? Infinity : (init.idleTimeoutMs ?? DEFAULT_IDLE_MS));
-    const share = shareOf(false, String(url).length);
+    const share = shareOf(false, URL_GROWTH * String(url).length);
     const job = { name, context, isAnnounced, parent, background, share, waitMs, run };
     this.call = porthole.registry.request(job, (failure) => this.end(failure));
     parent?.hold(this);

@@ -68,6 +68,14 @@ test("a call is Busy where waiting cannot help, and long text needs more than a 
   device.assertReleased();
 });
 
+test("a share grows with the input's text, and three times as fast with its URL", async () => {
+  const device = deviceWith(Infinity, { bytes: SHARES.request.bytes + 3000 });
+  const text = "x".repeat(1200);
+  assertHas(await device.request({ headers: { a: text } }), { body: "ok" });
+  assertHas(await device.request({ headers: { a: text + text } }), { code: "Busy" });
+  assertHas(await device.request({ url: `http://a.test/${text}` }), { code: "Busy" });
+});
+
 test("the inputs of waiting calls share one limit", async () => {
   const device = deviceWith(SHARES.request.slots);
   const large = { method: "POST", body: "x".repeat(10000) };
@@ -84,7 +92,7 @@ test("a call lends its share to the request for its token, and to the app's requ
       .fetch("http://a.test/ask")
       .then((it) => it.text())
       .then(Boolean);
-  const device = deviceWith(SHARES.longRequest.slots, { serve, approve });
+  const device = deviceWith(SHARES.request.slots, { serve, approve });
   const { CLIENT_ID, CLIENT_SECRET } = SECRETS;
   useCredentials(device.porthole).add(
     `host=a.test oauth=https://a.test/token client_id=${CLIENT_ID} secret=${CLIENT_SECRET}`,

@@ -2,7 +2,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { auditCommand, useAuditLog } from "../../../modules/audit/log";
-import { SHARES, STACK_SLOTS } from "../../../modules/base/memory/shares";
+import { shareOf, SHARES, STACK_SLOTS } from "../../../modules/base/memory/shares";
 import { Console } from "../../../modules/console/console";
 import { credentialsCommand } from "../../../modules/credentials/command";
 import { useCredentials } from "../../../modules/credentials/credentials";
@@ -196,7 +196,7 @@ const TESTS = {
           answer.close();
           assert.equal([length, answer.calls.length], [said, calls], label);
         }
-        await subject.watch(label, () => ask, SHARES.longReader);
+        await subject.watch(label, () => ask, shareOf(true, Infinity));
       }
     }
     return subject;
