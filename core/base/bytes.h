@@ -20,6 +20,9 @@ typedef struct {
   int32_t count;
 } Buffers;
 
+// Script cuts a page into blocks of this size, and a page has so many at most.
+enum { PAGE_BLOCK_BYTES = 2048, MAX_PAGE_BLOCKS = 32 };
+
 static inline Input asInput(Buffer buffer) {
   return (Input){buffer.bytes, buffer.length};
 }

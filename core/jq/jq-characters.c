@@ -1,5 +1,6 @@
 #include "jq-characters.h"
 
+#include "../base/base-case.h"
 #include "jq-strings.h"
 #include "jq-values.h"
 #include "jq-work.h"
@@ -49,12 +50,18 @@ bool jqIsSpace(int32_t code) {
   return IS_AMONG(SPACES, code);
 }
 
+static int32_t otherCase(Jq *jq, int32_t code, bool isToUpper) {
+  int32_t work = 0, other = caseOther(code, isToUpper, &work);
+  jqSpend(jq, work);
+  return other;
+}
+
 bool jqIsWordCharacter(Jq *jq, int32_t code) {
   if (code < 0x80) return code == '_' || isAsciiDigit(code) || isAsciiLetter(code);
   jqSpend(jq, TABLES_WORK);
   if (IS_AMONG(SIGNS, code) || (code >= FIRST_EMOJI && code <= LAST_EMOJI)) return false;
-  return IS_AMONG(CASELESS_LETTERS, code) || IS_AMONG(UNPAIRED_LETTERS, code) || jqOtherCase(jq, code, true) != code ||
-         jqOtherCase(jq, code, false) != code || jqCannotJudge(jq, code);
+  return IS_AMONG(CASELESS_LETTERS, code) || IS_AMONG(UNPAIRED_LETTERS, code) || otherCase(jq, code, true) != code ||
+         otherCase(jq, code, false) != code || jqCannotJudge(jq, code);
 }
 
 bool jqIsDigit(Jq *jq, int32_t code) {
@@ -68,10 +75,10 @@ int32_t jqUpperCase(Jq *jq, int32_t code) {
   if (code < 0x80) return isAsciiLetter(code) ? code & ~('a' - 'A') : code;
   // jq matches these with the letters that they are made of.
   if (code >= FIRST_LIGATURE && code <= LAST_LIGATURE) jqCannotJudge(jq, code);
-  return jqOtherCase(jq, code, true);
+  return otherCase(jq, code, true);
 }
 
 int32_t jqFoldCase(Jq *jq, int32_t code) {
   if (code >= 0x80) code = jqUpperCase(jq, code);
-  return code < 0x80 ? asciiLower(code) : jqOtherCase(jq, code, false);
+  return code < 0x80 ? asciiLower(code) : otherCase(jq, code, false);
 }

@@ -11,8 +11,6 @@ bool jqIsDigit(Jq *jq, int32_t code);
 int32_t jqUpperCase(Jq *jq, int32_t code);
 // The same for letters that differ in case alone.
 int32_t jqFoldCase(Jq *jq, int32_t code);
-// A letter beyond ASCII as one capital, or one small letter. Anything else stays as it is.
-int32_t jqOtherCase(Jq *jq, int32_t code, bool isToUpper);
 
 // Fails because nothing is known of this character, and gives false.
 bool jqCannotJudge(Jq *jq, int32_t code);

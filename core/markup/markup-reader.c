@@ -38,7 +38,7 @@ static void *stateOf(Reader *reader) {
 
 static Reading readingOf(Buffer block, Buffers page) {
   Reader *reader = (Reader *)block.bytes;
-  return (Reading){reader, hasReferences(reader->mode) ? (References *)(reader + 1) : NULL, page};
+  return (Reading){reader, hasReferences(reader->mode) ? (References *)(reader + 1) : NULL, page, {0}};
 }
 
 int32_t markupBytes(Mode mode) {
@@ -115,8 +115,9 @@ static int32_t giveNext(Reader *reader) {
   return STEP_OWN + gift.part;
 }
 
-int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffers page, Input selector) {
+int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffers page, Input selector, Buffer finder) {
   Reading reading = readingOf(block, page);
+  reading.finder = finder;
   Reader *reader = reading.reader;
   stepBegin(&reader->step, fuel);
   while (reader->giftCount == 0) {

@@ -8,9 +8,6 @@
 enum {
   // The longest tag that is kept whole.
   TAG_BYTES = 2304,
-  // Script cuts a page into blocks of this size, and a page has so many at most.
-  PAGE_BLOCK_BYTES = 2048,
-  MAX_PAGE_BLOCKS = 32,
   // Beside a mode's own gifts, there is room for its hints.
   QUEUED_GIFTS = MAX_GIFTS + 4,
 };
@@ -71,6 +68,8 @@ struct Reading {
   // NULL in a mode that has none.
   References *references;
   Buffers page;
+  // Has no bytes unless the answer is searched. Then the Finder in it writes the page.
+  Buffer finder;
 };
 
 // Resolves the URL of the tag that is opened, or asks script to.
@@ -98,6 +97,6 @@ int32_t markupBytes(Mode mode);
 // `url` is the page's, without its query, or empty for a file. Feeds and sitemaps are XML, whatever `language` says.
 int32_t markupStart(Buffer block, Mode mode, Language language, Input url);
 // Returns a status of step.h, or STEP_OWN plus a part that it gives. `page` has the Reader's capacity.
-int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffers page, Input selector);
+int32_t markupStep(Buffer block, Input input, bool isEnded, int32_t fuel, Buffers page, Input selector, Buffer finder);
 // `url` is empty if the reference has none. A base comes without its query.
 int32_t markupAnswer(Buffer block, int32_t part, Input url, bool isTooLong);

@@ -1,3 +1,4 @@
+#include "../find/find-passages.h"
 #include "markup-reader.h"
 
 enum { INSTRUCTIONS_PER_WRITE = 60, INSTRUCTIONS_PER_WRITTEN_BYTE = 4 };
@@ -6,7 +7,13 @@ void readingSpend(Reading *reading, int32_t instructions) {
   stepSpend(&reading->reader->step, instructions);
 }
 
+static bool search(Reading *reading, Span text) {
+  readingSpend(reading, INSTRUCTIONS_PER_WRITE + text.length * findWork((const Finder *)reading->finder.bytes));
+  return findWrite(reading->finder, text, reading->page);
+}
+
 bool readingWrite(Reading *reading, Span text) {
+  if (reading->finder.length > 0) return search(reading, text);
   Reader *reader = reading->reader;
   int32_t at = smaller(reader->toSkip, text.length);
   reader->toSkip -= at;
@@ -26,6 +33,7 @@ void readingRestart(Reading *reading) {
   Reader *reader = reading->reader;
   reader->toSkip = reader->offset;
   reader->size = reader->isFull = 0;
+  if (reading->finder.length > 0) findRestart((Finder *)reading->finder.bytes);
 }
 
 void readingGive(Reading *reading, int32_t part, Span text) {

@@ -19,6 +19,8 @@ const NESTED: Limits = Object.freeze({ inputBytes: 4096, inputValues: 64 });
 /** Above the headers that a request may have, with those that are left out of it. Each pair takes some 100 bytes of heap. */
 const MAX_PAIRS = 48;
 const OPENING_BRACE = 0x7b;
+const CLOSERS = Object.freeze([0x5d, 0x7d]);
+const SPACE = 0x20;
 const NUMBER = /^-?\d+?(\.\d+?)?$/;
 
 /** An input that is bytes already. They have to stay until `onRead` is called, or the call ends. */
@@ -109,6 +111,11 @@ function coerce(schema: Schema, given: string, token: Token): unknown {
   return type === "number" || Number.isSafeInteger(number) ? number : undefined;
 }
 
+/** Whether an empty value may be meant as one, such as a label that is cleared. Its bounds then judge it. */
+function mayMeanEmpty(schema: Schema, token: Token): boolean {
+  return token === schema.type && !schema.enum && !schema.required?.length;
+}
+
 /** Reads what has one meaning, fills in defaults, and refuses the rest by name. It nests only as the schema does. */
 class InputReader {
   private readonly json: JsonReader;
@@ -120,6 +127,7 @@ class InputReader {
     private readonly lease: Lease,
     private readonly ports: Ports,
     private readonly groups?: Groups,
+    private readonly omitsEmpty?: boolean,
   ) {
     this.json = readerOver(bytes.buffer, bytes.from, bytes.to);
   }
@@ -168,30 +176,47 @@ class InputReader {
     return this.copyFrom(from);
   }
 
-  private readObject(schema: Schema, path: string): object {
+  /** Undefined for an inner object with nothing but empty fields, where those are omitted. */
+  private readObject(schema: Schema, path: string): object | undefined {
     const { properties = {}, additionalProperties, required } = schema;
     const fields = offeredFields(schema, this.groups);
     const result: Record<string, unknown> = Object.create(null);
     const pairs: Pair[] = [];
+    let isEmpty = true;
     while (this.json.next() === "name") {
       const key = this.text();
       const isField = fields.includes(key);
       const field = isField ? properties[key] : additionalProperties;
       if (!field) throw notOffered(schema, path, key, fields);
       const token = this.json.next();
-      if (token === "null") continue;
+      if (token === "null" || (isField && !required?.includes(key) && this.skipEmpty(field, token))) continue;
       const value = this.read(field, path + key, token);
+      if (value === undefined) continue;
+      isEmpty = false;
       if (schema.as === "pairs") setPair(pairs, key, value as string);
       else if (isField) result[key] = value;
       else if (!this.onlyChecks) new HeapGuard(this.ports).define(result, key, value);
       if (pairs.length > MAX_PAIRS) throw overLimit(quote(path.slice(0, -1)), `${MAX_PAIRS} members`);
     }
+    if (isEmpty && path && this.omitsEmpty && !required) return undefined;
     for (const key of fields) {
       if (key in result) continue;
       if (required?.includes(key)) throw invalidInput(`The field "${path}${key}" is required.`);
       if (properties[key].default !== undefined) result[key] = properties[key].default;
     }
     return schema.as === "pairs" ? pairs : result;
+  }
+
+  /** Passes over an optional field's `""`, `{}` or `[]`, unless that may be meant: models send them for fields that they do not use. */
+  private skipEmpty(field: Schema, token: Token): boolean {
+    const { json, bytes } = this;
+    const isData = field.as === "bytes" && !field.read;
+    if (this.onlyChecks || isData || (!this.omitsEmpty && mayMeanEmpty(field, token))) return false;
+    if (token === "string") return !json.isPartial && json.start === json.end;
+    if (token !== "object" && token !== "array") return false;
+    let at = bytes.from + json.position;
+    while (bytes.buffer.at(at) <= SPACE) at++;
+    return CLOSERS.includes(bytes.buffer.at(at)) && !!json.next();
   }
 
   private readArray(schema: Schema, name: string): unknown[] {
@@ -214,7 +239,7 @@ class InputReader {
     const given = isJson ? text : text.split(",", NESTED.inputValues).map((item) => item.trim());
     const bytes = toBytes(given, this.lease, NESTED, quote(name));
     checkSyntax(bytes, NESTED, quote(name));
-    const value = new InputReader(bytes, this.lease, this.ports, this.groups).read(schema, name);
+    const value = new InputReader(bytes, this.lease, this.ports, this.groups, this.omitsEmpty).read(schema, name);
     bytes.buffer.close();
     return value;
   }
@@ -290,7 +315,7 @@ export function readInput(schema: Schema, given: InputBytes, lease: Lease, ports
     bytes = inner;
     checkSyntax(bytes, ports.limits, "The input");
   }
-  const input = new InputReader(bytes, lease, ports, groups).read(schema, "");
+  const input = new InputReader(bytes, lease, ports, groups, schema.omitsEmpty).read(schema, "");
   if (bytes !== given) bytes.buffer.close();
   return input;
 }

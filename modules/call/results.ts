@@ -10,6 +10,8 @@ export interface PageResult<Body> {
   truncated: boolean;
   /** The `offset` of the next page, where there is one. */
   next_offset?: number;
+  /** With `truncated`: the size of the whole document, where that is known. */
+  total_bytes?: number;
   /** Something was dropped, guessed or could not be read; this says what to do. */
   hint?: string;
   /** A charset that was not decoded. */
@@ -75,6 +77,7 @@ export interface ToolResults {
   port_check: PortCheckResult;
   list_files: ListFilesResult;
   read_file: PageResult<JsonValue>;
+  write_file: { path: string; size: number };
   delete_file: { path: string };
 }
 

@@ -39,6 +39,10 @@ export interface Schema extends JsonSchema {
   readonly read?: (value: unknown, name: string) => unknown;
   /** The field is offered and accepted only while this group is registered and enabled. */
   readonly needs?: string;
+  /** For a whole input: an optional field that is empty is absent, even where its type has an empty value. */
+  readonly omitsEmpty?: boolean;
+  /** Keywords that are enforced, but that no sensible input comes near. The model is spared their tokens. */
+  readonly unstated?: readonly ("minimum" | "maximum" | "maxItems")[];
 }
 
 /** Says whether a group is registered and enabled. */
@@ -79,8 +83,9 @@ export function isWithin(schema: JsonSchema, value: string | number | boolean): 
 
 /** A fresh copy for the model, without what only the checker needs. */
 export function toJsonSchema(schema: Schema, groups?: Groups): JsonSchema {
-  const { code, as, read, needs, items, properties, additionalProperties, ...rest } = schema;
+  const { code, as, read, needs, omitsEmpty, unstated = [], items, properties, additionalProperties, ...rest } = schema;
   const copy: Record<string, unknown> = rest;
+  for (const key of unstated) delete copy[key];
   for (const key in copy) if (Array.isArray(copy[key])) copy[key] = copy[key].slice();
   if (items) copy.items = toJsonSchema(items, groups);
   if (properties) {

@@ -2,7 +2,7 @@ import { Failure, quote } from "../base/failure";
 import { deepFreeze } from "../base/freeze";
 import type { FileWriter, Ports } from "../base/ports";
 import type { Call } from "../call/call";
-import type { Oversight } from "../call/oversight";
+import type { ApprovalRequest, Oversight } from "../call/oversight";
 import { approveReplacing, recordChange } from "./file-change";
 import { PendingFile, storageFailure } from "./pending-file";
 import { restoreSpare } from "./spare";
@@ -19,6 +19,8 @@ export interface SaveOptions {
   readonly mayReplace?: boolean;
   /** Replacing the file needs no further approval. */
   readonly isApproved?: boolean;
+  /** What `approve` is told beside the path, where the content is known ahead. */
+  readonly question?: () => Partial<ApprovalRequest>;
 }
 
 /** A file that a call saves. It replaces another only with approval, and its failures count as wear. It ends with the call. */
@@ -46,7 +48,9 @@ export class CallFile extends PendingFile {
   /** Asks now if a file is there, so that a refusal comes before a request with `laterWrites` is sent. */
   approveAhead(laterWrites = 0): Promise<void> | undefined {
     if (this.isApproved || !this.wouldReplace()) return undefined;
-    const asking = approveReplacing(this.porthole.oversight, this.call, this.path, laterWrites);
+    const { oversight } = this.porthole;
+    const question = oversight.approver && this.options.question?.();
+    const asking = approveReplacing(oversight, this.call, this.path, laterWrites, question);
     return asking.then(() => void (this.isApproved = true));
   }
 

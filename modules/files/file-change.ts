@@ -2,19 +2,25 @@
 import { Failure, quote } from "../base/failure";
 import type { AuditTarget } from "../call/audit";
 import { type Call, MAY_HAVE_WRITTEN } from "../call/call";
-import { notApproved, type Oversight } from "../call/oversight";
+import { type ApprovalRequest, notApproved, type Oversight } from "../call/oversight";
 
 function targetOf(call: Call, path: string): AuditTarget {
   return { host: "", path: call.shown(`/${path}`) };
 }
 
 /** The owner is not asked unless the limits have room for this write, and for the `laterWrites` that it depends on. */
-export async function approveReplacing(oversight: Oversight, call: Call, path: string, laterWrites = 0): Promise<void> {
+export async function approveReplacing(
+  oversight: Oversight,
+  call: Call,
+  path: string,
+  laterWrites: number,
+  question?: Partial<ApprovalRequest>,
+): Promise<void> {
   const target = targetOf(call, path);
   const hint = "Save to another path. Only the device's owner can approve replacing this file.";
   const refusal = (): Failure => notApproved(`Replacing ${quote(path)}`, call.mayHaveWritten ? MAY_HAVE_WRITTEN : hint);
   oversight.require(call, "writes", 1 + laterWrites, target);
-  await oversight.approve(call, { input: { path }, replaces: path }, refusal, target);
+  await oversight.approve(call, { input: { path }, replaces: path, ...question }, refusal, target);
   call.check();
   oversight.spendWrite(call, target);
 }

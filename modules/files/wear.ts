@@ -1,8 +1,9 @@
 // A save that fails has erased flash for nothing: on a nearly full flash, every free sector once. A sector lasts 100,000
-// erases, so failures are counted, and over time no more are let happen than are forgiven.
-import { isClockSet } from "../base/clock";
+// erases, so failures are counted, and over time no more are let happen than are forgiven. So are the sectors of the files
+// that a model writes itself, since it may rewrite one all day.
 import { Failure } from "../base/failure";
 import type { Files, Ports } from "../base/ports";
+import { Debt } from "./debt";
 
 /** When all failures so far will have been forgiven, in milliseconds since 1970. */
 export const WEAR_KEY = "http_wear";
@@ -18,6 +19,19 @@ const LARGEST_BYTES = SECTOR_BYTES << (MAX_FAILURES - FAILURES_AT_LARGEST);
 /** A chip cannot tell how much of its flash is free. So many bytes of temporary files count as one failure. */
 const ASSUMED_FREE_BYTES = 262144;
 const MAX_MEASURED_ENTRIES = 512;
+
+/** The same as `WEAR_KEY`, for the sectors that `write_file` has erased. */
+export const REWRITES_KEY = "http_rewrites";
+/** 1,024 sectors are forgiven in a day. Spread over `ASSUMED_FREE_BYTES`, that erases each 58,440 times in ten years. */
+const SECTOR_MS = 86_400_000 / 1024;
+/** So many may be owed, which lets a busy day borrow from quiet ones. */
+export const MAX_OWED_SECTORS = 16384;
+const MAX_REWRITES_MS = MAX_OWED_SECTORS * SECTOR_MS;
+
+/** Beside its own sectors, a file is taken to erase one for its folder's entry. */
+function rewriteMs(size: number): number {
+  return (Math.ceil(size / SECTOR_BYTES) + 1) * SECTOR_MS;
+}
 
 /** About how much flash the files take. Only its changes matter, and reading erases nothing. */
 function usedBytes(files: Files): number {
@@ -42,17 +56,20 @@ function mustWait(subject: string, waitMs: number): Failure {
   return failure;
 }
 
-/** The count of saves that wrote to the flash and then failed. */
+/** Counts the saves that wrote to the flash and then failed, and the sectors of rewritten files. */
 export class Wear {
-  /** On the clock of `ticks`. */
-  private forgivenAt = 0;
+  private readonly failures: Debt;
+  private readonly rewrites: Debt;
   /** The last size that did not fit, and what the files took then. */
   private overflow?: { readonly size: number; readonly usedBytes: number };
 
   constructor(
     private readonly ports: Ports,
-    private readonly namespace: string,
-  ) {}
+    namespace: string,
+  ) {
+    this.failures = new Debt(ports, namespace, WEAR_KEY, (MAX_FAILURES + 1) * FORGIVE_MS);
+    this.rewrites = new Debt(ports, namespace, REWRITES_KEY, MAX_REWRITES_MS + FORGIVE_MS);
+  }
 
   get isStrained(): boolean {
     return this.waitMs(FREE_FAILURES) > 0;
@@ -86,18 +103,28 @@ export class Wear {
     this.add(1, overflowSize);
   }
 
+  /** Throws if a file of `size` bytes that a model writes itself has to wait. */
+  admitRewrite(size: number): void {
+    const waitMs = Math.ceil(this.rewrites.owedMs + rewriteMs(size) - MAX_REWRITES_MS);
+    if (waitMs > 0) throw mustWait("So much has been written that this file", waitMs);
+  }
+
+  /** Never throws. */
+  addRewrite(size: number): void {
+    if (!this.ports.hasDisk) this.rewrites.owe(this.rewrites.owedMs + rewriteMs(size));
+  }
+
   private add(failures: number, overflowSize?: number): void {
     const { ports } = this;
     if (ports.hasDisk) return;
-    const owedMs = Math.min(this.owedMs() + failures * FORGIVE_MS, MAX_FAILURES * FORGIVE_MS);
+    const owedMs = Math.min(this.failures.owedMs + failures * FORGIVE_MS, MAX_FAILURES * FORGIVE_MS);
     // What was learned before the last quiet spell may no longer hold.
     if (owedMs <= FORGIVE_MS) this.overflow = undefined;
-    this.forgivenAt = ports.ticks() + owedMs;
+    this.failures.owe(owedMs);
     try {
       if (overflowSize !== undefined) this.overflow = { size: overflowSize, usedBytes: usedBytes(ports.files) };
-      if (isClockSet(ports.now())) ports.settings.set(this.namespace, WEAR_KEY, `${Math.floor(ports.now() + owedMs)}`);
     } catch {
-      // The count in memory holds until a restart.
+      // The next save will report what is wrong with the files.
     }
   }
 
@@ -115,21 +142,6 @@ export class Wear {
 
   /** How long it is until fewer than `failures` are unforgiven. */
   private waitMs(failures: number): number {
-    return Math.ceil(this.owedMs() - (failures - 1) * FORGIVE_MS);
-  }
-
-  private owedMs(): number {
-    return Math.max(0, this.forgivenAt - this.ports.ticks(), this.storedMs());
-  }
-
-  /** What is left from before a restart. A time that is too far off was written by a wrong clock, and counts for nothing. */
-  private storedMs(): number {
-    const { ports } = this;
-    try {
-      const leftMs = Number(ports.settings.get(this.namespace, WEAR_KEY)) - ports.now();
-      return leftMs <= (MAX_FAILURES + 1) * FORGIVE_MS ? leftMs : 0;
-    } catch {
-      return 0;
-    }
+    return Math.ceil(this.failures.owedMs - (failures - 1) * FORGIVE_MS);
   }
 }

@@ -5,15 +5,15 @@ import { requireFile, scopePath } from "../files/path";
 import type { Porthole } from "../porthole";
 import { MODES } from "../read/modes";
 import { defineTool } from "./define-tool";
-import { HTTP_FIELDS } from "./fields";
+import { HTTP_FIELDS, OFFSET } from "./fields";
 import { listFiles, type ListInput, type StoredFile, visitFiles } from "./files/list";
 import { readFile, type ReadInput } from "./files/read";
 import { removeFile } from "./files/remove";
+import { writeFile, type WriteInput } from "./files/write";
 
 const TIMEOUT_MS = 60_000;
 const OWNERS_PAGE = 16;
 const PATH = deepFreeze({ type: "string", description: "Such as downloads/data.json." } as const);
-const OFFSET = deepFreeze({ ...HTTP_FIELDS.offset, description: "The next_offset of the last call." });
 const READS = deepFreeze({ readOnlyHint: true, openWorldHint: false });
 
 /** The owner is asked only about a file that is there, under the path that it really has. */
@@ -32,7 +32,10 @@ const LIST_FILES = defineTool<ListInput>({
   annotations: READS,
   input: {
     type: "object",
-    properties: { path: { type: "string", description: "A folder; default all." }, offset: OFFSET },
+    properties: {
+      path: { type: "string", description: "A folder; default all." },
+      offset: { ...OFFSET, description: "The last next_offset." },
+    },
   },
   timeoutMs: TIMEOUT_MS,
   run: listFiles,
@@ -42,7 +45,7 @@ const READ_FILE = defineTool<ReadInput>({
   builtIn: true,
   name: "read_file",
   description:
-    "Read a stored text, HTML or JSON file of any size, with web_fetch's modes. If truncated, call again with offset = next_offset.",
+    "Read a stored text, HTML, JSON or CSV file of any size, as web_fetch does. If truncated, call again with offset = next_offset.",
   permission: "autonomous",
   annotations: READS,
   readsDocuments: true,
@@ -53,6 +56,7 @@ const READ_FILE = defineTool<ReadInput>({
       mode: { type: "string", enum: MODES, description: "Default markdown. raw: the text as it is." },
       selector: { type: "string", description: "A CSS selector." },
       jq: { type: "string", description: "A jq filter." },
+      find: { type: "string", description: "Words to look for." },
       offset: OFFSET,
       max_body_bytes: HTTP_FIELDS.max_body_bytes,
     },
@@ -62,13 +66,27 @@ const READ_FILE = defineTool<ReadInput>({
   run: readFile,
 });
 
+const WRITE_FILE = defineTool<WriteInput>({
+  builtIn: true,
+  name: "write_file",
+  description: "Store text in a file, replacing it unless append. No newline is added.",
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
+  input: {
+    type: "object",
+    properties: { path: PATH, content: { type: "string", as: "bytes" }, append: { type: "boolean" } },
+    required: ["path", "content"],
+  },
+  timeoutMs: TIMEOUT_MS,
+  run: writeFile,
+});
+
 const DELETE_FILE = defineTool<{ path: string }>({
   builtIn: true,
   name: "delete_file",
   description: "Delete one stored file, for good.",
   writes: true,
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
-  input: { type: "object", properties: { path: PATH }, required: ["path"] },
+  input: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
   timeoutMs: TIMEOUT_MS,
   admit: admitDeletion,
   run({ path }, { porthole }) {
@@ -77,7 +95,7 @@ const DELETE_FILE = defineTool<{ path: string }>({
   },
 });
 
-const TOOLS = Object.freeze([LIST_FILES, READ_FILE, DELETE_FILE]);
+const TOOLS = Object.freeze([LIST_FILES, READ_FILE, WRITE_FILE, DELETE_FILE]);
 
 export function registerFilesGroup(porthole: Porthole): void {
   porthole.registry.register("cap_files", TOOLS);

@@ -8,17 +8,17 @@ import { CallFile } from "../files/call-file";
 import { typeOfFile } from "../files/file-type";
 import { scopePath } from "../files/path";
 import { challengeHint } from "../net/http/challenge";
-import type { FetchOptions, Response } from "../net/http/client";
+import { documentLength, type FetchOptions, type Response } from "../net/http/client";
 import { type Content, readContent } from "../net/http/form";
 import { isEventStream } from "../net/http/media-type";
-import { findHeader, readHeaders, type Request } from "../net/http/request";
+import { findHeader, isEmptyBody, readHeaders, type Request } from "../net/http/request";
 import { MAX_CHOSEN_HEADERS } from "../net/http/response-head";
 import { BINARY_TYPE, fileSource } from "../net/http/source";
 import type { Porthole } from "../porthole";
 import { Body, bodyBytes } from "../read/body";
 import { eventsBefore } from "../read/events";
 import { defineTool, type BuiltInContext } from "./define-tool";
-import { HTTP_FIELDS, MAX_FILE_BYTES } from "./fields";
+import { FILE_BYTES, HTTP_FIELDS } from "./fields";
 import { SaveStage } from "./save";
 
 /** What the decoder and gzip's framing may need of a stream beyond a page. */
@@ -48,7 +48,7 @@ function checkCombination({ method, offset, save_path, max_file_bytes }: Input):
 function contentOf({ method, headers: given, body, body_path }: Input, files: Files): Content {
   const headers = readHeaders(given);
   if (!body_path) return readContent(method, headers, body);
-  if (body?.buffer.length) throw invalidInput('Only one of "body" and "body_path" can be given.');
+  if (!isEmptyBody(body)) throw invalidInput('Only one of "body" and "body_path" can be given.');
   if (method === "GET" || method === "HEAD")
     throw invalidInput(`A ${method} request cannot have a body.`, "Use POST or PUT.");
   return { headers, body: { ...fileSource(files, body_path), type: typeOfFile(body_path.trim()) ?? BINARY_TYPE } };
@@ -74,7 +74,7 @@ function run(input: Input, { porthole, call }: BuiltInContext): Promise<object> 
     if (file && head.status < 300) return [(save = new SaveStage(call, file, response, offset, range))];
     const type = head.needed["content-type"];
     if (isEventStream(type)) events = response;
-    return (body = new Body(ports, { lease: call.lease, cap, offset }, type)).stages;
+    return (body = new Body(ports, { lease: call.lease, cap, offset }, type, documentLength(response))).stages;
   }
 
   function finish({ head, url }: Response, saved?: object, page = body?.result()): object {
@@ -124,13 +124,14 @@ const HTTP_REQUEST = defineTool<Input>({
       ...HTTP_FIELDS,
       body_path: { type: "string", needs: "cap_files", description: "Send this stored file as the body." },
       save_path: { type: "string", description: "Save the body to this relative path instead of returning it." },
-      max_file_bytes: { type: "integer", minimum: 1, maximum: MAX_FILE_BYTES, description: "Cut the saved file here." },
+      max_file_bytes: { ...FILE_BYTES, description: "Cut the saved file here." },
       follow_redirects: { type: "boolean", default: true },
       response_headers: {
         type: "array",
         items: { type: "string" },
         maxItems: MAX_CHOSEN_HEADERS,
-        description: 'Names of response headers to return; ["*"] for all.',
+        unstated: ["maxItems"],
+        description: 'Names to return; ["*"] for all.',
       },
     },
     required: ["url"],

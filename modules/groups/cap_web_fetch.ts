@@ -8,7 +8,7 @@ import type { Porthole } from "../porthole";
 import { JQ_DESCRIPTION } from "../read/jq/errors";
 import { chooseExtractor, type ModeInput, MODES } from "../read/modes";
 import { type BuiltInDefinition, defineTool, type BuiltInContext } from "./define-tool";
-import { HTTP_FIELDS } from "./fields";
+import { HTTP_FIELDS, OFFSET } from "./fields";
 import { CODE_EXTENSIONS, CodeRule } from "./web_fetch/code";
 import { Crawl, MAX_PAGES } from "./web_fetch/crawl";
 import { filterResponse } from "./web_fetch/filter-response";
@@ -33,12 +33,12 @@ interface Input extends BodyInput, ModeInput {
   offset?: number;
 }
 
-function checkCombination({ method, offset, traverse, mode = "text", jq, selector }: Input): void {
+function checkCombination({ method, offset, traverse, mode = "text", jq, selector, find }: Input): void {
   if (offset && method !== "GET") throw invalidInput("offset works only with GET.");
   if (!traverse) return;
   if (method !== "GET") throw invalidInput("traverse works only with GET.");
-  if (offset || jq || selector || (mode !== "text" && mode !== "markdown")) {
-    throw invalidInput("traverse gives a summary of each page, and takes no mode, jq, selector or offset.");
+  if (offset || jq || selector || find || (mode !== "text" && mode !== "markdown")) {
+    throw invalidInput("traverse gives a summary of each page, and takes no mode, jq, selector, find or offset.");
   }
 }
 
@@ -69,7 +69,7 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
   builtIn: true,
   name: "web_fetch",
   description:
-    "Read a web page, JSON document or feed of any size from a host that the device's owner allows, and get only the part you need. For unknown JSON use mode outline, then jq. If truncated, call again with offset = next_offset.",
+    "Read a web page, JSON, CSV or feed of any size from a host that the device's owner allows, and get only the part you need. For unknown JSON use mode outline, then jq. If truncated, call again with offset = next_offset.",
   permission: "notify",
   // It can send a form, and can POST, PUT, PATCH or DELETE.
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
@@ -78,7 +78,7 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
     type: "object",
     properties: {
       ...HTTP_FIELDS,
-      offset: { ...HTTP_FIELDS.offset, description: "The next_offset of the last call; GET only." },
+      offset: { ...OFFSET, description: "GET only." },
       mode: {
         type: "string",
         enum: MODES,
@@ -86,10 +86,15 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
       },
       selector: { type: "string", description: "CSS: tag, .class, #id, [attr], descendant, >, comma." },
       jq: { type: "string", description: JQ_DESCRIPTION },
+      find: {
+        type: "string",
+        description: 'Words or "a phrase", any case: get only the passages with them. Not with jq.',
+      },
       form: { type: "object", additionalProperties: TEXT, as: "json", description: "Fields to send URL-encoded." },
       multipart: {
         type: "array",
         maxItems: MAX_PARTS,
+        unstated: ["maxItems"],
         as: "json",
         description: "Parts to send as multipart/form-data.",
         items: {
@@ -111,6 +116,7 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
             type: "array",
             items: { type: "integer" },
             maxItems: MAX_ACCEPTED,
+            unstated: ["maxItems"],
             description: "The statuses that are results; default 2xx.",
             as: "bytes",
             read: readAccepted,
@@ -119,7 +125,7 @@ const DEFINITION: BuiltInDefinition<Input> = deepFreeze({
       },
       traverse: {
         type: "object",
-        description: "Crawl the site from url, and summarise each page.",
+        description: "Give max_pages to crawl the site and summarise each page.",
         properties: {
           max_pages: { type: "integer", minimum: 1, maximum: MAX_PAGES, default: 5 },
           respect_robots: { type: "boolean", default: true },

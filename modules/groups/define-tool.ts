@@ -142,7 +142,7 @@ export function defineTool(given: object): Tool {
     description,
     permission,
     writes,
-    input,
+    input: builtIn ? { ...input, omitsEmpty: true } : input,
     annotations: builtIn ? annotations : { ...annotations, readOnlyHint: !writes },
     readsDocuments,
     timeoutMs: typeof timeoutMs === "number" ? () => timeoutMs : timeoutMs,

@@ -48,7 +48,8 @@ export async function pageOf(porthole: Porthole, call: Call, content: BodyPiece,
   const cap = call.bodyCap(wanted);
   await call.reserve(ports.limits.readBytes + bodyBytes(cap));
   const type = typeof content === "string" || "json" in Object(content) ? "text/plain; charset=utf-8" : undefined;
-  const body = new Body(ports, { lease: call.lease, cap, offset }, type);
-  await pumpFile(porthole, call, requireSource(content, ports.files).open(), body);
+  const source = requireSource(content, ports.files);
+  const body = new Body(ports, { lease: call.lease, cap, offset }, type, source.length);
+  await pumpFile(porthole, call, source.open(), body);
   return body.describe(body.result());
 }

@@ -14,6 +14,8 @@ export class SaveStage implements Stage {
   private readonly start: BodyStart;
   /** The length that a 206 names. */
   private readonly partLength?: number;
+  /** The size of the whole file, if that is known. */
+  private readonly total?: number;
   /** A 206 stops short of the range that was asked for. */
   private readonly isShort: boolean = false;
 
@@ -33,8 +35,11 @@ export class SaveStage implements Stage {
       if (match === "other") throw badResponse("a part of the file that was not asked for. Nothing was saved");
       this.isShort = match === "start";
       // A range counts encoded bytes.
-      if (sent && head.coding === "identity") this.partLength = sent.last - sent.first + 1;
-    }
+      if (sent && head.coding === "identity") {
+        this.partLength = sent.last - sent.first + 1;
+        this.total = sent.total;
+      }
+    } else this.total = length;
     const wanted = Math.min(length ?? Infinity, offset + file.limit);
     this.start = { atMs: call.elapsedMs, length: wanted < Infinity ? wanted : undefined };
     file.open(length && Math.max(0, length - offset));
@@ -62,10 +67,16 @@ export class SaveStage implements Stage {
 
   /** Puts the file in its place if there is one, and gives the result's fields. */
   async commit(): Promise<object> {
-    const { file, received } = this;
+    const { file, received, total } = this;
     if (this.hasFile) {
       await file.save();
-      return { saved_path: file.path, saved_bytes: file.size, truncated: file.truncated || this.isShort };
+      const truncated = file.truncated || this.isShort;
+      return {
+        saved_path: file.path,
+        saved_bytes: file.size,
+        truncated,
+        ...(truncated && total && { total_bytes: total }),
+      };
     }
     const why = this.offset
       ? `offset is past the end of the body, which has ${received} bytes`

@@ -3,6 +3,7 @@ import type { FileReader, Ports } from "../base/ports";
 import type { Call } from "../call/call";
 import { type BodyPiece, requireSource } from "../net/fetch/body";
 import { outOfRoom, toText } from "../net/fetch/values";
+import type { ByteSource } from "../net/http/source";
 import type { Porthole } from "../porthole";
 import { CallFile } from "../files/call-file";
 import { recordChange, spendRemoval } from "../files/file-change";
@@ -10,6 +11,17 @@ import { scopePath } from "../files/path";
 
 const COPY_BYTES = 1024;
 const MAX_SCRATCH_FILES = 16;
+
+/** Reads all of `source` without a pause. */
+export function copySource(call: Call, source: ByteSource, write: (bytes: Uint8Array) => void): void {
+  const reader = source.open();
+  const block = new Uint8Array(COPY_BYTES);
+  try {
+    for (let count; (count = reader.read(block)); call.check()) write(block.subarray(0, count));
+  } finally {
+    reader.close();
+  }
+}
 
 /** The files root for one call. Any path may be a model's: one that leads outside throws `PathOutOfScope`. */
 export class ToolFiles {
@@ -93,13 +105,7 @@ export class ToolFiles {
 
   private copy(piece: BodyPiece, write: (bytes: Uint8Array) => void): void {
     this.call.check();
-    const reader = requireSource(piece, this.ports.files).open();
-    const block = new Uint8Array(COPY_BYTES);
-    try {
-      for (let count; (count = reader.read(block)); this.call.check()) write(block.subarray(0, count));
-    } finally {
-      reader.close();
-    }
+    copySource(this.call, requireSource(piece, this.ports.files), write);
   }
 
   /** A tool that has outlived its call may do nothing more. */

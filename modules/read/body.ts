@@ -14,10 +14,10 @@ export function bodyBytes(cap: number): number {
 export class Body extends Document {
   private page: TextPage | Base64Page | undefined = undefined;
 
-  constructor(ports: Ports, window: Window, type: string | undefined) {
+  constructor(ports: Ports, window: Window, type: string | undefined, length: number | undefined) {
     const reader = (): TextPage => (this.page = new TextPage(window));
     const binaryReader = (): Base64Page => (this.page = new Base64Page(window));
-    super(ports, window.lease, { type, cost: COST.copy, reader, binaryReader });
+    super(ports, window.lease, { type, length, cost: COST.copy, reader, binaryReader });
   }
 
   /** Call once. */

@@ -52,6 +52,8 @@ export class Decoding implements Stage {
   unknownCharset: string | undefined = undefined;
   /** For a reader of markup. It is known once the body has been opened. */
   language: Language = "html";
+  /** The length of the byte-order mark, which is not passed on. */
+  markBytes = 0;
   private readonly window: Uint8Array;
   /** The window holds bytes from `start` up to `size`. */
   private start = 0;
@@ -79,6 +81,11 @@ export class Decoding implements Stage {
   get hint(): string | undefined {
     const { unknownCharset } = this;
     return unknownCharset ? `The charset ${unknownCharset} is not decoded, so only ASCII is readable.` : this.doubt;
+  }
+
+  /** As far as can be told, the text has as many bytes as the body after its mark. */
+  get keepsLength(): boolean {
+    return !this.hint && (this.charset ? this.charset === UTF_8 : this.label === undefined);
   }
 
   step(input: Pipe, output: Pipe, fuel: Fuel): Need {
@@ -165,7 +172,7 @@ export class Decoding implements Stage {
       : !isWide(label) && looksBinary(held, kind === "text");
     this.content = kind === "binary" || isBinary ? "binary" : "text";
     if (this.content === "text") {
-      this.start = mark?.length ?? 0;
+      this.start = this.markBytes = mark?.length ?? 0;
       this.declare(label ?? (isData ? "utf-8" : undefined));
       const isLabelledHtml = kind === "text" && HTML_TYPE.test(type as string);
       const first = held[this.start];

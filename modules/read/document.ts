@@ -1,4 +1,5 @@
 import { Failure, quote } from "../base/failure";
+import { JsonText } from "../base/json/values";
 import type { Lease } from "../base/memory/budget";
 import { bufferBytes } from "../base/memory/buffer";
 import type { Ports } from "../base/ports";
@@ -17,6 +18,7 @@ import { Inflation } from "../net/http/inflation";
 import { isEventStream, mediaKind } from "../net/http/media-type";
 import { type Content, Decoding, DECODING_BYTES } from "./decoding";
 import { Hints } from "./hints";
+import { BytePage } from "./pages/byte-page";
 import type { PageResult } from "./pages/text-page";
 import type { Reading, Resolve } from "./reading";
 import { Workspace } from "./store/workspace";
@@ -29,6 +31,8 @@ export function documentBytes(workBytes: number, cap: number): number {
 export interface DocumentOptions {
   /** The `Content-Type`. */
   readonly type: string | undefined;
+  /** The size of the whole body, if that is known. */
+  readonly length?: number;
   /** It is expected to be JSON. */
   readonly isData?: boolean;
   /** A gzip file is read as what it holds. */
@@ -54,6 +58,9 @@ export class Document implements Stage {
   readonly stages: Stage[];
   private reader: Stage | undefined = undefined;
   private bytesLeft: number;
+  private length: number | undefined;
+  /** The page has the document's own bytes. */
+  private isVerbatim = false;
   private readonly hints: Hints;
   private readonly space: Workspace;
   private readonly decoding: Decoding;
@@ -64,6 +71,7 @@ export class Document implements Stage {
     private readonly options: DocumentOptions,
   ) {
     this.bytesLeft = options.mostBytes ?? Infinity;
+    this.length = options.length;
     this.hints = options.hints ?? new Hints();
     this.space = new Workspace(lease);
     this.decoding = new Decoding(options.type, {
@@ -77,8 +85,8 @@ export class Document implements Stage {
     if (!options.unpacks || !ports.inflate) return;
     const unpack = (opening: Uint8Array): Stage | undefined => {
       if (!opensAsGzip(opening)) return undefined;
-      // The type is that of the wrapping.
-      this.decoding.type = undefined;
+      // The type and the length are those of the wrapping.
+      this.decoding.type = this.length = undefined;
       return new Inflation(ports, lease, "gzip");
     };
     this.stages.unshift(new Branch(unpack));
@@ -107,7 +115,16 @@ export class Document implements Stage {
   /** A page's fields, with what the reading has to say about them. `advice` stands where the page has no hint. */
   describe({ hint, ...page }: PageResult, advice?: string): object {
     const charset = this.decoding.unknownCharset;
+    if (page.truncated) this.addTotal(page);
     return { ...(charset && { charset }), ...page, ...this.hints.member(hint ?? advice) };
+  }
+
+  /** A model compares the total with a text's offsets, so it is left out where those count other bytes. */
+  private addTotal(page: Omit<PageResult, "hint">): void {
+    const { length, decoding } = this;
+    if (length === undefined) return;
+    if (!(page.body instanceof JsonText)) page.total_bytes = length;
+    else if (this.isVerbatim && decoding.keepsLength) page.total_bytes = length - decoding.markBytes;
   }
 
   private open(content: Content, opening: Uint8Array): void {
@@ -123,6 +140,7 @@ export class Document implements Stage {
       );
     } else if (options.binaryReader) reader = options.binaryReader();
     else throw notText(decoding.type, decoding.unknownCharset);
+    this.isVerbatim = reader instanceof BytePage;
     this.reader = "write" in reader ? new SinkStage(reader, options.cost) : reader;
   }
 }

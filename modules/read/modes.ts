@@ -14,6 +14,7 @@ import { MetadataReader } from "./markup/metadata";
 import { type MarkupMode, readerBytes, TextReader } from "./markup/reader";
 import { compileSelector } from "./markup/selector";
 import { byteLength } from "./measure";
+import { findBytes, FoundPage, readWords } from "./pages/found-page";
 import { ItemPage } from "./pages/item-page";
 import { type PageResult, TextPage, type Window } from "./pages/text-page";
 import { ValuePage } from "./pages/value-page";
@@ -34,10 +35,13 @@ export const MODES = Object.freeze([
 ] as const);
 export type Mode = (typeof MODES)[number];
 
+const TEXT_MODES: readonly Mode[] = Object.freeze(["markdown", "text", "article", "selector", "outline", "raw"]);
+
 export interface ModeInput {
   readonly mode?: Mode;
   readonly selector?: string;
   readonly jq?: string;
+  readonly find?: string;
 }
 
 /** A way to read documents. */
@@ -101,11 +105,6 @@ function ofData(
   };
 }
 
-function startOutline(window: Window, source: Source): Extraction {
-  const page = textPage(window);
-  return ofData(page, source, ({ space }) => new OutlineReader(space, page));
-}
-
 function jqExtractor(text: string): Extractor {
   let filter: Filter | undefined;
   return {
@@ -144,8 +143,31 @@ function extractor<Page extends { result(): PageResult }>(
   };
 }
 
-function textPage(window: Window): TextPage {
-  return new TextPage(window);
+/** The page of a text answer, and what that takes beside its bytes. With `find`, it has only the passages with those words. */
+function textPaging({ find }: ModeInput): { readonly bytes: number; readonly pageOf: (window: Window) => TextPage } {
+  if (!find) return { bytes: 0, pageOf: (window) => new TextPage(window) };
+  const words = readWords(find);
+  return { bytes: findBytes(), pageOf: (window) => new FoundPage(window, words) };
+}
+
+function ofText(
+  input: ModeInput,
+  workBytes: number,
+  read: (page: TextPage, reading: Reading, isHtml: boolean) => Sink | Stage,
+): Extractor {
+  const { bytes, pageOf } = textPaging(input);
+  return extractor(workBytes + bytes, pageOf, read);
+}
+
+function outlineExtractor(input: ModeInput): Extractor {
+  const { bytes, pageOf } = textPaging(input);
+  return {
+    workBytes: OUTLINE_BYTES + bytes,
+    start(window, source) {
+      const page = pageOf(window);
+      return ofData(page, source, ({ space }) => new OutlineReader(space, page));
+    },
+  };
 }
 
 function listPage(window: Window): ItemPage {
@@ -157,8 +179,8 @@ function objectPage(window: Window): ItemPage {
 }
 
 /** Text that is not HTML passes through. */
-function ofHtml(mode: MarkupMode): Extractor {
-  return extractor(readerBytes(mode), textPage, (page, reading, isHtml) =>
+function ofHtml(input: ModeInput, mode: MarkupMode): Extractor {
+  return ofText(input, readerBytes(mode), (page, reading, isHtml) =>
     isHtml ? new TextReader(mode, reading, page) : page,
   );
 }
@@ -186,6 +208,12 @@ function modeOf(input: ModeInput): Mode {
     if (input[field] && mode !== field) throw invalidInput(`"${field}" does not go with mode "${mode}".`);
     if (!input[field] && mode === field) throw invalidInput(`Mode "${mode}" needs "${field}".`);
   }
+  if (input.find && !TEXT_MODES.includes(mode)) {
+    const hint = input.jq
+      ? 'Give only one of them. In jq, use select(tostring | test("word"; "i")).'
+      : "Leave mode out, to search the text.";
+    throw invalidInput(`"find" does not go with mode "${mode}", whose answer is not text.`, hint);
+  }
   return mode;
 }
 
@@ -196,15 +224,15 @@ export function chooseExtractor(input: ModeInput): Extractor {
     case "markdown":
     case "text":
     case "article":
-      return ofHtml(mode);
+      return ofHtml(input, mode);
     case "selector": {
       const selector = compileSelector(input.selector as string);
-      return extractor(readerBytes(mode), textPage, (page, reading) => new TextReader(mode, reading, page, selector));
+      return ofText(input, readerBytes(mode), (page, reading) => new TextReader(mode, reading, page, selector));
     }
     case "jq":
       return jqExtractor(input.jq as string);
     case "outline":
-      return { workBytes: OUTLINE_BYTES, start: startOutline };
+      return outlineExtractor(input);
     case "links":
       return extractor(
         readerBytes(mode),
@@ -229,6 +257,6 @@ export function chooseExtractor(input: ModeInput): Extractor {
     case "feed":
       return { workBytes: readerBytes(mode), start: startFeed };
     case "raw":
-      return extractor(0, textPage, (page) => page);
+      return ofText(input, 0, (page) => page);
   }
 }

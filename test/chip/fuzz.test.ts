@@ -39,7 +39,7 @@ const CALLS = {
     typed(random.pick(samples.PAGES), "text/html"),
   ],
   feed: (bytes, random) => [inMode(random, "feed sitemap"), typed(bytes, "application/xml")],
-  robots: (bytes) => [tool("web_fetch", { traverse: {} }), typed(bytes, "text/plain")],
+  robots: (bytes) => [tool("web_fetch", { traverse: { max_pages: 5 } }), typed(bytes, "text/plain")],
   gzip: (bytes) => [tool("http_request", {}), reply(bytes, { "Content-Encoding": "gzip" })],
 };
 

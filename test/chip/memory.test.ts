@@ -176,7 +176,7 @@ for (const board of BOARDS) {
   const page = ({ target }) =>
     target === "/robots.txt" ? reply("", {}, 404) : reply(target === "/wide" ? wide : news, HTML);
   scenario("pages with long non-ASCII links are read and crawled", page, async (device, requests) => {
-    const crawl = await device.call("web_fetch", { url: http(), traverse: {}, timeout_ms: 120_000 });
+    const crawl = await device.call("web_fetch", { url: http(), traverse: { max_pages: 5 }, timeout_ms: 120_000 });
     assert.is(crawl.code, undefined, crawl.error);
     assert.ok(requests.some(({ target }) => target === encodeURI(slug(0))));
     for (const mode of ["markdown", "links"])

@@ -1,7 +1,7 @@
 // The power fails before and halfway through each write and erase, and real littlefs and NVS boot on what is left.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { patternBytes, reply, sameBytes } from "../support/bytes";
+import { patternBytes, reply, sameBytes, textOf } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { boot, switchOffAll } from "./rig/device";
 import { readStored } from "./rig/files";
@@ -37,6 +37,22 @@ test("a cut in a save leaves the old file or the new, and the next save works", 
     const found = await readStored(device, "a/file");
     assertHas(await save(device, "/old"), { saved_bytes: FILES["/old"].length }, when);
     return ["old", "new"].find((state) => sameBytes(found, FILES[`/${state}`]));
+  });
+});
+
+test("a cut in an append leaves the old content or the new, and the next append works", async () => {
+  const append = (device, content) => device.call("write_file", { path: "note", content, append: true });
+  const old = "An old line.\n".repeat(50);
+  const contents = { old, new: `${old}A new line.\n` };
+  const first = await boot();
+  await append(first, old);
+  const cuts = await first.flash.powerCutsIn(() => append(first, "A new line.\n"));
+  assert.is(textOf(await readStored(first, "note")), contents.new);
+
+  await assertOldThenNew("an append", cuts, async (device, when) => {
+    const found = textOf(await readStored(device, "note"));
+    assertHas(await append(device, "."), { size: found.length + 1 }, when);
+    return Object.keys(contents).find((state) => found === contents[state]);
   });
 });
 

@@ -45,10 +45,16 @@ function section({ name, description, inputSchema }) {
   return [`## ${code(name)}`, escaped(description), fields].join("\n\n");
 }
 
-export async function toolReference() {
+/** The simulator's registry, with every group shown. */
+export function fullRegistry() {
   const { registry } = createApp(fakeHost().ports, {}, { write() {} }).porthole;
+  for (const { name } of registry.groups()) registry.setVisible(name, true);
+  return registry;
+}
+
+export async function toolReference() {
+  const registry = fullRegistry();
   const groups = registry.groups();
-  for (const { name } of groups) registry.setVisible(name, true);
   const tools = registry.tools();
   const sizes = tools.map((tool) => [
     `[${code(tool.name)}](#${tool.name})`,

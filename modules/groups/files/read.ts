@@ -22,9 +22,10 @@ export async function readFile(input: ReadInput, { porthole, call }: BuiltInCont
   await extractor.prepare?.(call, ports);
   await call.reserve(ports.limits.readBytes + documentBytes(extractor.workBytes, cap));
 
-  const source = { path, type: typeOfFile(path), length: requireFile(ports.files, path) };
+  const type = typeOfFile(path);
+  const length = requireFile(ports.files, path);
   const { lease } = call;
-  const { reader, result, isData } = extractor.start({ lease, cap, offset }, source);
+  const { reader, result, isData } = extractor.start({ lease, cap, offset }, { path, type, length });
   const check = (content: string): void => {
     if (content !== "binary") return;
     throw new Failure(
@@ -33,7 +34,7 @@ export async function readFile(input: ReadInput, { porthole, call }: BuiltInCont
       "It can be sent with http_request's body_path.",
     );
   };
-  const options = { type: source.type, isData, unpacks: true, resolve: resolverFor(), check, reader };
+  const options = { type, length, isData, unpacks: true, resolve: resolverFor(), check, reader };
   const document = new Document(ports, lease, options);
   await pumpFile(porthole, call, ports.files.open(path), document);
   return document.describe(result());

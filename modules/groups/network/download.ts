@@ -3,7 +3,7 @@ import { parseUrl } from "../../base/url/url";
 import { CallFile } from "../../files/call-file";
 import { scopePath } from "../../files/path";
 import { defineTool, type BuiltInContext } from "../define-tool";
-import { HTTP_FIELDS, MAX_FILE_BYTES } from "../fields";
+import { FILE_BYTES, HTTP_FIELDS, MAX_FILE_BYTES } from "../fields";
 import { Transfer } from "./transfer";
 
 interface Input {
@@ -17,7 +17,6 @@ interface Input {
 
 const CHECKSUM = /^(?:sha-?256[:=] ?)?([\da-f]{64})$/;
 
-/** An empty one is refused too: the caller may believe that the file was checked. */
 function readChecksum(text: string): string {
   const match = CHECKSUM.exec(text.trim().toLowerCase());
   if (match) return match[1];
@@ -55,7 +54,7 @@ export const DOWNLOAD = defineTool<Input>({
   builtIn: true,
   name: "download",
   description:
-    "Download a whole file from a host that the device's owner allows, resuming if the connection drops. Returns its size and SHA-256. A failure leaves the old file as it was.",
+    "Download a whole file from an allowed host, resuming if the connection drops. Returns its size and SHA-256. A failure leaves the old file as it was.",
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
   input: {
     type: "object",
@@ -64,7 +63,7 @@ export const DOWNLOAD = defineTool<Input>({
       path: { type: "string", description: "Relative path to save to." },
       overwrite: { type: "boolean", default: false },
       expected_checksum: { type: "string", description: "SHA-256 in hex. Another file is not saved." },
-      max_file_bytes: { type: "integer", minimum: 1, maximum: MAX_FILE_BYTES, description: "Fail if it is larger." },
+      max_file_bytes: { ...FILE_BYTES, description: "Fail if it is larger." },
       timeout_ms: { ...HTTP_FIELDS.timeout_ms, default: HTTP_FIELDS.timeout_ms.maximum },
     },
     required: ["url", "path"],

@@ -56,12 +56,12 @@ async function checkPort(input: PortInput, { porthole, call }: BuiltInContext): 
 export const DNS_LOOKUP = defineTool<{ hostname: string }>({
   builtIn: true,
   name: "dns_lookup",
-  description: "Get the IP addresses of a host name that the device's owner allows.",
+  description: "Get the IP addresses of an allowed host name.",
   permission: "autonomous",
   annotations: { readOnlyHint: true, openWorldHint: true },
   input: {
     type: "object",
-    properties: { hostname: { type: "string", description: "A name such as example.com." } },
+    properties: { hostname: { type: "string" } },
     required: ["hostname"],
   },
   run: lookUp,
@@ -70,7 +70,7 @@ export const DNS_LOOKUP = defineTool<{ hostname: string }>({
 export const PORT_CHECK = defineTool<PortInput>({
   builtIn: true,
   name: "port_check",
-  description: "Test whether a TCP port is open on a host that the device's owner allows. Sends no data.",
+  description: "Test whether a TCP port is open on an allowed host. Sends no data.",
   permission: "autonomous",
   annotations: { readOnlyHint: true, openWorldHint: true },
   input: {

@@ -7,7 +7,7 @@ import { typeOfFile } from "../../files/file-type";
 import { scopePath } from "../../files/path";
 import { type Content, escapeName, formContent, labelOf, multipartContent } from "../../net/http/form";
 import { MULTIPART_TYPE, partOpening, readContent } from "../../net/http/form";
-import type { Header } from "../../net/http/request";
+import { type Header, isEmptyBody } from "../../net/http/request";
 import { BINARY_TYPE, fileSource, FORM_TYPE, type Piece } from "../../net/http/source";
 
 export const MAX_PARTS = 64;
@@ -30,10 +30,12 @@ function* partPieces(part: JsonSpan, boundary: string, files: Files): Generator<
   const [name, value, path, filename, type] = part.pick("name", "value", "path", "filename", "content_type");
   const refuse = (why: string): Failure => invalidInput(`The part ${quote(name?.short() ?? "")} ${why}.`);
   if (!name || name.isEmpty) throw refuse("needs a name");
-  if (!value === !path) throw refuse(value ? 'can have either "value" or "path"' : 'needs a "value"');
+  const isFile = path?.isEmpty === false;
+  if (isFile && value?.isEmpty === false) throw refuse('can have either "value" or "path"');
+  if (!isFile && !value) throw refuse('needs a "value"');
   yield partOpening(boundary);
   yield* escapedName(name.texts());
-  if (value) {
+  if (value && !isFile) {
     if (filename?.short() || type?.short()) throw refuse('can have "filename" and "content_type" only with "path"');
     yield '"\r\n\r\n';
     return yield* value.texts();
@@ -69,7 +71,7 @@ export function readAnyBody(input: BodyInput, headers: readonly Header[], files:
   const parts = spanOf(input.multipart);
   if (!form && !parts) return readContent(method, headers, body);
   const field = form ? "form" : "multipart";
-  if ((form && parts) || body?.buffer.length) {
+  if ((form && parts) || !isEmptyBody(body)) {
     throw invalidInput('Only one of "body", "form" and "multipart" can be given.');
   }
   if (!TAKES_A_FORM.test(method)) throw invalidInput(`"${field}" needs the method POST, PUT or PATCH.`);

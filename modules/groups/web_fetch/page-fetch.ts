@@ -5,7 +5,7 @@ import type { Stage } from "../../base/stage";
 import type { Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
 import { challengeHint } from "../../net/http/challenge";
-import type { Response } from "../../net/http/client";
+import { documentLength, type Response } from "../../net/http/client";
 import { isEventStream } from "../../net/http/media-type";
 import type { Request } from "../../net/http/request";
 import type { Porthole } from "../../porthole";
@@ -90,6 +90,7 @@ export class PageFetch {
     if (isEventStream(type)) this.events = response;
     this.document = new Document(this.porthole.ports, window.lease, {
       type,
+      length: documentLength(response),
       // Data is read from its first bytes on, and the rule has to see more.
       isData: isData && !codeRule.suspect,
       unpacks: extractor.unpacks,

@@ -20,7 +20,7 @@ const MAX_REDIRECTS = 10;
 /** Room for any reader and a short page, with what the call holds already. */
 const LEAST_READING_BYTES = 28672;
 /** The most that a call adds to its lease at once, of the secrets that it masks. */
-const SECRETS_BYTES = 12288;
+export const SECRETS_BYTES = 12288;
 /** Packets that wait to be read take system heap, so a chip may give this much less than its budget says. */
 const OVERSTATED_BYTES = 8192;
 
@@ -52,6 +52,11 @@ export interface Response {
   readonly head: ResponseHead;
   /** The length of the body once any content coding is undone, if it is known. */
   readonly length?: number;
+}
+
+/** The size of the whole document, if the body is that and its length is known. */
+export function documentLength({ head, length }: Response): number | undefined {
+  return head.status === 206 ? undefined : length;
 }
 
 export interface FetchOptions {

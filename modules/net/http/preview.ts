@@ -13,7 +13,11 @@ export interface BytesMask {
 }
 
 /** The start of a body as text, for `approve`. A stream can be read only once, so it has none. */
-export function previewOf({ lease }: Call, body: RequestBody | undefined, mask: BytesMask | undefined): string {
+export function previewOf(
+  { lease }: Call,
+  body: Omit<RequestBody, "type"> | undefined,
+  mask: BytesMask | undefined,
+): string {
   if (!body?.length) return "";
   // A secret is found only if it is whole, so the bytes after the preview are read too.
   const block = lease.allocate(Math.min(body.length, PREVIEW_BYTES + (mask?.reach ?? 0)));

@@ -67,6 +67,12 @@ export function readHeaders(given: readonly Pair[] = []): Header[] {
   return headers;
 }
 
+/** Whether a tool's `body` is absent, `""`, `{}` or `[]`. The last two are sent only where they can be meant. */
+export function isEmptyBody(value: JsonText | JsonBytes | undefined): boolean {
+  if (!value?.buffer.length) return true;
+  return !(value instanceof JsonText) && value.buffer.length <= OPENING_BYTES && EMPTY_JSON.test(value.buffer.text());
+}
+
 /** A tool's `body` input: text as it is, anything else as the JSON that the model wrote. */
 export function readBody(value: JsonText | JsonBytes | undefined, method: string): RequestBody | undefined {
   if (!value?.buffer.length) return undefined;
@@ -74,7 +80,7 @@ export function readBody(value: JsonText | JsonBytes | undefined, method: string
   const isText = value instanceof JsonText;
   const opening = buffer.text(0, Math.min(buffer.length, OPENING_BYTES));
   if (method === "GET" || method === "HEAD") {
-    if (!isText && EMPTY_JSON.test(opening)) return undefined;
+    if (isEmptyBody(value)) return undefined;
     throw invalidInput(`A ${method} request cannot have a body.`, "Use POST, or put the values in the URL's query.");
   }
   const type = !isText || OPENS_AS_JSON.test(opening) ? "application/json" : "text/plain; charset=utf-8";

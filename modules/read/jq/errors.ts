@@ -106,7 +106,7 @@ export function failureFor(
 
 const JQ_LACKS = "input, inputs, env, label, ?//, modules, streaming functions and local time";
 
-export const JQ_DESCRIPTION = `A jq filter, without ${JQ_LACKS}. Several outputs come as an array.`;
+export const JQ_DESCRIPTION = `A jq filter, without ${JQ_LACKS}. Several outputs come as an array. CSV is an array of objects of strings.`;
 
 export function invalidFilter(why: string): Failure {
   return new Failure("InvalidInput", `"jq" ${why}.`, `This is jq 1.8 without ${JQ_LACKS}.`);

@@ -5,7 +5,7 @@ import { COST, type Fuel, type Need, type Pipe } from "../../base/stage";
 import { decodeText } from "../../base/text/decode-text";
 import { encodeUtf8 } from "../../base/text/utf8";
 import { LANGUAGES } from "../language";
-import type { TextPage } from "../pages/text-page";
+import { MAX_OFFSET, type TextPage } from "../pages/text-page";
 import type { Reading } from "../reading";
 import { HINTS } from "./hints";
 import { References, type Resolved, TOO_LONG } from "./references";
@@ -38,7 +38,6 @@ const BASE = 34;
 const REFRESHED = 35;
 const FIRST_HINT = 36;
 
-const MAX_OFFSET = 2 ** 31 - 1;
 const NO_BLOCKS: readonly Uint8Array[] = Object.freeze([]);
 /** Fuel for taking a part beside that for its bytes, and for parsing a URL on top of that. */
 const PART_FUEL = 64 * COST.read;
@@ -56,6 +55,7 @@ const markupStep =
       fuel: number,
       page: readonly Uint8Array[],
       selector: Uint8Array | undefined,
+      finder: Uint8Array,
     ) => number
   >("core_markupStep");
 const markupAnswer =
@@ -79,7 +79,8 @@ abstract class MarkupReader extends CoreStage {
     // The reader's memory is taken first, since a page makes do with what is left.
     const block = reading.space.take(readerBytes(mode));
     const blocks = page?.lend() ?? NO_BLOCKS;
-    super(block, (state, input, isEnded, fuel) => markupStep(state, input, isEnded, fuel, blocks, selector));
+    const finder = page?.finder ?? new Uint8Array(0);
+    super(block, (state, input, isEnded, fuel) => markupStep(state, input, isEnded, fuel, blocks, selector, finder));
     this.references = new References(reading);
     this.cells[OFFSET] = Math.min(page?.offset ?? 0, MAX_OFFSET);
     this.cells[CAPACITY] = blocks.reduce((sum, { length }) => sum + length, 0);

@@ -14,11 +14,17 @@ export interface PageResult {
   body: unknown;
   truncated: boolean;
   next_offset?: number;
+  total_bytes?: number;
   hint?: string;
 }
 
+/** The core counts in 31 bits. */
+export const MAX_OFFSET = 2 ** 31 - 1;
+
 /** One page of a text answer. `offset` and the cap count its UTF-8 bytes. */
 export class TextPage extends BytePage implements TextOutput {
+  /** On a page that is searched, the block of the finder that a reader in the core gives its text to. */
+  declare finder?: Uint8Array;
   /** Once the buffer has been lent, how much of it is text. */
   private size: number | undefined = undefined;
 

@@ -27,7 +27,7 @@ export const CALLS = [
   ["web_fetch", "/", { mode: "metadata" }, /Pumps/],
   ["web_fetch", "/", { mode: "raw" }, /<script>.*next_offset/],
   ["web_fetch", "/", { selector: "p" }, /again at dusk/],
-  ["web_fetch", "/", { traverse: {} }, /Pumps.*Valves/],
+  ["web_fetch", "/", { traverse: { max_pages: 5 } }, /Pumps.*Valves/],
   ["web_fetch", "/json", { jq: ".pump" }, /"north"/],
   ["web_fetch", "/json", { mode: "outline" }, /\.pump/],
   ["web_fetch", "/feed", { mode: "feed" }, /Pumps/],

@@ -58,7 +58,7 @@ static uint32_t readCase(const Case *it, int32_t pieceBytes, int32_t fuel, bool 
   for (int32_t at = 0, status = STEP_INPUT; status != STEP_DONE;) {
     Buffer piece = copyOf(it->document.bytes + at, smaller(pieceBytes, it->document.length - at));
     bool isEnded = at + piece.length == it->document.length;
-    status = markupStep(block, asInput(piece), isEnded, fuel, (Buffers){page, PAGE_BLOCKS}, it->selector);
+    status = markupStep(block, asInput(piece), isEnded, fuel, (Buffers){page, PAGE_BLOCKS}, it->selector, (Buffer){0});
     int32_t taken = ((const Step *)block.bytes)->taken;
     CHECK(status == STEP_INPUT ? taken == piece.length && !isEnded : taken <= piece.length);
     at += taken;

@@ -176,7 +176,7 @@ test("a file system that fails at any step leaves nothing behind", async () => {
 
 test("a path outside the root, or not a file's, is refused before any traffic", async () => {
   const escapes = ["../x", "a/../../x", "a/../x", "/../x", "~/x", "a\\..\\x", "C:x", ".. /x", "a\0b", "a\nb"];
-  const others = ["", ".", "a/", ".Porthole-x", "x".repeat(201), "é".repeat(101), "a/".repeat(8) + "x"];
+  const others = [" ", ".", "a/", ".Porthole-x", "x".repeat(201), "é".repeat(101), "a/".repeat(8) + "x"];
   const device = overOldFile({});
   for (const save_path of [...escapes, ...others])
     assertHas(await device.request({ save_path }), { code: "PathOutOfScope" }, save_path);

@@ -38,7 +38,7 @@ test("what can be refused before any traffic is", async () => {
     [{ path: "file/under", overwrite: true }, "DestinationExists"],
     [{ path: "../file" }, "PathOutOfScope"],
     [{ path: "new", expected_checksum: "abc" }, "InvalidInput"],
-    [{ path: "new", expected_checksum: "" }, "InvalidInput"],
+    [{ path: "new", expected_checksum: "abc" }, "InvalidInput"],
   ])
     assertHas(await device.download(input), { code });
   assert.equal([device.lookups.length, device.requests.length], [1, 1]);

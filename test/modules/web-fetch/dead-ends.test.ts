@@ -116,7 +116,7 @@ test("fetch_codepages lets an HTML page through, to a crawl too", async () => {
     target === "/robots.txt" ? reply("") : reply('<!doctype html><a href="/wiki/Node.js">A page</a>', HTML),
   );
   assertHas(await device.fetch({ url: "http://a.test/index.php", mode: "text" }), { body: "A page" });
-  const { body } = await device.fetch({ url: "http://a.test/index.php", traverse: {} });
+  const { body } = await device.fetch({ url: "http://a.test/index.php", traverse: { max_pages: 5 } });
   assert.equal(
     body.pages.map((page) => page.text),
     ["A page", "A page"],

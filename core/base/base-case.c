@@ -1,8 +1,6 @@
 // The simple case mappings of Unicode 17.0, beyond ASCII.
-#include "jq-characters.h"
-
-#include "../base/bytes.h"
-#include "jq-work.h"
+#include "base-case.h"
+#include "bytes.h"
 
 #define RUN_WORK 36
 // No letter between these, in Han, kana and others, has a case.
@@ -80,21 +78,21 @@ static bool isInRun(const Run *run, int32_t first, int32_t code) {
 }
 
 // The run that has `code` among its capitals or its small letters, or NULL.
-static const Run *findRun(Jq *jq, const Run *runs, int32_t count, int32_t code, bool asUpper, bool asLower) {
+static const Run *findRun(int32_t *work, const Run *runs, int32_t count, int32_t code, bool asUpper, bool asLower) {
   const Run *run = runs, *end = runs + count;
   while (run < end && !(asUpper && isInRun(run, run->upper, code)) && !(asLower && isInRun(run, run->lower, code)))
     run++;
-  jqSpend(jq, RUN_WORK * (int32_t)(run - runs + 1));
+  *work += RUN_WORK * (int32_t)(run - runs + 1);
   return run < end ? run : NULL;
 }
 
-int32_t jqOtherCase(Jq *jq, int32_t code, bool isToUpper) {
+int32_t caseOther(int32_t code, bool isToUpper, int32_t *work) {
   if (code >= FIRST_CASELESS && code <= LAST_CASELESS) return code;
-  const Run *run = findRun(jq, PAIRS, COUNT_OF(PAIRS), code, true, true);
+  const Run *run = findRun(work, PAIRS, COUNT_OF(PAIRS), code, true, true);
   if (!run && isToUpper)
-    run = findRun(jq, ONLY_TO_UPPER, COUNT_OF(ONLY_TO_UPPER), code, false, true);
+    run = findRun(work, ONLY_TO_UPPER, COUNT_OF(ONLY_TO_UPPER), code, false, true);
   else if (!run)
-    run = findRun(jq, ONLY_TO_LOWER, COUNT_OF(ONLY_TO_LOWER), code, true, false);
+    run = findRun(work, ONLY_TO_LOWER, COUNT_OF(ONLY_TO_LOWER), code, true, false);
   if (!run || !isInRun(run, isToUpper ? run->lower : run->upper, code)) return code;
   return isToUpper ? code - run->lower + run->upper : code - run->upper + run->lower;
 }
