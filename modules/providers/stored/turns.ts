@@ -17,6 +17,8 @@ export class Turns {
   /** The turns before this have no long result left. */
   private shortened = 0;
   private hasCondensed = false;
+  /** By the turn's number, in a ring; 0 if not known. littlefs takes a million instructions to find a file. */
+  private readonly sizes = new Uint32Array(MAX_TURNS + 2);
 
   constructor(
     private readonly files: Files,
@@ -39,7 +41,7 @@ export class Turns {
   }
 
   sizeOf(turn: number): number {
-    return this.files.stat(this.path(turn))?.size ?? 0;
+    return (this.sizes[turn % this.sizes.length] ||= this.files.stat(this.path(turn))?.size ?? 0);
   }
 
   source(turn: number, size = this.sizeOf(turn)): ByteSource {
@@ -78,7 +80,7 @@ export class Turns {
     if (finalSize === turn.length && finalSize === this.files.stat(path)?.size)
       this.files.rename(path, this.path(this.next));
     else this.write(this.next, turn, excess);
-    this.next++;
+    this.forgetSize(this.next++);
     this.files.remove(path);
     this.removeBefore(Math.min(this.oldestFitting(0), this.next - 1));
   }
@@ -103,6 +105,7 @@ export class Turns {
       return saved;
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
+      this.forgetSize(turn);
       // Every request with a damaged turn in it would be refused, so the turn would never grow old.
       this.files.remove(this.path(turn));
       return source.length;
@@ -110,9 +113,14 @@ export class Turns {
   }
 
   private write(turn: number, source: ByteSource, excess: number): void {
+    this.forgetSize(turn);
     replaceFile(this.files, this.path(turn), this.path(DRAFT), (write) =>
       condense(source, this.partsName, excess, write),
     );
+  }
+
+  private forgetSize(turn: number): void {
+    this.sizes[turn % this.sizes.length] = 0;
   }
 
   private path(name: string | number): string {
