@@ -12,6 +12,9 @@ export interface Wire {
 const POLL_MS = 10;
 /** Long enough for a result that is on its way to show, which is what frees memory. */
 const CROWDED_POLL_MS = 200;
+/** A line that nobody uses is polled seldom. What arrives meanwhile is a third of the UART's buffer at most. */
+const IDLE_AFTER_POLLS = 500;
+const IDLE_POLL_MS = 200;
 const READ_BYTES = 256;
 /** A USB port takes nothing while no program on the other side reads. */
 const STALL_MS = 5000;
@@ -23,6 +26,8 @@ export class Line {
   private lineBytes = 0;
   /** Nothing has been written since input last had to wait. */
   private quiet = false;
+  /** Since a byte last moved. */
+  private idlePolls = 0;
   private output?: { bytes: Uint8Array; stalledMs: number; done(): void; fail(error: Error): void };
 
   constructor(
@@ -49,6 +54,8 @@ export class Line {
       try {
         if (this.output) this.send();
         else if (!this.deliver()) next = CROWDED_POLL_MS;
+        else if (this.idlePolls < IDLE_AFTER_POLLS) this.idlePolls++;
+        else next = IDLE_POLL_MS;
       } finally {
         this.pollIn(next);
       }
@@ -58,6 +65,7 @@ export class Line {
   private send(): void {
     const { output } = this;
     if (!output) return;
+    this.idlePolls = 0;
     const count = this.wire.write(output.bytes);
     output.bytes = output.bytes.subarray(count);
     output.stalledMs = count > 0 ? 0 : output.stalledMs + POLL_MS;
@@ -74,6 +82,7 @@ export class Line {
       if (count === 0) return true;
       this.input = this.buffer.subarray(0, count);
     }
+    this.idlePolls = 0;
     const end = Scan.lineEnd(this.input, 0) + 1;
     const piece = this.input.subarray(0, end || this.input.length);
     const lineBytes = this.lineBytes + piece.length;

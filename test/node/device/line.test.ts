@@ -5,9 +5,17 @@ import { FakeTime } from "./fakes";
 
 function open(input = "") {
   const time = new FakeTime();
-  const state = { unread: Buffer.from(input), written: [] as number[], fifo: 128, room: 60_000, got: [] as string[] };
+  const state = {
+    unread: Buffer.from(input),
+    written: [] as number[],
+    reads: 0,
+    fifo: 128,
+    room: 60_000,
+    got: [] as string[],
+  };
   const wire = {
     read(into: Uint8Array) {
+      state.reads++;
       const count = state.unread.copy(into);
       state.unread = state.unread.subarray(count);
       return count;
@@ -37,6 +45,17 @@ test("input arrives in order, never more than one line at a time", async () => {
   const { time, state } = open(`one\ntwo\r${"x".repeat(300)}\n`);
   await time.advance(100);
   assert.equal(state.got, ["one\n", "two\r", "x".repeat(248), `${"x".repeat(52)}\n`]);
+});
+
+test("a line that nobody uses is polled five times a second, and quickly again once input comes", async () => {
+  const { time, state } = open();
+  await time.advance(10_000);
+  state.reads = 0;
+  await time.advance(10_000);
+  assert.is(state.reads, 50);
+  state.unread = Buffer.from(`${"x".repeat(2559)}\n`);
+  await time.advance(300);
+  assert.is(state.got.join("").length, 2560);
 });
 
 test("a long line waits in the wire until the heap has room, and a short one does not", async () => {
