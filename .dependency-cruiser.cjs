@@ -12,6 +12,7 @@ const LAYERS = [
   "(credentials|limits|audit|notice|providers)/",
   "console/",
   "device/",
+  "agent/",
   "index\\.ts",
 ].map((layer) => `modules/${layer}`);
 

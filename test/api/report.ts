@@ -21,6 +21,7 @@ const MANIFESTS = {
   "hosts/moddable/desktop/esp32.json": [],
   "hosts/moddable/desktop/esp32c3.json": [],
   "hosts/moddable/inflate/manifest.json": [],
+  "modules/agent/manifest.json": ["porthole/agent/index"],
   "modules/audit/manifest.json": ["porthole/audit/log"],
   "modules/limits/manifest.json": ["porthole/limits/limits"],
   "modules/credentials/manifest.json": ["porthole/credentials/credentials", "porthole/credentials/command"],

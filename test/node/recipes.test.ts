@@ -9,7 +9,8 @@ import { issueCa, issueLeaf } from "../support/certificates";
 import { runCli } from "../support/cli";
 import { assertHas } from "../support/fake-device";
 import { loopbackServer, scratchFolder } from "../support/loopback";
-import { calendar, homeAssistant, hueBridge, PHOTO, SECRETS, telegram, tokenServer, webDav } from "../support/services";
+import { calendar, homeAssistant, hueBridge, PHOTO, SECRETS, tokenServer, webDav } from "../support/services";
+import { telegramBot } from "../support/telegram";
 
 const PAGE = readFileSync(sourcePath("docs/recipes.md"), "utf8");
 /** The shell does the quoting, and hands each command's stdin and arguments back. */
@@ -22,11 +23,11 @@ test.before(async () => {
   const [web, bridge] = [issueLeaf(root, ["localhost"]), issueLeaf(issueCa("Bridge"), ["001788fffe000000"])];
   writeFileSync(join(folder, "root.pem"), root.pem);
   writeFileSync(join(folder, "hue.pem"), bridge.pem);
-  const tokens = tokenServer();
+  const [tokens, bot] = [tokenServer(), telegramBot()];
   for (const [host, answer, leaf] of [
     ["homeassistant.local:80", homeAssistant],
     ["192.168.1.20", hueBridge, bridge],
-    ["api.telegram.org", telegram, web],
+    ["api.telegram.org", (request) => new Promise((respond) => bot.answer(request, respond)), web],
     ["oauth2.googleapis.com", tokens.answer, web],
     ["www.googleapis.com", (request) => calendar(tokens, request), web],
     ["dav.example.com", webDav, web],

@@ -1,75 +1,94 @@
-// The example agent in mcsim, with an ESP32-C3's memory, against a scripted https endpoint.
-import { mkdirSync, writeFileSync } from "node:fs";
+// The reference agent in mcsim, by `porthole run`, with an ESP32-C3's memory and against stand-ins over https.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { cacheFolder, digest } from "../../simulator/engines/cache";
-import { buildApp } from "../../simulator/engines/moddable/build";
-import { runMcsim } from "../../simulator/engines/moddable/mcsim";
 import { sourcePath } from "../../simulator/engines/sources";
-import { issueCa, issueLeaf } from "../support/certificates";
-import { assertErrandRan, calling, CREDENTIAL, errand, scriptedLlm } from "../support/scripted-llm";
+import { answerOf, answersIn, ERRANDS, page, promptOf, questionIn, runErrand } from "../support/agent-errands";
+import { agentWorld, HOSTS, serveOnLoopback, turnOf } from "../support/agent-world";
+import { reply } from "../support/bytes";
+import { calling } from "../support/scripted-llm";
 
-const root = issueCa("Test root");
-let llm;
-let binary;
+const GREEDY_PAGES = {
+  "/controls": "\x01".repeat(70_000),
+  "/quotes": '"\\'.repeat(35_000),
+  "/long": "x".repeat(70_000),
+};
+const world = agentWorld({
+  script: runErrand,
+  page: (path, headers) =>
+    path in GREEDY_PAGES ? reply(GREEDY_PAGES[path], { "Content-Type": "text/plain" }) : page(path, headers),
+});
+let server, child, exited;
 
-function provision(home) {
-  const nvs = join(home, ".porthole-mcsim/nvs");
-  mkdirSync(nvs, { recursive: true });
-  writeFileSync(join(nvs, "app.http_allowlist"), "127.0.0.1");
-  writeFileSync(join(nvs, "app.http_cred_0"), CREDENTIAL);
-  writeFileSync(join(nvs, "app.tls_ca"), root.pem);
-}
-
-/** Gives the app's last line. */
-async function runWith(script) {
-  llm.script = script;
-  llm.turns.length = llm.requests.length = 0;
-  const until = (line) => /^(answer|error): ./.test(line);
-  const { lines, abort, timedOut } = await runMcsim(binary, { furnish: provision, until, timeoutMs: 120_000 });
-  assert.equal({ abort, timedOut }, { abort: undefined, timedOut: false });
-  return lines.at(-1);
+/** Gives the agent's whole answer. */
+function ask(prompt, isWhole = () => true, approval = "no") {
+  const texts = [];
+  const answered = new Promise((resolve) => {
+    world.bot.onMessage = (text) => {
+      if (questionIn(text)) return world.bot.write(`/${approval}_${questionIn(text)}`);
+      texts.push(text);
+      if (isWhole(texts.join("")) || text.startsWith("I could not")) resolve(answersIn(texts).join("|"));
+    };
+  });
+  world.bot.write(prompt);
+  return Promise.race([answered, exited.then((notices) => Promise.reject(new Error(notices)))]);
 }
 
 test.before(async () => {
-  const { pem, keyPem } = issueLeaf(root, ["127.0.0.1"]);
-  llm = await scriptedLlm({ cert: pem, key: keyPem });
-  const include = sourcePath("examples/agent/manifest.json");
-  const manifest = join(cacheFolder("generated", digest(include), "agent"), "manifest.json");
-  writeFileSync(
-    manifest,
-    JSON.stringify({
-      include: [include, sourcePath("hosts/moddable/desktop/esp32c3.json")],
-      config: { endpoint: llm.endpoint },
-    }),
-  );
-  const build = await buildApp({ manifest });
-  assert.equal(build.warnings, []);
-  binary = build.binary;
-});
-test.after(() => llm.close());
-
-test("the agent runs tool calls until the model answers, and the model's calls never get its key", async () => {
-  assert.is(await runWith(errand), "answer: It is 21 degrees.");
-  assertErrandRan(llm);
+  server = await serveOnLoopback(world);
+  const include = ["examples/agent/manifest.json", "hosts/moddable/desktop/esp32c3.json"].map(sourcePath);
+  const { creation } = JSON.parse(readFileSync(include[0], "utf8")).platforms.esp32;
+  const app = join(cacheFolder("generated", digest(include[0])), "agent");
+  mkdirSync(app, { recursive: true });
+  writeFileSync(join(app, "manifest.json"), JSON.stringify({ include, creation }));
+  const roots = join(server.folder, "roots.pem");
+  writeFileSync(roots, server.roots);
+  const options = ["--device", server.folder, "--ca", roots, ...server.resolve.flatMap((it) => ["--resolve", it])];
+  child = spawn(process.execPath, ["-r", "ts-node/register", "cli/bin.ts", "run", app, ...options], {
+    cwd: sourcePath("."),
+  });
+  let notices = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (notices += text));
+  exited = once(child, "exit").then(() => notices);
 });
 
-test("the largest bodies, of the characters that JSON makes longest, on every turn do not abort it", async () => {
-  const greedy = (_, url) =>
-    calling(...["/controls", "/quotes", "/long"].map((path) => ({ url: url(path), max_body_bytes: 65535 })));
-  assert.is(await runWith((turn, url) => (turn < 3 ? greedy(turn, url) : { content: "Done." })), "answer: Done.");
+test.after(async () => {
+  child.kill("SIGINT");
+  await exited;
+  server.close();
+});
+
+test("the agent does each errand", async () => {
+  for (const [number, [name, { approval }]] of Object.entries(ERRANDS).entries()) {
+    const expected = answerOf(number, name);
+    assert.is(await ask(promptOf(number, name), (text) => text.length >= expected.length, approval), expected);
+  }
+});
+
+test("the largest bodies, of the characters that JSON makes longest, on every step do not abort it", async () => {
+  const inputs = Object.keys(GREEDY_PAGES).map((path) => ({
+    url: `https://${HOSTS.pages}${path}`,
+    max_body_bytes: 65535,
+  }));
+  let results;
+  world.script = (body) => ((results = turnOf(body).results).length < 6 ? calling(...inputs) : { content: "Done." });
+  assert.is(await ask("Read it all."), "Done.");
   assert.equal(
-    llm.results().map(({ body, next_offset }) => body.length === next_offset && next_offset > 16_384),
+    results.map(({ body, next_offset }) => body.length === next_offset && next_offset > 16_384),
     Array(6).fill(true),
   );
 });
 
 test("a model that writes more than the device can hold is stopped with a reason", async () => {
-  const wordy = (size) => () => calling({ url: "http://evil.test/", method: "POST", body: "x".repeat(size) });
-  assert.match(await runWith(wordy(7000)), /^error: No answer came/);
-  assert.match(llm.results()[0].error, /over this device's limit of 6144 bytes/);
-  assert.match(await runWith(wordy(120_000)), /^error: The model's reply does not fit in memory/);
+  const wordy = (size) => calling({ url: "http://evil.test/", method: "POST", body: "x".repeat(size) });
+  world.script = (body) => (turnOf(body).results[0] ? { content: turnOf(body).results[0].error } : wordy(7000));
+  assert.match(await ask("Write."), /over this device's limit of 6144 bytes/);
+  world.script = () => wordy(120_000);
+  assert.match(await ask("Write more."), /^I could not answer\. The model's reply does not fit in memory/);
 });
 
 test.run();

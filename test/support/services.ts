@@ -41,20 +41,6 @@ export function hueBridge(request) {
   return typeof jsonBody(request).on?.on === "boolean" ? answer([{ rid: "3f9a", rtype: "light" }]) : answer([], 400);
 }
 
-export async function telegram(request) {
-  const refuse = (error_code, description) => json({ ok: false, error_code, description }, error_code);
-  const [, token, method] = /^\/bot([^/]+)\/(\w+)$/.exec(request.target) ?? [];
-  if (token !== SECRETS.BOT_TOKEN) return refuse(401, "Unauthorized");
-  if (method === "sendMessage") {
-    const { chat_id, text } = jsonBody(request);
-    return chat_id && text ? json({ ok: true, result: { chat: { id: chat_id }, text } }) : refuse(400, "Bad Request");
-  }
-  if (method !== "sendPhoto") return refuse(404, "Not Found");
-  const form = await new Response(request.body, { headers: request.headers }).formData();
-  const isWhole = form.get("chat_id") && Buffer.from(await form.get("photo").arrayBuffer()).equals(PHOTO);
-  return isWhole ? json({ ok: true, result: { photo: [{ file_size: PHOTO.length }] } }) : refuse(400, "Bad Request");
-}
-
 export function webDav({ method, headers, body }) {
   if (headers.authorization !== `Basic ${SECRETS.DAV_LOGIN}`) return reply("", {}, 401);
   const isPhoto = method === "PUT" && headers["content-type"] === "image/jpeg" && Buffer.from(body).equals(PHOTO);

@@ -1,20 +1,31 @@
-// The example's agent with every optional part in use. It takes its orders from a stream that stays open, and posts how
+// An agent with every optional part in use. It takes its orders from a stream that stays open, and posts how
 // each went. An order is the URL of a model to talk to, or `fetch together`.
-import { runAgent } from "agent";
 import { useAuditLog } from "porthole/audit/log";
 import { useCredentials } from "porthole/credentials/credentials";
 import { registerWebFetchGroup } from "porthole/groups/cap_web_fetch";
 import { Porthole, registerHttpRequestGroup, serverSentEvents } from "porthole/index";
 import { useLimits } from "porthole/limits/limits";
 import { createPorts } from "porthole/moddable/host";
+import { policyNotice } from "porthole/notice/notice";
+import { chooseModel, History } from "porthole/providers/index";
 import Time from "time";
 
 const ORDERS = "http://orders.example.test/";
 
-function converse(porthole, context, endpoint) {
+async function converse(porthole, context, endpoint) {
   let length = 0;
-  const onText = (text) => void (length += text.length);
-  return runAgent(porthole, "Go on.", { endpoint, model: "local", context, onText }).then(() => length);
+  const model = chooseModel({ endpoint, model: "local" });
+  const history = new History(porthole, model.provider);
+  history.begin("Go on.");
+  for (let isAnswered = false; !isAnswered;) {
+    const body = history.request(model.request(porthole, { system: policyNotice(porthole, context.layer) }));
+    const response = await porthole.fetch(endpoint, { method: "POST", credential: "agent", body });
+    const reply = await model.provider.read(response, (text) => void (length += text.length));
+    isAnswered = reply.calls.length === 0;
+    await history.add(reply, context);
+  }
+  history.commit();
+  return length;
 }
 
 /** As an app does that starts all of a reply's calls at once. */

@@ -166,6 +166,11 @@ export class Device {
     }
   }
 
+  /** The chip's time since it booted. */
+  get nowMs() {
+    return this.chip.clock.now;
+  }
+
   /** Does `action` after this much of the chip's time. */
   after(delayMs: number, action: () => void) {
     this.chip.clock.after(delayMs, action);

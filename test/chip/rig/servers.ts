@@ -7,7 +7,7 @@ import { answering, scratchFolder } from "../../support/loopback";
 import { type Device, HOST } from "./device";
 
 const root = issueCa("Rig Root");
-const leaf = issueLeaf(root, [HOST, "*.example.test"]);
+const leaf = issueLeaf(root, [HOST, "*.example.test", "api.telegram.org"]);
 
 export const http = (path = "/") => `http://${HOST}${path}`;
 export const https = (path = "/") => `https://${HOST}${path}`;
