@@ -48,11 +48,11 @@ test("--mock reads a page, reads a calendar and asks before a write, and ends wi
 
 test("a typed line is answered, and Ctrl-C, even twice, ends it only when a renewal that was sent is stored", async () => {
   const tokens = tokenServer({ rotates: true });
+  const model = await loopbackServer(({ body }) => {
+    const { prompt } = turnOf(JSON.parse(textOf(body)));
+    return streamed(prompt === "Hello" ? { content: "Hi\x1b[2J" } : calling({ url: server.url("/api/") }));
+  });
   const server = await loopbackServer((request, socket) => {
-    if (request.target === "/model") {
-      const { prompt } = turnOf(JSON.parse(textOf(request.body)));
-      return streamed(prompt === "Hello" ? { content: "Hi\x1b[2J" } : calling({ url: server.url("/api/") }));
-    }
     const answer = tokens.answer(request);
     child.kill("SIGINT");
     setTimeout(() => child.kill("SIGINT"), 100);
@@ -62,8 +62,8 @@ test("a typed line is answered, and Ctrl-C, even twice, ends it only when a rene
   const image = join(folder, "nvs.bin");
   const { CLIENT_ID, CLIENT_SECRET, REFRESH_TOKEN } = SECRETS;
   const oauth = `oauth=${server.url("/token")} client_id=${CLIENT_ID} refresh_token=${REFRESH_TOKEN}`;
-  const credential = `host=127.0.0.1:${server.port}/api/ http=yes ${oauth} secret=${CLIENT_SECRET}`;
-  const settings = ["--setting", `endpoint=${server.url("/model")}`, "--setting", "model=scripted"];
+  const credential = `host=127.0.0.1:${server.port} http=yes ${oauth} secret=${CLIENT_SECRET}`;
+  const settings = ["--setting", `endpoint=${model.url()}`, "--setting", "model=scripted"];
   const { stderr } = await runCli([
     "nvs",
     "set",
@@ -83,6 +83,7 @@ test("a typed line is answered, and Ctrl-C, even twice, ends it only when a rene
   } finally {
     child.kill();
     server.close();
+    model.close();
   }
   assert.is(tokens.issued, 1);
   assert.match(new NvsFileSettings(image).get("app", "http_cred_0"), ` refresh_token=${tokens.refreshToken} `);
