@@ -2,10 +2,11 @@
 // what the Encoding Standard has and Node lacks: ISO-8859-16, the Hangul of windows-949, and Big5's Hong Kong characters.
 import { writeFileSync } from "node:fs";
 import { REPLACEMENT } from "../modules/base/text/charset";
-import { ROW_CELLS } from "../modules/read/charsets/east-asian/tables";
 import { packRow } from "./charset-row";
 import { literal, python, writeModule } from "./generated";
 
+/** As in core/charset/charset-tables.c. */
+const ROW_CELLS = 32;
 const GAP = "\ufffd";
 const UNASSIGNED = /^[\ue000-\uf8ff\ufffd]$/;
 
@@ -90,7 +91,7 @@ writeModule("modules/read/charsets/single-byte-tables.ts", [
   export const UPPER_HALVES: ReadonlyMap<string, string> = Object.freeze(
     new Map([${SINGLE_BYTE.map((name) => `["${name}", ${upperHalf(name)}]`).join(",")}]));`,
 ]);
-// In the order of modules/read/charsets/east-asian/tables.ts.
+// In the order of core/charset/charset-tables.h.
 const tables = [
   fromNode("shift_jis", shiftJis),
   fromNode("euc-jp", jis0212),

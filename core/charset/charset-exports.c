@@ -1,4 +1,4 @@
 #include "../base/export.h"
-#include "charset-row.h"
+#include "charset-decoders.h"
 
-EXPORT(charsetRowAt, INPUT_STRETCH(0, INTEGER(2)), INTEGER(3))
+EXPORT(charsetConvert, INPUT(0), INTEGER(1), INPUT(2), BUFFER(3), INTEGER(4))

@@ -169,8 +169,10 @@ export interface Charset {
   readonly extendsAscii: boolean;
   /** Where each byte is a character: those of the bytes from 0x80 on. */
   readonly upperHalf?: string;
-  /** The `character` that starts at `at`, or INCOMPLETE if `bytes` end inside it. */
-  read(bytes: Uint8Array, at: number): number;
+  /** Where the core decodes it: converts what fits to UTF-8, and gives the two counts as `Scan.widen` does. */
+  convert?(source: Uint8Array, target: Uint8Array, isLast: boolean): number;
+  /** Otherwise: the `character` that starts at `at`, or INCOMPLETE if `bytes` end inside it. */
+  read?(bytes: Uint8Array, at: number): number;
 }
 
 /** More charsets, by their names in the WHATWG Encoding Standard. */

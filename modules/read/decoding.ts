@@ -16,8 +16,11 @@ const CONVERTED_BYTES = 512;
 export const DECODING_BYTES = WINDOW_BYTES + CONVERTED_BYTES;
 /** The most that is passed on at once. */
 const MAX_PIECE_BYTES = 2048;
-/** Fuel for a byte of a charset that script has to decode. */
-const SCRIPT_COST = 2 * COST.read;
+/** Fuel for a byte that is looked up in the East Asian tables, and for one that script has to decode. */
+const TABLE_COST = COST.read / 2;
+const SCRIPT_COST = 6 * COST.read;
+/** Script decodes no more than this in one step, so that the turn can end. */
+const SCRIPT_BYTES = 128;
 const MARK_BYTES = 4;
 const SPACE = 0x20;
 const LESS_THAN = 0x3c;
@@ -112,7 +115,8 @@ export class Decoding implements Stage {
     const piece = bytes.length <= MAX_PIECE_BYTES ? bytes : bytes.subarray(0, MAX_PIECE_BYTES);
     let length = content === "binary" ? piece.length : this.readyLength(piece);
     let converted: Uint8Array | undefined;
-    if (charset?.upperHalf && length < piece.length) [length, converted] = this.convertInto(this.options.buffer, piece);
+    if (length < piece.length && charset && isNative(charset))
+      [length, converted] = this.convertInto(this.options.buffer, piece);
     if (!length) return undefined;
     const taken = input.take(length) as Uint8Array;
     if (this.search) this.findDeclaration(taken);
@@ -203,7 +207,7 @@ export class Decoding implements Stage {
 
   /** The held bytes as text that is good enough to find markup in. */
   private preview(charset: Charset = UTF_8): string {
-    const { held } = this;
+    const held = charset.extendsAscii ? this.held : this.held.subarray(0, 2 * SCRIPT_BYTES);
     const whole = charset === UTF_8 ? decodeUtf8(held.subarray(0, characterBoundary(held, held.length))) : undefined;
     if (whole !== undefined) return whole;
     const converted = this.options.buffer.subarray(WINDOW_BYTES);
@@ -264,13 +268,18 @@ export class Decoding implements Stage {
   /** Gives how much of `source` it read, and that as UTF-8. */
   private convertInto(target: Uint8Array, source: Uint8Array, isLast = false): [number, Uint8Array] {
     const charset = this.charset as Charset;
+    if (!isNative(charset)) target = target.subarray(0, SCRIPT_BYTES);
     const { read, written, replaced } = toUtf8(source, charset, target, isLast);
     if (replaced) this.doubt ??= `Some bytes are not valid ${this.label ?? "utf-8"}, and are shown as U+FFFD.`;
-    if (read && !charset.upperHalf) this.cost = SCRIPT_COST;
+    if (read && !charset.upperHalf) this.cost = charset.convert ? TABLE_COST : SCRIPT_COST;
     return [read, target.subarray(0, written)];
   }
 
   private take(length: number): Uint8Array | undefined {
     return length ? this.window.subarray(this.start, (this.start += length)) : undefined;
   }
+}
+
+function isNative(charset: Charset): boolean {
+  return !!(charset.upperHalf ?? charset.convert);
 }

@@ -30,7 +30,8 @@ export interface Converted {
 
 /** Converts to UTF-8 as much of `source` as fits in `target`. Half a character at the end is left, unless `isLast`. */
 export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array, isLast: boolean): Converted {
-  if (charset.upperHalf) return widen(source, charset.upperHalf, target);
+  if (charset.upperHalf) return counted(Scan.widen(source, charset.upperHalf, target), target);
+  if (charset.convert) return counted(charset.convert(source, target, isLast), target);
   const { length } = source;
   const room = target.length;
   const copiedBelow = charset.extendsAscii ? 0x80 : 0;
@@ -47,7 +48,7 @@ export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array,
       written += count;
       continue;
     }
-    const found = charset.read(source, read) || (isLast ? character(REPLACEMENT, length - read) : INCOMPLETE);
+    const found = charset.read?.(source, read) || (isLast ? character(REPLACEMENT, length - read) : INCOMPLETE);
     if (found === INCOMPLETE) break;
     const code = codeOf(found);
     const following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
@@ -59,8 +60,7 @@ export function toUtf8(source: Uint8Array, charset: Charset, target: Uint8Array,
   return { read, written, replaced };
 }
 
-function widen(source: Uint8Array, upperHalf: string, target: Uint8Array): Converted {
-  const counts = Scan.widen(source, upperHalf, target);
+function counted(counts: number, target: Uint8Array): Converted {
   const written = counts >> COUNT_BITS;
   const replaced = Scan.find(target.subarray(0, written), "\ufffd", 0) >= 0;
   return { read: counts - (written << COUNT_BITS), written, replaced };

@@ -4,7 +4,7 @@ import { character, codeOf, INCOMPLETE, lengthOf, REPLACEMENT } from "./charset"
 
 const DECISIVE_LEAD = 64;
 
-export const UTF_8: Charset = Object.freeze({
+export const UTF_8 = Object.freeze({
   extendsAscii: true,
   read(bytes: Uint8Array, at: number): number {
     const lead = bytes[at];
@@ -26,11 +26,15 @@ export const UTF_8: Charset = Object.freeze({
   },
 });
 
-/** Counts the continuation bytes of valid characters, and the malformed sequences, until those are far ahead. */
+/** Counts the continuation bytes of valid characters, and the malformed sequences, until the outcome is clear. */
 export function countUtf8(bytes: Uint8Array): { valid: number; invalid: number } {
   let valid = 0;
   let invalid = 0;
-  for (let at = 0; invalid < valid + DECISIVE_LEAD && (at = Scan.asciiEnd(bytes, at)) < bytes.length;) {
+  const enough = Scan.utf8End(bytes, 0) === bytes.length ? DECISIVE_LEAD : Infinity;
+  for (
+    let at = 0;
+    valid < enough && invalid < valid + DECISIVE_LEAD && (at = Scan.asciiEnd(bytes, at)) < bytes.length;
+  ) {
     const found = UTF_8.read(bytes, at) || character(REPLACEMENT, 1);
     if (codeOf(found) === REPLACEMENT && bytes[at] !== 0xef) invalid++;
     else valid += lengthOf(found) - 1;
