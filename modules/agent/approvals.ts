@@ -35,10 +35,11 @@ export function describeRequest({
   input,
   replaces,
 }: ApprovalRequest): string {
-  if (replaces) return `Allow ${tool} to replace the file ${shown(replaces)}?`;
-  if (method === "CALL") return `Allow ${tool} with ${shown(new JsonStream(input).nextText())}?`;
   const size = bodyBytes > MAX_SHOWN_CHARS ? ` (the start of ${bodyBytes} bytes)` : "";
-  return `Allow ${method} ${shown(url)} ?${bodyBytes ? `\nBody${size}: ${shown(bodyPreview ?? "")}` : ""}`;
+  const body = bodyBytes ? `\nBody${size}: ${shown(bodyPreview)}` : "";
+  if (method !== "CALL") return `Allow ${method} ${shown(url)} ?${body}`;
+  const change = replaces ? ", which changes a stored file" : "";
+  return `Allow ${tool} with ${shown(new JsonStream(input).nextText())}${change}?${body}`;
 }
 
 /** One question is open at a time. Each has a number, so that a late yes cannot approve another write. */

@@ -10,7 +10,7 @@ import { answerOf, answersIn, ERRANDS, page, promptOf, questionIn, runErrand } f
 import { agentWorld, HOSTS, LIGHT_URL, SETUP, turnOf } from "../support/agent-world";
 import { bytesOf, reply } from "../support/bytes";
 import { fakeHost } from "../support/fake-host";
-import { calling, KEY } from "../support/scripted-llm";
+import { calling, callingTool, KEY } from "../support/scripted-llm";
 import { json, SECRETS } from "../support/services";
 import { OWNER } from "../support/telegram";
 import { VolatileFiles } from "../support/volatile-files";
@@ -159,6 +159,15 @@ test("a plain no refuses, as does five minutes' silence, after which a yes does 
   assert.is(answer, "NotApproved");
   assert.equal(await home.chat(`/yes_${questionIn(question)}`), ["That question is no longer open."]);
   assert.equal(home.world.writes, []);
+});
+
+test("a question about a stored file names it, and shows what would be written", async () => {
+  const home = household(() => callingTool("write_file", { path: "note", content: "Milk", append: true }));
+  home.host.files.put("note", "Eggs");
+  assert.match(
+    (await home.chat("Note"))[0],
+    'Allow write_file with {"path":"note","append":true}, which changes a stored file?\nBody: Milk\n/yes_',
+  );
 });
 
 test("a body cannot add lines to a question", async () => {

@@ -42,6 +42,8 @@ test.before(async () => {
   server = await serveOnLoopback(world);
   const include = ["examples/agent/manifest.json", "hosts/moddable/desktop/esp32c3.json"].map(sourcePath);
   const { creation } = JSON.parse(readFileSync(include[0], "utf8")).platforms.esp32;
+  // In a 64-bit process, the frames that async functions keep in chunks are twice as large.
+  creation.chunk.initial += 8192;
   const app = join(cacheFolder("generated", digest(include[0])), "agent");
   mkdirSync(app, { recursive: true });
   writeFileSync(join(app, "manifest.json"), JSON.stringify({ include, creation }));
