@@ -37,10 +37,20 @@ const FIELDS = {
   jq: { sample: ".", long: (text) => `"${text}"`, separator: '","', isJson: true },
 };
 
+/** Limits that a tool enforces, but leaves out of its schema to save a model's tokens. */
+const UNSTATED = {
+  offset: { minimum: 0, maximum: 0x7fffffff },
+  max_file_bytes: { maximum: 0x7fffffff },
+  response_headers: { maxItems: 32 },
+  multipart: { maxItems: 64 },
+  accept: { maxItems: 16 },
+};
+
 /** The values of a schema. Each is a function of the bytes that it may take, and `grows` if it uses them. */
 function* valuesOf(schema, path, isTop = false) {
   const name = path.at(-1);
   const form = FIELDS[path.slice(-2).join(".")] ?? FIELDS[name] ?? {};
+  schema = { ...UNSTATED[name], ...schema };
   const fixed = (label, value) => ({ label, make: () => value });
   if (schema.enum) yield* schema.enum.map((value) => fixed(value, value));
   else if (schema.type === "boolean") yield* [true, false].map((value) => fixed(value, value));

@@ -111,7 +111,8 @@ test("a reply that cannot have a body gives an empty one", async () => {
 
 test("the connection closes as soon as the answer is known or the page is full", async () => {
   const cases = [
-    [{ jq: ".a" }, '{"a":1,', { body: 1, truncated: false }],
+    // A key may come again, or another document follow, so the first 8 KB are read in any case.
+    [{ jq: ".a" }, `{"a":1,\n${" ".repeat(8192)}`, { body: 1, truncated: false }],
     [{ jq: ".", max_body_bytes: 6 }, "[1,2,3,", { body: [1, 2], truncated: true, next_offset: 2 }],
     [{ mode: "raw", max_body_bytes: 2 }, "x".repeat(1024), { body: "xx", truncated: true, next_offset: 2 }],
   ];
