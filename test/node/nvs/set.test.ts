@@ -125,7 +125,7 @@ test("settings that the device could not use are refused", async () => {
 test("wrong usage exits with 2", async () => {
   const bytes = imageOf({});
   await assertRefused(bytes, [], /Nothing to set/, 2);
-  await assertRefused(bytes, ["--allow", "-", "--wifi-password", "-"], /one option can read stdin/, 2);
+  await assertRefused(bytes, ["--allow", "-", "--wifi-password", "-"], /one option or field can read stdin/, 2);
   await assertRefused(bytes, ["--wifi-ssid", "a", "--wifi-ssid", "b"], /twice/, 2);
   await assertRefused(bytes, ["--size", "0x2000"], /at least 0x3000/, 2);
   await assertRefused(bytes, ["--size", "25000"], /whole number/, 2);
