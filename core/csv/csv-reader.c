@@ -143,7 +143,8 @@ static void endRow(CsvReader *reader) {
     reader->phase = IN_ROWS;
     reader->width = reader->opened;
     reader->headerHash = reader->rowHash;
-    put(reader, '[');
+    // The line break shows a filter that this is no line of NDJSON, whose end it would have to wait for.
+    putText(reader, "[\n");
   } else if (reader->opened) {
     if (reader->column < reader->width) note(reader, CSV_NOTE_SHORT_ROW);
     if (reader->rowHash == reader->headerHash) note(reader, CSV_NOTE_REPEATED_HEADER);

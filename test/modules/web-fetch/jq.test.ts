@@ -32,10 +32,11 @@ test("unlabelled NDJSON with long lines gives every line's answer", async () => 
 });
 
 test("what cannot be a line of NDJSON is not read to its end", async () => {
-  // Had all of one been read, the answer would have a second output.
+  // Had all of one been read, the answer would have a second output, or be a failure.
   const indented = JSON.stringify({ n: 1, pad: "x".repeat(20_000) }, null, 1);
   assertHas(await answer(indented + line(2), "application/json", { jq: ".n" }), { body: 1 });
   assertHas(await answer(line(1, 300_000) + line(2), "application/json", { jq: ".n" }), { body: 1 });
+  assertHas(await answer(`n\n${"1\n".repeat(5000)}"unclosed`, "text/csv", { jq: ".[0].n" }), { body: "1" });
   const endless = webDevice({ serve: () => concat(CHUNKED_HEAD, chunk('[{"n":1},')) });
   assertHas(await endless.fetch({ jq: ".[0].n" }), { body: 1 });
 });
