@@ -4,7 +4,7 @@
 #include "../base/step.h"
 
 enum {
-  // The window is in pieces, because a chip has few large blocks, and a short body needs only the first.
+  // The window is in pieces, because a chip has few large blocks.
   DEFLATE_WINDOW_BYTES = 32768,
   DEFLATE_PIECE_BYTES = 4096,
   DEFLATE_PIECES = DEFLATE_WINDOW_BYTES / DEFLATE_PIECE_BYTES,

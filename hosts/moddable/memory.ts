@@ -7,6 +7,8 @@ import { TLS_HANDSHAKE_BYTES, TLS_OPEN_BYTES } from "./tls/connection";
 const INFLATE_BYTES = 35840;
 /** System heap that no block is taken from, whatever the budget says: 16 KB to stay free, and packets on their way. */
 const FLOOR_BYTES = 18432;
+/** A page can be cut short, but a gzip window cannot. So that may go this low. */
+const GZIP_FLOOR_BYTES = 12288;
 /** What is left out of the budget: that floor, and what lwIP, the file system and a console take later. */
 const SYSTEM_BYTES = FLOOR_BYTES + 16384;
 /** What Wi-Fi takes when it starts. */
@@ -53,8 +55,8 @@ function budgetBytes(asked?: number): number {
   return asked ?? Math.max(internal, Math.min(psram >> 1, MOST_PSRAM_BYTES));
 }
 
-function allocate(bytes: number): Uint8Array | undefined {
-  const buffer: ArrayBuffer | undefined = native("xs_porthole_allocate").call(undefined, bytes, FLOOR_BYTES);
+function allocate(bytes: number, floorBytes = FLOOR_BYTES): Uint8Array | undefined {
+  const buffer: ArrayBuffer | undefined = native("xs_porthole_allocate").call(undefined, bytes, floorBytes);
   return buffer && new Uint8Array(buffer);
 }
 
@@ -62,10 +64,10 @@ function free(block: Uint8Array): void {
   native("xs_porthole_free").call(undefined, block.buffer);
 }
 
-export const SYSTEM_BLOCKS = Object.freeze({ allocate, free });
+export const GZIP_BLOCKS = Object.freeze({ allocate: (bytes: number) => allocate(bytes, GZIP_FLOOR_BYTES), free });
 
 /** Throws if the system cannot spare the budget. */
 export function createMemory(bytes?: number): HostMemory {
   const costs = { handshakeBytes: TLS_HANDSHAKE_BYTES, tlsBytes: TLS_OPEN_BYTES, inflateBytes: INFLATE_BYTES };
-  return { bytes: budgetBytes(bytes), ...costs, ...SYSTEM_BLOCKS };
+  return { bytes: budgetBytes(bytes), ...costs, allocate, free };
 }

@@ -12,6 +12,7 @@ const gzipBlockBytes = native<() => number>("core_gzipBlockBytes");
 const gzipStep = native<GzipStep>("core_gzipStep");
 
 const PIECE_BYTES = 4096;
+const WINDOW_PIECES = 8;
 const NEEDS_PIECE = STEP_OWN;
 /** What the statuses after it mean. */
 const FAULTS = Object.freeze(["is corrupt", "has no valid header", "is cut short", "goes on after its end"]);
@@ -45,8 +46,13 @@ export class Inflater extends CoreStage {
   }
 
   protected override serve(status: number): undefined {
-    if (status === NEEDS_PIECE) return void this.window.push(allocate(this.memory, PIECE_BYTES));
+    if (status === NEEDS_PIECE) return void this.takeWindow();
     const message = `The server sent a gzip body that ${FAULTS[status - NEEDS_PIECE - 1]}.`;
     throw new Failure("RequestFailed", message, "Try again, or use another source.");
+  }
+
+  /** All at once, since a page takes what the system has left, and a later piece would find none. */
+  private takeWindow(): void {
+    while (this.window.length < WINDOW_PIECES) this.window.push(allocate(this.memory, PIECE_BYTES));
   }
 }
