@@ -69,12 +69,15 @@ test("a damaged stream is judged as zlib judges it, and never copies from before
   assert.is(decode("deflate", deflateRawSync(dictionary, { dictionary }), 64), "RequestFailed");
 });
 
-test("the window grows with the body, and all of it is freed when the host runs out", () => {
+test("the whole window is taken before any output, and all of it is freed when the host runs out", () => {
   const held = new Set();
-  const allocate = (bytes) => (held.size < 3 ? [...held.add(new Uint8Array(bytes))].at(-1) : undefined);
-  const memory = { ...PLAIN_MEMORY, allocate, free: (block) => assert.ok(held.delete(block)) };
-  assert.is(decode("gzip", gzipSync("a".repeat(8000)), 64, memory), "a".repeat(8000));
-  assert.is(decode("gzip", gzipSync("a".repeat(9000)), 64, memory), "Busy");
+  const memoryOf = (blocks) => ({
+    ...PLAIN_MEMORY,
+    allocate: (bytes) => (held.size < blocks ? [...held.add(new Uint8Array(bytes))].at(-1) : undefined),
+    free: (block) => assert.ok(held.delete(block)),
+  });
+  assert.is(decode("gzip", gzipSync("a".repeat(90_000)), 64, memoryOf(9)), "a".repeat(90_000));
+  assert.is(decode("gzip", gzipSync("a"), 64, memoryOf(8)), "Busy");
   assert.is(held.size, 0);
 });
 
