@@ -17,7 +17,7 @@ async function assertOldThenNew(what, cuts, check) {
     states.push((await check(device, when)) ?? `damaged ${when}`);
     device.switchOff();
   }
-  assert.match(states.join(" "), /^(old )+(new ?)*$/);
+  assert.match(states.join(" "), /^(old )+(new ?)*$/, states.join(" "));
   console.log(`figure: ${what}: ${states.length} power cuts`);
 }
 
@@ -41,16 +41,16 @@ test("a cut in a save leaves the old file or the new, and the next save works", 
 });
 
 test("a cut in an append leaves the old content or the new, and the next append works", async () => {
-  const append = (device, content) => device.call("write_file", { path: "note", content, append: true });
+  const append = (device, content) => device.call("write_file", { path: "a/note", content, append: true });
   const old = "An old line.\n".repeat(50);
   const contents = { old, new: `${old}A new line.\n` };
   const first = await boot();
   await append(first, old);
   const cuts = await first.flash.powerCutsIn(() => append(first, "A new line.\n"));
-  assert.is(textOf(await readStored(first, "note")), contents.new);
+  assert.is(textOf(await readStored(first, "a/note")), contents.new);
 
   await assertOldThenNew("an append", cuts, async (device, when) => {
-    const found = textOf(await readStored(device, "note"));
+    const found = textOf(await readStored(device, "a/note"));
     assertHas(await append(device, "."), { size: found.length + 1 }, when);
     return Object.keys(contents).find((state) => found === contents[state]);
   });
