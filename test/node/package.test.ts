@@ -164,7 +164,7 @@ test("every file that a manifest or an engine builds from is in the package", ()
   const isDeviceCode = (path) => /^(modules|hosts.(moddable|firmware))\b.*(?<!\.d)\.ts$/.test(path);
   const missing = sources
     .flatMap((path) => (isDeviceCode(path) ? [".js", ".d.ts"].map((ending) => path.slice(0, -3) + ending) : path))
-    .filter((path) => !/tsconfig\.json$|agent.node\.ts$/.test(path) && !fs.existsSync(installed(path)));
+    .filter((path) => !/tsconfig\.json$|agent.(mock|node)\.ts$/.test(path) && !fs.existsSync(installed(path)));
   assert.equal(missing, []);
   assert.equal(
     sources.filter(isDeviceCode).filter((path) => fs.existsSync(installed(path))),
