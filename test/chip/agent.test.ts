@@ -32,6 +32,7 @@ const MESSAGES = FIRST_HOUR + NAMES.length * Math.round((((200 - FIRST_HOUR) / N
 /** The power fails while this message's write waits for its approval. */
 const CUT_AT = NAMES.indexOf("approved write");
 const PERIOD_MS = 5 * HOUR_MS;
+const STRANGER = 666;
 const OUTAGE_MS = 3 * MINUTE_MS;
 /** The allocator rounds a block up when the rest would be too small to use, so equal states differ by a few words. */
 const SLACK_BYTES = 256;
@@ -160,6 +161,8 @@ class Day {
     this.count("questions");
     if (number === CUT_AT && this.once("power cuts")) return device.after(5000, () => (this.isCutDue = true));
     if (number % 45 === 29 && this.once("Wi-Fi drops")) device.after(5000, () => this.dropWifi());
+    // The poll has to read past this to the answer, while the write holds its share of the heap.
+    if (number % 3 === 2) this.world.bot.write(promptOf(0, "long message"), STRANGER);
     device.after(40_000, () => this.world.bot.write(`/${ERRANDS[nameOf(number)].approval}_${question}`));
   }
 }
@@ -176,7 +179,7 @@ async function liveADay(firmware) {
     }
     await day.runUntil(dueMs(number));
     day.world.bot.write(promptOf(number, nameOf(number)));
-    if (number % 25 === 0) day.world.bot.write("Let me in.", 666);
+    if (number % 25 === 0) day.world.bot.write("Let me in.", STRANGER);
   }
   await day.runUntil(HOURS * HOUR_MS);
   const end = await day.idleMeters();
