@@ -162,7 +162,7 @@ class Day {
     if (number === CUT_AT && this.once("power cuts")) return device.after(5000, () => (this.isCutDue = true));
     if (number % 45 === 29 && this.once("Wi-Fi drops")) device.after(5000, () => this.dropWifi());
     // The poll has to read past this to the answer, while the write holds its share of the heap.
-    if (number % 3 === 2) this.world.bot.write(promptOf(0, "long message"), STRANGER);
+    if (number % 2) this.world.bot.write(promptOf(0, "long message"), STRANGER);
     device.after(40_000, () => this.world.bot.write(`/${ERRANDS[nameOf(number)].approval}_${question}`));
   }
 }
