@@ -27,7 +27,11 @@ export const ERRANDS = {
   },
   "long message": { padding: ` ${'Grüße, 世界 😀 "x"\n'.repeat(375)}` },
   "long answer": { more: ` ${"Это длинный ответ, and it goes on. ".repeat(200)}End.` },
-  "refused write": { call: callingTool("web_fetch", { ...LIGHT, jq: ".[0].state" }), approval: "no", check: ({ code }) => assert.is(code, "NotApproved") },
+  "refused write": {
+    call: callingTool("web_fetch", { ...LIGHT, jq: ".[0].state" }),
+    approval: "no",
+    check: ({ code }) => assert.is(code, "NotApproved"),
+  },
   "full page": {
     call: calling({ url: `${PAGES}/log?signature=${"0f".repeat(750)}` }),
     check: ({ body }) => assert.is(body, LOG.slice(0, 16_384)),
