@@ -16,11 +16,18 @@ async function converse(porthole, context, endpoint) {
   let length = 0;
   const model = chooseModel({ endpoint, model: "local" });
   const history = new History(porthole, model.provider);
+
+  /** A function of its own, so that the request and the response are let go before the calls run. */
+  function ask() {
+    const body = history.request(model.request(porthole, { system: policyNotice(porthole, context.layer) }));
+    return porthole
+      .fetch(endpoint, { method: "POST", credential: "agent", body })
+      .then((response) => model.provider.read(response, (text) => void (length += text.length)));
+  }
+
   history.begin("Go on.");
   for (let isAnswered = false; !isAnswered;) {
-    const body = history.request(model.request(porthole, { system: policyNotice(porthole, context.layer) }));
-    const response = await porthole.fetch(endpoint, { method: "POST", credential: "agent", body });
-    const reply = await model.provider.read(response, (text) => void (length += text.length));
+    const reply = await ask();
     isAnswered = reply.calls.length === 0;
     await history.add(reply, context);
   }
