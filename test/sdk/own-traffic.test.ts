@@ -19,7 +19,7 @@ let echoedBytes = 0;
 function echo({ tools, model }) {
   const output = [{ id: "msg_1", type: "message", role: "assistant", content: [{ type: "output_text", text: "Hi" }] }];
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
-  const text = JSON.stringify({ id: "resp_1", object: "response", model, output, tools, usage }, null, 2);
+  const text = JSON.stringify({ id: "resp_1", object: "response", model, output, tools, usage }, null, 3);
   echoedBytes = text.length;
   return text;
 }

@@ -19,7 +19,7 @@ const MODULE_RULE = /^\$\(MODULES_DIR\)\/(\S+)\.xsb: (\S+)/gm;
 const TYPESCRIPT_RULE = /^(\$\(TMP_DIR\)\/tsc\/\S+\.js) : (\S+\.ts) /gm;
 const C_RULE = /^\$\(TMP_DIR\)\/\S+\.o: (\/\S+\.[cm]) /gm;
 /** The macro of core/base/export.h. */
-const EXPORT = /^EXPORT\((\w+),/gm;
+const EXPORT = /^EXPORT\((\w+)/gm;
 const IMPORT = /^(?:import|export)\b(?:[^"';]*\bfrom)?\s*["']([^"']+)["']/gm;
 
 /**

@@ -8,10 +8,13 @@ import { sourcePath } from "../../../simulator/engines/sources";
 import { suiteEntry, swaps } from "./bundle";
 import { failure, isIdleLine, judge } from "./verdict";
 
-/** Every file of modules/, by specifier. */
+/** The core as WebAssembly is for Node. The Moddable host has its own `native`. */
+const FOR_NODE = /^base.core.(imports|instance|native|wasm)\./;
+
+/** Every other file of modules/, by specifier. */
 function deviceModules() {
   const names = readdirSync(sourcePath("modules"), { recursive: true, encoding: "utf8" })
-    .filter((name) => /(?<!\.d)\.ts$/.test(name))
+    .filter((name) => /(?<!\.d)\.ts$/.test(name) && !FOR_NODE.test(name))
     .map((name) => name.slice(0, -".ts".length));
   return Object.fromEntries(names.sort().map((name) => [`porthole/${name}`, sourcePath(`modules/${name}`)]));
 }

@@ -17,7 +17,7 @@ function math(shorthand, attributes = "") {
   const markup = shorthand.replace(/(\w+)(?:@([^{]*))?\{|\}|[^\s{}]+/g, (token, name, more = "") => {
     if (name) return open.push(name) && `<${name} ${more}>`;
     if (token === "}") return `</${open.pop()}>`;
-    const kind = /^\d/.test(token) ? "mn" : /^\p{L}/u.test(token) ? "mi" : "mo";
+    const kind = /^\d/.test(token) ? "mn" : /^[a-zα-ω]/i.test(token) ? "mi" : "mo";
     return `<${kind}> ${token} </${kind}>`;
   });
   return `<math ${attributes}>${markup}</math>`;
