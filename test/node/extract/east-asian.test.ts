@@ -1,10 +1,10 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { charsets } from "../../../hosts/node/charsets";
-import { codeOf } from "../../../modules/base/text/charset";
+import { toUtf8 } from "../../../modules/base/text/charset";
 import { declareSampleChecks, hex, typed } from "../../modules/web-fetch/charset-samples";
 import { serving } from "../../modules/web-fetch/support";
-import { concat } from "../../support/bytes";
+import { concat, textOf } from "../../support/bytes";
 import { assertHas } from "../../support/fake-device";
 
 const SAMPLES = [
@@ -32,7 +32,9 @@ test("every pair of bytes that Node reads as an ideograph or a syllable is read 
       const expected = decoder.decode(bytes);
       if (!/^[\u3041-\ud7a3]$/.test(expected)) continue;
       count++;
-      if (codeOf(charset.read(bytes, 0)) !== expected.charCodeAt(0)) wrong.push(pair.toString(16));
+      const target = new Uint8Array(16);
+      if (textOf(target.subarray(0, toUtf8(bytes, charset, target, true).written)) !== expected)
+        wrong.push(pair.toString(16));
     }
     assert.equal([name, wrong, count > 6000], [name, [], true]);
   }
