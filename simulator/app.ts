@@ -1,8 +1,9 @@
 // The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
 import { useAuditLog } from "../modules/audit/log";
 import type { Ports, Settings } from "../modules/base/ports";
-import { Console, type ConsoleOptions } from "../modules/console/console";
+import type { ConsoleOptions, Write } from "../modules/console/console";
 import { useCredentials } from "../modules/credentials/credentials";
+import { Device, type DeviceHost } from "../modules/device/device";
 import { registerFilesGroup } from "../modules/groups/cap_files";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
 import { registerNetworkGroup } from "../modules/groups/cap_network";
@@ -13,7 +14,7 @@ import type { Phase, PhaseSpec } from "../modules/policy/phases";
 import type { Policy } from "../modules/policy/policy";
 import { readEntries, readObject } from "../modules/policy/spec";
 import { ALLOWLIST_KEY, APP_HOSTS_KEY } from "../modules/policy/stored";
-import { Porthole } from "../modules/porthole";
+import type { Porthole } from "../modules/porthole";
 import { closePorthole } from "./close";
 import { type Faults, POWER_CUT, withFaults } from "./faults/faults";
 import { type FixedAnswer, withFixedAnswers } from "./fixed-answers";
@@ -36,13 +37,8 @@ export interface AppConfig {
   readonly resolve?: readonly FixedAnswer[];
   /** Tells this run from others on the same virtual device. */
   readonly instance?: string;
-}
-
-export interface App {
-  readonly porthole: Porthole;
-  readonly console: Console;
-  /** As `closePorthole`, and the calls that wait in the console end too. */
-  stop(onRenewing: () => void): Promise<void>;
+  /** As `DeviceHost`'s; false unless given. */
+  readonly staysOn?: boolean;
 }
 
 function withListInMemory(stored: Settings, listKey: string): Settings {
@@ -66,34 +62,74 @@ function applyPolicyFile(policy: Policy, file: unknown): Layer {
   );
 }
 
-/** Throws `InvalidPolicy` for a `config` that this host cannot hold to. */
-export function createApp(
-  ports: Ports,
-  config: AppConfig,
-  options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
-): App {
-  const { namespace, allow, appHosts, faults, instance } = config;
+function virtualPorts(ports: Ports, config: AppConfig, write: Write): Ports {
+  const { allow, appHosts, faults, instance } = config;
   ports = withFixedAnswers(ports, config.resolve);
-  if (faults) ports = withFaults(ports, faults, () => void options.write(POWER_CUT));
+  if (faults) ports = withFaults(ports, faults, () => void write(POWER_CUT));
   let { settings } = ports;
   if (allow !== undefined) settings = withListInMemory(settings, ALLOWLIST_KEY);
   if (appHosts !== undefined) settings = withListInMemory(settings, APP_HOSTS_KEY);
-  const porthole = new Porthole({ ports: { ...ports, settings, instance, hasDisk: true }, namespace });
-  if (allow !== undefined) porthole.setAllowlist(allow);
-  if (appHosts !== undefined) porthole.policy.setAppHosts(appHosts);
-  const limits = useLimits(porthole);
-  const layer = applyPolicyFile(porthole.policy, config.policy ?? {});
-  registerHttpRequestGroup(porthole);
-  registerNetworkGroup(porthole);
-  registerWebFetchGroup(porthole);
-  registerFilesGroup(porthole);
-  useCredentials(porthole);
-  useAuditLog(porthole);
-  const commands = { ...porthole.commands, limits: limitsCommand(limits, layer), ...options.commands };
-  const console = new Console({ ...options, commands, porthole, layer });
-  function stop(onRenewing: () => void): Promise<void> {
-    console.cancel();
-    return closePorthole(porthole, onRenewing);
+  return { ...ports, settings, instance, hasDisk: true };
+}
+
+/** The firmware's parts, on a virtual device. */
+export class App {
+  private readonly ports: Ports;
+  private device: Device;
+  /** Input that came during a restart. A board would lose it. */
+  private readonly held: Uint8Array[] = [];
+  private isStopped = false;
+
+  /** Throws `InvalidPolicy` for a `config` that this host cannot hold to. */
+  constructor(
+    ports: Ports,
+    private readonly config: AppConfig,
+    private readonly options: Pick<ConsoleOptions, "write" | "commands" | "callsAtOnce">,
+  ) {
+    this.ports = virtualPorts(ports, config, options.write);
+    this.device = this.boot();
   }
-  return { porthole, console, stop };
+
+  get porthole(): Porthole {
+    return this.device.porthole;
+  }
+
+  /** Takes the console's input. */
+  receive(bytes: Uint8Array): void {
+    if (this.device.isRestarting) this.held.push(Uint8Array.from(bytes));
+    else this.device.receive(bytes);
+  }
+
+  /** As `closePorthole`, and the calls that wait in the console end too. */
+  stop(onRenewing: () => void): Promise<void> {
+    this.isStopped = true;
+    void this.device.halt();
+    return closePorthole(this.porthole, onRenewing);
+  }
+
+  private boot(): Device {
+    const { namespace, allow, appHosts, policy = {}, staysOn = false } = this.config;
+    const { write, commands, callsAtOnce } = this.options;
+    const host: DeviceHost = {
+      ports: this.ports,
+      staysOn,
+      openConsole: () => write,
+      consoleOptions(porthole) {
+        if (allow !== undefined) porthole.setAllowlist(allow);
+        if (appHosts !== undefined) porthole.policy.setAppHosts(appHosts);
+        const layer = applyPolicyFile(porthole.policy, policy);
+        const limits = limitsCommand(useLimits(porthole), layer);
+        return { layer, callsAtOnce, ordersCallsWithoutId: false, commands: { limits, ...commands } };
+      },
+      restart: () => this.restart(),
+    };
+    const groups = [registerHttpRequestGroup, registerNetworkGroup, registerWebFetchGroup, registerFilesGroup];
+    return new Device(host, { namespace, parts: [useLimits, ...groups, useCredentials, useAuditLog] });
+  }
+
+  private restart(): void {
+    if (this.isStopped) return;
+    this.device = this.boot();
+    for (const bytes of this.held.splice(0)) this.receive(bytes);
+  }
 }

@@ -67,13 +67,14 @@ export class Session {
   private constructor(readonly device?: VirtualDevice) {}
 
   static async start(options: SessionOptions): Promise<Session> {
-    const { namespace, allow, appHosts, policy, faults, resolve, addresses = {}, onNotice = () => {} } = options;
+    const { namespace, allow, appHosts, policy, faults, resolve, staysOn } = options;
+    const { addresses = {}, onNotice = () => {} } = options;
     const device = new VirtualDevice(options.folder, options.flashBytes);
     const session = new Session(device);
     try {
       session.engine = await ENGINES[options.engine ?? "node"]()({
         device,
-        app: { namespace, allow, appHosts, policy, faults, resolve, instance: device.instance },
+        app: { namespace, allow, appHosts, policy, faults, resolve, staysOn, instance: device.instance },
         addresses,
         roots: options.roots,
         ...session.listener(onNotice),

@@ -35,7 +35,8 @@ export class NodeDevice<Key extends string = string> extends Device<Key> {
   ) {
     const write: Write = (text) => new Promise((done) => output.write(printable(text), () => done()));
     const ports = virtual.createPorts({ roots, namespace: options.namespace });
-    super({ ports: withFixedAnswers(ports, resolve.map(parseFixedAnswer)), openConsole: () => write }, options);
+    const answers = resolve.map(parseFixedAnswer);
+    super({ ports: withFixedAnswers(ports, answers), openConsole: () => write, staysOn: true }, options);
     this.lines = createInterface({ input });
     void this.read();
   }
@@ -55,7 +56,7 @@ export class NodeDevice<Key extends string = string> extends Device<Key> {
   private async read(): Promise<void> {
     for await (const line of this.lines) {
       if (this.isClosed) return;
-      this.console.receive(Buffer.from(`${line}\n`));
+      this.receive(Buffer.from(`${line}\n`));
       await this.console.written;
     }
   }

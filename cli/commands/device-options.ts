@@ -28,6 +28,8 @@ export interface DeviceOptions extends FolderOptions {
   readonly fault?: Faults;
   readonly port?: string;
   readonly portTimeout?: number;
+  /** No option: set by a command that runs until it is told to end. */
+  readonly staysOn?: boolean;
 }
 
 function addAnswer(text: string, answers: FixedAnswer[] = []): FixedAnswer[] {
@@ -116,11 +118,11 @@ export async function readFolderOptions(
 }
 
 async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: string) => void): Promise<Session> {
-  const { namespace, allow, appHosts, engine, fault: faults } = options;
+  const { namespace, allow, appHosts, engine, fault: faults, staysOn } = options;
   if (options.portTimeout) throw new UsageError("--port-timeout goes with --port.");
   const device = await readFolderOptions(options, io);
   const policy = options.policy === undefined ? undefined : await readPolicy(options.policy, io);
-  return Session.start({ ...device, namespace, allow, appHosts, policy, engine, faults, onNotice });
+  return Session.start({ ...device, namespace, allow, appHosts, policy, engine, faults, staysOn, onNotice });
 }
 
 function joinBoard(port: string, seconds: number | undefined, onNotice: (text: string) => void): Promise<Session> {

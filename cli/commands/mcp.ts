@@ -8,7 +8,7 @@ async function serve(version: string, options: DeviceOptions & { verbose?: true 
   // The MCP SDK takes longer to load than most commands take to run.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { serveMcp } = require("../../simulator/mcp") as typeof import("../../simulator/mcp");
-  await withDevice(options, io, async (session, signal) => {
+  await withDevice({ ...options, staysOn: true }, io, async (session, signal) => {
     await warnOfStoredProblems(session, io);
     await serveMcp(session, {
       version,

@@ -32,6 +32,7 @@ interface Group {
 export class Registry {
   private readonly runner: Runner;
   private readonly registered: Group[] = [];
+  private isHalted = false;
 
   /** @internal */
   constructor(given: Omit<Runner, "groups" | "runs" | "heapQueue">) {
@@ -110,7 +111,7 @@ export class Registry {
     });
   }
 
-  /** @internal Starts a call that is no tool's. Its lease is closed after `onEnd`. Throws if its signal is aborted. */
+  /** @internal Starts a call that is no tool's. Its lease is closed after `onEnd`. Throws if it cannot start. */
   request(job: Omit<RequestJob, "onEnd">, onEnd: (failure?: Failure) => void): Call {
     function end(result: ToolResult, call: Call): void {
       onEnd(result.code && fromResult(result));
@@ -124,6 +125,11 @@ export class Registry {
     const calls = this.calls.filter((call) => id === undefined || call.context.id === id);
     for (const call of calls) call.cancel();
     return calls.length;
+  }
+
+  /** @internal Refuses every later call, because the device is about to restart. */
+  halt(): void {
+    this.isHalted = true;
   }
 
   private start(
@@ -145,6 +151,7 @@ export class Registry {
 
   private run(job: ToolJob | RequestJob, input?: unknown): Call {
     if (job.context.signal?.aborted) throw cancelled();
+    if (this.isHalted) throw new Failure("Busy", "The device's owner has stopped it.", "Wait for it to restart.", true);
     return new Run(this.runner, job, input).call;
   }
 

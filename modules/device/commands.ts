@@ -3,6 +3,10 @@ import type { Files } from "../base/ports";
 import type { Command } from "../console/console";
 import type { Station } from "./station";
 
+export function requireNoArguments(request: Record<string, unknown>): void {
+  if (Object.keys(request).length > 0) throw invalidInput("This command takes no arguments.", "Send help.");
+}
+
 /** Shows the Wi-Fi state or, given `ssid`, stores a network and moves to it. The password is never shown. */
 export function wifiCommand(station: Station): Command {
   return (request) => {
@@ -17,10 +21,10 @@ export function wifiCommand(station: Station): Command {
   };
 }
 
-export function storageStatus(files: Files): { ready: boolean; problem?: string } {
+export function storageStatus(files: Files): { ready: boolean; free_bytes?: number | null; problem?: string } {
   try {
     files.stat("");
-    return { ready: true };
+    return { ready: true, free_bytes: files.freeBytes() ?? null };
   } catch (error) {
     return { ready: false, problem: messageOf(error) };
   }

@@ -1,13 +1,15 @@
 import { isClockSet } from "../base/clock";
+import { invalidInput } from "../base/failure";
 import type { Ports } from "../base/ports";
-import { type Command, Console, type Write } from "../console/console";
+import { type Command, Console, type ConsoleOptions, type Write } from "../console/console";
 import { clearTemporaryFiles } from "../files/temporary";
 import { Porthole, type PortholeOptions } from "../porthole";
 import { Clock, type TimeSource } from "./clock";
-import { formatCommand, storageStatus, wifiCommand } from "./commands";
+import { formatCommand, requireNoArguments, storageStatus, wifiCommand } from "./commands";
 import { Condition } from "./condition";
 import { AppSettings, settingsCommand } from "./settings";
 import { type OpenRadio, Station } from "./station";
+import { VERSION } from "./version";
 
 export type { AppSettings, Command };
 
@@ -28,6 +30,13 @@ export interface DeviceHost {
   readonly timeSource?: TimeSource;
   /** Gives the way to write to the console. `receive` is not called before this returns. */
   openConsole(porthole: Porthole, receive: (bytes: Uint8Array) => void): Write;
+  /** Where its console differs from a board's. Called once the parts are in use. */
+  consoleOptions?(porthole: Porthole): Omit<ConsoleOptions, "porthole" | "write">;
+  /** False for a command that does one thing and ends, and so starts no work of its own. */
+  readonly staysOn: boolean;
+  /** Starts the app again from its beginning. */
+  restart?(): void;
+  chipId?(): string;
   /** The host's own members of the `status` command's answer. */
   status?(ports: Ports): object;
 }
@@ -42,6 +51,9 @@ export class Device<Key extends string = string> {
   private readonly station: Station;
   private readonly isOnline = new Condition(() => this.station.isUp && this.clock.hasTried);
   private readonly hasTime = new Condition(() => isClockSet(this.porthole.ports.now()));
+  /** @internal Set once the reply that announces a restart is on its way. Input is ignored from then on. */
+  isRestarting = false;
+  private readonly startedAt: number;
   private statusCount = 0;
 
   /** @internal */
@@ -50,6 +62,7 @@ export class Device<Key extends string = string> {
     { parts = [], keys = [], ...options }: DeviceOptions<Key>,
   ) {
     const { ports } = host;
+    this.startedAt = ports.ticks();
     this.settings = new AppSettings(ports.settings, keys);
     const porthole = (this.porthole = new Porthole({ ...options, ports }));
     // Storage that several processes share may hold another's unfinished file, so its host does the clearing.
@@ -61,17 +74,21 @@ export class Device<Key extends string = string> {
       void this.clock.sync();
       this.onChanged();
     });
+    const given = host.consoleOptions?.(porthole);
     this.console = new Console({
       porthole,
       callsAtOnce: ports.limits.activeCalls,
       ordersCallsWithoutId: true,
-      write: host.openConsole(porthole, (bytes) => this.console.receive(bytes)),
+      ...given,
+      write: host.openConsole(porthole, (bytes) => this.receive(bytes)),
       commands: {
         status: () => this.status(),
         wifi: wifiCommand(this.station),
         format: formatCommand(ports.files),
+        restart: (request) => this.restart(request),
         ...(keys.length > 0 && { settings: settingsCommand(this.settings) }),
         ...porthole.commands,
+        ...given?.commands,
       },
     });
     void this.announce({ type: "ready" });
@@ -100,6 +117,31 @@ export class Device<Key extends string = string> {
     return this.console.announce(event);
   }
 
+  /** @internal Takes the console's input. */
+  receive(bytes: Uint8Array): void {
+    if (!this.isRestarting) this.console.receive(bytes);
+  }
+
+  /** @internal Ends every call, those that wait in the console too, and starts no more. Resolves once all is stored. */
+  halt(): Promise<void> {
+    this.porthole.registry.halt();
+    this.console.cancel();
+    return this.porthole.close();
+  }
+
+  private restart(request: Record<string, unknown>): Promise<object> {
+    requireNoArguments(request);
+    if (!this.host.restart) throw invalidInput("This program cannot restart itself.", "End it, and start it again.");
+    return this.halt().then(() => this.restartAfterReply());
+  }
+
+  private restartAfterReply(): object {
+    const { host } = this;
+    this.isRestarting = true;
+    host.ports.startTimer(0, () => void this.console.written.then(() => host.restart?.()));
+    return { restarting: true };
+  }
+
   private onChanged(): void {
     this.isOnline.check();
     this.hasTime.check();
@@ -108,7 +150,9 @@ export class Device<Key extends string = string> {
   private status(): object {
     const { ports, budget } = this.porthole;
     return {
-      uptime_ms: Math.floor(ports.ticks()),
+      version: VERSION,
+      chip_id: this.host.chipId?.() ?? null,
+      uptime_ms: Math.floor(ports.ticks() - this.startedAt),
       // `--port` tells a restart by it.
       status_count: ++this.statusCount,
       ...this.host.status?.(ports),

@@ -1,5 +1,5 @@
 import type { Ports } from "../../modules/base/ports";
-import { createApp } from "../app";
+import { App } from "../app";
 import { type Engine, type EngineOptions, RENEWING } from "./engine";
 
 /** The Node host on a virtual device. */
@@ -10,11 +10,11 @@ export function devicePorts({ device, app, addresses, roots }: EngineOptions): P
 export async function startNodeEngine(options: EngineOptions): Promise<Engine> {
   const ports = devicePorts(options);
   // The registry's own queue decides who waits, so that waiting counts against a call's deadline.
-  const { console, stop } = createApp(ports, options.app, { write: options.onOutput, callsAtOnce: Infinity });
+  const app = new App(ports, options.app, { write: options.onOutput, callsAtOnce: Infinity });
   return {
-    send: (text) => console.receive(Buffer.from(text)),
+    send: (text) => app.receive(Buffer.from(text)),
     async stop() {
-      await stop(() => options.onNotice(RENEWING));
+      await app.stop(() => options.onNotice(RENEWING));
       // Cancelled calls release their files as their promises settle.
       await new Promise(setImmediate);
     },

@@ -11,7 +11,7 @@ import * as assert from "uvu/assert";
 import { main } from "../../cli/cli";
 import { createNodePorts } from "../../hosts/node/host";
 import { memorySettings } from "../../hosts/node/settings";
-import { createApp } from "../../simulator/app";
+import { App } from "../../simulator/app";
 import { reply } from "../support/bytes";
 import { runCli } from "../support/cli";
 import { hasPython } from "../support/debian-servers";
@@ -49,7 +49,7 @@ async function runningBoard({ input, output }) {
       const commands = {
         status: () => ({ uptime_ms: board.uptimeMs, status_count: board.counts ? ++count : undefined }),
       };
-      const app = createApp(
+      const app = new App(
         createNodePorts({ settings: memorySettings(), filesRoot: scratchFolder() }),
         { allow: "127.0.0.1" },
         { write, commands },
@@ -61,7 +61,7 @@ async function runningBoard({ input, output }) {
   board.boot();
   input.on("data", (bytes) => {
     board.heard += bytes;
-    if (!board.isDeaf) board.app.console.receive(bytes);
+    if (!board.isDeaf) board.app.receive(bytes);
   });
   cleanUp.push(server.close, () => board.app.porthole.close());
   return board;
@@ -142,7 +142,7 @@ if (hasPython()) {
     board.isDeaf = true;
     const called = call("/");
     await until(() => board.heard);
-    board.app.console.receive(Buffer.from('{"command":"allowlist","set":""}'));
+    board.app.receive(Buffer.from('{"command":"allowlist","set":""}'));
     board.isDeaf = false;
     let atStart = true;
     board.alter = (text) => {

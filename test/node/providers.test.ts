@@ -3,12 +3,12 @@ import { CallToolResultSchema, ListToolsResultSchema } from "@modelcontextprotoc
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { anthropic, gemini, mcp, openai, openaiResponses, plainTools } from "../../modules/providers/index";
-import { createApp } from "../../simulator/app";
+import { App } from "../../simulator/app";
 import { runCli } from "../support/cli";
 import { fakeHost } from "../support/fake-host";
 import { scratchFolder } from "../support/loopback";
 
-const { porthole } = createApp(fakeHost().ports, {}, { write() {} });
+const { porthole } = new App(fakeHost().ports, {}, { write() {} });
 const COUNT = porthole.registry.tools().length;
 
 /** The keywords of JSON Schema 2020-12 that tools may use, by the type that they apply to. */

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
 import { anthropic, gemini, mcp, openai, openaiResponses } from "../../modules/providers/index";
-import { createApp } from "../../simulator/app";
+import { App } from "../../simulator/app";
 import { sourcePath } from "../../simulator/engines/sources";
 import { fakeHost } from "./fake-host";
 
@@ -47,7 +47,7 @@ function section({ name, description, inputSchema }) {
 
 /** The simulator's registry, with every group shown. */
 export function fullRegistry() {
-  const { registry } = createApp(fakeHost().ports, {}, { write() {} }).porthole;
+  const { registry } = new App(fakeHost().ports, {}, { write() {} }).porthole;
   for (const { name } of registry.groups()) registry.setVisible(name, true);
   return registry;
 }

@@ -13,7 +13,7 @@ export type { AppSettings, Command, Device, DeviceOptions, StartDevice } from "p
 export function startDevice<Key extends string = never>(options: DeviceOptions<Key> = {}): Device<Key> {
   const { openRadio, timeSource } = board;
   const ports = createPorts({ filesRoot: "/", namespace: options.namespace });
-  return new Device({ ports, openRadio, timeSource, openConsole, status }, options);
+  return new Device({ ports, openRadio, timeSource, openConsole, staysOn: true, status }, options);
 }
 
 const openConsole: DeviceHost["openConsole"] = (porthole, receive) => {

@@ -1,5 +1,5 @@
 // The script that `--engine xs` runs: the simulator's app on bridged ports.
-import { type AppConfig, createApp } from "../../app";
+import { App, type AppConfig } from "../../app";
 import { caller } from "../bridge/calls";
 import type { LifetimeMethods } from "../bridge/lifetime";
 import { packError } from "../bridge/message";
@@ -14,12 +14,12 @@ const call = caller<AppMethods>(issueCommand);
 try {
   const write = (text: string): void => call("output", text);
   const ports = { ...bridgedPorts(), auditFiles: bridgedFiles("audit") };
-  const { console, stop } = createApp(ports, call("config"), { write, callsAtOnce: Infinity });
+  const app = new App(ports, call("config"), { write, callsAtOnce: Infinity });
   // Handle 0 is no port's: it is the engine's own.
   subscribe(0, (event, bytes) => {
-    if (event === "input") return console.receive(bytes);
+    if (event === "input") return app.receive(bytes);
     // Cancelled calls release their files as their promises settle.
-    void stop(() => call("renewing")).then(() => setImmediate(() => call("stopped")));
+    void app.stop(() => call("renewing")).then(() => setImmediate(() => call("stopped")));
   });
   call("started");
 } catch (error) {

@@ -5,7 +5,7 @@ import { createFiles } from "porthole/moddable/files";
 import { Heap } from "porthole/moddable/heap";
 import { createPorts } from "porthole/moddable/host";
 import Timer from "timer";
-import { createApp } from "../../../app";
+import { App } from "../../../app";
 import { caller, remoteSettings } from "../../bridge/calls";
 import { packError } from "../../bridge/message";
 import { virtualFlash } from "../flash";
@@ -17,7 +17,7 @@ export default function main() {
     const files = virtualFlash(createFiles("flash"), call);
     const ports = createPorts({ namespace: app.namespace, settings: remoteSettings(call), files, addresses, roots });
     ports.auditFiles = createFiles("audit");
-    serve(createApp(ports, app, { write: Link.write, callsAtOnce, commands: { memory } }), call);
+    serve(new App(ports, app, { write: Link.write, callsAtOnce, commands: { memory } }), call);
     call("started");
   } catch (error) {
     call("started", packError(error));
@@ -30,16 +30,16 @@ function memory() {
   return { free_bytes: Heap.freeBytes(), free_slots: Heap.freeSlots(), timers };
 }
 
-function serve({ console, stop }, call) {
+function serve(app, call) {
   // Outside the heap, as a serial driver's buffer is.
   const input = new Uint8Array(new SharedArrayBuffer(256));
   // A piece at a time, as from a serial port, so that replies are written while more input waits.
   const poll = Timer.repeat(() => {
     const count = Link.read(input);
-    if (count > 0) console.receive(input.subarray(0, count));
+    if (count > 0) app.receive(input.subarray(0, count));
     if (count !== undefined) return;
     Timer.clear(poll);
     // Cancelled calls release their files as their promises settle.
-    stop(() => call("renewing")).then(() => Timer.set(() => call("stopped")));
+    app.stop(() => call("renewing")).then(() => Timer.set(() => call("stopped")));
   }, 2);
 }
