@@ -16,6 +16,17 @@ const ENTRIES = {
   MCP: (tool) => mcp.shape.list([tool])[0],
 };
 
+const INTRODUCTION = `Use this page to look up a tool's inputs. Each section has the description and the fields that a model is given. To
+print the same as JSON, in the format of a model's API, run a command such as \`porthole tools --format anthropic\`.
+Other pages show examples and results for [\`http_request\` and the probes](http-request.md),
+[\`web_fetch\`](web-fetch.md), and [\`download\` and the file tools](files.md).
+
+An app registers tools in groups. Every tool that it offers makes each request to the model longer. The table gives
+each tool's group, and the bytes that it adds to a request in each API's format, as compact JSON in UTF-8.`;
+
+const GENERATED =
+  "`npm run docs:tools` makes this page from the tools' schemas, and `npm test` fails if it is out of date.";
+
 const code = (value) => `\`${value}\``;
 const escaped = (text = "") => text.replace(/[\\*<[\]]/g, "\\$&");
 
@@ -63,10 +74,9 @@ export async function toolReference() {
   ]);
   const page = [
     "# Tools",
-    "What a model is told of each tool. `npm run docs:tools` makes this page from the schemas, and `npm test` fails\n" +
-      "when the two differ. `porthole tools --format API` prints the same as JSON.",
-    "A size is the UTF-8 bytes of the tool's entry in a request, as compact JSON.",
+    INTRODUCTION,
     table(["Tool", "Group", ...Object.keys(ENTRIES)], sizes),
+    GENERATED,
     ...tools.map(section),
   ];
   return format(page.join("\n\n"), { ...(await resolveConfig(REFERENCE_PATH)), parser: "markdown" });
