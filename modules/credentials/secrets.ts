@@ -1,7 +1,7 @@
 import type { Lease } from "../base/memory/budget";
-import { Base64Decoder } from "../base/text/base64";
+import { decodeBase64 } from "../base/text/base64";
 import { Scan } from "../base/text/scan";
-import { decodeUtf8, encodeUtf8 } from "../base/text/utf8";
+import { characterBoundary, decodeUtf8, encodeUtf8 } from "../base/text/utf8";
 import { MIN_SECRET_CHARS } from "./credential";
 import { reachOf, SECRETS_PER_BLOCK } from "./scan";
 
@@ -15,7 +15,8 @@ const LINE_FEED = 0x0a;
 export function echoesOf(secret: string): string[] {
   const space = secret.lastIndexOf(" ");
   const echoes = space < 0 ? [secret] : [secret, secret.slice(space + 1)];
-  const pair = BASIC.test(secret) && decodeUtf8(new Base64Decoder().decode(echoes[1]));
+  const bytes = BASIC.test(secret) && decodeBase64(echoes[1]);
+  const pair = bytes && decodeUtf8(bytes.subarray(0, characterBoundary(bytes, bytes.length)));
   if (!pair) return echoes;
   const colon = pair.indexOf(":");
   // Many APIs take their key as the name, with a password that is empty or a single letter.

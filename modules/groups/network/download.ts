@@ -1,4 +1,5 @@
 import { Failure, invalidInput, quote } from "../../base/failure";
+import { toHex } from "../../base/text/hex";
 import { parseUrl } from "../../base/url/url";
 import { CallFile } from "../../files/call-file";
 import { scopePath } from "../../files/path";
@@ -21,10 +22,6 @@ function readChecksum(text: string): string {
   const match = CHECKSUM.exec(text.trim().toLowerCase());
   if (match) return match[1];
   throw invalidInput(`"expected_checksum" must be a SHA-256 of 64 hex digits, not ${quote(text)}.`);
-}
-
-function toHex(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 async function run(input: Input, { porthole, call }: BuiltInContext): Promise<object> {

@@ -1,4 +1,5 @@
 // A case is a byte that says where to start and how much room there is, and then the text.
+#include "../../../core/base/base-base64.h"
 #include "../../../core/base/base-declaration.h"
 #include "../../../core/base/base-scan.h"
 #include "../../../core/base/base-string.h"
@@ -70,6 +71,18 @@ static void checkStringRoom(Input text) {
   free(target.bytes);
 }
 
+// Bytes have to come back from base64 as they were, and any text has to decode within itself.
+static void checkBase64(Input text) {
+  Buffer room = newBuffer((text.length + 2) / 3 * 4), any = copyOf(text.bytes, text.length);
+  memcpy(room.bytes, text.bytes, (size_t)text.length);
+  CHECK(base64Encode(room, room.length / 4 * 3 + 1) == -1);
+  CHECK(base64Encode(room, text.length) == room.length);
+  CHECK(base64Decode(room) == text.length && !memcmp(room.bytes, text.bytes, (size_t)text.length));
+  CHECK(base64Decode(any) <= text.length * 3 / 4);
+  free(room.bytes);
+  free(any.bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (size < 1) return 0;
   Buffer copy = copyOf(data + 1, (int32_t)size - 1);
@@ -83,6 +96,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   checkWiden(text, data[0] / 4);
   checkRoundTrip(text);
   checkStringRoom(text);
+  checkBase64(text);
   free(copy.bytes);
   return 0;
 }
