@@ -137,6 +137,11 @@ export interface Files {
   freeBytes(): number | undefined;
   /** For the owner: formats a chip's damaged storage, which loses every file on it. Throws if the storage mounts. */
   format?(): void;
+  /**
+   * For the owner: erases every sector of a chip's storage, whether it mounts or not. From the call on, every other use of
+   * the files throws `StorageFailed`, so restart when it is done. After a power cut, call it again.
+   */
+  erase?(): Promise<void>;
 }
 
 export interface FileWriter extends Closable {
