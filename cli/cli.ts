@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { Failure, messageOf } from "../modules/base/failure";
 import { sourcePath } from "../simulator/engines/sources";
 import { addAuditCommand } from "./commands/audit";
+import { addBackupCommands } from "./commands/backup";
 import { addCallCommand } from "./commands/call";
 import { addConsoleCommand } from "./commands/console";
 import { addMcpCommand } from "./commands/mcp";
@@ -24,6 +25,7 @@ const COMMANDS = [
   addRunCommand,
   addNvsCommand,
   addProvisionCommand,
+  addBackupCommands,
 ];
 
 function version(): string {

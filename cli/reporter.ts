@@ -6,7 +6,7 @@ const QUIET_MS = 300;
 const BAR_CELLS = 24;
 const CLEAR_LINE = "\r\x1b[K";
 
-function formatBytes(bytes: number): string {
+export function formatBytes(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(bytes || 1) / 10));
   return `${(bytes / 1024 ** power).toFixed(power && 1)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }

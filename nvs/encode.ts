@@ -22,6 +22,11 @@ export function encodeImage(image: NvsImage): Buffer {
   return Buffer.concat([...pages, Buffer.alloc(image.size - pages.length * PAGE_BYTES, nvs.ERASED_BYTE)]);
 }
 
+/** The size of the smallest partition that holds these keys, in this order. */
+export function smallestSize(image: NvsImage): number {
+  return (layOut(image, PAGE_ENTRIES).length + 1) * PAGE_BYTES;
+}
+
 export function checkImageSize(size: number): void {
   if (size < nvs.MIN_IMAGE_BYTES) {
     throw new Error(`${nvs.hex(size)} bytes is too small: a writable NVS partition has at least 0x3000.`);

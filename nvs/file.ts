@@ -6,7 +6,7 @@ import { isStale, withLockSync } from "./lock";
 
 /** Images hold passwords. */
 const PRIVATE_FILE = 0o600;
-const PRIVATE_FOLDER = 0o700;
+export const PRIVATE_FOLDER = 0o700;
 const OLD_COPY = /^\.[\da-f-]{36}\.tmp$/;
 
 /** False if nothing is there. Throws for a folder, a pipe or a device. */

@@ -1,13 +1,34 @@
 import { Failure, messageOf } from "../modules/base/failure";
-import type { Settings } from "../modules/base/ports";
+import type { RawSettings, Settings } from "../modules/base/ports";
 import { decodeImage, requireIntact } from "./decode";
 import { encodeImage } from "./encode";
 import { fileExists, readBytes, updateFile } from "./file";
+import { MIN_IMAGE_BYTES, PAGE_BYTES } from "./format";
 import { NvsImage } from "./image";
+import { fromRaw, toRaw } from "./raw";
 import { stringValue } from "./value";
 
 /** The settings port on an NVS image. Nothing is cached, so an edit from outside counts at once. */
 export class NvsFileSettings implements Settings {
+  readonly raw: RawSettings = {
+    keyAt: (index) => {
+      const item = guarded(() => this.read().items()[index]);
+      return item && toRaw(item).key;
+    },
+    read: ({ namespace, key, size }, into) => {
+      const value = guarded(() => this.read().get(namespace, key));
+      const bytes = value && toRaw({ namespace, key, value }).bytes;
+      if (bytes?.length !== size) throw new Failure("Busy", "The key has just changed.", "Try again.", true);
+      into.set(bytes);
+    },
+    write: (named, bytes) =>
+      this.update((image) => {
+        image.set(named.namespace, named.key, fromRaw(named, bytes).value);
+        return true;
+      }),
+    erase: () => guarded(() => updateFile(this.imagePath, (old) => encodeImage(new NvsImage(sizeToKeep(old))))),
+  };
+
   constructor(private readonly imagePath: string) {}
 
   get(namespace: string, key: string): string | undefined {
@@ -38,6 +59,11 @@ export class NvsFileSettings implements Settings {
       }),
     );
   }
+}
+
+/** A damaged image may have any size. */
+function sizeToKeep(old?: Buffer): number | undefined {
+  return old && old.length >= MIN_IMAGE_BYTES && old.length % PAGE_BYTES === 0 ? old.length : undefined;
 }
 
 function guarded<T>(action: () => T): T {

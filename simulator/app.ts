@@ -47,6 +47,7 @@ function withListInMemory(stored: Settings, listKey: string): Settings {
     get: (namespace, key) => (key === listKey ? list : stored.get(namespace, key)),
     set: (namespace, key, value) => (key === listKey ? void (list = value) : stored.set(namespace, key, value)),
     remove: (namespace, key) => (key === listKey ? (list = undefined) : stored.remove(namespace, key)),
+    raw: stored.raw,
   };
 }
 

@@ -70,6 +70,8 @@ async function converse(session: Session, verbose: boolean, io: Io, signal: Abor
     await untilUnanswered(request?.command === "cancel" ? 2 * MAX_UNANSWERED : MAX_UNANSWERED - 1);
     if (line) send(verbose && request?.tool ? `${line.slice(0, -1)},"steps":true}` : line);
     else if (prompting) lines.prompt();
+    // The lines after these are for the device that starts next.
+    if (request?.command === "restart" || request?.command === "reset") await untilUnanswered(0);
   }
   await untilUnanswered(0);
 }
@@ -79,6 +81,8 @@ export function addConsoleCommand(program: Command, io: Io): void {
     .description("talk to the console of the virtual device or a board")
     .option("--verbose", "show each step of each call on stderr")
     .action((options: DeviceOptions & { verbose?: true }) =>
-      withDevice(options, io, (session, signal) => converse(session, !!options.verbose, io, signal)),
+      withDevice({ ...options, staysOn: true }, io, (session, signal) =>
+        converse(session, !!options.verbose, io, signal),
+      ),
     );
 }

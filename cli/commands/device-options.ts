@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Failure, messageOf } from "../../modules/base/failure";
 import { certificatesIn } from "../../nvs/pem";
@@ -115,6 +116,12 @@ export async function readFolderOptions(
   }
   const roots = (await Promise.all((options.ca ?? []).map((path) => readRoots(path, io)))).join("");
   return { folder, flashBytes, resolve, roots };
+}
+
+/** For a command that looks at a device, and so must not make an empty one where the name has a slip. */
+export function requireDevice({ port, device }: DeviceOptions): void {
+  if (port !== undefined || existsSync(join(device, "nvs.bin"))) return;
+  throw new UsageError(`There is no virtual device in ${device}. Name one with --device, or a board with --port.`);
 }
 
 async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: string) => void): Promise<Session> {

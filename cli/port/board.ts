@@ -164,6 +164,7 @@ export class Board implements Engine {
       if (heard.kind === "damaged") this.answer(request, lostReply("ReplyDamaged", "The board's reply was damaged."));
       else if (request.id === undefined || request.id === heard.id) this.listener.onOutput(`${heard.text}\n`);
       else this.answer(request, heard.result);
+      if (heard.kind === "result" && heard.result.restarting === true) this.awaitBoot();
       this.advance();
     }
   }
@@ -190,14 +191,20 @@ export class Board implements Engine {
   private restarted(): void {
     this.lastStatus = undefined;
     if (this.state === "ready") {
-      this.state = "greeting";
-      this.quietTicks = 0;
-      this.pacer.clear();
       this.listener.onNotice(`The board on ${this.name} has restarted.`);
-      const lost = lostReply("Restarted", "The board restarted before it answered.");
-      for (const request of this.unanswered.splice(0)) this.answer(request, lost);
+      this.awaitBoot();
     }
     this.ping();
+  }
+
+  /** Keeps later lines back until the board answers a ping again. */
+  private awaitBoot(): void {
+    this.state = "greeting";
+    this.lastStatus = undefined;
+    this.quietTicks = 0;
+    this.pacer.clear();
+    const lost = lostReply("Restarted", "The board restarted before it answered.");
+    for (const request of this.unanswered.splice(0)) this.answer(request, lost);
   }
 
   private fail(message: string): void {

@@ -3,7 +3,7 @@ import type { Closable, Ports } from "../base/ports";
 import { encodeUtf8 } from "../base/text/utf8";
 import type { AuditEntry, AuditStore } from "../call/audit";
 import { keepSpare, releaseSpare } from "../files/spare";
-import { OWN_FOLDER } from "../files/temporary";
+import { AUDIT_FOLDER, VIRTUAL_AUDIT_FOLDER } from "../files/temporary";
 import type { Porthole } from "../porthole";
 import { formatLine, type LoggedEntry, parseLine } from "./line";
 import { type Entry, Repeats } from "./repeats";
@@ -55,7 +55,8 @@ export class AuditLog implements AuditStore {
     private readonly options: AuditLogOptions,
   ) {
     const { files, auditFiles, instance } = ports;
-    this.segments = new Segments({ files: auditFiles ?? files, instance }, auditFiles ? "log" : `${OWN_FOLDER}/audit`);
+    const folder = auditFiles ? VIRTUAL_AUDIT_FOLDER : AUDIT_FOLDER;
+    this.segments = new Segments({ files: auditFiles ?? files, instance }, folder);
   }
 
   /** @internal */

@@ -161,6 +161,29 @@ export interface Settings {
   get(namespace: string, key: string): string | undefined;
   set(namespace: string, key: string, value: string): void;
   remove(namespace: string, key: string): void;
+  /** @internal For the owner's backup, restore and reset. */
+  readonly raw?: RawSettings;
+}
+
+/** @internal */
+export interface RawKey {
+  readonly namespace: string;
+  readonly key: string;
+  /** ESP-IDF's `nvs_type_t`. */
+  readonly type: number;
+  /** Of the value. A string's counts its final NUL, and a number is little-endian. */
+  readonly size: number;
+}
+
+/** @internal The keys of every namespace and type, as bytes. */
+export interface RawSettings {
+  /** In the store's own order, which any write may change. Undefined past the last. */
+  keyAt(index: number): RawKey | undefined;
+  read(key: RawKey, into: Uint8Array): void;
+  /** Happens whole or not at all. */
+  write(key: RawKey, bytes: Uint8Array): void;
+  /** Removes them all, also from a store that is damaged. */
+  erase(): void;
 }
 
 export interface Digest {

@@ -7,6 +7,12 @@ export function requireNoArguments(request: Record<string, unknown>): void {
   if (Object.keys(request).length > 0) throw invalidInput("This command takes no arguments.", "Send help.");
 }
 
+/** For a command that cannot be undone. `loss` says what it takes. */
+export function requireConfirmation({ confirm, ...others }: Record<string, unknown>, name: string, loss: string): void {
+  if (confirm === true && Object.keys(others).length === 0) return;
+  throw invalidInput(loss, `To go ahead, send {"command": "${name}", "confirm": true}.`);
+}
+
 /** Shows the Wi-Fi state or, given `ssid`, stores a network and moves to it. The password is never shown. */
 export function wifiCommand(station: Station): Command {
   return (request) => {
@@ -32,13 +38,8 @@ export function storageStatus(files: Files): { ready: boolean; free_bytes?: numb
 
 /** Formats damaged storage, and shows its state afterwards. */
 export function formatCommand(files: Files): Command {
-  return ({ confirm, ...others }) => {
-    if (confirm !== true || Object.keys(others).length > 0) {
-      throw invalidInput(
-        "Formatting removes every file, history and audit entry for good.",
-        'To go ahead, send {"command": "format", "confirm": true}.',
-      );
-    }
+  return (request) => {
+    requireConfirmation(request, "format", "Formatting removes every file, history and audit entry for good.");
     files.format?.();
     return storageStatus(files);
   };

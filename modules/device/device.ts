@@ -5,10 +5,13 @@ import { type Command, Console, type ConsoleOptions, type Write } from "../conso
 import { clearTemporaryFiles } from "../files/temporary";
 import { Porthole, type PortholeOptions } from "../porthole";
 import { Clock, type TimeSource } from "./clock";
-import { formatCommand, requireNoArguments, storageStatus, wifiCommand } from "./commands";
+import { formatCommand, requireConfirmation, requireNoArguments, storageStatus, wifiCommand } from "./commands";
 import { Condition } from "./condition";
+import { eraseAll } from "./reset";
 import { AppSettings, settingsCommand } from "./settings";
 import { type OpenRadio, Station } from "./station";
+import { rawSettings } from "./transfer/place";
+import { Transfer } from "./transfer/transfer";
 import { VERSION } from "./version";
 
 export type { AppSettings, Command };
@@ -54,6 +57,7 @@ export class Device<Key extends string = string> {
   /** @internal Set once the reply that announces a restart is on its way. Input is ignored from then on. */
   isRestarting = false;
   private readonly startedAt: number;
+  private transfer?: Transfer;
   private statusCount = 0;
 
   /** @internal */
@@ -86,6 +90,9 @@ export class Device<Key extends string = string> {
         wifi: wifiCommand(this.station),
         format: formatCommand(ports.files),
         restart: (request) => this.restart(request),
+        reset: (request) => this.reset(request),
+        backup: (request) => (this.transfer ??= new Transfer(this)).backup(request),
+        restore: (request) => (this.transfer ??= new Transfer(this)).restore(request),
         ...(keys.length > 0 && { settings: settingsCommand(this.settings) }),
         ...porthole.commands,
         ...given?.commands,
@@ -129,17 +136,28 @@ export class Device<Key extends string = string> {
     return this.porthole.close();
   }
 
-  private restart(request: Record<string, unknown>): Promise<object> {
-    requireNoArguments(request);
-    if (!this.host.restart) throw invalidInput("This program cannot restart itself.", "End it, and start it again.");
-    return this.halt().then(() => this.restartAfterReply());
-  }
-
-  private restartAfterReply(): object {
+  /** @internal Restarts once the replies so far are written, where the host can. Gives the reply that says so. */
+  restartSoon(): object {
     const { host } = this;
+    if (!host.restart) return { restarting: false, hint: "End this program, and start it again." };
     this.isRestarting = true;
     host.ports.startTimer(0, () => void this.console.written.then(() => host.restart?.()));
     return { restarting: true };
+  }
+
+  private restart(request: Record<string, unknown>): Promise<object> {
+    requireNoArguments(request);
+    if (!this.host.restart) throw invalidInput("This program cannot restart itself.", "End it, and start it again.");
+    return this.halt().then(() => this.restartSoon());
+  }
+
+  private async reset(request: Record<string, unknown>): Promise<object> {
+    requireConfirmation(request, "reset", "A reset removes every key, file, history and audit entry for good.");
+    const { ports } = this.host;
+    const keys = rawSettings(ports);
+    await this.halt();
+    await eraseAll(ports, keys);
+    return this.restartSoon();
   }
 
   private onChanged(): void {

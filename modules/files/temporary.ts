@@ -4,6 +4,9 @@ import type { Files, Ports } from "../base/ports";
 export const TEMPORARY_PREFIX = ".porthole-";
 /** What Porthole keeps for itself. It has that prefix because no tool's path ever could, so it hides no user's file. */
 export const OWN_FOLDER = ".porthole-own";
+export const AUDIT_FOLDER = `${OWN_FOLDER}/audit`;
+/** The same under `Ports.auditFiles`. */
+export const VIRTUAL_AUDIT_FOLDER = "log";
 
 const MAX_NAME_TRIES = 64;
 
@@ -17,7 +20,7 @@ export function temporaryName({ files, instance = "" }: Pick<Ports, "files" | "i
 }
 
 /** Recurses as deep as a checked path goes: `MAX_PATH_DEPTH`. */
-function removeTree(files: Files, path: string): void {
+export function removeTree(files: Files, path: string): void {
   if (files.stat(path)?.isFolder) {
     for (const name of Array.from(files.list(path))) removeTree(files, `${path}/${name}`);
   }

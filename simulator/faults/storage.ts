@@ -8,6 +8,7 @@ export function faultyStorage(
   room = Infinity,
   cutAt = Infinity,
 ): Pick<Ports, "files" | "settings"> {
+  const { raw } = settings;
   let changes = 0;
 
   /** Code cannot be stopped from here, but nothing that it does after the cut reaches storage. */
@@ -53,6 +54,11 @@ export function faultyStorage(
       get: (namespace, key) => settings.get(namespace, key),
       set: (namespace, key, value) => change(() => settings.set(namespace, key, value)),
       remove: (namespace, key) => change(() => settings.remove(namespace, key)),
+      raw: raw && {
+        ...raw,
+        write: (key, bytes) => change(() => raw.write(key, bytes)),
+        erase: () => change(() => raw.erase()),
+      },
     },
   };
 }

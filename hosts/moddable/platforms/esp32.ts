@@ -4,6 +4,7 @@ import { messageOf } from "porthole/base/failure";
 import type { Settings } from "porthole/base/ports";
 import { partition } from "porthole/moddable/littlefs/partition";
 import { LittlefsVolume } from "porthole/moddable/littlefs/volume";
+import { raw } from "porthole/moddable/nvs/raw";
 import { settingsFailure } from "porthole/moddable/nvs-limits";
 import type { Platform } from "porthole/moddable/platform-shape";
 
@@ -12,6 +13,7 @@ const NO_SUCH_NAMESPACE = /ESP_ERR_NVS_NOT_FOUND|0x1102\b/;
 
 /** Not `Preference`, which erases a key before it writes it and so can lose it to a power cut. */
 class Nvs implements Settings {
+  readonly raw = raw;
   /** Stays open, as a call reads some twenty keys. It holds no copy of them, and sees each change. */
   private reading?: { readonly namespace: string; readonly store: Storage };
 

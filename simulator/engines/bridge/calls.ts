@@ -1,5 +1,5 @@
 // Calls from XS to Node. They are synchronous, as most ports are: XS waits for each answer.
-import type { Settings } from "../../../modules/base/ports";
+import type { RawKey, RawSettings, Settings } from "../../../modules/base/ports";
 import { decode, encode, type PackedError, packError, unpackError } from "./message";
 
 export type Methods = Record<string, (...args: never[]) => unknown>;
@@ -30,13 +30,24 @@ export function answerer(methods: Methods): (request: Uint8Array) => Uint8Array 
   };
 }
 
-export type SettingsMethods = { [Name in keyof Settings as `settings.${Name}`]: Settings[Name] };
+export type SettingsMethods = { [Name in "get" | "set" | "remove" as `settings.${Name}`]: Settings[Name] } & {
+  [Name in "keyAt" | "write" | "erase" as `raw.${Name}`]: RawSettings[Name];
+} & { "raw.read"(key: RawKey): Uint8Array };
 
 export function settingsMethods(settings: Settings): SettingsMethods {
+  const raw = settings.raw as RawSettings;
   return {
     "settings.get": (namespace, key) => settings.get(namespace, key),
     "settings.set": (namespace, key, value) => settings.set(namespace, key, value),
     "settings.remove": (namespace, key) => settings.remove(namespace, key),
+    "raw.keyAt": (index) => raw.keyAt(index),
+    "raw.read"(key) {
+      const bytes = new Uint8Array(key.size);
+      raw.read(key, bytes);
+      return bytes;
+    },
+    "raw.write": (key, bytes) => raw.write(key, bytes),
+    "raw.erase": () => raw.erase(),
   };
 }
 
@@ -45,5 +56,11 @@ export function remoteSettings(call: Call<SettingsMethods>): Settings {
     get: (namespace, key) => call("settings.get", namespace, key),
     set: (namespace, key, value) => call("settings.set", namespace, key, value),
     remove: (namespace, key) => call("settings.remove", namespace, key),
+    raw: {
+      keyAt: (index) => call("raw.keyAt", index),
+      read: (key, into) => into.set(call("raw.read", key)),
+      write: (key, bytes) => call("raw.write", key, bytes),
+      erase: () => call("raw.erase"),
+    },
   };
 }

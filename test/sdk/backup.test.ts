@@ -1,0 +1,6 @@
+import { test } from "uvu";
+import { backupChecks } from "../support/backup-checks";
+
+backupChecks(test, "moddable");
+
+test.run();
