@@ -1,35 +1,18 @@
 // `--port`, through a pseudo-terminal to the emulated core's UART.
-import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { reply } from "../support/bytes";
-import { runCli } from "../support/cli";
 import { assertHas } from "../support/fake-device";
-import { pseudoTerminal } from "../support/pseudo-terminal";
+import { Cable } from "./rig/cable";
 import { boot, switchOffAll } from "./rig/device";
 import { http, serve } from "./rig/servers";
 
-const STEP_MS = 20;
 let cable;
 let device;
 
-/** Runs `porthole`, and the chip meanwhile. */
-async function run(args, options?) {
-  let outcome;
-  void runCli([...args, "--port", cable.path, "--port-timeout=60"], options).then((it) => (outcome = it));
-  while (!outcome) await Promise.all([device.idle(STEP_MS).catch(() => {}), sleep(STEP_MS)]);
-  return outcome;
-}
-
-function plugIn(booted) {
-  device = booted;
-  device.onOutput = (bytes) => cable.output.write(bytes);
-}
-
 test.before.each(async () => {
-  cable = await pseudoTerminal();
-  cable.input.on("data", (bytes) => device.write(bytes));
-  plugIn(await boot());
+  device = await boot();
+  cable = await Cable.to(device);
 });
 
 test.after.each(() => {
@@ -39,17 +22,17 @@ test.after.each(() => {
 
 test("a call, the tools and the policy come from the chip", async () => {
   serve(device, () => reply("é".repeat(8000)));
-  const { status, stdout } = await run(["call", "http_request", JSON.stringify({ url: http() })]);
+  const { status, stdout } = await cable.run(["call", "http_request", JSON.stringify({ url: http() })]);
   assert.equal([status, JSON.parse(stdout).body], [0, "é".repeat(8000)]);
-  assertHas(await run(["tools"]), { status: 0, stdout: /"web_fetch"/ });
-  assertHas(await run(["policy"]), { status: 0, stdout: /Allowed: .*example\.test/ });
+  assertHas(await cable.run(["tools"]), { status: 0, stdout: /"web_fetch"/ });
+  assertHas(await cable.run(["policy"]), { status: 0, stdout: /Allowed: .*example\.test/ });
 });
 
 test("a script of 20 KB, three times the chip's buffer, loses nothing", async () => {
   const requests = serve(device, () => reply("ok"));
   const bodies = [..."abcde"].map((letter) => letter.repeat(4000));
   const lines = bodies.map((body) => `http_request ${JSON.stringify({ url: http(), method: "POST", body })}\n`);
-  assert.is((await run(["console"], { stdin: lines.join("") })).status, 0);
+  assert.is((await cable.run(["console"], { stdin: lines.join("") })).status, 0);
   assert.equal(
     requests.map(({ body }) => Buffer.from(body).toString()),
     bodies,
@@ -63,9 +46,9 @@ test("a power cut in the middle of a call is reported", async () => {
     const { flash } = device;
     device.switchOff();
     // Its ready event goes unheard, as over the chip's own USB port.
-    void boot({ flash }).then(plugIn);
+    void boot({ flash }).then((booted) => cable.plugInto(booted));
   });
-  const outcome = await run(["call", "http_request", JSON.stringify({ url: http() })]);
+  const outcome = await cable.run(["call", "http_request", JSON.stringify({ url: http() })]);
   assertHas(outcome, { status: 1, stdout: /"Restarted"/, stderr: /has restarted/ });
 });
 
