@@ -109,7 +109,8 @@ export class Policy implements PolicyOwner {
     return levels;
   }
 
-  private store(key: string, list: string): void {
+  /** @internal Stores a list without checking it, and applies it to the calls that are running. */
+  store(key: string, list: string): void {
     try {
       this.settings.set(this.namespace, key, list);
     } catch (error) {
