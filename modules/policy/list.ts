@@ -8,10 +8,13 @@ export const MAX_LIST_CHARS = 320;
 const MAX_PROBLEMS = 8;
 const ENTRY = /[^\s,;]+?(?=[\s,;]|$)/;
 
+/** One at a time: another tool may have stored 2,000 entries, and a chip has no room for an array of them. */
+export function* entriesOf(text: string): Generator<string> {
+  for (let match; (match = ENTRY.exec(text)); text = text.slice(match.index + match[0].length)) yield match[0];
+}
+
 export function splitList(text: string): string[] {
-  const entries: string[] = [];
-  for (let match; (match = ENTRY.exec(text)); text = text.slice(match.index + match[0].length)) entries.push(match[0]);
-  return entries;
+  return [...entriesOf(text)];
 }
 
 function tooLong(chars: number): Failure {
@@ -19,6 +22,11 @@ function tooLong(chars: number): Failure {
     `The list has ${chars} characters; the most is ${MAX_LIST_CHARS}.`,
     "Remove entries, or let one domain stand for its subdomains.",
   );
+}
+
+/** Generous spacing is fine, but not so much text that splitting it could fill the heap. */
+export function checkSplittable(text: string): void {
+  if (text.length > MAX_LIST_CHARS * 4) throw tooLong(text.length);
 }
 
 /** Refuses to allow what a host without IPv6 could never reach. */
@@ -30,8 +38,7 @@ export function checkReachable(pattern: Pattern, ipv6: boolean): Pattern {
 /** The text to store for a list as a person wrote it. Throws `InvalidPolicy`. */
 export function checkList(text: string, ipv6 = true): string {
   if (typeof text !== "string") throw badPolicy("A list is text.", 'Write "a.com, b.com".');
-  // Generous spacing is fine, but not so much text that splitting it could fill the heap.
-  if (text.length > MAX_LIST_CHARS * 4) throw tooLong(text.length);
+  checkSplittable(text);
   const entries = splitList(text);
   const stored = entries.join(",");
   if (stored.length > MAX_LIST_CHARS) throw tooLong(stored.length);

@@ -55,6 +55,85 @@ test("the owner shows and sets the lists, and a bad list or a misspelt argument 
   assertHas(await ask({ command: "policy", check: "http://c.test/" }), { allowed: false, layer: "blocklist" });
 });
 
+const LISTS = { allowlist: "http_allowlist", blocklist: "http_blocklist", app_hosts: "http_app_hosts" };
+
+test("the owner adds a host to each list and removes it, and that counts at once", async () => {
+  const { ask } = terminal();
+  for (const command of Object.keys(LISTS)) {
+    await ask({ command, set: "" });
+    assertHas(await ask({ command, add: " b.test " }), { list: "b.test" });
+    assertHas(await ask({ command, add: "c.test, d.test" }), { list: "b.test,c.test,d.test" });
+    assertHas(await ask({ command, remove: "c.test" }), { list: "b.test,d.test" });
+  }
+  assertHas(await ask(CALL), { code: "DomainNotAllowed" });
+  await ask({ command: "allowlist", add: "a.test" });
+  assertHas(await ask(CALL), { body: "ok" });
+});
+
+test("another spelling of an entry is the same entry, and one that means something else is not", async () => {
+  const { ask } = terminal();
+  const command = "blocklist";
+  for (const [entry, same, other] of [
+    ["a.test", "*.A.Test.", "=a.test"],
+    [".a.test:80", "a.test.:080", "a.test"],
+    ["https://a.test/V1", "HTTPS://A.test:443/V1/", "https://a.test/v1"],
+    ["10.0.0.1", "10.0.0.1/32", "10.0.0.10"],
+    ["fd00::1", "[FD00:0::1]", "[fd00::1]:80"],
+    ["ba.test", "BA.test", "a.test"],
+  ]) {
+    await ask({ command, set: entry });
+    assertHas(await ask({ command, add: same }), { list: entry });
+    assertHas(await ask({ command, remove: other }), { error: /not an entry of the blocklist/ }, other);
+    assertHas(await ask({ command, add: other }), { list: `${entry},${other}` });
+    assertHas(await ask({ command, remove: same }), { list: other });
+  }
+});
+
+test("a bad, absent, blank or overlong entry is refused, and changes nothing", async () => {
+  const { ask } = terminal();
+  for (const [request, error] of [
+    [{ add: "b.test,b.*" }, /Bad entry "b\.\*"/],
+    [{ remove: "a.test,b.test" }, /"b.test" is not an entry of the allowlist/],
+    [{ remove: "www.a.test" }, /not an entry/],
+    [{ add: " , " }, /takes a host/],
+    [{ remove: "a".repeat(321) }, /320 characters/],
+    [{ add: `https://b.test/${"x".repeat(300)}` }, /322 characters; the most is 320/],
+    [{ add: "b.test", remove: "a.test" }, /one of/],
+    [{ add: ["b.test"] }, /as text/],
+  ]) {
+    assertHas(await ask({ command: "allowlist", ...request }), { error });
+    assertHas(await ask({ command: "allowlist" }), { list: "a.test" });
+  }
+});
+
+test("a stored list with bad entries, or that is too long, is mended an entry at a time", async () => {
+  const { ask, device } = terminal();
+  const command = "allowlist";
+  device.ports.settings.set("app", LISTS[command], "a.* a.test b:x");
+  assertHas(await ask({ command, add: "c.test" }), { code: "InvalidPolicy", error: /Bad entry "a\.\*"/ });
+  assertHas(await ask({ command, remove: "A.*" }), { list: "a.test,b:x", problems: /"b:x"/ });
+  assertHas(await ask({ command, remove: "b:x" }), { list: "a.test", problems: [] });
+  device.ports.settings.set("app", LISTS[command], `${"b,c,".repeat(200)}a.test`);
+  assertHas(await ask({ command, remove: "b" }), { used: 406, problems: /the most is 320/ });
+  assertHas(await ask({ command, remove: "c" }), { list: "a.test", problems: [] });
+});
+
+test("the test of storage leaves nothing behind, and fails on a flash that is full or reads back wrong", async () => {
+  const { ask, device } = terminal();
+  const { files } = device.ports;
+  const command = "test_storage";
+  files.put("notes.txt", "mine");
+  assert.equal(await ask({ command }), { written_bytes: 2048 });
+  const open = files.open.bind(files);
+  for (const spoil of [(bytes) => bytes.fill(0, 2047), (bytes) => bytes.subarray(0, 2047)]) {
+    files.open = (path) => (files.put(path, spoil(files.bytes(path))), open(path));
+    assertHas(await ask({ command }), { code: "StorageFailed", error: /read back/ });
+  }
+  files.capacity = 100;
+  assertHas(await ask({ command }), { code: "NoSpace" });
+  assert.equal([files.paths(), files.openHandles], [["notes.txt"], 0]);
+});
+
 test("the owner reads the audit, sets the phase and runs the app's commands", async () => {
   const { ask } = terminal();
   await ask(CALL);
