@@ -2,11 +2,12 @@
 // and, if it names a key, a column of a table of devices.
 import { isIP } from "node:net";
 import { messageOf, quote } from "../modules/base/failure";
+import { withEntries, withoutEntries } from "../modules/console/list-edits";
 import { parseCredential } from "../modules/credentials/credential";
 import { CredentialStore } from "../modules/credentials/store";
 import { checkKey, parseSetting, SETTINGS_NAMESPACE } from "../modules/device/settings";
 import { formatLimits, parseLimits } from "../modules/policy/limits";
-import { checkList, splitList } from "../modules/policy/list";
+import { checkList, parseList, splitList } from "../modules/policy/list";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
 import { KEY } from "./keys";
@@ -160,9 +161,10 @@ function checkEntries(entries: string[]): string {
 }
 
 function listEdits(word: string, key: string, name: string): Edit[] {
-  const revise = (target: Target, change: (entries: string[]) => string[]): void => {
-    const entries = splitList(target.image.getText(target.namespace, key) ?? "");
-    store(key, checkEntries(change(entries)))(target);
+  const revise = (target: Target, change: (list: string) => string): void => {
+    const list = change(target.image.getText(target.namespace, key) ?? "");
+    const [problem] = parseList(list).problems;
+    store(key, list, problem && `${key} still has a problem. ${problem}`)(target);
   };
   return [
     {
@@ -176,39 +178,18 @@ function listEdits(word: string, key: string, name: string): Edit[] {
       option: `remove-${word}`,
       argument: "list",
       description: `take entries off ${name}`,
-      prepare: (list) => (target) => revise(target, (entries) => without(entries, splitList(list), name)),
+      prepare: (list) => (target) => revise(target, (stored) => withoutEntries(stored, list, name)),
     },
     {
       option: `add-${word}`,
       argument: "list",
       description: `add entries to ${name}`,
       prepare(list) {
-        const added = splitList(list);
-        checkEntries(added);
-        return (target) => revise(target, (entries) => distinct([...entries, ...added]));
+        const added = checkEntries(splitList(list));
+        return (target) => revise(target, (stored) => checkList(withEntries(stored, added)));
       },
     },
   ];
-}
-
-/** Two spellings of one entry. A path keeps its case. */
-function sameEntry(a: string, b: string): boolean {
-  const plain = (entry: string): string =>
-    entry
-      .replace(/^\*?\./, "")
-      .replace(/^(\w+:\/\/)?[^/]*/, (origin) => origin.toLowerCase().replace(/\.(?=:\d+$|$)/, ""));
-  return plain(a) === plain(b);
-}
-
-function distinct(entries: string[]): string[] {
-  return entries.filter((entry, at) => entries.findIndex((other) => sameEntry(entry, other)) === at);
-}
-
-/** An entry that is not there is an error: after a typo, the owner would think that a host was gone. */
-function without(entries: string[], removed: string[], name: string): string[] {
-  const absent = removed.find((entry) => !entries.some((other) => sameEntry(entry, other)));
-  if (absent !== undefined) throw new Error(`${quote(absent)} is not an entry of ${name}.`);
-  return entries.filter((entry) => !removed.some((other) => sameEntry(entry, other)));
 }
 
 /** ESP-Claw compares an entry with the host alone, and its bare name is our `=name`. */

@@ -76,6 +76,13 @@ test("a bad stored entry can be removed", async () => {
   assert.equal(keys, { "app/http_allowlist": "a.example" });
 });
 
+test("one of two bad entries can be removed, with a warning of the other", async () => {
+  const path = scratch("nvs.bin", imageOf({ http_allowlist: "a.*,a.example,b.example:x" }));
+  const { status, stderr } = await set(path, ["--remove-allow", "a.*"]);
+  assert.equal([status, keysOf(path)], [0, { "app/http_allowlist": "a.example,b.example:x" }]);
+  assert.match(stderr, /still has a problem.*b\.example:x/);
+});
+
 test("a bad or overlong list changes nothing", async () => {
   const full = fixture("allowlist-320.bin");
   await assertRefused(full, ["--wifi-ssid", "Home", "--allow", "a.example,b.example:x"], /--allow: .*b\.example:x/, 2);
