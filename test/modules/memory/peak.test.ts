@@ -216,7 +216,11 @@ const TESTS = {
           console.receive(line);
         });
     }
-    const { commands } = JSON.parse(await subject.run(() => prepareLine({ command: "help" }))).result;
+    let help = "";
+    onText = (text) => void (help += text);
+    console.receive(bytesOf('{"command":"help"}\n'));
+    await console.written;
+    const { commands } = JSON.parse(help).result;
     for (const it of commandCases(commands)) {
       // Each command meets the same lists, whatever the one before has stored.
       subject.resetLists();
