@@ -11,6 +11,14 @@ import { addDeviceOptions, ask, type DeviceOptions, withDevice } from "./device-
 const MAX_UNANSWERED = 8;
 const GREETING = "Type help, TOOL URL, TOOL {json}, COMMAND KEY VALUE or a JSON line. Ctrl-C cancels; Ctrl-D leaves.";
 
+/** Only the keys that take a number, or true or false, get one. Any other value is text, even a host named `true`. */
+function valueOf(key: string, text: string): unknown {
+  if ((key === "call" || key === "from") && /^\d+$/.test(text)) return Number(text);
+  if ((key === "confirm" || key === "sync") && /^(true|false)$/.test(text)) return text === "true";
+  // Any other key with no value is left for the device to refuse: `allowlist set` must not clear the list.
+  return text || (key === "sync" ? true : null);
+}
+
 /** The JSON line that a short form stands for. Any other line is left as it is, for the device to judge. */
 function expand(line: string, tools: string[]): string {
   const [, name, rest] = /^([a-z_]+)(?:\s+|$)(.*)/s.exec(line) ?? [];
@@ -18,9 +26,7 @@ function expand(line: string, tools: string[]): string {
   if (tools.includes(name))
     return JSON.stringify({ tool: name, input: !rest || rest[0] === "{" ? rest : { url: rest } });
   const [, key, value] = /^(\S*)\s*(.*)/s.exec(rest) as string[];
-  // A key with no value is left for the device to refuse: `allowlist set` must not clear the list.
-  const given = key === "call" && /^\d+$/.test(value) ? Number(value) : value || null;
-  return JSON.stringify({ command: name, ...(objectIn(rest) ?? (key && { [key]: given })) });
+  return JSON.stringify({ command: name, ...(objectIn(rest) ?? (key && { [key]: valueOf(key, value) })) });
 }
 
 async function converse(session: Session, verbose: boolean, io: Io, signal: AbortSignal): Promise<void> {

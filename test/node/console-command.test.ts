@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -66,6 +69,56 @@ test("a short form that lacks its key or its value changes nothing", async () =>
     results.map((it) => it.code ?? it.list),
     ["InvalidInput", "InvalidInput", "127.0.0.1"],
   );
+});
+
+test("the short forms add and remove a host, whatever its name", async () => {
+  const { results } = await converse(["blocklist add a.test", "blocklist add true", "blocklist remove A.test"]);
+  assert.equal(
+    results.map((it) => it.list),
+    ["a.test", "a.test,true", "true"],
+  );
+});
+
+test("a short form confirms only with the word true, and sync needs no value", async () => {
+  const forms = {
+    restart: {},
+    scan: {},
+    "fleet sync": { sync: true },
+    "fleet sync true": { sync: true },
+    "fleet sync false": { sync: false },
+    reset: {},
+    "reset confirm": { confirm: null },
+    "reset confirm no": { confirm: "no" },
+    "reset confirm false": { confirm: false },
+    "reset confirm true": { confirm: true },
+    "format  confirm  true ": { confirm: true },
+    "audit from 12": { from: 12 },
+  };
+  const heard = [];
+  const board = createServer((socket) =>
+    createInterface({ input: socket }).on("line", (line) => {
+      const request = JSON.parse(line);
+      if (request.id === undefined) heard.push(request);
+      socket.write(`${JSON.stringify({ id: request.id, result: { tools: [] } })}\n`);
+    }),
+  );
+  await once(board.listen(0, "127.0.0.1"), "listening");
+  await runCli(["console", `--port=tcp://127.0.0.1:${board.address().port}`], { stdin: Object.keys(forms).join("\n") });
+  board.close();
+  assert.equal(
+    heard,
+    Object.entries(forms).map(([line, members]) => ({ command: line.split(" ")[0], ...members })),
+  );
+});
+
+test("a bare reset or format gets only the question, and a confirmed reset empties the device", async () => {
+  const lines = ["blocklist add a.test", "reset", "format", "restart", "blocklist", "reset confirm true", "blocklist"];
+  const results = (await converse(lines)).results.filter(Boolean);
+  assert.equal(
+    results.map((it) => it.list ?? it.restarting ?? (/"confirm": true/.test(it.hint) && "question")).sort(),
+    ["", "a.test", "a.test", "question", "question", true, true],
+  );
+  assert.is(results.at(-1).list, "");
 });
 
 test("a call is cancelled by the id that its line gave", async () => {
