@@ -5,6 +5,7 @@ import { sourcePath } from "../simulator/engines/sources";
 import { addAuditCommand } from "./commands/audit";
 import { addBackupCommands } from "./commands/backup";
 import { addCallCommand } from "./commands/call";
+import { addCheckCommand } from "./commands/check";
 import { addConsoleCommand } from "./commands/console";
 import { addMcpCommand } from "./commands/mcp";
 import { addNvsCommand } from "./commands/nvs";
@@ -19,6 +20,7 @@ const COMMANDS = [
   addCallCommand,
   addToolsCommand,
   addPolicyCommand,
+  addCheckCommand,
   addAuditCommand,
   addConsoleCommand,
   addMcpCommand,
