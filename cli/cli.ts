@@ -14,7 +14,7 @@ import { addProvisionCommand } from "./commands/provision";
 import { addRunCommand } from "./commands/run";
 import { addToolsCommand } from "./commands/tools";
 import { Interrupted } from "./interrupt";
-import { type Io, printable, UsageError } from "./io";
+import { type Io, oneLine, UsageError } from "./io";
 
 const COMMANDS = [
   addCallCommand,
@@ -34,10 +34,6 @@ function version(): string {
   return JSON.parse(readFileSync(sourcePath("package.json"), "utf8")).version;
 }
 
-function oneLine(text: string): string {
-  return `${printable(text.trim().replace(/\s*\n\s*/g, " "))}\n`;
-}
-
 function missingCommand(parent: Command): string {
   return `error: missing or unknown command. Give one of ${parent.commands.map((it) => it.name()).join(", ")}, or --help.\n`;
 }
@@ -51,7 +47,7 @@ export function createProgram(io: Io): Command {
       writeOut: (text) => io.stdout.write(text),
       // Commander would answer a missing command with a page of help here. `missingCommand` says it in a line.
       writeErr() {},
-      outputError: (text) => io.stderr.write(oneLine(text)),
+      outputError: (text) => io.stderr.write(`${oneLine(text)}\n`),
     })
     .addHelpText("beforeAll", ({ error, command }) => {
       if (error) io.stderr.write(missingCommand(command));
@@ -70,7 +66,8 @@ export async function main(args: string[], streams: Io): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode ? 2 : 0;
     if (error instanceof Interrupted) return 1;
-    io.stderr.write(oneLine(`error: ${messageOf(error)} ${error instanceof Failure ? error.hint : ""}`));
+    const hint = error instanceof Failure ? error.hint : "";
+    io.stderr.write(`error: ${oneLine(`${messageOf(error)} ${hint}`)}\n`);
     return error instanceof UsageError || (error instanceof Failure && error.code === "InvalidPolicy") ? 2 : 1;
   }
 }

@@ -20,6 +20,15 @@ export interface Io {
 /** A mistake in how the command was called: one line and exit status 2. */
 export class UsageError extends Error {}
 
+/** `printable` keeps line feeds, with which outside text could pass for a line of ours. */
+export function oneLine(text: string): string {
+  return printable(text.trim().replace(/\s*\n\s*/g, " "));
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
 export function warn(io: Io, message: string): void {
   io.stderr.write(`warning: ${printable(message)}\n`);
 }

@@ -1,4 +1,4 @@
-import { printable } from "../io";
+import { counted, oneLine } from "../io";
 
 /** What one test found. Only `FAIL` makes the check fail. */
 export interface Finding {
@@ -29,17 +29,8 @@ export function failed(test: string, text: string, advice: string): Finding {
   return { verdict: "FAIL", test, text, advice };
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
-
 export function kilobytes(bytes: number): string {
   return `${Math.floor(bytes / 1024).toLocaleString("en-US")} KB`;
-}
-
-/** `printable` keeps line feeds, with which outside text could pass for a finding. */
-function oneLine(text: string): string {
-  return printable(text.trim().replace(/\s*\n\s*/g, " "));
 }
 
 export function formatFinding({ verdict, test, text, advice }: Finding): string {

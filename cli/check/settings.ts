@@ -6,7 +6,8 @@ import { formatLimits, MEASURES, type Usage } from "../../modules/policy/limits"
 import { splitList } from "../../modules/policy/list";
 import { certificatesIn } from "../../nvs/pem";
 import { readPins } from "../../nvs/pins";
-import { counted, failed, type Finding, noted, passed, skipped } from "./finding";
+import { counted } from "../io";
+import { failed, type Finding, noted, passed, skipped } from "./finding";
 import { originIn } from "./request";
 import type { Status } from "./status";
 import type { Answer, Subject } from "./subject";

@@ -8,9 +8,9 @@ import { prepareFolder, readBackup, writeBackup } from "../backup/folder";
 import { putCopy } from "../backup/put";
 import { Storage } from "../backup/storage";
 import { type ShowProgress, takeCopy } from "../backup/take";
-import { type Io, printable, UsageError, warn } from "../io";
+import { counted, type Io, printable, UsageError, warn } from "../io";
 import { formatBytes, Reporter } from "../reporter";
-import { addDeviceOptions, ask, type DeviceOptions, requireDevice, withDevice } from "./device-options";
+import { addDeviceOptions, ask, type DeviceOptions, missingDevice, withDevice } from "./device-options";
 
 const MAX_NAMED = 5;
 
@@ -30,13 +30,9 @@ async function statusOf(session: Session, advice: string): Promise<Status> {
   return status;
 }
 
-function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 function describe(contents: Contents): string {
   const { keys, files } = contents;
-  return `${count(keys.items().length, "key")} and ${count(files.size, "file")} (${formatBytes(sizeOf(contents))})`;
+  return `${counted(keys.items().length, "key")} and ${counted(files.size, "file")} (${formatBytes(sizeOf(contents))})`;
 }
 
 function someOf(names: string[]): string {
@@ -59,7 +55,8 @@ async function withProgress<T>(io: Io, work: (show: ShowProgress) => Promise<T>)
 }
 
 async function backUp(folder: string, options: DeviceOptions, io: Io): Promise<void> {
-  requireDevice(options);
+  const missing = missingDevice(options);
+  if (missing) throw new UsageError(`${missing} Give its folder with --device, or a board's serial port with --port.`);
   if (options.port === undefined && relative(resolve(options.device, "flash"), folder).split(sep)[0] !== "..") {
     throw new UsageError(`${folder} is in the device's flash, where the model could read the backup's secrets.`);
   }
@@ -96,7 +93,7 @@ async function restore(folder: string, options: DeviceOptions & { replace?: true
     io.stdout.write(`Restored ${describe(backup)}.\n`);
     for (const [noun, names] of [["key", kept.keys] as const, ["file", kept.files] as const]) {
       if (!names.length) continue;
-      const what = `${count(names.length, noun)} that the backup lacks: ${printable(someOf(names))}`;
+      const what = `${counted(names.length, noun)} that the backup lacks: ${printable(someOf(names))}`;
       io.stdout.write(`Kept ${what}. With --replace, those are removed.\n`);
     }
     if (error) warn(io, "The device did not restart by itself. It makes no calls until you restart it.");

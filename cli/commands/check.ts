@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Command } from "commander";
 import { Failure, messageOf } from "../../modules/base/failure";
 import { failed, type Finding, formatFinding, formatSummary } from "../check/finding";
@@ -10,7 +8,10 @@ import { Subject } from "../check/subject";
 import { checkUrl, readUrl } from "../check/url";
 import { Interrupted } from "../interrupt";
 import { type Io, UsageError } from "../io";
-import { addDeviceOptions, type DeviceOptions, withDevice } from "./device-options";
+import { addDeviceOptions, type DeviceOptions, missingDevice, withDevice } from "./device-options";
+
+const NAME_A_DEVICE =
+  "Give its folder with --device, or a board's serial port with --port. `porthole console` makes a new one.";
 
 async function* runTests(subject: Subject, url: URL | undefined, io: Io): AsyncGenerator<Finding> {
   const status = await readStatus(subject, () => io.stderr.write("Waiting for Wi-Fi and the clock...\n"));
@@ -23,15 +24,6 @@ async function* runTests(subject: Subject, url: URL | undefined, io: Io): AsyncG
   if (url) yield* checkUrl(subject, status, url);
 }
 
-/** Other commands make a virtual device on first use. A new one would pass, and hide a slip in the folder's name. */
-function missingDevice({ port, device }: DeviceOptions): Finding | undefined {
-  if (port !== undefined || existsSync(join(device, "nvs.bin"))) return undefined;
-  const cause = existsSync(device) ? "it has no nvs.bin" : "there is no such folder";
-  const advice =
-    "Give its folder with --device, or a board's serial port with --port. `porthole console` makes a new one.";
-  return failed("device", `${device} is not a virtual device: ${cause}.`, advice);
-}
-
 async function check(text: string | undefined, options: DeviceOptions, io: Io): Promise<void> {
   const url = text === undefined ? undefined : readUrl(text);
   if (url && !/^\s*https?:/i.test(text as string)) io.stderr.write("The URL has no scheme, so https:// is assumed.\n");
@@ -42,7 +34,7 @@ async function check(text: string | undefined, options: DeviceOptions, io: Io): 
   }
   try {
     const missing = missingDevice(options);
-    if (missing) report(missing);
+    if (missing) report(failed("device", missing, NAME_A_DEVICE));
     else {
       await withDevice(options, io, async (session, signal) => {
         for await (const finding of runTests(await Subject.meet(session, options, signal), url, io)) report(finding);

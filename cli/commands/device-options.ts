@@ -118,10 +118,10 @@ export async function readFolderOptions(
   return { folder, flashBytes, resolve, roots };
 }
 
-/** For a command that looks at a device, and so must not make an empty one where the name has a slip. */
-export function requireDevice({ port, device }: DeviceOptions): void {
-  if (port !== undefined || existsSync(join(device, "nvs.bin"))) return;
-  throw new UsageError(`There is no virtual device in ${device}. Name one with --device, or a board with --port.`);
+/** Why there is no device, if that is so. Most commands make one on first use, which would hide a slip in its name. */
+export function missingDevice({ port, device }: DeviceOptions): string | undefined {
+  if (port !== undefined || existsSync(join(device, "nvs.bin"))) return undefined;
+  return `${device} is not a virtual device: ${existsSync(device) ? "it has no nvs.bin" : "there is no such folder"}.`;
 }
 
 async function startVirtual(options: DeviceOptions, io: Io, onNotice: (text: string) => void): Promise<Session> {

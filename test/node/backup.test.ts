@@ -83,7 +83,7 @@ test("a backup replaces nothing, makes no device, and is not put where the model
   assertHas(await runCli(["backup", backup, "--device", usedDevice({})]), { status: 2, stderr: /is not empty/ });
   assert.equal(treeOf(backup), before);
   const [missing, target] = [newPath(), newPath()];
-  assertHas(await runCli(["backup", target, "--device", missing]), { status: 2, stderr: /no virtual device/ });
+  assertHas(await runCli(["backup", target, "--device", missing]), { status: 2, stderr: /not a virtual device/ });
   assert.equal([existsSync(missing), existsSync(target)], [false, false]);
   assertHas(await runCli(["backup", join(device, "flash/b"), "--device", device]), { status: 2, stderr: /model/ });
 });
