@@ -4,6 +4,7 @@ import { Failure, invalidInput, messageOf, quote } from "porthole/base/failure";
 import type { FileReader, Files, FileWriter } from "porthole/base/ports";
 import { OWN_FOLDER } from "porthole/files/temporary";
 import type { Volume } from "./platform-shape";
+import { startTimer } from "./time";
 
 // The SDK's errors carry only text: strerror's, littlefs's in a debug build, and a littlefs number in a release build.
 const DISK_FULL = /No space left|quota exceeded|File too large|LFS ERR -2[78]$/;
@@ -14,7 +15,7 @@ const UNDER_A_FILE = /not a dir|LFS ERR -20$/i;
  * Porthole's own folder is under `ownRoot`, which is `root` or a folder above it.
  */
 export function createFiles(root: string, ownRoot = root, volume?: Volume): Files {
-  return new DiskFiles(root, ownRoot, volume);
+  return new (volume ? FlashFiles : DiskFiles)(root, ownRoot, volume);
 }
 
 /** A class, because its methods stay in flash, and closures would not. */
@@ -25,7 +26,7 @@ class DiskFiles implements Files {
   constructor(
     private readonly root: string,
     private readonly ownRoot: string,
-    private readonly volume?: Volume,
+    protected readonly volume?: Volume,
   ) {}
 
   stat(path: string): ReturnType<Files["stat"]> {
@@ -33,11 +34,11 @@ class DiskFiles implements Files {
   }
 
   create(path: string): FileWriter {
-    return this.use(path, (disk, place) => new OpenFile(disk.openFile({ path: place, mode: "w" })));
+    return this.use(path, (disk, place) => new OpenFile(disk.openFile({ path: place, mode: "w" }), this.volume));
   }
 
   open(path: string): FileReader {
-    return this.use(path, (disk, place) => new OpenFile(disk.openFile({ path: place, mode: "r" })));
+    return this.use(path, (disk, place) => new OpenFile(disk.openFile({ path: place, mode: "r" }), this.volume));
   }
 
   makeFolder(path: string): void {
@@ -61,12 +62,14 @@ class DiskFiles implements Files {
     return this.volume?.lastListed();
   }
 
-  freeBytes(): undefined {
-    return undefined;
+  freeBytes(): number | undefined {
+    const { volume } = this;
+    return volume && this.use(OWN_FOLDER, () => volume.freeBytes());
   }
 
   format(): void {
     const { volume } = this;
+    volume?.checkOpen();
     // The SDK's binding cannot mount a second time, so a file system that mounts has to stay.
     if (!volume || this.mounts()) {
       throw invalidInput("Only a chip's storage that does not mount can be formatted.", "Delete files one by one.");
@@ -95,6 +98,7 @@ class DiskFiles implements Files {
   }
 
   private use<T>(path: string, action: (disk: Directory, place: string) => T): T {
+    this.volume?.checkOpen();
     return translating(() => {
       const disk = (this.mounted ??= mount(this.volume));
       // Only when it is needed, so that a history opens on a flash with no room for another folder.
@@ -104,6 +108,18 @@ class DiskFiles implements Files {
       }
       return action(disk, this.within(path));
     });
+  }
+}
+
+/** Only a chip has sectors to erase. */
+class FlashFiles extends DiskFiles {
+  async erase(): Promise<void> {
+    try {
+      // A turn for each sector feeds the watchdog, and lets the console answer.
+      await this.volume?.erase(() => new Promise((resolve) => startTimer(1, resolve)));
+    } catch (error) {
+      throw translate(error);
+    }
   }
 }
 
@@ -143,15 +159,20 @@ function stat(disk: Directory, path: string): ReturnType<Files["stat"]> {
 class OpenFile implements FileReader, FileWriter {
   private position = 0;
 
-  constructor(private readonly file: File) {}
+  constructor(
+    private readonly file: File,
+    private readonly volume?: Volume,
+  ) {}
 
   read(into: Uint8Array): number {
+    this.volume?.checkOpen();
     const count = translating(() => this.file.read(into, this.position));
     this.position += count;
     return count;
   }
 
   write(bytes: Uint8Array): void {
+    this.volume?.checkOpen();
     try {
       this.file.write(bytes, this.position);
     } catch (error) {
@@ -161,6 +182,7 @@ class OpenFile implements FileReader, FileWriter {
   }
 
   flush(): void {
+    this.volume?.checkOpen();
     translating(() => {
       this.file.flush();
       // The POSIX module takes a write that a full disk cut short for a success.

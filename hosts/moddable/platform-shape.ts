@@ -6,6 +6,12 @@ export interface Volume {
   prepare(): void;
   /** Gives up what is stored, so that the next mount formats. */
   discard(): void;
+  /** As `Files.erase`. Waits for `pause` between sectors. */
+  erase(pause: () => Promise<void>): Promise<void>;
+  /** Throws a `Failure` once `erase` has been called. */
+  checkOpen(): void;
+  /** Of the file system that is mounted. Undefined if damage keeps its blocks from being counted. */
+  freeBytes(): number | undefined;
   /** As `Files.lastListed`. The SDK's scan gives only names. */
   lastListed(): ReturnType<Files["stat"]>;
 }

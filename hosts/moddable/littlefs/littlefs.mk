@@ -1,6 +1,7 @@
-# The SDK's scan reads entries through portholePartition.c, so that a listing need not search for each file again.
-PORTHOLE_SCAN_OBJECT := $(dir $(firstword $(MAKEFILE_LIST)))files-littlefs.c.o
-$(PORTHOLE_SCAN_OBJECT): C_DEFINES += -Dlfs_dir_read=portholeReadEntry
-$(PORTHOLE_SCAN_OBJECT): $(PORTHOLE_LITTLEFS)
+# The SDK's binding makes these calls through portholePartition.c, which says why for each.
+PORTHOLE_FILES_OBJECT := $(dir $(firstword $(MAKEFILE_LIST)))files-littlefs.c.o
+$(PORTHOLE_FILES_OBJECT): C_DEFINES += -Desp_partition_find_first=portholeFindPartition -Dlfs_dir_read=portholeReadEntry
+$(PORTHOLE_FILES_OBJECT): C_DEFINES += -Dlfs_mount=portholeMount -Dlfs_unmount=portholeUnmount
+$(PORTHOLE_FILES_OBJECT): $(PORTHOLE_LITTLEFS)
 
 .DEFAULT_GOAL :=

@@ -1,28 +1,16 @@
 // Recognises littlefs's metadata in raw flash. A block of it holds a revision count and then commits. A commit is a run
 // of tags, each stored XORed with the one before and followed by its data, and its last tag's data is a CRC.
-
-/** A stretch of flash that a file system may fill. Offsets count from its start. */
-export interface Region {
-  size(): number;
-  /** Four bytes, as a signed big-endian number. */
-  word(offset: number): number;
-  /** littlefs's CRC-32, which is zero for bytes that end in their own CRC. */
-  crc(start: number, end: number): number;
-  /** Mounts and unmounts without a write. Gives zero, or littlefs's error. */
-  tryMount(): number;
-  /** The size of the file that the SDK's scan gave last, or -1 for a folder. */
-  lastListed(): number | undefined;
-  /** Erases one block. */
-  erase(offset: number): void;
-}
+import type { Region } from "./flash-shape";
 
 export const BLOCK_BYTES = 4096;
 /** Formatting writes one commit of this length to each of the first two blocks, the superblocks. */
 const FORMAT_BYTES = 64;
 /** Commits start at multiples of this. The padding counts as the CRC tag's data. */
 const COMMIT_ALIGNMENT = 16;
-const WORD_BYTES = 4;
+export const WORD_BYTES = 4;
 const ERASED = -1;
+/** More revisions than a block lasts erases. */
+const MOST_REVISIONS = 1 << 20;
 
 const LENGTH_MASK = 0x3ff;
 /** Without its length, and without the bit that flips the next tag's top bit. */
@@ -40,10 +28,15 @@ function countBits(word: number): number {
   return count;
 }
 
+/** The first two blocks of a file system. */
+export function superblocksAt(region: Region, start: number): MetadataBlock[] {
+  return [new MetadataBlock(region, start), new MetadataBlock(region, start + BLOCK_BYTES)];
+}
+
 export class MetadataBlock {
   constructor(
     private readonly region: Region,
-    private readonly offset: number,
+    readonly offset: number,
   ) {}
 
   isNewerThan(other: MetadataBlock): boolean {
@@ -61,6 +54,21 @@ export class MetadataBlock {
 
   resemblesSuperblock(): boolean {
     return SIGNATURE.some((word, at) => countBits(word ^ this.word((at + 1) * WORD_BYTES)) <= MOST_FLIPPED_BITS);
+  }
+
+  /** Whether this is a superblock, or what damage has left of one. */
+  hasTrace(): boolean {
+    return this.resemblesSuperblock() || this.hasStrandedCommit();
+  }
+
+  /** Whether other data is here. Erased or zeroed flash is no data. */
+  isOverwritten(): boolean {
+    return this.word(0) !== this.word(WORD_BYTES) && !this.hasTrace();
+  }
+
+  /** littlefs counts revisions on from the word that it finds in a block, which on erased flash means from zero. */
+  wasMadeOverData(): boolean {
+    return this.startsIntact() && this.revision() >>> 0 > MOST_REVISIONS;
   }
 
   startsIntact(): boolean {
