@@ -41,7 +41,7 @@ for (const board of ["nodemcu", "esp32s3", "esp32c3"]) {
     assertSound(linked);
     assert.ok(linked.imports.has("embedded:network/interface/wifi"));
     assert.match(linked.partitions!, /^nvs, +data, +nvs, +0x9000, +0x6000,/m);
-    assert.match(linked.partitions!, /^storage, +data, +spiffs, +0x2d0000, +0x130000,/m);
+    assert.match(linked.partitions!, /^storage, +data, +spiffs, +0x280000, +0x180000,/m);
   });
 }
 

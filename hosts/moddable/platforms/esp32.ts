@@ -2,7 +2,7 @@ import keyValue, { type Storage } from "embedded:storage/key-value";
 import Net from "net";
 import { messageOf } from "porthole/base/failure";
 import type { Settings } from "porthole/base/ports";
-import { partition } from "porthole/moddable/littlefs/partition";
+import { flash } from "porthole/moddable/littlefs/partition";
 import { LittlefsVolume } from "porthole/moddable/littlefs/volume";
 import { raw } from "porthole/moddable/nvs/raw";
 import { settingsFailure } from "porthole/moddable/nvs-limits";
@@ -58,7 +58,7 @@ function explain(error: unknown): Error {
 export const platform: Platform = Object.freeze({
   storageRoot: "",
   filesRoot: "porthole-files",
-  openVolume: () => new LittlefsVolume(partition),
+  openVolume: () => new LittlefsVolume(flash),
   createSettings: () => new Nvs(),
   // The first covers a station, an access point or Ethernet alone; the second a station beside an access point.
   isOnline: () => Boolean(Net.get("IP") ?? Net.get("IP", "station")),
