@@ -17,6 +17,22 @@ export async function readStored(device: Device, path: string) {
   if (!/no (stored )?file/i.test(result.error)) throw new Error(`Reading ${path} gave ${JSON.stringify(result)}`);
 }
 
+/** Has the device download each file to its path. */
+export async function store(device: Device, files: Record<string, Uint8Array>) {
+  for (const [save_path, content] of Object.entries(files)) {
+    device.network.serve(
+      PORT,
+      answering(() => reply(content, { Connection: "close" })),
+    );
+    const result = await device.call("http_request", {
+      url: `http://${HOST}:${PORT}/`,
+      save_path,
+      timeout_ms: 120_000,
+    });
+    if (result.saved_bytes !== content.length) throw new Error(`Storing ${save_path} gave ${JSON.stringify(result)}`);
+  }
+}
+
 /** Stores up to 999 files of 100 bytes, much faster than calls would, and a folder among them. Gives the files' names. */
 export async function storeManyFiles(device: Device, count: number) {
   const names = Array.from({ length: count }, (_, at) => `file-${String(at).padStart(3, "0")}`);

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { DEFAULT_TABLE_OFFSET, findNvsPartition, TABLE_BYTES } from "../../../nvs/partition-table";
 
@@ -5,7 +6,38 @@ const FLASH_BYTES = 4 * 1024 * 1024;
 const SECTOR_BYTES = 4096;
 const ERASED = 0xff;
 /** Where the fields are in a row of the partition table. */
-const ROW = { offset: 4, size: 8, label: 12 };
+const ROW = { type: 2, offset: 4, size: 8, label: 12, md5: 16, bytes: 32 };
+const APP_OFFSET = 0x10000;
+
+/** Where the releases had `storage`: 0.1.0 and the example agent of 0.2.0 in layout 1, the firmware of 0.2.0 in layout 2. */
+export const STORAGE_OFFSETS = { 1: 0x280000, 2: 0x2d0000 };
+export type Layout = keyof typeof STORAGE_OFFSETS;
+
+/** The partition table of a release. */
+export function releasedTable(layout: Layout) {
+  const storage = STORAGE_OFFSETS[layout];
+  const rows = [
+    ["nvs", 1, 2, 0x9000, 0x6000],
+    ["phy_init", 1, 1, 0xf000, 0x1000],
+    ["factory", 0, 0, APP_OFFSET, storage - APP_OFFSET],
+    ["storage", 1, 0x82, storage, FLASH_BYTES - storage],
+  ] as const;
+  const table = Buffer.concat(
+    rows.map(([label, type, subtype, offset, size]) => {
+      const row = Buffer.alloc(ROW.bytes);
+      row.write("aa50", "hex");
+      row.set([type, subtype], ROW.type);
+      row.writeUInt32LE(offset, ROW.offset);
+      row.writeUInt32LE(size, ROW.size);
+      row.write(label, ROW.label);
+      return row;
+    }),
+  );
+  const checksum = Buffer.alloc(ROW.bytes, ERASED);
+  checksum.write("ebeb", "hex");
+  createHash("md5").update(table).digest().copy(checksum, ROW.md5);
+  return Buffer.concat([table, checksum]);
+}
 
 /** Without `bytes`, the erase of a sector. */
 interface Change {
@@ -27,6 +59,18 @@ export class Flash {
     readFileSync(partitionTable).copy(flash.image, DEFAULT_TABLE_OFFSET);
     nvs.copy(flash.nvs);
     return flash;
+  }
+
+  copy() {
+    return new Flash(Buffer.from(this.image));
+  }
+
+  /** As esptool flashes an app: it replaces the table and the sectors that the image reaches. Noise stands for the image. */
+  install(table: Buffer, imageBytes: number) {
+    this.image.fill(ERASED, DEFAULT_TABLE_OFFSET, DEFAULT_TABLE_OFFSET + SECTOR_BYTES).set(table, DEFAULT_TABLE_OFFSET);
+    this.image.fill(ERASED, APP_OFFSET, APP_OFFSET + Math.ceil(imageBytes / SECTOR_BYTES) * SECTOR_BYTES);
+    this.image.set(createHash("shake128", { outputLength: imageBytes }).update(table).digest(), APP_OFFSET);
+    return this;
   }
 
   get nvs() {
