@@ -9,13 +9,19 @@ import { startTimer } from "./time";
 // The SDK's errors carry only text: strerror's, littlefs's in a debug build, and a littlefs number in a release build.
 const DISK_FULL = /No space left|quota exceeded|File too large|LFS ERR -2[78]$/;
 const UNDER_A_FILE = /not a dir|LFS ERR -20$/i;
+/** A failed read or a lack of memory, which says nothing about what is stored. */
+const PASSING = /LFS ERR -(5|12)$/;
 
 /**
  * The files under `root`: littlefs on the chip, a folder on the desktop. Nothing is mounted before the first use.
  * Porthole's own folder is under `ownRoot`, which is `root` or a folder above it.
  */
 export function createFiles(root: string, ownRoot = root, volume?: Volume): Files {
-  return new (volume ? FlashFiles : DiskFiles)(root, ownRoot, volume);
+  const files = new DiskFiles(root, ownRoot, volume);
+  if (!volume) return files;
+  // A turn for each sector feeds the watchdog, and lets the console answer.
+  const pause = (): Promise<void> => new Promise((resolve) => startTimer(1, resolve));
+  return Object.assign(files, { undoesFailedWrites: true, erase: () => volume.erase(pause) });
 }
 
 /** A class, because its methods stay in flash, and closures would not. */
@@ -26,7 +32,7 @@ class DiskFiles implements Files {
   constructor(
     private readonly root: string,
     private readonly ownRoot: string,
-    protected readonly volume?: Volume,
+    private readonly volume?: Volume,
   ) {}
 
   stat(path: string): ReturnType<Files["stat"]> {
@@ -62,9 +68,10 @@ class DiskFiles implements Files {
     return this.volume?.lastListed();
   }
 
-  freeBytes(): number | undefined {
+  freeBytes(enough = Infinity): number | undefined {
     const { volume } = this;
-    return volume && this.use(OWN_FOLDER, () => volume.freeBytes());
+    // Porthole's own path mounts without making the root's folder.
+    return volume && this.use(OWN_FOLDER, () => volume.freeBytes(enough));
   }
 
   format(): void {
@@ -111,18 +118,6 @@ class DiskFiles implements Files {
   }
 }
 
-/** Only a chip has sectors to erase. */
-class FlashFiles extends DiskFiles {
-  async erase(): Promise<void> {
-    try {
-      // A turn for each sector feeds the watchdog, and lets the console answer.
-      await this.volume?.erase(() => new Promise((resolve) => startTimer(1, resolve)));
-    } catch (error) {
-      throw translate(error);
-    }
-  }
-}
-
 function mount(volume?: Volume): Directory {
   try {
     volume?.prepare();
@@ -130,9 +125,13 @@ function mount(volume?: Volume): Directory {
     return Modules.importNow("embedded:storage/files") as Directory;
   } catch (error) {
     if (error instanceof Failure) throw error;
+    const message = messageOf(error);
+    if (PASSING.test(message)) {
+      throw new Failure("StorageFailed", `The file system did not mount: ${message}.`, "Try again.", true);
+    }
     throw new Failure(
       "StorageFailed",
-      `The device has no file system: ${quote(messageOf(error))}.`,
+      `The device has no file system: ${quote(message)}.`,
       'Do without files. The device\'s owner can add them: an ESP32 needs a partition named "storage".',
     );
   }

@@ -10,8 +10,8 @@ export interface Volume {
   erase(pause: () => Promise<void>): Promise<void>;
   /** Throws a `Failure` once `erase` has been called. */
   checkOpen(): void;
-  /** Of the file system that is mounted. Undefined if damage keeps its blocks from being counted. */
-  freeBytes(): number | undefined;
+  /** As `Files.freeBytes`, once mounted. Undefined if damage keeps the blocks from being counted. */
+  freeBytes(enough: number): number | undefined;
   /** As `Files.lastListed`. The SDK's scan gives only names. */
   lastListed(): ReturnType<Files["stat"]>;
 }

@@ -5,7 +5,7 @@ import { LittlefsVolume } from "../../hosts/moddable/littlefs/volume";
 import { patternBytes } from "../support/bytes";
 
 const BLOCK = 4096;
-const [MOUNTS, NO_MEMORY, CORRUPT] = [0, -12, -84];
+const [MOUNTS, CORRUPT] = [0, -84];
 const SUPERBLOCK = [
   [0x0ff00008, "littlefs"],
   [0x20100018, "\0".repeat(24)],
@@ -45,14 +45,19 @@ const empty = () => blockOf(1, SUPERBLOCK);
 const used = (revision = 2) => blockOf(revision, SUPERBLOCK, FILE, FILE);
 const flipped = (block: Buffer, bit: number) => ((block[bit >> 3] ^= 1 << (bit & 7)), block);
 
-function outcome(mountResult: number, ...blocks: Buffer[]) {
+function outcome(mountResult: number | Error, ...blocks: Buffer[]) {
   const flash = Buffer.concat(blocks);
   let hasErased = false;
   const volume = new LittlefsVolume({
     size: () => flash.length,
     word: (offset) => flash.readInt32BE(offset),
     crc: (start, end) => crcOf(flash.subarray(start, end)),
-    tryMount: () => mountResult,
+    hasRecord: () => false,
+    tryMount() {
+      if (mountResult instanceof Error) throw mountResult;
+      return { error: mountResult };
+    },
+    select() {},
     erase: () => (hasErased = true),
   });
   try {
@@ -86,7 +91,7 @@ test("erased flash, other content and a format that was cut at any byte are form
 });
 
 test("a mount that lacks memory formats nothing", () => {
-  assert.match(outcome(NO_MEMORY, erased(), erased()), "error -12");
+  assert.match(outcome(new Error("LFS ERR -12"), erased(), erased()), "ERR -12");
 });
 
 test("a mount that would drop intact commits is refused", () => {

@@ -1,47 +1,42 @@
-/** A partition. Offsets count from its start. */
-export interface Region {
-  /** Zero if the partition table has no such row. */
+/**
+ * The `storage` partition, and littlefs on it. Offsets and blocks count from the partition's start, and a file system
+ * runs from the offset `start` to its end. Offsets from -4096 to -1 are in the `layout` partition.
+ */
+export interface Flash {
   size(): number;
+  /** Whether there is a `layout` partition. Only Porthole's own table has one. */
+  hasRecord(): boolean;
   /** Four bytes, as a signed big-endian number. */
   word(offset: number): number;
-  /** Can only clear bits. */
-  writeWord(offset: number, word: number): void;
+  /** Writes a word, which can only clear bits. */
+  write(offset: number, word: number): void;
   /** littlefs's CRC-32, which is zero for bytes that end in their own CRC. */
   crc(start: number, end: number): number;
   /** Erases one block. */
   erase(offset: number): void;
-}
 
-/** What a walk through a file system found. Blocks count from the partition's start. */
-export interface Survey {
-  /** Zero if every folder and every file's list of blocks could be followed, or else littlefs's error. */
-  readonly error: number;
-  /** The block that was read last, which is where a walk that failed went wrong. */
-  readonly lastBlock: number;
-  /** Whether the path that was asked for exists. */
-  readonly hasPath: boolean;
-}
-
-/** littlefs on the `storage` partition. A file system runs from the offset `start` to the partition's end. */
-export interface Littlefs {
-  /** Mounts and unmounts without a write. Gives zero, or littlefs's error. */
-  tryMount(start: number): number;
-  /** Writes nothing either. `uses` has a byte for each block, which becomes nonzero if the file system uses it. */
-  survey(start: number, uses: Uint8Array, path: string): Survey;
+  /**
+   * Mounts and unmounts without a write. With `uses`, which has a byte for each block, it also follows every folder and
+   * every file's list of blocks, makes the byte of each block that it meets nonzero, and looks for `path`.
+   * Throws for a lack of memory or a failed read, which say nothing about what is stored.
+   */
+  tryMount(start: number, uses?: Uint8Array, path?: string): Trial;
   /** Says which file system the SDK's binding is to mount. */
   select(start: number): void;
   /** Cuts the SDK's binding off from the flash until the restart. Its open files are dropped unwritten. */
-  detach(): void;
-  isDetached(): boolean;
-  /** Of the file system that the SDK has mounted. This walks all of it. Gives littlefs's error if that fails. */
-  freeBlocks(): number;
+  close(): void;
+  isClosed(): boolean;
+  /** As `Volume.freeBytes`. It walks the whole file system, unless `enough` are known to be free. */
+  freeBytes(enough: number): number | undefined;
   /** The size of the file that the SDK's scan gave last, or -1 for a folder. */
   lastListed(): number | undefined;
 }
 
-export interface Flash {
-  readonly storage: Region;
-  /** One sector, which only Porthole's own partition table has. */
-  readonly record: Region;
-  readonly littlefs: Littlefs;
+export interface Trial {
+  /** Zero, or littlefs's error. */
+  readonly error: number;
+  /** The block that was read last, which is where a trial that failed went wrong. */
+  readonly block: number;
+  /** Whether `path` exists. */
+  readonly found: boolean;
 }

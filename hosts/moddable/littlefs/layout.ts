@@ -1,110 +1,57 @@
-// Where in `storage` the file system starts. It fills the partition, except on a board that had the 0.2.0 firmware,
-// whose partition started later. A board that has had both can hold parts of both, and a stored file can look like
-// either. So the first boot weighs the evidence, and records its answer where no file can be.
+// Where in `storage` the file system starts. The early one fills the partition. The late one is the 0.2.0 firmware's,
+// whose partition started further on. A board that has had both can hold parts of both, and a stored file can look like
+// the late one. So the first boot weighs the evidence, and records its answer where no file can be.
 import { OWN_FOLDER } from "porthole/files/temporary";
-import type { Flash, Survey } from "./flash-shape";
-import { BLOCK_BYTES, type MetadataBlock, superblocksAt, WORD_BYTES } from "./metadata";
-import { leftAlone, throwIfPassing } from "./problems";
+import type { Flash } from "./flash-shape";
+import { BLOCK_BYTES, superblocksAt } from "./metadata";
 
 /** 0x2d0000 in the flash. */
 export const LATE_START = 0x50000;
+/** The offset of the word that records the answer. */
+export const RECORD = -4096;
 
-/** The record's first word for a file system that fills the partition. For the other, it is `fingerprint`. */
-const FILLS_PARTITION = 0x46554c4c;
-/** The record's second word, from the start of an erase to its end. */
-const ERASING = 0x57495045;
+/**
+ * littlefs counts a block's revisions on from the word that it finds there, which on erased flash means from zero. No
+ * block lasts this many.
+ */
+const MOST_REVISIONS = 1 << 20;
 
-type Walk = Survey & { readonly uses: Uint8Array };
+/** What the record holds for a file system at `start`. */
+export function recordFor(flash: Flash, start: number): number {
+  // For the late one it is a checksum of the early superblocks, so it lapses if an older firmware uses those again. That
+  // leaves out the first word, because a whole commit with its CRC would cancel out.
+  return start ? flash.crc(4, 2 * BLOCK_BYTES) : 0x46554c4c;
+}
 
-const hasTrace = (block: MetadataBlock): boolean => block.hasTrace();
+/** The start of the file system that was in use last, or undefined if either answer could lose files. Writes nothing. */
+export function findStart(flash: Flash): number | undefined {
+  const [first, second] = superblocksAt(flash, 0);
+  const recorded = flash.word(RECORD);
+  // After a return to 0.2.0, the end of its image lies over the early superblocks.
+  if (recorded === recordFor(flash, 0) && !(first.isOverwritten() && second.isOverwritten())) return 0;
+  if (recorded === recordFor(flash, LATE_START)) return LATE_START;
 
-/** With an app's own partition table there is no record, and the file system fills the partition. */
-export class Layout {
-  constructor(private readonly flash: Flash) {}
+  const [lateFirst, lateSecond] = superblocksAt(flash, LATE_START);
+  if (!lateFirst.hasTrace() && !lateSecond.hasTrace()) return 0;
+  if (!first.hasTrace() && !second.hasTrace()) return LATE_START;
 
-  /** Every offset at which a file system may start. */
-  starts(): number[] {
-    return this.flash.record.size() ? [0, LATE_START] : [0];
-  }
+  // No release with the early start kept an audit log in flash, so there are no times to compare.
+  const earlyUses = new Uint8Array(flash.size() / BLOCK_BYTES);
+  const lateUses = earlyUses.slice();
+  const early = flash.tryMount(0, earlyUses, OWN_FOLDER);
+  const late = flash.tryMount(LATE_START, lateUses, OWN_FOLDER);
+  // One is whole, and has written over the block at which the other breaks.
+  if (!early.error && late.error && earlyUses[late.block]) return 0;
+  if (!late.error && early.error && lateUses[early.block]) return LATE_START;
 
-  /** Writes nothing. Throws a `Failure` if either answer could lose files. */
-  findStart(): number {
-    const { storage, record } = this.flash;
-    if (!record.size()) return 0;
-    if (record.word(WORD_BYTES) === ERASING) throw leftAlone("was being erased when the device restarted");
-    const recorded = record.word(0);
-    if (recorded !== FILLS_PARTITION && recorded === this.fingerprint()) return LATE_START;
-    const early = superblocksAt(storage, 0);
-    // The record outlives a return to 0.2.0, whose image then lies over the early superblocks.
-    if (recorded === FILLS_PARTITION && !early.every((block) => block.isOverwritten())) return 0;
-    const late = superblocksAt(storage, LATE_START);
-    if (!late.some(hasTrace)) return 0;
-    return early.some(hasTrace) ? this.chooseBetween(early, late) : LATE_START;
-  }
-
-  /** Records `start` and ends an erase. Writes only what is not recorded yet. */
-  keep(start: number): void {
-    const { record } = this.flash;
-    if (!record.size()) return;
-    const word = start ? this.fingerprint() : FILLS_PARTITION;
-    if (record.word(0) === word && record.word(WORD_BYTES) !== ERASING) return;
-    record.erase(0);
-    record.writeWord(0, word);
-  }
-
-  /** Until `keep`, nothing mounts, so a power cut cannot bring back what is half erased or stale. */
-  startErasing(): void {
-    const { record } = this.flash;
-    if (!record.size()) return;
-    // Only another firmware's data can be in the way.
-    if (ERASING & ~record.word(WORD_BYTES)) record.erase(0);
-    record.writeWord(WORD_BYTES, ERASING);
-  }
-
-  /**
-   * Changes if an older firmware uses the early file system again. It skips the first word, as a commit with its own CRC
-   * would cancel out.
-   */
-  private fingerprint(): number {
-    return this.flash.storage.crc(WORD_BYTES, 2 * BLOCK_BYTES);
-  }
-
-  /** Finds the one that was in use last. No release with the early start kept an audit log, so there are no times. */
-  private chooseBetween(earlyBlocks: MetadataBlock[], lateBlocks: MetadataBlock[]): number {
-    const early = this.walk(0);
-    const late = this.walk(LATE_START);
-    // One is whole, and has written over the block at which the other breaks.
-    if (!early.error && late.error && early.uses[late.lastBlock]) return 0;
-    if (!late.error && early.error && late.uses[early.lastBlock]) return LATE_START;
-
-    // The 0.2.0 image covers the early superblocks, so ones that were made over old content came after it.
-    if (earlyBlocks.some((block) => block.wasMadeOverData())) {
-      if (!early.error) return 0;
-    } else if (early.error) {
-      // A smaller image spares them. The late file system cannot reach them either, so a broken one is damage.
-      if (!late.error && earlyBlocks.every((block) => block.startsIntact())) return LATE_START;
-    } else if (lateBlocks.some((block) => block.isOverwritten()) || this.isStoredIn(late, early)) {
-      return 0;
-    } else if (!late.error && !early.hasPath) {
-      // Without Porthole's folder it is from 0.1.0, which came first.
-      return LATE_START;
-    }
-    throw leftAlone("is damaged, or shares the flash with another that may be newer");
-  }
-
-  /** Whether all that `inner` has written lies in blocks that `outer` uses, as the content of a file would. */
-  private isStoredIn(inner: Walk, outer: Walk): boolean {
-    const { storage } = this.flash;
-    return (
-      !inner.error &&
-      inner.uses.every((uses, block) => !uses || outer.uses[block] || storage.word(block * BLOCK_BYTES) === -1)
-    );
-  }
-
-  private walk(start: number): Walk {
-    const uses = new Uint8Array(this.flash.storage.size() / BLOCK_BYTES);
-    const survey = this.flash.littlefs.survey(start, uses, OWN_FOLDER);
-    throwIfPassing(survey.error);
-    return { ...survey, uses };
-  }
+  // The 0.2.0 image covers the early superblocks, so ones that were made over other data came after it.
+  if (first.startsIntact() && first.revision() >>> 0 > MOST_REVISIONS) return early.error ? undefined : 0;
+  // A smaller image spares them. The late file system cannot reach them either, so a broken one is damage.
+  if (early.error) return !late.error && first.startsIntact() && second.startsIntact() ? LATE_START : undefined;
+  if (lateFirst.isOverwritten() || lateSecond.isOverwritten()) return 0;
+  if (late.error) return undefined;
+  // All that the late one has written is in the early one's blocks, so it is the content of a file.
+  if (lateUses.every((uses, block) => !uses || earlyUses[block] || flash.word(block * BLOCK_BYTES) === -1)) return 0;
+  // Without Porthole's folder, the early one is from 0.1.0, which came first.
+  return early.found ? undefined : LATE_START;
 }

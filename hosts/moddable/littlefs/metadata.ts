@@ -1,16 +1,14 @@
 // Recognises littlefs's metadata in raw flash. A block of it holds a revision count and then commits. A commit is a run
 // of tags, each stored XORed with the one before and followed by its data, and its last tag's data is a CRC.
-import type { Region } from "./flash-shape";
+import type { Flash } from "./flash-shape";
 
 export const BLOCK_BYTES = 4096;
 /** Formatting writes one commit of this length to each of the first two blocks, the superblocks. */
 const FORMAT_BYTES = 64;
 /** Commits start at multiples of this. The padding counts as the CRC tag's data. */
 const COMMIT_ALIGNMENT = 16;
-export const WORD_BYTES = 4;
+const WORD_BYTES = 4;
 const ERASED = -1;
-/** More revisions than a block lasts erases. */
-const MOST_REVISIONS = 1 << 20;
 
 const LENGTH_MASK = 0x3ff;
 /** Without its length, and without the bit that flips the next tag's top bit. */
@@ -28,20 +26,18 @@ function countBits(word: number): number {
   return count;
 }
 
-/** The first two blocks of a file system. */
-export function superblocksAt(region: Region, start: number): MetadataBlock[] {
-  return [new MetadataBlock(region, start), new MetadataBlock(region, start + BLOCK_BYTES)];
+/** The first two blocks of a file system: the one that littlefs reads, and then the other. */
+export function superblocksAt(flash: Flash, start: number): MetadataBlock[] {
+  const [first, second] = [new MetadataBlock(flash, start), new MetadataBlock(flash, start + BLOCK_BYTES)];
+  const isSecondNewer = ((second.revision() - first.revision()) | 0) > 0;
+  return second.startsIntact() && (isSecondNewer || !first.startsIntact()) ? [second, first] : [first, second];
 }
 
 export class MetadataBlock {
   constructor(
-    private readonly region: Region,
+    private readonly flash: Flash,
     readonly offset: number,
   ) {}
-
-  isNewerThan(other: MetadataBlock): boolean {
-    return ((this.revision() - other.revision()) | 0) > 0;
-  }
 
   isErased(): boolean {
     return this.word(0) === ERASED && this.word(WORD_BYTES) === ERASED;
@@ -64,11 +60,6 @@ export class MetadataBlock {
   /** Whether other data is here. Erased or zeroed flash is no data. */
   isOverwritten(): boolean {
     return this.word(0) !== this.word(WORD_BYTES) && !this.hasTrace();
-  }
-
-  /** littlefs counts revisions on from the word that it finds in a block, which on erased flash means from zero. */
-  wasMadeOverData(): boolean {
-    return this.startsIntact() && this.revision() >>> 0 > MOST_REVISIONS;
   }
 
   startsIntact(): boolean {
@@ -98,7 +89,7 @@ export class MetadataBlock {
       // The greatest length marks a deletion, which has no data.
       const end = at + WORD_BYTES + (length === LENGTH_MASK ? 0 : length);
       if ((tag & ~FLIP_BIT & ~LENGTH_MASK) === CRC_TAG) {
-        if (this.region.crc(this.offset + start, this.offset + at + 2 * WORD_BYTES)) break;
+        if (this.flash.crc(this.offset + start, this.offset + at + 2 * WORD_BYTES)) break;
         return { end, tag: tag & FLIP_BIT ? tag ^ (1 << 31) : tag };
       }
       at = end;
@@ -107,12 +98,12 @@ export class MetadataBlock {
   }
 
   /** The one little-endian number here. */
-  private revision(): number {
+  revision(): number {
     const word = this.word(0);
     return (word << 24) | ((word & 0xff00) << 8) | ((word >> 8) & 0xff00) | (word >>> 24);
   }
 
   private word(at: number): number {
-    return this.region.word(this.offset + at);
+    return this.flash.word(this.offset + at);
   }
 }

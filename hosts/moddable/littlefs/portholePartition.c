@@ -1,4 +1,4 @@
-/* The native side of partition.ts: the flash under the SDK's littlefs. */
+/* The native side of partition.ts: the flash under the SDK's littlefs. flash-shape.ts says what each function does. */
 #include "lfs.h"
 
 #include "xsmc.h"
@@ -14,13 +14,9 @@
 /* A walk meets a folder's blocks in its parent and in the list of all folders. More often is a loop. */
 #define kMostUses 2
 
-enum { kStorage, kRecord, kPartitionCount };
-static const char *const gLabels[kPartitionCount] = { MODDEF_FILE_PARTITION, "layout" };
-
 /* The part of `storage` that the SDK's binding takes for its partition, and what it has mounted there. */
 static esp_partition_t gSelected;
 static lfs_t *gMounted;
-static bool gIsDetached;
 
 /* The size of the file that a scan read last, or one of these. */
 enum { kFolder = -1, kNothing = -2 };
@@ -30,28 +26,29 @@ static int32_t gLastListed = kNothing;
 	Raw flash
 */
 
-/* They are kept, because looking one up allocates. */
-static const esp_partition_t *findPartition(int index)
+/* Each is kept, because looking it up allocates. */
+static const esp_partition_t *findPartition(bool isRecord)
 {
-	static const esp_partition_t *partitions[kPartitionCount];
+	static const esp_partition_t *partitions[2];
+	const char *label = isRecord ? "layout" : MODDEF_FILE_PARTITION;
 
-	if (!partitions[index])
-		partitions[index] = esp_partition_find_first(ESP_PARTITION_TYPE_DATA, ESP_PARTITION_SUBTYPE_ANY, gLabels[index]);
-	return partitions[index];
+	if (!partitions[isRecord])
+		partitions[isRecord] = esp_partition_find_first(ESP_PARTITION_TYPE_DATA, ESP_PARTITION_SUBTYPE_ANY, label);
+	return partitions[isRecord];
 }
 
-static const esp_partition_t *getPartition(xsMachine *the, int index)
+/* The partition that the first argument is an offset into. `offset` gets the place in it. */
+static const esp_partition_t *locate(xsMachine *the, int32_t *offset)
 {
-	const esp_partition_t *partition = findPartition(index);
+	const esp_partition_t *partition;
 
+	*offset = xsmcArgc ? xsmcToInteger(xsArg(0)) : 0;
+	partition = findPartition(*offset < 0);
 	if (!partition)
 		xsUnknownError("can't find partition");
+	if (*offset < 0)
+		*offset += kBlockBytes;
 	return partition;
-}
-
-static const esp_partition_t *partitionArgument(xsMachine *the)
-{
-	return getPartition(the, xsmcToInteger(xsArg(0)));
 }
 
 static void check(xsMachine *the, esp_err_t result)
@@ -60,32 +57,42 @@ static void check(xsMachine *the, esp_err_t result)
 		xsUnknownError("flash error %d", result);
 }
 
-void xs_porthole_partition_size(xsMachine *the)
+void xs_porthole_flash_size(xsMachine *the)
 {
-	const esp_partition_t *partition = findPartition(xsmcToInteger(xsArg(0)));
+	int32_t offset;
 
-	xsmcSetInteger(xsResult, partition ? partition->size : 0);
+	xsmcSetInteger(xsResult, locate(the, &offset)->size);
 }
 
-void xs_porthole_partition_word(xsMachine *the)
+void xs_porthole_flash_has_record(xsMachine *the)
 {
+	xsmcSetBoolean(xsResult, findPartition(true) != NULL);
+}
+
+void xs_porthole_flash_word(xsMachine *the)
+{
+	int32_t offset;
+	const esp_partition_t *partition = locate(the, &offset);
 	uint32_t word;
 
-	check(the, esp_partition_read(partitionArgument(the), xsmcToInteger(xsArg(1)), &word, sizeof(word)));
+	check(the, esp_partition_read(partition, offset, &word, sizeof(word)));
 	xsmcSetInteger(xsResult, (int32_t)lfs_frombe32(word));
 }
 
-void xs_porthole_partition_write_word(xsMachine *the)
+void xs_porthole_flash_write(xsMachine *the)
 {
-	uint32_t word = lfs_tobe32(xsmcToInteger(xsArg(2)));
+	int32_t offset;
+	const esp_partition_t *partition = locate(the, &offset);
+	uint32_t word = lfs_tobe32(xsmcToInteger(xsArg(1)));
 
-	check(the, esp_partition_write(partitionArgument(the), xsmcToInteger(xsArg(1)), &word, sizeof(word)));
+	check(the, esp_partition_write(partition, offset, &word, sizeof(word)));
 }
 
-void xs_porthole_partition_crc(xsMachine *the)
+void xs_porthole_flash_crc(xsMachine *the)
 {
-	const esp_partition_t *partition = partitionArgument(the);
-	uint32_t offset = xsmcToInteger(xsArg(1)), end = xsmcToInteger(xsArg(2)), crc = 0xffffffff;
+	int32_t offset, end = xsmcToInteger(xsArg(1));
+	const esp_partition_t *partition = locate(the, &offset);
+	uint32_t crc = 0xffffffff;
 	uint8_t bytes[64];
 
 	for (; offset < end; offset += sizeof(bytes)) {
@@ -97,21 +104,22 @@ void xs_porthole_partition_crc(xsMachine *the)
 	xsmcSetInteger(xsResult, (int32_t)crc);
 }
 
-void xs_porthole_partition_erase(xsMachine *the)
+void xs_porthole_flash_erase(xsMachine *the)
 {
-	check(the, esp_partition_erase_range(partitionArgument(the), xsmcToInteger(xsArg(1)), kBlockBytes));
+	int32_t offset;
+	const esp_partition_t *partition = locate(the, &offset);
+
+	check(the, esp_partition_erase_range(partition, offset, kBlockBytes));
 }
 
 /*
 	Trial mounts
 */
 
+/* Its blocks count from the partition's start. */
 typedef struct {
-	struct lfs_config config;
-	lfs_t lfs;
 	const esp_partition_t *partition;
-	/* These blocks count from the partition's start. */
-	lfs_block_t firstBlock, lastRead;
+	lfs_block_t first, count, lastRead;
 	uint8_t *uses;
 } Trial;
 
@@ -119,9 +127,16 @@ static int readBlock(const struct lfs_config *config, lfs_block_t block, lfs_off
 {
 	Trial *trial = config->context;
 
-	trial->lastRead = trial->firstBlock + block;
+	trial->lastRead = trial->first + block;
 	offset += trial->lastRead * kBlockBytes;
 	return esp_partition_read(trial->partition, offset, into, length) == ESP_OK ? LFS_ERR_OK : LFS_ERR_IO;
+}
+
+static int countUse(void *context, lfs_block_t block)
+{
+	Trial *trial = context;
+
+	return block < trial->count && ++trial->uses[trial->first + block] <= kMostUses ? LFS_ERR_OK : LFS_ERR_CORRUPT;
 }
 
 #ifdef LFS_THREADSAFE
@@ -131,12 +146,10 @@ static int skipLock(const struct lfs_config *config)
 }
 #endif
 
-/* Mounts what starts at the first argument. littlefs is given no way to write or erase. */
-static int mountTrial(xsMachine *the, Trial *trial)
+/* littlefs is given no way to write or erase. */
+static struct lfs_config readOnlyConfig(Trial *trial)
 {
-	trial->partition = getPartition(the, kStorage);
-	trial->firstBlock = xsmcToInteger(xsArg(0)) / kBlockBytes;
-	trial->config = (struct lfs_config){
+	return (struct lfs_config){
 		.context = trial,
 		.read = readBlock,
 #ifdef LFS_THREADSAFE
@@ -146,58 +159,52 @@ static int mountTrial(xsMachine *the, Trial *trial)
 		.read_size = kUnitBytes,
 		.prog_size = kUnitBytes,
 		.block_size = kBlockBytes,
-		.block_count = trial->partition->size / kBlockBytes - trial->firstBlock,
+		.block_count = trial->count,
 		.block_cycles = -1,
 		.cache_size = kCacheBytes,
 		.lookahead_size = kUnitBytes,
 	};
-	return lfs_mount(&trial->lfs, &trial->config);
 }
 
-void xs_porthole_littlefs_try_mount(xsMachine *the)
+void xs_porthole_flash_try_mount(xsMachine *the)
 {
-	Trial trial = {0};
-	int result = mountTrial(the, &trial);
-
-	if (result == LFS_ERR_OK)
-		lfs_unmount(&trial.lfs);
-	xsmcSetInteger(xsResult, result);
-}
-
-static int countUse(void *context, lfs_block_t block)
-{
-	Trial *trial = context;
-
-	if (block >= trial->config.block_count || ++trial->uses[trial->firstBlock + block] > kMostUses)
-		return LFS_ERR_CORRUPT;
-	return LFS_ERR_OK;
-}
-
-void xs_porthole_littlefs_survey(xsMachine *the)
-{
-	Trial trial = {0};
-	const char *path = xsmcToString(xsArg(2));
-	xsUnsignedValue length;
+	int32_t start;
+	const esp_partition_t *partition = locate(the, &start);
+	Trial trial = { .partition = partition, .first = start / kBlockBytes, .count = (partition->size - start) / kBlockBytes };
+	const struct lfs_config config = readOnlyConfig(&trial);
+	const char *path = NULL;
 	struct lfs_info info;
-	bool hasPath = false;
+	lfs_t lfs = {0};
+	bool found = false;
 	int result;
 
-	xsmcGetBufferWritable(xsArg(1), (void **)&trial.uses, &length);
-	if (length < getPartition(the, kStorage)->size / kBlockBytes)
-		xsRangeError("too short");
-	result = mountTrial(the, &trial);
-	if (result == LFS_ERR_OK) {
-		hasPath = lfs_stat(&trial.lfs, path, &info) == LFS_ERR_OK;
-		result = lfs_fs_traverse(&trial.lfs, countUse, &trial);
-		lfs_unmount(&trial.lfs);
+	if (xsmcArgc > 2) {
+		xsUnsignedValue length;
+
+		path = xsmcToString(xsArg(2));
+		xsmcGetBufferWritable(xsArg(1), (void **)&trial.uses, &length);
+		if (length < trial.first + trial.count)
+			xsRangeError("too short");
 	}
+	result = lfs_mount(&lfs, &config);
+	if (result == LFS_ERR_OK) {
+		if (path) {
+			found = lfs_stat(&lfs, path, &info) == LFS_ERR_OK;
+			result = lfs_fs_traverse(&lfs, countUse, &trial);
+		}
+		lfs_unmount(&lfs);
+	}
+	if (result == LFS_ERR_IO || result == LFS_ERR_NOMEM)
+		xsUnknownError("LFS ERR %d", result);
+
+	xsmcVars(1);
 	xsmcSetNewObject(xsResult);
-	xsmcSetInteger(xsArg(0), result);
-	xsmcSet(xsResult, xsID_error, xsArg(0));
-	xsmcSetInteger(xsArg(0), trial.lastRead);
-	xsmcSet(xsResult, xsID_lastBlock, xsArg(0));
-	xsmcSetBoolean(xsArg(0), hasPath);
-	xsmcSet(xsResult, xsID_hasPath, xsArg(0));
+	xsmcSetInteger(xsVar(0), result);
+	xsmcSet(xsResult, xsID_error, xsVar(0));
+	xsmcSetInteger(xsVar(0), trial.lastRead);
+	xsmcSet(xsResult, xsID_block, xsVar(0));
+	xsmcSetBoolean(xsVar(0), found);
+	xsmcSet(xsResult, xsID_found, xsVar(0));
 }
 
 /*
@@ -207,16 +214,33 @@ void xs_porthole_littlefs_survey(xsMachine *the)
 /* The binding would mount the whole partition. It still does if nothing has been selected. */
 const esp_partition_t *portholeFindPartition(esp_partition_type_t type, esp_partition_subtype_t subtype, const char *label)
 {
-	return gSelected.address ? &gSelected : findPartition(kStorage);
+	return gSelected.address ? &gSelected : findPartition(false);
 }
 
-void xs_porthole_littlefs_select(xsMachine *the)
+void xs_porthole_flash_select(xsMachine *the)
 {
-	uint32_t start = xsmcToInteger(xsArg(0));
+	int32_t start;
 
-	gSelected = *getPartition(the, kStorage);
+	gSelected = *locate(the, &start);
 	gSelected.address += start;
 	gSelected.size -= start;
+}
+
+void xs_porthole_flash_close(xsMachine *the)
+{
+	/* ESP-IDF refuses whatever is outside of a partition. */
+	xs_porthole_flash_select(the);
+	gSelected.size = 0;
+	/* littlefs closes a file that has had an error without a write. */
+	for (struct lfs_mlist *open = gMounted ? gMounted->mlist : NULL; open; open = open->next) {
+		if (open->type == LFS_TYPE_REG)
+			((lfs_file_t *)open)->flags |= LFS_F_ERRED;
+	}
+}
+
+void xs_porthole_flash_is_closed(xsMachine *the)
+{
+	xsmcSetBoolean(xsResult, gSelected.address && !gSelected.size);
 }
 
 /* The binding keeps its file system to itself, and cannot say how full it is. */
@@ -234,29 +258,32 @@ int portholeUnmount(lfs_t *lfs)
 	return lfs_unmount(lfs);
 }
 
-void xs_porthole_littlefs_free_blocks(xsMachine *the)
+/* The blocks that littlefs's allocator has found free and not given out yet. There may be more. */
+static lfs_size_t countKnownFree(const lfs_t *lfs)
 {
-	lfs_ssize_t used = gMounted ? lfs_fs_size(gMounted) : LFS_ERR_INVAL;
+	lfs_size_t count = 0;
 
-	xsmcSetInteger(xsResult, used < 0 ? used : (int32_t)(gMounted->cfg->block_count - lfs_min(used, gMounted->cfg->block_count)));
+	for (lfs_block_t at = lfs->free.i; at < lfs->free.size; at++)
+		count += !(lfs->free.buffer[at / 32] >> at % 32 & 1);
+	return count;
 }
 
-void xs_porthole_littlefs_detach(xsMachine *the)
+void xs_porthole_flash_free_bytes(xsMachine *the)
 {
-	gIsDetached = true;
-	/* ESP-IDF refuses whatever is outside of a partition. */
-	gSelected = *getPartition(the, kStorage);
-	gSelected.size = 0;
-	/* littlefs closes a file that has had an error without a write. */
-	for (struct lfs_mlist *open = gMounted ? gMounted->mlist : NULL; open; open = open->next) {
-		if (open->type == LFS_TYPE_REG)
-			((lfs_file_t *)open)->flags |= LFS_F_ERRED;
+	lfs_size_t count;
+
+	if (!gMounted)
+		return;
+	count = countKnownFree(gMounted);
+	if (count * kBlockBytes < xsmcToNumber(xsArg(0))) {
+		lfs_ssize_t used = lfs_fs_size(gMounted);
+
+		if (used < 0)
+			return;
+		/* A file that is being added to has its blocks counted twice. */
+		count = lfs_max(gMounted->cfg->block_count, used) - used;
 	}
-}
-
-void xs_porthole_littlefs_is_detached(xsMachine *the)
-{
-	xsmcSetBoolean(xsResult, gIsDetached);
+	xsmcSetInteger(xsResult, count * kBlockBytes);
 }
 
 /* The binding's scan reads an entry's type and size, and gives only its name. */
@@ -269,7 +296,7 @@ int portholeReadEntry(lfs_t *lfs, lfs_dir_t *folder, struct lfs_info *info)
 	return result;
 }
 
-void xs_porthole_littlefs_last_listed(xsMachine *the)
+void xs_porthole_flash_last_listed(xsMachine *the)
 {
 	if (gLastListed != kNothing)
 		xsmcSetInteger(xsResult, gLastListed);

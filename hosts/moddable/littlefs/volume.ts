@@ -3,22 +3,24 @@ import { Failure } from "porthole/base/failure";
 import type { Files } from "porthole/base/ports";
 import type { Volume } from "porthole/moddable/platform-shape";
 import type { Flash } from "./flash-shape";
-import { Layout } from "./layout";
+import { findStart, LATE_START, RECORD, recordFor } from "./layout";
 import { BLOCK_BYTES, MetadataBlock, superblocksAt } from "./metadata";
-import { leftAlone, LFS_ERR_CORRUPT, throwIfPassing } from "./problems";
 
+const LFS_ERR_CORRUPT = -84;
+/** The word after the record holds this from the start of an erase to its end. */
+const ERASING = 0x57495045;
+
+/** With an app's own partition table there is no record, and the file system fills the partition. */
 export class LittlefsVolume implements Volume {
-  private readonly layout: Layout;
-
-  constructor(private readonly flash: Flash) {
-    this.layout = new Layout(flash);
-  }
+  constructor(private readonly flash: Flash) {}
 
   prepare(): void {
-    const { littlefs } = this.flash;
-    const start = this.layout.findStart();
-    const error = littlefs.tryMount(start);
-    throwIfPassing(error);
+    const { flash } = this;
+    const hasRecord = flash.hasRecord();
+    if (hasRecord && flash.word(RECORD + 4) === ERASING) throw leftAlone("was being erased when the device restarted");
+    const start = hasRecord ? findStart(flash) : 0;
+    if (start === undefined) throw leftAlone("is damaged, or shares the flash with another that may be newer");
+    const { error } = flash.tryMount(start);
     if (!error) {
       if (this.wouldLoseCommits(start)) throw leftAlone("is damaged: its superblock has a broken record");
     } else if (start || this.mayHoldFiles()) {
@@ -30,44 +32,58 @@ export class LittlefsVolume implements Volume {
     } else {
       this.eraseSuperblocks(0);
     }
-    this.layout.keep(start);
-    littlefs.select(start);
+    if (hasRecord && flash.word(RECORD) !== recordFor(flash, start)) this.record(start);
+    flash.select(start);
   }
 
   checkOpen(): void {
-    if (!this.flash.littlefs.isDetached()) return;
+    if (!this.flash.isClosed()) return;
     throw new Failure("StorageFailed", "The device's owner is erasing its files.", "Wait for the device to restart.");
   }
 
-  freeBytes(): number | undefined {
-    const blocks = this.flash.littlefs.freeBlocks();
-    return blocks < 0 ? undefined : blocks * BLOCK_BYTES;
+  freeBytes(enough: number): number | undefined {
+    return this.flash.freeBytes(enough);
   }
 
   lastListed(): ReturnType<Files["stat"]> {
-    const size = this.flash.littlefs.lastListed();
+    const size = this.flash.lastListed();
     return size === undefined ? undefined : { size: Math.max(0, size), isFolder: size < 0 };
   }
 
   discard(): void {
     this.startErasing();
-    this.layout.keep(0);
+    this.record(0);
+    this.flash.select(0);
   }
 
   async erase(pause: () => Promise<void>): Promise<void> {
-    const { storage, littlefs } = this.flash;
-    littlefs.detach();
+    const { flash } = this;
+    flash.close();
     this.startErasing();
-    for (let offset = 0; offset < storage.size(); offset += BLOCK_BYTES) {
+    for (let offset = 0; offset < flash.size(); offset += BLOCK_BYTES) {
       await pause();
-      storage.erase(offset);
+      flash.erase(offset);
     }
-    this.layout.keep(0);
+    this.record(0);
   }
 
+  /** From here until `record`, nothing mounts, so a power cut cannot bring back what is half erased or stale. */
   private startErasing(): void {
-    this.layout.startErasing();
-    for (const start of this.layout.starts()) this.eraseSuperblocks(start);
+    const { flash } = this;
+    if (flash.hasRecord()) {
+      // Only another firmware's data can be in the way.
+      if (ERASING & ~flash.word(RECORD + 4)) flash.erase(RECORD);
+      flash.write(RECORD + 4, ERASING);
+      this.eraseSuperblocks(LATE_START);
+    }
+    this.eraseSuperblocks(0);
+  }
+
+  private record(start: number): void {
+    const { flash } = this;
+    if (!flash.hasRecord()) return;
+    flash.erase(RECORD);
+    flash.write(RECORD, recordFor(flash, start));
   }
 
   /**
@@ -75,32 +91,35 @@ export class LittlefsVolume implements Volume {
    * so that a cut before it does not bring back an earlier state.
    */
   private eraseSuperblocks(start: number): void {
-    for (const block of this.currentFirst(start).reverse()) this.flash.storage.erase(block.offset);
+    const [current, other] = superblocksAt(this.flash, start);
+    this.flash.erase(other.offset);
+    this.flash.erase(current.offset);
   }
 
   /** littlefs takes a broken commit for a power cut. It mounts the state before it, and soon erases the rest. */
   private wouldLoseCommits(start: number): boolean {
-    const [current, other] = this.currentFirst(start);
+    const [current, other] = superblocksAt(this.flash, start);
     // Commits in the other block may be left from an erase that was cut, but a bare block leads to no erase.
     return current.hasStrandedCommit() || (current.isBare() && !other.startsIntact() && other.hasStrandedCommit());
   }
 
   private mayHoldFiles(): boolean {
-    const { storage } = this.flash;
-    const [first, second] = superblocksAt(storage, 0);
+    const { flash } = this;
+    const [first, second] = [new MetadataBlock(flash, 0), new MetadataBlock(flash, BLOCK_BYTES)];
     const isUnfinishedFormat = first.isBare() && second.isErased();
     if (!isUnfinishedFormat && (first.resemblesSuperblock() || second.resemblesSuperblock())) return true;
     // A folder can outlive both superblocks.
-    for (let offset = storage.size() - BLOCK_BYTES; offset >= 0; offset -= BLOCK_BYTES) {
-      if (new MetadataBlock(storage, offset).startsIntact()) return true;
+    for (let offset = flash.size() - BLOCK_BYTES; offset >= 0; offset -= BLOCK_BYTES) {
+      if (new MetadataBlock(flash, offset).startsIntact()) return true;
     }
     return first.hasStrandedCommit() || second.hasStrandedCommit();
   }
+}
 
-  /** The superblock that littlefs reads, and then the other. */
-  private currentFirst(start: number): MetadataBlock[] {
-    const [first, second] = superblocksAt(this.flash.storage, start);
-    const isSecondCurrent = second.startsIntact() && (!first.startsIntact() || second.isNewerThan(first));
-    return isSecondCurrent ? [second, first] : [first, second];
-  }
+function leftAlone(problem: string): Failure {
+  return new Failure(
+    "StorageFailed",
+    `The device's file system ${problem}. It has been left as it is.`,
+    "Do without files. The device's owner can format the storage, which removes every file.",
+  );
 }
