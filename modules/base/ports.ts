@@ -133,8 +133,10 @@ export interface Files {
   list(path: string): Iterable<string>;
   /** For a host whose `stat` searches the folder: what that would give for the name that a `list` has just given. */
   lastListed?(): ReturnType<Files["stat"]>;
-  /** Undefined where the host cannot tell. */
-  freeBytes(): number | undefined;
+  /** Undefined where the host cannot tell. Counting can be slow, so it may stop at any figure from `enough` up. */
+  freeBytes(enough?: number): number | undefined;
+  /** A write that fails leaves its file as it was last flushed, and frees the space that it took. */
+  readonly undoesFailedWrites?: boolean;
   /** For the owner: formats a chip's damaged storage, which loses every file on it. Throws if the storage mounts. */
   format?(): void;
   /**

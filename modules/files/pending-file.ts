@@ -56,7 +56,7 @@ export class PendingFile implements Closable {
     this.truncated = false;
     try {
       const needed = Math.min(length, this.limit);
-      const free = needed ? (this.storage.files.freeBytes() ?? Infinity) : 0;
+      const free = needed ? (this.storage.files.freeBytes(needed) ?? Infinity) : 0;
       if (needed <= free) return;
       throw new Failure("NoSpace", `The file needs ${needed} bytes and ${free} are free.`, "Fetch something smaller.");
     } catch (error) {

@@ -34,7 +34,7 @@ function fill(files: Files): boolean {
 
 /** Holds the space back, if that has never been done. Porthole's folder has to exist. */
 export function keepSpare(files: Files): void {
-  if (!files.stat(SPARE) && (files.freeBytes() ?? Infinity) >= MIN_FREE_BYTES) fill(files);
+  if (!files.stat(SPARE) && (files.freeBytes(MIN_FREE_BYTES) ?? Infinity) >= MIN_FREE_BYTES) fill(files);
 }
 
 /** Before any other file is written. Throws `NoSpace` if space that was released cannot be held back again. */

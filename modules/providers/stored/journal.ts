@@ -98,9 +98,9 @@ export class Journal {
   append(text: string, reader?: FileReader): void {
     const turn = this.require();
     const { last } = this;
-    // A failed append must leave room to copy what was saved. littlefs cannot tell its room, but frees a failed append.
-    const isSaved = last && reader && this.pathOf(last) === this.pathOf(turn);
-    let room = isSaved ? (this.files.freeBytes() ?? Infinity) - last.size - RECORD_BYTES : Infinity;
+    // A failed append must leave room to copy what was saved.
+    const needsRoom = last && reader && this.pathOf(last) === this.pathOf(turn) && !this.files.undoesFailedWrites;
+    let room = needsRoom ? (this.files.freeBytes() ?? Infinity) - last.size - RECORD_BYTES : Infinity;
     const write = (bytes: Uint8Array): void => {
       if ((room -= bytes.length) < 0) throw new Failure("NoSpace", "The flash is full.", "Delete a file.");
       this.writer?.write(bytes);
