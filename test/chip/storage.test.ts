@@ -6,7 +6,8 @@ import * as assert from "uvu/assert";
 import { reply } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { boot, type Device, firmware, provision, switchOffAll } from "./rig/device";
-import { Flash } from "./rig/flash";
+import { inApp } from "./rig/files";
+import type { Flash } from "./rig/flash";
 import { http, serve } from "./rig/servers";
 
 const BLOCK = 4096;
@@ -31,7 +32,7 @@ async function flashWith(...paths: string[]) {
 }
 
 function changed(flash: Flash, change: (storage: Buffer) => void) {
-  const copy = new Flash(Buffer.from(flash.image));
+  const copy = flash.copy();
   change(copy.storage);
   return copy;
 }
@@ -200,21 +201,6 @@ for (const what of ["erased flash", "random bytes"]) {
     for (const cut of cuts) await assertFormats(`${++count}: ${cut.when}`, cut.flash);
     assert.ok(count >= 8, `${count} cuts`);
   });
-}
-
-/** Gives what `expression` comes to in an app whose ports have these options. It may use `ports` and `files`. */
-async function inApp(device: Device, options: object, expression: string) {
-  // The firmware's own ports are running too, so these ask for the smallest budget.
-  options = { memoryBytes: 16384, ...options };
-  device.runScript(`
-    const ports = importNow("porthole/moddable/host").createPorts(${JSON.stringify(options)});
-    const { files } = ports;
-    let value;
-    try { value = ${expression}; } catch (error) { value = error.message; }
-    ports.settings.set("app", "http_blocklist", JSON.stringify(value));`);
-  await device.idle(2000);
-  // The blocklist carries the value, because the console shows that key.
-  return JSON.parse((await device.send({ command: "blocklist" })).list);
 }
 
 const AUDITED_TOOLS = `new (importNow("porthole/audit/log").AuditLog)(ports, {}).read().entries.map((it) => it.tool)`;
