@@ -1,6 +1,8 @@
-// The decision before a chip mounts, on hand-made blocks. test/chip/storage.test.ts has it with littlefs itself.
+// The decision before a chip mounts, on hand-made blocks. storage.test.ts and layouts.test.ts in test/chip have it
+// with littlefs itself.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { findStart, LATE_START } from "../../hosts/moddable/littlefs/layout";
 import { LittlefsVolume } from "../../hosts/moddable/littlefs/volume";
 import { patternBytes } from "../support/bytes";
 
@@ -104,5 +106,56 @@ test("what a power cut leaves of a commit or an erase mounts", () => {
   assert.is(outcome(MOUNTS, used(1).fill(0xff, 0, 64), used(2)), "mounts");
   assert.is(outcome(MOUNTS, flipped(used(255), 69 * 8), used(256)), "mounts");
 });
+
+const LATE_BLOCK = LATE_START / BLOCK;
+const data = () => Buffer.from(patternBytes(BLOCK));
+const brokenAt = (block: number) => ({ error: CORRUPT, block });
+
+/** Two file systems on a flash with no record. Unless told otherwise, each is whole and has Porthole's folder. */
+function choice(early, late) {
+  const flash = Buffer.alloc(LATE_START + 2 * BLOCK, 0xff);
+  Buffer.concat(early.blocks ?? [used(1), used(2)]).copy(flash);
+  Buffer.concat(late.blocks ?? [used(1), used(2)]).copy(flash, LATE_START);
+  const start = findStart({
+    size: () => flash.length + 16 * BLOCK,
+    word: (offset) => (offset < 0 || offset >= flash.length ? -1 : flash.readInt32BE(offset)),
+    crc: (start, end) => crcOf(flash.subarray(start, end)),
+    tryMount(start, uses) {
+      const { error = 0, block = 0, found = true, uses: blocks = [] } = start ? late : early;
+      for (const at of [start / BLOCK, start / BLOCK + 1, ...blocks]) uses[at] = 1;
+      return { error, block, found };
+    },
+  });
+  return start === undefined ? "neither" : start ? "late" : "early";
+}
+
+const overImage = () => [used(0x7345_1201), used(0x7345_1202)];
+const damaged = () => [flipped(used(1), 9 * 8), flipped(used(2), 9 * 8)];
+
+for (const [evidence, early, late, expected] of [
+  ["the late superblocks are gone", {}, { blocks: [data(), erased()] }, "early"],
+  ["the early superblocks are gone", { blocks: [data(), data()] }, {}, "late"],
+  ["the late one breaks at a block of the early one", { uses: [90] }, brokenAt(90), "early"],
+  ["the early one breaks at a block of the late one", { blocks: overImage(), ...brokenAt(90) }, { uses: [90] }, "late"],
+  ["the early one was made over an image", { blocks: overImage(), found: false }, {}, "early"],
+  ["that one is broken for another reason", { blocks: overImage(), ...brokenAt(90) }, {}, "neither"],
+  ["an early one that was made on erased flash is broken", brokenAt(90), {}, "late"],
+  ["its superblocks are what is broken", { blocks: damaged(), ...brokenAt(0) }, {}, "neither"],
+  ["both are broken", brokenAt(90), brokenAt(91), "neither"],
+  ["one late superblock has been written over", {}, { blocks: [used(), data()] }, "early"],
+  ["the late one is broken for another reason", { found: false }, brokenAt(90), "neither"],
+  [
+    "the late one lies in the early one's files",
+    { uses: [LATE_BLOCK], found: false },
+    { blocks: [used(), erased()] },
+    "early",
+  ],
+  ["the early one is from 0.1.0", { found: false }, {}, "late"],
+  ["nothing gives their order", {}, {}, "neither"],
+]) {
+  test(`of two file systems, ${expected === "neither" ? expected : `the ${expected} one`} is taken if ${evidence}`, () => {
+    assert.is(choice(early, late), expected);
+  });
+}
 
 test.run();
