@@ -54,7 +54,7 @@ async function assertFinds(name: string, flash: Flash, what = name) {
   const before = Buffer.from(flash.storage);
   const device = await boot({ flash });
   assert.ok(flash.storage.equals(before), `${what}: the partition changed`);
-  assert.equal((await device.send({ command: "status" })).storage, { ready: true }, what);
+  assertHas((await device.send({ command: "status" })).storage, { ready: true, problem: undefined }, what);
   assert.ok(sameBytes((await readStored(device, name)) ?? Buffer.of(), contentOf(5000)), what);
   return device;
 }

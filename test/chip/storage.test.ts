@@ -15,6 +15,8 @@ const SUPERBLOCKS = [0, BLOCK];
 /** Longer than an audit entry waits for flash. */
 const AUDIT_MS = 31_000;
 const FORMAT = { command: "format", confirm: true };
+/** All of the partition is free but the superblocks. */
+const FORMATTED = { ready: true, free_bytes: 382 * BLOCK };
 
 const noise = (bytes: number) => createHash("shake128", { outputLength: bytes }).digest();
 const storageOf = async (device: Device) => (await device.send({ command: "status" })).storage;
@@ -56,7 +58,7 @@ async function assertLeftAlone(what: string, flash: Flash, problem = /damaged/) 
 
 async function assertFormats(what: string, flash: Flash) {
   const device = await boot({ flash });
-  assert.equal(await storageOf(device), { ready: true }, what);
+  assert.equal(await storageOf(device), FORMATTED, what);
   assertHas(await save(device, "a/new"), { saved_bytes: 4 }, what);
   device.switchOff();
 }
@@ -149,7 +151,7 @@ test("the owner formats damaged storage with a confirmation, and it works at onc
   assertHas(await device.call("format", { confirm: true }), { code: "UnknownTool" });
   assert.ok(flash.storage.equals(before));
 
-  assert.equal(await device.send(FORMAT), { ready: true });
+  assert.equal(await device.send(FORMAT), FORMATTED);
   await save(device, "two");
   assertHas(await device.send(FORMAT), { code: "InvalidInput", error: /does not mount/ });
   device.switchOff();
