@@ -9,4 +9,8 @@ export interface Board {
   readonly openRadio?: OpenRadio;
   readonly timeSource?: TimeSource;
   lastReset?(): string;
+  chipId?(): string;
+  chipFamily?(): string;
+  /** Restarts the chip once the wire has sent what it has taken. */
+  restart?(): void;
 }

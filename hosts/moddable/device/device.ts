@@ -11,9 +11,8 @@ export type { AppSettings, Command, Device, DeviceOptions, StartDevice } from "p
 
 /** Joins Wi-Fi, sets the clock and opens the owner's console. Call it once, at run time, not in a preloaded module's body. */
 export function startDevice<Key extends string = never>(options: DeviceOptions<Key> = {}): Device<Key> {
-  const { openRadio, timeSource } = board;
   const ports = createPorts({ filesRoot: "/", namespace: options.namespace });
-  return new Device({ ports, openRadio, timeSource, openConsole, staysOn: true, status }, options);
+  return new Device({ ...board, ports, openConsole, staysOn: true, status }, options);
 }
 
 const openConsole: DeviceHost["openConsole"] = (porthole, receive) => {

@@ -54,12 +54,23 @@ export interface BootOptions {
   prepare?(network: Network): void;
 }
 
-/** Boots, and waits until the device is on the network and has asked the time. */
-export async function boot({ board = C3, flash, resetReason = ResetReason.PowerOn, prepare }: BootOptions = {}) {
+/** The flash of a board that has the firmware and nothing else. */
+export function blankFlash() {
+  return Flash.programmed(firmware().partitionTable, Buffer.alloc(0));
+}
+
+/** Boots, and waits only until the console is open. */
+export async function switchOn({ board = C3, flash, resetReason = ResetReason.PowerOn, prepare }: BootOptions = {}) {
   const device = new Device({ firmware: firmware(), board, flash: flash ?? (await provision()), resetReason, seed: 1 });
   prepare?.(device.network);
-  await device.until("boot", () => device.events.length > 0, BOOT_MS);
-  await device.untilStatus(({ wifi, clock }) => wifi.state === "up" && (clock.set || !device.network.bootTimeMs));
+  await device.untilReady();
+  return device;
+}
+
+/** Boots, and waits until the device is on the network and has asked the time. */
+export async function boot(options?: BootOptions) {
+  const device = await switchOn(options);
+  await device.untilOnline();
   return device;
 }
 
@@ -77,7 +88,7 @@ export class Device {
   private meters?: Meters;
   private profiler?: Profile;
 
-  constructor(boot: Boot) {
+  constructor(private readonly boot: Boot) {
     this.flash = boot.flash;
     this.chip = new Emulator(boot, (kind, content) => {
       if (kind === ToDriver.Console) this.onConsole(content);
@@ -166,6 +177,14 @@ export class Device {
     }
   }
 
+  untilReady() {
+    return this.until("boot", () => this.events.length > 0, BOOT_MS);
+  }
+
+  untilOnline() {
+    return this.untilStatus(({ wifi, clock }) => wifi.state === "up" && (clock.set || !this.network.bootTimeMs));
+  }
+
   /** The chip's time since it booted. */
   get nowMs() {
     return this.chip.clock.now;
@@ -183,11 +202,23 @@ export class Device {
   }
 
   /** Makes XS's task hang or crash, and gives the restart that follows. */
-  async breakDown(how: ToChip.Hang | ToChip.Crash, limitMs: number): Promise<Reset> {
+  breakDown(how: ToChip.Hang | ToChip.Crash, limitMs: number) {
     this.chip.send(how);
-    const error = await this.until("restart", () => false, limitMs).catch((error) => error);
-    if (error instanceof Reset) return error;
-    throw error;
+    return this.untilReset(limitMs);
+  }
+
+  /**
+   * Runs the chip until it restarts, if it has not yet, and gives the next boot once its console is open. That has the
+   * same flash, RTC memory, surroundings and `onOutput`.
+   */
+  async restarted() {
+    const { reason, rtcMemory } = await this.untilReset(BOOT_MS);
+    this.switchOff();
+    const next = new Device({ ...this.boot, resetReason: reason, rtcMemory });
+    next.network.continueFrom(this.network);
+    next.onOutput = this.onOutput;
+    await next.untilReady();
+    return next;
   }
 
   /** Takes a block of the system heap for good. */
@@ -198,6 +229,12 @@ export class Device {
   switchOff() {
     this.chip.close();
     running.delete(this);
+  }
+
+  private async untilReset(limitMs: number): Promise<Reset> {
+    const error = await this.until("restart", () => false, limitMs).catch((error) => error);
+    if (error instanceof Reset) return error;
+    throw error;
   }
 
   private onConsole(bytes: Buffer) {

@@ -16,8 +16,14 @@ const FLASH_ADDRESS = 0x81000000;
 const ERASE_MICROSECONDS = 45_000;
 const HEAP_REGIONS = 6;
 const CREATION_FIELDS = 13;
+const RTC_BYTES = 64;
+/** After a power cut, RTC memory holds anything. */
+const RTC_AT_POWER_ON = Buffer.alloc(RTC_BYTES, 0xa5);
 /** Node's TLS and HTTP servers take a few turns of the event loop to answer what they were given. */
 const QUIET_TURNS = 4;
+
+/** The address that the rig's chip has from its factory. */
+export const MAC = "24:0a:c4:00:b1:0e";
 
 export interface Boot {
   readonly firmware: Firmware;
@@ -25,12 +31,15 @@ export interface Boot {
   readonly flash: Flash;
   readonly resetReason: ResetReason;
   readonly seed: number;
+  /** What the boot before left there, if the power has stayed on. */
+  readonly rtcMemory?: Buffer;
 }
 
 /** The chip would have restarted. */
 export class Reset extends Error {
   constructor(
     readonly reason: ResetReason,
+    readonly rtcMemory: Buffer,
     detail: string,
   ) {
     super(`The chip restarted (${ResetReason[reason]}): ${detail}`);
@@ -136,7 +145,10 @@ export class Emulator {
       const { value, done } = await this.messages.next();
       if (done) throw new Error("QEMU ended.");
       const { kind, content } = value;
-      if (kind === ToDriver.Reset) throw new Reset(content.readUInt32LE(), this.nameCode(String(content.subarray(4))));
+      if (kind === ToDriver.Reset) {
+        const [rtcMemory, detail] = [content.subarray(4, 4 + RTC_BYTES), content.subarray(4 + RTC_BYTES)];
+        throw new Reset(content.readUInt32LE(), rtcMemory, this.nameCode(String(detail)));
+      }
       if (kind === ToDriver.Waiting) {
         this.clock.now = Number(content.readBigUInt64LE()) / 1000;
         return heard.forEach((message) => this.onMessage(message.kind, message.content));
@@ -159,12 +171,14 @@ export class Emulator {
 }
 
 /** The `Board` of stand-ins/rig.h. */
-function describe({ board, resetReason, seed }: Boot) {
+function describe({ board, resetReason, seed, rtcMemory = RTC_AT_POWER_ON }: Boot) {
   const padded = (values: readonly number[], count: number) =>
     Array.from({ length: count }, (_, at) => values[at] ?? 0);
-  return words(
+  const numbers = words(
     ...[resetReason, seed, ERASE_MICROSECONDS, SYSTEM_BYTES],
     ...padded(board.heapRegions, HEAP_REGIONS),
     ...padded(board.creation?.() ?? [], CREATION_FIELDS),
   );
+  // C pads the address to whole words.
+  return Buffer.concat([numbers, rtcMemory, Buffer.from(`${MAC.replaceAll(":", "")}0000`, "hex")]);
 }

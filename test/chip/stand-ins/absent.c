@@ -47,4 +47,5 @@ ABSENT(esp_wifi_scan_start)
 ABSENT(esp_wifi_scan_stop)
 
 /* A reply to a line that came over USB */
+ABSENT(usb_serial_jtag_wait_tx_done)
 ABSENT(usb_serial_jtag_write_bytes)

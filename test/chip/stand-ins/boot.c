@@ -1,6 +1,8 @@
 /* Stands in for the ROM, the bootloader, ESP-IDF's start-up and its panic handler. */
 #include <stdlib.h>
+#include <string.h>
 
+#include "esp_mac.h"
 #include "esp_private/startup_internal.h"
 #include "esp_random.h"
 
@@ -36,6 +38,7 @@ void boot(void)
 {
 	clockPause();
 	linkOpen();
+	memcpy(rigRtcMemory, gBoard.rtcMemory, rigRtcMemoryEnd - rigRtcMemory);
 	tasksRun(startFirmware);
 }
 
@@ -74,6 +77,12 @@ void esp_restart(void)
 esp_reset_reason_t esp_reset_reason(void)
 {
 	return gBoard.resetReason;
+}
+
+esp_err_t esp_read_mac(uint8_t *mac, esp_mac_type_t type)
+{
+	memcpy(mac, gBoard.mac, sizeof(gBoard.mac));
+	return type == ESP_MAC_EFUSE_FACTORY ? ESP_OK : ESP_ERR_NOT_SUPPORTED;
 }
 
 /* Xorshift from the driver's seed, so that a run can be repeated. It is no source of secrets. */

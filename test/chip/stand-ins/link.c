@@ -4,6 +4,7 @@
  */
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "rig.h"
 
@@ -69,13 +70,18 @@ void linkSend(ToDriver kind, const void *head, size_t headBytes, const void *res
 void linkReset(esp_reset_reason_t reason, const char *format, ...)
 {
 	static char text[256];
-	uint32_t code = reason;
+	static struct {
+		uint32_t reason;
+		uint8_t rtcMemory[kRtcBytes];
+	} head;
 	va_list arguments;
 
+	head.reason = reason;
+	memcpy(head.rtcMemory, rigRtcMemory, rigRtcMemoryEnd - rigRtcMemory);
 	va_start(arguments, format);
 	size_t length = vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	linkSend(kToDriverReset, &code, sizeof(code), text, length < sizeof(text) ? length : sizeof(text) - 1);
+	linkSend(kToDriverReset, &head, sizeof(head), text, length < sizeof(text) ? length : sizeof(text) - 1);
 	quit();
 }
 

@@ -22,7 +22,10 @@ SECTIONS
 	.rig : { *.stand-in.o(.data .data.* .sdata .sdata.* .sbss .sbss.* .bss .bss.*) }
 	.data : {
 		rigStaticData = .;
-		*(.data .data.* .dram1 .dram1.* .rtc_noinit .rtc_noinit.*)
+		rigRtcMemory = .;
+		*(.rtc_noinit .rtc_noinit.*)
+		rigRtcMemoryEnd = .;
+		*(.data .data.* .dram1 .dram1.*)
 		__global_pointer$ = . + 0x800;
 		*(.sdata .sdata.*)
 	}
@@ -33,6 +36,8 @@ SECTIONS
 	. = ALIGN(4096) + 8192;
 	rigStackTop = .;
 	rigHeap = .;
+
+	ASSERT(rigRtcMemoryEnd - rigRtcMemory <= 64, "the firmware keeps more in RTC memory than kRtcBytes in rig.h")
 
 	/DISCARD/ : { *(.eh_frame .eh_frame_hdr .fini_array .fini_array.*) }
 }

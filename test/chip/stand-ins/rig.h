@@ -44,6 +44,7 @@ typedef enum {
 
 #define kMaxMessageBytes 2048
 #define kMaxHeapRegions 6
+#define kRtcBytes 64
 
 /* The first thing that the driver sends. */
 typedef struct {
@@ -55,9 +56,15 @@ typedef struct {
 	uint32_t heapRegionBytes[kMaxHeapRegions];
 	/* An xsCreation, or zeros for the build's own. */
 	int32_t creation[13];
+	/* The variables that outlive a restart, as the last boot left them. */
+	uint8_t rtcMemory[kRtcBytes];
+	uint8_t mac[6];
 } Board;
 
 extern Board gBoard;
+
+/* memory.ld */
+extern uint8_t rigRtcMemory[], rigRtcMemoryEnd[];
 
 void linkOpen(void);
 /* A message is its two parts, one after the other. */

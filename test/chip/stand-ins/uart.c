@@ -118,6 +118,14 @@ int uart_tx_chars(uart_port_t port, const char *bytes, uint32_t length)
 	return length;
 }
 
+esp_err_t uart_wait_tx_done(uart_port_t port, TickType_t ticks)
+{
+	uint64_t deadline = taskDeadline(ticks);
+
+	taskWait(NULL, NULL, gSentBy < deadline ? gSentBy : deadline);
+	return gSentBy <= deadline ? ESP_OK : ESP_ERR_TIMEOUT;
+}
+
 /* Its buffers come out of the heap all the same. */
 esp_err_t usb_serial_jtag_driver_install(usb_serial_jtag_driver_config_t *config)
 {

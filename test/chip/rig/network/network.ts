@@ -34,6 +34,15 @@ export class Network {
     this.servers.set(port, typeof server === "function" ? server : (socket) => server.emit("connection", socket));
   }
 
+  /** Takes over what the chip had around it before it restarted. Its connections are gone. */
+  continueFrom(before: Network) {
+    for (const connection of before.connections.values()) connection.vanish();
+    for (const [name, address] of before.names) this.names.set(name, address);
+    for (const [port, server] of before.servers) this.servers.set(port, server);
+    this.bootTimeMs = before.bootTimeMs && before.bootTimeMs + before.chip.clock.now;
+    this.isInRange = before.isInRange;
+  }
+
   loseWifi() {
     this.isInRange = false;
     this.chip.send(ToChip.LinkLost);

@@ -1,8 +1,9 @@
 import config from "mc/config";
 import type { Board } from "porthole/moddable/device/board-shape";
+import { chipFamily, chipId } from "./chip";
 import { openRadio } from "./radio";
-import { lastReset } from "./reset";
-import { Serial } from "./serial";
+import { lastReset, restartChip } from "./reset";
+import { drainSerial, Serial } from "./serial";
 import { timeSource } from "./time-source";
 
 export const board: Board = Object.freeze({
@@ -10,4 +11,10 @@ export const board: Board = Object.freeze({
   openRadio,
   timeSource,
   lastReset,
+  chipId,
+  chipFamily,
+  restart() {
+    drainSerial();
+    restartChip();
+  },
 });

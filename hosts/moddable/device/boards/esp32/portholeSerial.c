@@ -48,6 +48,8 @@
 #define kUsbTransmitBytes 1024
 /* The driver wants a buffer of more than one packet, though it gets no input. */
 #define kUsbReceiveBytes 128
+/* A USB port sends nothing while no program on the other side reads. */
+#define kDrainMs 500
 
 #if kUsb
 	/* Replies go to the port that spoke last. */
@@ -122,4 +124,13 @@ void xs_porthole_serial_write(xsMachine *the)
 #endif
 		count = uart_tx_chars(kUart, bytes, length);
 	xsmcSetInteger(xsResult, count > 0 ? count : 0);
+}
+
+void xs_porthole_serial_drain(xsMachine *the)
+{
+#if kUsb
+	if (gUsbSpokeLast)
+		usb_serial_jtag_wait_tx_done(pdMS_TO_TICKS(kDrainMs));
+#endif
+	uart_wait_tx_done(kUart, pdMS_TO_TICKS(kDrainMs));
 }

@@ -2,3 +2,7 @@
 export function lastReset(): string {
   return native("xs_porthole_last_reset").call(undefined);
 }
+
+export function restartChip(): void {
+  native("xs_porthole_restart").call(undefined);
+}

@@ -14,3 +14,8 @@ export class Serial implements Wire {
     return native("xs_porthole_serial_write").call(this, bytes);
   }
 }
+
+/** Blocks until what the port has taken is on the wire. */
+export function drainSerial(): void {
+  native("xs_porthole_serial_drain").call(undefined);
+}
