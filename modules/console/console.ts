@@ -34,6 +34,7 @@ const MAX_WAITING_CALLS = 8;
 const MAX_UNANSWERED_COMMANDS = 8;
 const MAX_UNWRITTEN_LINES = 24;
 const PROGRESS_INTERVAL_MS = 100;
+const REPLY_POLL_MS = 10;
 
 /** @internal Writes `value` as JSON and then `suffix`, without ever holding the whole text. */
 export async function writeJson(value: unknown, write: Write, suffix = ""): Promise<void> {
@@ -89,6 +90,17 @@ export class Console {
     return this.unwritten < MAX_UNWRITTEN_LINES / 2 ? this.send({ id, event }) : Promise.resolve();
   }
 
+  /**
+   * @internal Calls `action` once the commands so far have answered and that is written. The app's own are not waited for,
+   * as they may never answer. A single timer would not do: a chip fires timers between the steps of a promise chain.
+   */
+  afterReplies(action: () => void): void {
+    this.options.porthole.ports.startTimer(REPLY_POLL_MS, () => {
+      if (this.unanswered.every((name) => this.smallCommands.includes(name))) void this.written.then(action);
+      else this.afterReplies(action);
+    });
+  }
+
   private collect(piece: Uint8Array): void {
     const { ports, budget } = this.options.porthole;
     if (piece.length) (this.partial ??= new ConsoleRequest(ports, budget.lease())).add(piece);
@@ -125,7 +137,12 @@ export class Console {
       result = this.commands[name](request);
       if (result instanceof Promise) {
         this.unanswered.push(name);
-        result = await result.finally(() => this.unanswered.splice(this.unanswered.indexOf(name), 1));
+        try {
+          result = await result;
+        } finally {
+          // In the same job as the reply is queued, so that `afterReplies` never finds it in neither place.
+          this.unanswered.splice(this.unanswered.indexOf(name), 1);
+        }
       }
     } catch (error) {
       result = toResult(error);
