@@ -141,7 +141,7 @@ export class Device<Key extends string = string> {
     const { host } = this;
     if (!host.restart) return { restarting: false, hint: "End this program, and start it again." };
     this.isRestarting = true;
-    host.ports.startTimer(0, () => void this.console.written.then(() => host.restart?.()));
+    this.console.afterReplies(() => host.restart?.());
     return { restarting: true };
   }
 
