@@ -75,14 +75,14 @@ export class Console {
     this.smallCommands = [...this.smallCommands, name];
   }
 
-  /** Takes input, split anywhere. Never throws. */
+  /** Takes input, split anywhere. A backspace (0x08) removes the last character of its line. Never throws. */
   receive(bytes: Uint8Array): void {
     let start = 0;
     for (let end; (end = Scan.lineEnd(bytes, start)) >= 0; start = end + 1) {
       this.collect(bytes.subarray(start, end));
       this.endLine();
     }
-    this.collect(bytes.subarray(start));
+    this.collect(start ? bytes.subarray(start) : bytes);
   }
 
   /** Writes a line of the app's own, in turn with the replies. It is dropped if the reader is far behind. */
@@ -204,9 +204,14 @@ export class Console {
     return dropped.length + this.options.porthole.registry.cancel(id);
   }
 
-  private send(message: object): Promise<void> {
+  /** @internal Runs `write` after the lines so far, and holds later ones back until it has ended. Never rejects. */
+  inTurn(write: () => Promise<void>): Promise<void> {
     const done = (): void => void this.unwritten--;
     this.unwritten++;
-    return (this.written = this.written.then(() => writeJson(message, this.options.write, "\n")).then(done, done));
+    return (this.written = this.written.then(write).then(done, done));
+  }
+
+  private send(message: object): Promise<void> {
+    return this.inTurn(() => writeJson(message, this.options.write, "\n"));
   }
 }

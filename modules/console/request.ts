@@ -4,6 +4,7 @@ import { type Lease, noMemory } from "../base/memory/budget";
 import { ByteBuffer } from "../base/memory/buffer";
 import { HeapGuard } from "../base/memory/heap";
 import type { Closable, Ports } from "../base/ports";
+import { Scan } from "../base/text/scan";
 import { InputBytes, notJson, overLimit } from "../call/input";
 
 export type Id = string | number | undefined;
@@ -36,10 +37,14 @@ export class ConsoleRequest implements Closable {
     this.line = new ByteBuffer(lease, ports.limits.inputBytes);
   }
 
+  /** JSON has no raw backspace, so one is always a key that was pressed. */
   add(bytes: Uint8Array): void {
-    const { line } = this;
-    if (line.length === this.size && !line.write(bytes)) line.truncate(OPENING_BYTES);
-    this.size += bytes.length;
+    let start = 0;
+    for (let at; (at = Scan.find(bytes, "\b", start)) >= 0; start = at + 1) {
+      this.append(bytes.subarray(start, at));
+      this.eraseCharacter();
+    }
+    this.append(start ? bytes.subarray(start) : bytes);
   }
 
   get isBlank(): boolean {
@@ -72,6 +77,18 @@ export class ConsoleRequest implements Closable {
 
   close(): void {
     this.line.lease.close();
+  }
+
+  private append(bytes: Uint8Array): void {
+    const { line } = this;
+    if (line.length === this.size && !line.write(bytes)) line.truncate(OPENING_BYTES);
+    this.size += bytes.length;
+  }
+
+  /** A line that has lost bytes is refused whatever is erased from it. */
+  private eraseCharacter(): void {
+    const { line, size } = this;
+    if (size > 0 && size === line.length) line.truncate((this.size = line.characterBoundary(size - 1)));
   }
 
   private readMembers(): void {
