@@ -15,6 +15,16 @@ const MAX_ID_CHARS = 128;
 const MESSAGE_START = /\{"(id|event|result)":/;
 const REPLY_START = /^\{(?:"id":(-?\d+|"[^"\\\0-\x1f]*"),)?"result":/;
 const ROM_BANNER = /ESP-ROM:|rst:0x[\da-f]+ \(|ets \w{3} +\d+ \d{4} /;
+/**
+ * An Improv frame, meant for a browser that had the port before, or what follows a line feed inside one that lists a
+ * network. A stranger chooses that network's name, which could pass for a message.
+ */
+const IMPROV_FRAME = /IMPROV\x01|\d(\x03YES|\x02NO)/;
+
+/** A board takes a DEL that reaches it on its own for the backspace key. The escape means the same in JSON. */
+export function escapeDelete(line: string): string {
+  return line.replaceAll("\x7f", "\\u007f");
+}
 
 export function objectIn(text: string): Record<string, unknown> | undefined {
   try {
@@ -31,6 +41,7 @@ export function idOf({ id }: Record<string, unknown> = {}): Id {
 }
 
 export function hear(line: string): Heard {
+  if (IMPROV_FRAME.test(line)) return { kind: "noise", text: "" };
   // Noise need not end with a line feed.
   const text = line.slice(Math.max(0, line.search(MESSAGE_START))).trim();
   const message = objectIn(text);

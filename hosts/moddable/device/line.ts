@@ -1,6 +1,7 @@
 import type { Ports } from "porthole/base/ports";
 import { Scan } from "porthole/base/text/scan";
 import { encodeUtf8 } from "porthole/base/text/utf8";
+import { type Frame, type FrameListener, FrameReader, type ReceiveFrame } from "porthole/device/improv-frames";
 
 /** A serial port, or what stands in for one. Neither call waits; each returns the count of bytes that it moved. */
 export interface Wire {
@@ -18,12 +19,26 @@ const IDLE_POLL_MS = 200;
 const READ_BYTES = 256;
 /** A USB port takes nothing while no program on the other side reads. */
 const STALL_MS = 5000;
+/** Half a second with no input ends a frame that was cut off. Improv's clients try again after a whole one. */
+const PAUSE_POLLS = 50;
+/** A poll finds about a hundred bytes of a program's line. Once this many have come singly, a person is typing it. */
+const TYPED_AFTER_KEYS = 3;
+const BACKSPACE = 0x08;
+const DELETE = 0x7f;
 
-/** Moves the console's text over a wire. Input stays in the wire's own buffer until the budget has room for it. */
-export class Line {
+/**
+ * Moves the console's text and Improv's frames over a wire. Input stays in the wire's own buffer until the budget has
+ * room for it.
+ */
+export class Line implements FrameListener {
+  private readonly frames = new FrameReader(this);
   private readonly buffer = new Uint8Array(READ_BYTES);
-  private input = this.buffer.subarray(0, 0);
+  /** What has been read and not yet passed on. */
+  private input?: Uint8Array;
   private lineBytes = 0;
+  /** How many bytes of this line have come singly. */
+  private keys = 0;
+  private isKey = false;
   /** Nothing has been written since input last had to wait. */
   private quiet = false;
   /** Since a byte last moved. */
@@ -35,17 +50,28 @@ export class Line {
     private readonly startTimer: Ports["startTimer"],
     private readonly hasRoom: (lineBytes: number, quiet: boolean) => boolean,
     private readonly receive: (bytes: Uint8Array) => void,
+    private readonly receiveFrame: ReceiveFrame,
   ) {
     this.pollIn(POLL_MS);
   }
 
-  /** One text at a time. Rejects if the wire stops taking it. */
-  write(text: string): Promise<void> {
+  /** One text or frame at a time. Rejects if the wire stops taking it. */
+  write(content: string | Uint8Array): Promise<void> {
     this.quiet = false;
     return new Promise((done, fail) => {
-      this.output = { bytes: encodeUtf8(text), stalledMs: 0, done, fail };
+      this.output = { bytes: typeof content === "string" ? encodeUtf8(content) : content, stalledMs: 0, done, fail };
       this.send();
     });
+  }
+
+  /** Most terminals send DEL for the backspace key. A program may send it inside a JSON string, where it has to stay. */
+  onText(bytes: Uint8Array): void {
+    const isTyped = this.isKey || this.keys >= TYPED_AFTER_KEYS;
+    this.receive(isTyped ? bytes.map((byte) => (byte === DELETE ? BACKSPACE : byte)) : bytes);
+  }
+
+  onFrame(frame: Frame): void {
+    this.receiveFrame(frame, this);
   }
 
   private pollIn(delayMs: number): void {
@@ -75,24 +101,30 @@ export class Line {
     else output.done();
   }
 
-  /** Passes on input up to the end of one line. False if it has to wait for room. */
+  /** Passes on input up to the end of one line or frame. False if it has to wait for room. */
   private deliver(): boolean {
-    if (this.input.length === 0) {
+    if (!this.input) {
       const count = this.wire.read(this.buffer);
-      if (count === 0) return true;
+      if (count === 0) {
+        if (this.idlePolls === PAUSE_POLLS) this.frames.onPause();
+        return true;
+      }
       this.input = this.buffer.subarray(0, count);
+      this.isKey = count === 1;
+      if (this.isKey) this.keys++;
     }
     this.idlePolls = 0;
-    const end = Scan.lineEnd(this.input, 0) + 1;
-    const piece = this.input.subarray(0, end || this.input.length);
-    const lineBytes = this.lineBytes + piece.length;
-    if (!this.hasRoom(lineBytes, this.quiet)) {
+    const { input } = this;
+    const { length } = input;
+    const end = Scan.lineEnd(input, 0) + 1;
+    if (!this.hasRoom(this.lineBytes + (end || length), this.quiet)) {
       this.quiet = true;
       return false;
     }
-    this.lineBytes = end ? 0 : lineBytes;
-    this.input = this.input.subarray(piece.length);
-    this.receive(piece);
+    const count = this.frames.read(end ? input.subarray(0, end) : input);
+    this.input = count < length ? input.subarray(count) : undefined;
+    this.lineBytes += count;
+    if (count === end) this.lineBytes = this.keys = 0;
     return true;
   }
 }
