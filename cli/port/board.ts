@@ -3,7 +3,7 @@ import { StringDecoder } from "node:string_decoder";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cancelled, quote, toResult } from "../../modules/base/failure";
 import type { Engine, EngineListener } from "../../simulator/engines/engine";
-import { hear, type Id, idOf, objectIn } from "./lines";
+import { escapeDelete, hear, type Id, idOf, objectIn } from "./lines";
 import { Pacer } from "./pacer";
 import { openWire, type Wire } from "./wire";
 
@@ -78,7 +78,7 @@ export class Board implements Engine {
   }
 
   send(text: string): void {
-    const line = text.trim();
+    const line = escapeDelete(text.trim());
     const fields = objectIn(line);
     const request = { line, id: idOf(fields) };
     if (fields?.command === "cancel") return this.cancel(request, fields.call as Id);

@@ -71,6 +71,7 @@ declare module "embedded:network/interface/wifi" {
     constructor(options: { onChanged(): void });
     connect(options: { SSID: string; password?: string }): void;
     disconnect(): void;
+    scan(options: { onFound(accessPoint: { SSID: string; RSSI: number }): void; onComplete(): void }): void;
     readonly connection: number;
     readonly address: string | undefined;
     readonly RSSI: number | undefined;

@@ -7,6 +7,8 @@ import { Porthole, type PortholeOptions } from "../porthole";
 import { Clock, type TimeSource } from "./clock";
 import { formatCommand, requireConfirmation, requireNoArguments, storageStatus, wifiCommand } from "./commands";
 import { Condition } from "./condition";
+import { Improv } from "./improv";
+import type { Frame, FrameOutput, ReceiveFrame } from "./improv-frames";
 import { eraseAll } from "./reset";
 import { AppSettings, settingsCommand } from "./settings";
 import { type OpenRadio, Station } from "./station";
@@ -31,8 +33,8 @@ export interface DeviceHost {
   readonly ports: Ports;
   readonly openRadio?: OpenRadio;
   readonly timeSource?: TimeSource;
-  /** Gives the way to write to the console. `receive` is not called before this returns. */
-  openConsole(porthole: Porthole, receive: (bytes: Uint8Array) => void): Write;
+  /** Gives the way to write to the console. Nothing is received before this returns, and frames only on a serial port. */
+  openConsole(porthole: Porthole, receive: (bytes: Uint8Array) => void, receiveFrame: ReceiveFrame): Write;
   /** Where its console differs from a board's. Called once the parts are in use. */
   consoleOptions?(porthole: Porthole): Omit<ConsoleOptions, "porthole" | "write">;
   /** False for a command that does one thing and ends, and so starts no work of its own. */
@@ -40,6 +42,7 @@ export interface DeviceHost {
   /** Starts the app again from its beginning. */
   restart?(): void;
   chipId?(): string;
+  chipFamily?(): string;
   /** The host's own members of the `status` command's answer. */
   status?(ports: Ports): object;
 }
@@ -58,6 +61,7 @@ export class Device<Key extends string = string> {
   isRestarting = false;
   private readonly startedAt: number;
   private transfer?: Transfer;
+  private improv?: Improv;
   private statusCount = 0;
 
   /** @internal */
@@ -84,10 +88,15 @@ export class Device<Key extends string = string> {
       callsAtOnce: ports.limits.activeCalls,
       ordersCallsWithoutId: true,
       ...given,
-      write: host.openConsole(porthole, (bytes) => this.receive(bytes)),
+      write: host.openConsole(
+        porthole,
+        (bytes) => this.receive(bytes),
+        (frame, output) => this.receiveFrame(frame, output),
+      ),
       commands: {
         status: () => this.status(),
         wifi: wifiCommand(this.station),
+        scan: (request) => (requireNoArguments(request), this.station.scan()),
         format: formatCommand(ports.files),
         restart: (request) => this.restart(request),
         reset: (request) => this.reset(request),
@@ -158,6 +167,10 @@ export class Device<Key extends string = string> {
     await this.halt();
     await eraseAll(ports, keys);
     return this.restartSoon();
+  }
+
+  private receiveFrame(frame: Frame, output: FrameOutput): void {
+    if (!this.isRestarting) (this.improv ??= new Improv(this.station, this.console, output, this.host)).receive(frame);
   }
 
   private onChanged(): void {
