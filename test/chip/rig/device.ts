@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runCli } from "../../support/cli";
+import { type Heard, OutputReader } from "../../support/improv";
 import { scratchFolder } from "../../support/loopback";
 import { type Board, C3 } from "./boards";
 import type { Firmware } from "./build";
@@ -79,10 +80,15 @@ export class Device {
   readonly network: Network;
   /** The console's lines that answer no request. */
   readonly events: object[] = [];
+  /** The Improv frames that it has sent, and that no test has taken. */
+  readonly frames: Heard[] = [];
   /** Gets all that the UART sends. */
   onOutput?: (bytes: Buffer) => void;
   private readonly chip: Emulator;
-  private unfinishedLine = Buffer.alloc(0);
+  private readonly output = new OutputReader(
+    (line) => this.onLine(line),
+    (frame) => this.frames.push(frame),
+  );
   private readonly replies = new Map<number | undefined, string>();
   private lastId = 0;
   private meters?: Meters;
@@ -94,6 +100,7 @@ export class Device {
       if (kind === ToDriver.Console) this.onConsole(content);
       if (kind === ToDriver.Packet) this.network.onPacket(content);
       if (kind === ToDriver.Join) this.network.onJoin(content);
+      if (kind === ToDriver.Scan) this.network.onScan();
       this.profiler?.onMessage(kind, content);
       if (kind === ToDriver.Meters) this.meters = readMeters(content);
     });
@@ -239,13 +246,12 @@ export class Device {
 
   private onConsole(bytes: Buffer) {
     this.onOutput?.(bytes);
-    this.unfinishedLine = Buffer.concat([this.unfinishedLine, bytes]);
-    for (let end; (end = this.unfinishedLine.indexOf("\n")) >= 0;) {
-      const line = this.unfinishedLine.toString("utf8", 0, end).trim();
-      this.unfinishedLine = this.unfinishedLine.subarray(end + 1);
-      const message = line ? JSON.parse(line) : {};
-      if ("result" in message) this.replies.set(message.id ?? undefined, line);
-      else if (message.event) this.events.push(message.event);
-    }
+    this.output.read(bytes);
+  }
+
+  private onLine(line: string) {
+    const message = JSON.parse(line);
+    if ("result" in message) this.replies.set(message.id ?? undefined, line);
+    else if (message.event) this.events.push(message.event);
   }
 }

@@ -12,6 +12,7 @@ export enum ToDriver {
   Module,
   Function,
   Samples,
+  Scan,
 }
 
 export enum ToChip {
@@ -27,6 +28,8 @@ export enum ToChip {
   Profile,
   Script,
   BareTls,
+  Found,
+  ScanDone,
 }
 
 /** ESP-IDF's `esp_reset_reason_t`. `Rig` is a fault of the rig's own. */

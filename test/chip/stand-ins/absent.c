@@ -32,7 +32,7 @@ ABSENT(vTaskDelete)
 ABSENT(xQueueGenericSendFromISR)
 ABSENT(xTaskGenericNotify)
 
-/* Scans, static addresses and multicast */
+/* Closing the radio, static addresses and multicast */
 ABSENT(esp_netif_dhcpc_start)
 ABSENT(esp_netif_dhcpc_stop)
 ABSENT(esp_netif_get_mac)
@@ -42,8 +42,6 @@ ABSENT(esp_netif_set_ip_info)
 ABSENT(esp_netif_str_to_ip4)
 ABSENT(esp_wifi_get_channel)
 ABSENT(esp_wifi_get_mac)
-ABSENT(esp_wifi_scan_get_ap_record)
-ABSENT(esp_wifi_scan_start)
 ABSENT(esp_wifi_scan_stop)
 
 /* A reply to a line that came over USB */

@@ -107,6 +107,8 @@ static uint64_t listen(void)
 		case kToChipPacket: radioReceive(message.bytes, header.length); break;
 		case kToChipJoined: radioJoined(message.words); break;
 		case kToChipLinkLost: radioLinkLost(); break;
+		case kToChipFound: radioFound(message.bytes); break;
+		case kToChipScanDone: radioScanDone(); break;
 		case kToChipLeak: heapLeak(message.words[0]); break;
 		case kToChipScript: scriptLoad(message.bytes, header.length); metersAsk(header.kind); break;
 		case kToChipBareTls: bareTlsLoad(message.bytes, header.length); metersAsk(header.kind); break;

@@ -16,6 +16,8 @@
 
 #define kMtu 1500
 #define kRssi -50
+#define kSsidBytes 32
+#define kMaxFound 512
 
 ESP_EVENT_DEFINE_BASE(WIFI_EVENT);
 ESP_EVENT_DEFINE_BASE(IP_EVENT);
@@ -29,7 +31,9 @@ static esp_netif_t gStation;
 static wifi_config_t gConfig;
 static esp_event_handler_t gOnWifi, gOnIp;
 static TaskHandle_t gLwipTask;
-static bool gStarted;
+static bool gStarted, gIsJoining, gIsScanning;
+static wifi_ap_record_t gFound[kMaxFound];
+static size_t gFoundCount, gFoundTaken;
 
 static bool isJoined(void)
 {
@@ -77,6 +81,7 @@ static void applyAddresses(void *unused)
 /* The address, the mask, and the router, which also answers DNS. */
 void radioJoined(const uint32_t *addresses)
 {
+	gIsJoining = false;
 	gStation.addresses = (esp_netif_ip_info_t){{addresses[0]}, {addresses[1]}, {addresses[2]}};
 	tcpip_callback(applyAddresses, NULL);
 	gOnWifi(NULL, WIFI_EVENT, WIFI_EVENT_STA_CONNECTED, NULL);
@@ -87,6 +92,25 @@ void radioLinkLost(void)
 {
 	esp_wifi_disconnect();
 	gOnWifi(NULL, WIFI_EVENT, WIFI_EVENT_STA_DISCONNECTED, NULL);
+}
+
+/* The name, padded with zeros; the signal's strength; and whether it is secured. */
+void radioFound(const uint8_t *accessPoint)
+{
+	if (gFoundCount == kMaxFound)
+		linkReset(ESP_RST_UNKNOWN, "the driver has more than %d access points", kMaxFound);
+	wifi_ap_record_t *record = &gFound[gFoundCount++];
+	*record = (wifi_ap_record_t){
+		.rssi = (int8_t)accessPoint[kSsidBytes],
+		.authmode = accessPoint[kSsidBytes + 1] ? WIFI_AUTH_WPA2_PSK : WIFI_AUTH_OPEN,
+	};
+	memcpy(record->ssid, accessPoint, kSsidBytes);
+}
+
+void radioScanDone(void)
+{
+	gIsScanning = false;
+	gOnWifi(NULL, WIFI_EVENT, WIFI_EVENT_SCAN_DONE, NULL);
 }
 
 static err_t setUpInterface(struct netif *interface)
@@ -190,14 +214,36 @@ esp_err_t esp_wifi_set_config(wifi_interface_t interface, wifi_config_t *config)
 	return ESP_OK;
 }
 
+esp_err_t esp_wifi_scan_start(const wifi_scan_config_t *config, bool blocks)
+{
+	if (gIsJoining)
+		return ESP_ERR_WIFI_STATE;
+	gIsScanning = true;
+	gFoundCount = gFoundTaken = 0;
+	linkSend(kToDriverScan, NULL, 0, NULL, 0);
+	return ESP_OK;
+}
+
+esp_err_t esp_wifi_scan_get_ap_record(wifi_ap_record_t *record)
+{
+	if (gFoundTaken == gFoundCount)
+		return ESP_FAIL;
+	*record = gFound[gFoundTaken++];
+	return ESP_OK;
+}
+
 esp_err_t esp_wifi_connect(void)
 {
+	if (gIsScanning)
+		linkReset(ESP_RST_UNKNOWN, "a join began during a scan, which the real driver would cut short");
+	gIsJoining = true;
 	linkSend(kToDriverJoin, gConfig.sta.ssid, sizeof(gConfig.sta.ssid), gConfig.sta.password, sizeof(gConfig.sta.password));
 	return ESP_OK;
 }
 
 esp_err_t esp_wifi_disconnect(void)
 {
+	gIsJoining = false;
 	gStation.addresses = (esp_netif_ip_info_t){0};
 	tcpip_callback(applyAddresses, NULL);
 	return ESP_OK;

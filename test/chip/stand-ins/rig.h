@@ -25,6 +25,7 @@ typedef enum {
 	kToDriverModule,
 	kToDriverFunction,
 	kToDriverSamples,
+	kToDriverScan,
 } ToDriver;
 
 typedef enum {
@@ -40,6 +41,8 @@ typedef enum {
 	kToChipProfile,
 	kToChipScript,
 	kToChipBareTls,
+	kToChipFound,
+	kToChipScanDone,
 } ToChip;
 
 #define kMaxMessageBytes 2048
@@ -125,6 +128,8 @@ uint32_t heapTakeLeastFree(void);
 
 void radioJoined(const uint32_t *addresses);
 void radioLinkLost(void);
+void radioFound(const uint8_t *accessPoint);
+void radioScanDone(void);
 void radioReceive(const uint8_t *packet, size_t length);
 
 /* uart.c */

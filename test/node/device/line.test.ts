@@ -27,7 +27,8 @@ function open(input = "") {
   };
   const quiets: boolean[] = [];
   const hasRoom = (lineBytes: number, quiet: boolean) => (quiets.push(quiet), lineBytes <= state.room);
-  const line = new Line(wire, time.startTimer, hasRoom, (bytes) => state.got.push(Buffer.from(bytes).toString()));
+  const receive = (bytes: Uint8Array) => state.got.push(Buffer.from(bytes).toString());
+  const line = new Line(wire, time.startTimer, hasRoom, receive, () => assert.unreachable("There was no frame."));
   return { line, time, state, quiets };
 }
 

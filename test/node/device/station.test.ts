@@ -23,6 +23,7 @@ function start(values: Record<string, string | Error> = { ...HOME }, failingKey?
       seen.leaves++;
     },
     describe: () => ({ address: "192.0.2.7", rssi: -50 }),
+    scan() {},
   };
   const ports = { settings: fakeSettings(values, failingKey), startTimer: time.startTimer };
   const open = (onChanged: () => void) => ((notify = onChanged), radio);

@@ -12,11 +12,20 @@ export const WIFI = { ssid: "rig", password: "no radio here" };
 
 const LEASE = { address: "192.168.4.2", mask: "255.255.255.0", router: "192.168.4.1" };
 const JOIN_MS = 500;
+const SCAN_MS = 2500;
 const ROUND_TRIP_MS = 2;
 const [DNS_PORT, NTP_PORT] = [53, 123];
 const SSID_BYTES = 32;
 
+export interface AccessPoint {
+  readonly ssid: string | Uint8Array;
+  readonly rssi: number;
+  readonly secured: boolean;
+}
+
 export class Network {
+  /** What a scan finds beside the rig's own access point. None of them can be joined. */
+  neighbours: AccessPoint[] = [];
   /** Fixed answers; any other name has `PUBLIC_ADDRESS`. `undefined` is a name that does not exist. */
   readonly names = new Map<string, string | undefined>();
   /** What the time server says at boot. Without one it is silent. */
@@ -41,6 +50,7 @@ export class Network {
     for (const [port, server] of before.servers) this.servers.set(port, server);
     this.bootTimeMs = before.bootTimeMs && before.bootTimeMs + before.chip.clock.now;
     this.isInRange = before.isInRange;
+    this.neighbours = before.neighbours;
   }
 
   loseWifi() {
@@ -60,6 +70,17 @@ export class Network {
     this.chip.clock.after(JOIN_MS, () => {
       if (!this.isInRange || ssid !== WIFI.ssid || password !== WIFI.password) return this.chip.send(ToChip.LinkLost);
       this.chip.send(ToChip.Joined, Buffer.concat(Object.values(LEASE).map(packets.addressBytes)));
+    });
+  }
+
+  onScan() {
+    this.chip.clock.after(SCAN_MS, () => {
+      const own = this.isInRange ? [{ ssid: WIFI.ssid, rssi: -50, secured: true }] : [];
+      for (const { ssid, rssi, secured } of [...own, ...this.neighbours]) {
+        const name = Buffer.concat([Buffer.from(ssid)], SSID_BYTES);
+        this.chip.send(ToChip.Found, Buffer.concat([name, Buffer.of(rssi, Number(secured))]));
+      }
+      this.chip.send(ToChip.ScanDone);
     });
   }
 
