@@ -68,6 +68,11 @@ export class Console {
     };
   }
 
+  /** @internal So much waits to be written that only replies may add to it. */
+  get isFarBehind(): boolean {
+    return this.unwritten >= MAX_UNWRITTEN_LINES / 2;
+  }
+
   /** @internal */
   addCommand(name: string, command: Command): void {
     if (Object.keys(this.commands).includes(name)) throw new Error(`The console has a command ${quote(name)} already.`);
@@ -87,7 +92,7 @@ export class Console {
 
   /** Writes a line of the app's own, in turn with the replies. It is dropped if the reader is far behind. */
   announce(event: object, id?: Id): Promise<void> {
-    return this.unwritten < MAX_UNWRITTEN_LINES / 2 ? this.send({ id, event }) : Promise.resolve();
+    return this.isFarBehind ? Promise.resolve() : this.send({ id, event });
   }
 
   /**

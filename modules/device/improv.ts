@@ -33,6 +33,8 @@ export class Improv {
   receive({ type, data }: Frame): void {
     // The other types are a device's own, which come back on a port that echoes.
     if (type !== TYPE.command) return;
+    // A client waits for each answer, so only a flood is dropped.
+    if (this.console.isFarBehind) return;
     if (!data || data[1] !== data.length - 2) return this.sendError(ERROR.invalidPacket);
     this.sendError(ERROR.none);
     this.run(data[0], data.subarray(2)).catch(() => this.sendError(ERROR.unknown));

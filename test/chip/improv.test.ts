@@ -91,6 +91,17 @@ test("a flood of frames during a long reply is answered whole, and so is the lin
   assert.is(device.frames.filter((it) => it.command === COMMAND.info).length, 300);
 });
 
+test("a flood of frames while a page keeps the chip busy does not restart it", async () => {
+  const device = await boot();
+  serve(device, () => reply("<p>Words, <a href=/x>more</a>".repeat(10_000), { "Content-Type": "text/html" }));
+  const call = device.call("web_fetch", { url: http(), mode: "article", timeout_ms: 120_000 });
+  device.write(Buffer.concat(Array(400).fill(rpc(COMMAND.info))));
+  assertHas(await call, { status: 200 });
+  await device.idle(10_000);
+  device.frames.length = 0;
+  assert.equal((await exchange(device, rpc(COMMAND.state), isEndOfList))[1], STATE.provisioned);
+});
+
 test("a typed line is edited by both backspace keys, and a program's DEL stays in its string", async () => {
   const device = await boot();
   for (const key of '\x7f{"id":99,"command":"phaé\x7fx\bse"}') {

@@ -2,9 +2,11 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { hear } from "../../../cli/port/lines";
+import { Device } from "../../../modules/device/device";
 import { encodeFrame, FrameReader } from "../../../modules/device/improv-frames";
 import { VERSION } from "../../../modules/device/version";
 import { assertHas } from "../../support/fake-device";
+import { fakeHost } from "../../support/fake-host";
 import { COMMAND, ERROR, frame, rpc, STATE, wifiSettings, withLengths } from "../../support/improv";
 import { CHIP_ID, HOME, serialDevice, STORED } from "./serial-device";
 
@@ -197,6 +199,21 @@ test("frames wait for the end of a long reply, and a request that the reply hold
     frames: [result(COMMAND.scan, "home", "-40", "YES"), result(COMMAND.scan), ...UNCONFIGURED],
     results: [{ text }],
   });
+});
+
+test("requests that come faster than they are answered are dropped, and do not pile up", async () => {
+  let receiveFrame;
+  const openConsole = (_porthole, _receive, given) => ((receiveFrame = given), () => {});
+  new Device({ ports: fakeHost().ports, openConsole, staysOn: true }, {});
+  let written = 0;
+  const output = { write: async () => void written++ };
+  const request = { type: 3, data: Uint8Array.of(COMMAND.info, 0) };
+  for (let count = 0; count < 1000; count++) receiveFrame(request, output);
+  await new Promise(setImmediate);
+  assert.is(written, 12);
+  receiveFrame(request, output);
+  await new Promise(setImmediate);
+  assert.is(written, 14);
 });
 
 test("--port takes a frame for noise, whatever a network in it is called", () => {
