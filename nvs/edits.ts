@@ -2,17 +2,22 @@
 // and, if it names a key, a column of a table of devices.
 import { isIP } from "node:net";
 import { messageOf, quote } from "../modules/base/failure";
+import type { Settings } from "../modules/base/ports";
+import { formatUrl } from "../modules/base/url/url";
 import { withEntries, withoutEntries } from "../modules/console/list-edits";
 import { parseCredential } from "../modules/credentials/credential";
 import { CredentialStore } from "../modules/credentials/store";
 import { checkKey, parseSetting, SETTINGS_NAMESPACE } from "../modules/device/settings";
+import { isUnfinished, rollBack } from "../modules/fleet/journal";
+import { parseFleetUrl } from "../modules/fleet/source";
+import { readPins } from "../modules/net/tls/trust";
 import { formatLimits, parseLimits } from "../modules/policy/limits";
 import { checkList, parseList, splitList } from "../modules/policy/list";
 import { readBytes } from "./file";
 import { NvsImage } from "./image";
 import { KEY } from "./keys";
-import { certificatesIn } from "./pem";
-import { readPinnedHost, readPinOption, readPins, writePins } from "./pins";
+import { certificatesIn, publicKeyIn } from "./pem";
+import { readPinnedHost, readPinOption, writePins } from "./pins";
 import { stringValue } from "./value";
 
 export interface Target {
@@ -27,7 +32,17 @@ export interface Edit {
   readonly option: string;
   /** A `list` may be `@FILE` or `-`, a `secret` may be `-`, and `fields` may have `secret=-` or `refresh_token=-`. */
   readonly argument?:
-    "list" | "secret" | "fields" | "limits" | "key" | "name" | "file" | "host" | "host=file|sha256" | "key=value";
+    | "list"
+    | "secret"
+    | "fields"
+    | "limits"
+    | "key"
+    | "name"
+    | "file"
+    | "url"
+    | "host"
+    | "host=file|sha256"
+    | "key=value";
   readonly description: string;
   /** The key that this edit replaces. */
   readonly key?: string;
@@ -81,6 +96,20 @@ export const EDITS: readonly Edit[] = [
     prepare: () => store(KEY.codePages, "1"),
   },
   {
+    option: "fleet-url",
+    argument: "url",
+    key: KEY.fleetUrl,
+    description: 'where the device fetches signed settings; "" for nowhere',
+    prepare: setFleetUrl,
+  },
+  {
+    option: "fleet-key",
+    argument: "file",
+    key: KEY.fleetKey,
+    description: "the public key that they must be signed with: NAME.pub of fleet keygen",
+    prepare: (path) => store(KEY.fleetKey, publicKeyIn(path, readBytes(path.trim()))),
+  },
+  {
     option: "remove-setting",
     argument: "key",
     description: "remove one of the app's own keys",
@@ -122,6 +151,21 @@ export function review({ image, namespace, warn }: Target): void {
   check(KEY.ca, (text) => readCa("The value", Buffer.from(text)));
 }
 
+/** Warns of a device that could never take a bundle. */
+export function reviewFleet({ image, namespace, warn }: Target): void {
+  if (!image.get(namespace, KEY.fleetUrl) || image.get(namespace, KEY.fleetKey)) return;
+  warn(`There is a ${KEY.fleetUrl} but no ${KEY.fleetKey}, so the device will fetch no settings.`);
+}
+
+/** Does what the device would at its next boot, which would otherwise undo an edit along with the bundle. */
+export function undoUnfinishedBundle(image: NvsImage, warn: (message: string) => void): void {
+  const settings = settingsOf(image);
+  for (const namespace of image.namespaces().filter((it) => isUnfinished(settings, it))) {
+    rollBack(settings, namespace);
+    warn("The power failed while signed settings were being applied, so the settings from before hold.");
+  }
+}
+
 function store(key: string, text: string, warning?: string): Change {
   const value = stringValue(text);
   return ({ image, namespace, warn }) => {
@@ -130,13 +174,16 @@ function store(key: string, text: string, warning?: string): Change {
   };
 }
 
-function credentialsOf({ image, namespace }: Target): CredentialStore {
-  const settings = {
-    get: (space: string, key: string) => image.getText(space, key),
-    set: (space: string, key: string, text: string) => image.set(space, key, stringValue(text)),
-    remove: (space: string, key: string) => void image.remove(space, key),
+function settingsOf(image: NvsImage): Settings {
+  return {
+    get: (namespace, key) => image.getText(namespace, key),
+    set: (namespace, key, text) => image.set(namespace, key, stringValue(text)),
+    remove: (namespace, key) => void image.remove(namespace, key),
   };
-  return new CredentialStore(settings, namespace);
+}
+
+function credentialsOf({ image, namespace }: Target): CredentialStore {
+  return new CredentialStore(settingsOf(image), namespace);
 }
 
 function unset(key: string): Change {
@@ -268,6 +315,11 @@ function removePin(text: string): Change {
   return revisePins((pins) => {
     if (!pins.delete(host)) throw new Error(`${quote(host)} has no pin.`);
   });
+}
+
+function setFleetUrl(text: string): Change {
+  if (!text.trim()) return ({ image, namespace }) => void image.remove(namespace, KEY.fleetUrl);
+  return store(KEY.fleetUrl, formatUrl(parseFleetUrl(text)));
 }
 
 function setNtpServer(text: string): Change {

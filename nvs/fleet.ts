@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { quote } from "../modules/base/failure";
 import { Field, KeyFile } from "./csv";
-import { Edit, EDITS, Target } from "./edits";
+import { Edit, EDITS, reviewFleet, Target } from "./edits";
 import { encodeImage } from "./encode";
 import { columnName, findTable, forEachRow, Table } from "./table";
 
@@ -56,6 +56,7 @@ export function buildFleet(table: Table, options: FleetOptions): Map<string, Buf
       const cell = cellAt(at);
       if (cell.trim() !== "") fill(cell, { image, namespace: options.namespace, warn });
     }
+    reviewFleet({ image, namespace: options.namespace, warn });
     images.set(name, encodeImage(image));
   });
   if (images.size === 0) throw new Error("The table has no devices.");

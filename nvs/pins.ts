@@ -1,21 +1,11 @@
 // The `tls_pins` key: comma-separated HOST=SHA256.
 import { createHash } from "node:crypto";
 import { messageOf, quote } from "../modules/base/failure";
-import { forEachPin, parsePin, pinnedHost } from "../modules/net/tls/trust";
+import { parsePin, pinnedHost } from "../modules/net/tls/trust";
 import { readBytes } from "./file";
 import { certificatesIn } from "./pem";
 
 const LOOKS_LIKE_DIGEST = /^[\da-f:]{32,}$/i;
-
-/** By host. Throws if the device would refuse the list. */
-export function readPins(list = ""): Map<string, string> {
-  const pins = new Map<string, string>();
-  forEachPin(list, (host, sha256) => {
-    if ((pins.get(host) ?? sha256) !== sha256) throw new Error(`${quote(host)} has two pins.`);
-    pins.set(host, sha256);
-  });
-  return pins;
-}
 
 export function writePins(pins: Map<string, string>): string {
   return [...pins].map(([host, sha256]) => `${host}=${sha256}`).join(",");

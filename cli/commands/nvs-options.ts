@@ -5,7 +5,7 @@ import { secretIn } from "../../modules/credentials/credential";
 import { splitList } from "../../modules/policy/list";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
 import { decodeImage, requireIntact } from "../../nvs/decode";
-import { Change, Edit, EDITS } from "../../nvs/edits";
+import { Change, Edit, EDITS, reviewFleet, undoUnfinishedBundle } from "../../nvs/edits";
 import { checkName, NvsImage } from "../../nvs/image";
 import { checkUsable } from "../../nvs/keys";
 import { Io, readText, UsageError, warn } from "../io";
@@ -56,7 +56,7 @@ export function namespaceOption(): Option {
     .argParser(checked(parse));
 }
 
-function optionOf({ option, argument, description }: Edit): Option {
+export function optionOf({ option, argument, description }: Edit): Option {
   if (!argument) return new Option(`--${option}`, description);
   const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
   return new Option(`--${option} <${argument}>`, description).argParser(collect);
@@ -124,13 +124,16 @@ async function readList(text: string, io: Io): Promise<string> {
 export function openImage(name: string, bytes: Buffer, salvage: boolean | undefined, io: Io): NvsImage {
   const decoded = about(name, () => decodeImage(bytes));
   for (const leftover of decoded.leftovers) warn(io, `${name}: ${leftover}, and is left out.`);
-  if (!salvage) return about(name, () => requireIntact(decoded, "--salvage keeps the keys that are intact."));
+  if (!salvage) about(name, () => requireIntact(decoded, "--salvage keeps the keys that are intact."));
   for (const fault of decoded.damage) warn(io, `${name}: ${fault}, and is left out.`);
+  about(name, () => undoUnfinishedBundle(decoded.image, (message) => warn(io, `${name}: ${message}`)));
   return decoded.image;
 }
 
 export function applyChanges(image: NvsImage, changes: Change[], namespace: string, io: Io): void {
-  for (const change of changes) change({ image, namespace, warn: (message) => warn(io, message) });
+  const target = { image, namespace, warn: (message: string) => warn(io, message) };
+  for (const change of changes) change(target);
+  reviewFleet(target);
   for (const item of image.items(namespace)) {
     try {
       // An IPv6 entry works in the simulator, so it is stored, but an ESP32 will pass over it.

@@ -78,7 +78,7 @@ function createSdkPorts(options: HostOptions): Ports {
   const calls = callsThatFit();
   const settings = options.settings ?? platform.createSettings();
   const { namespace = DEFAULT_NAMESPACE, roots, bodyCeiling } = options;
-  const connectSecure = createSecureConnector((host) => readTrust(settings, namespace, host, roots));
+  const connectSecure = createSecureConnector((host, trial) => readTrust(settings, namespace, host, roots, trial));
   return {
     connect: (socket) => (socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket)),
     resolve: createResolver(options.addresses, options.resolve),
@@ -98,6 +98,7 @@ function createSdkPorts(options: HostOptions): Ports {
     },
     charsets: optionalPort("moddable/charsets"),
     sha256: options.sha256 ?? optionalPort("moddable/sha256"),
+    verifyEs256: optionalPort("moddable/es256"),
     inflate: options.inflate ?? optionalPort("moddable/inflate"),
   };
 }

@@ -1,7 +1,7 @@
 import { Failure } from "porthole/base/failure";
 import type { Ports } from "porthole/base/ports";
 import { Sessions } from "porthole/net/tls/sessions";
-import type { Trust } from "porthole/net/tls/trust";
+import type { TrustSource } from "porthole/net/tls/trust";
 import { connectTcp } from "./tcp";
 import { startTimer } from "./time";
 import { TlsConnection, type TlsEnvironment } from "./tls/connection";
@@ -20,8 +20,8 @@ function createEngine(): NativeEngine {
 }
 
 /** `Ports.connect` for TLS. `trustFor` is asked for each connection, so that a change needs no restart. */
-export function createSecureConnector(trustFor: (host: string) => Trust, now = Date.now): Ports["connect"] {
+export function createSecureConnector(trustFor: TrustSource, now = Date.now): Ports["connect"] {
   const sessions: TlsEnvironment["sessions"] = new Sessions(MAX_SESSIONS);
   const environment = { connect: connectTcp, createEngine, now, startTimer, sessions };
-  return (options) => new TlsConnection(options, trustFor(options.tlsHost as string), environment);
+  return (options) => new TlsConnection(options, trustFor(options.tlsHost as string, options.trust), environment);
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, verify } from "node:crypto";
 import { lookup } from "node:dns/promises";
 import { PLAIN_MEMORY } from "../../modules/base/memory/budget";
 import type { Digest, HostLimits, Ports, Settings } from "../../modules/base/ports";
@@ -52,9 +52,14 @@ function sha256(): Digest {
   return { update: (bytes) => void hash.update(bytes), finish: () => hash.digest() };
 }
 
+export function verifyEs256(key: Uint8Array, message: readonly Uint8Array[], signature: Uint8Array): boolean {
+  const publicKey = { key: Buffer.from(key), format: "der", type: "spki", dsaEncoding: "ieee-p1363" } as const;
+  return verify("sha256", Buffer.concat(message), publicKey, signature);
+}
+
 export function createNodePorts(options: NodeHostOptions): Ports {
   const { settings, namespace = DEFAULT_NAMESPACE, roots } = options;
-  const connectSecure = createSecureConnector((host) => readTrust(settings, namespace, host, roots));
+  const connectSecure = createSecureConnector((host, trial) => readTrust(settings, namespace, host, roots, trial));
   return {
     connect: (socket) => (socket.tlsHost === undefined ? connectTcp(socket) : connectSecure(socket)),
     resolve: (name) => resolve(name, options.addresses),
@@ -71,6 +76,7 @@ export function createNodePorts(options: NodeHostOptions): Ports {
     bodyCeiling: () => Infinity,
     limits: { ...LIMITS, ...options.limits },
     sha256,
+    verifyEs256,
     inflate: (coding) => new Inflater(coding, PLAIN_MEMORY),
     charsets,
   };

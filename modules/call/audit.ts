@@ -44,6 +44,7 @@ export class Audit {
   private readonly latest: AuditEntry[] = [];
   /** Each call's entry for its present target. */
   private readonly open = new WeakMap<Call, AuditEntry>();
+  declare private omitted?: Call;
 
   /** @internal */
   constructor(private readonly ports: Ports) {}
@@ -71,6 +72,12 @@ export class Audit {
     this.open.delete(call);
   }
 
+  /** @internal The call is about to end, and is to leave no entry. */
+  omit(call: Call): void {
+    this.withdraw(call);
+    this.omitted = call;
+  }
+
   /** @internal Adds a complete entry, and leaves the call's own open. */
   add(call: Call, fields: AuditTarget & Outcome): AuditEntry {
     const entry = this.list(this.entryOf(call, fields));
@@ -80,6 +87,7 @@ export class Audit {
 
   /** @internal Gives the call's last entry. One that never had a target goes to the store alone. */
   end(call: Call, code?: FailureCode): AuditEntry | undefined {
+    if (call === this.omitted) return (this.omitted = undefined);
     const entry = this.update(call, code ? { code } : {});
     this.open.delete(call);
     this.complete(call, entry ?? this.entryOf(call, { host: "", ...(code && { decision: "refused", code }) }));

@@ -77,6 +77,7 @@ export class Oversight {
   /** Audits and counts a call that stays on the device. The gate does the same for each request. */
   admitLocal(call: Call, writes: boolean, path?: string): void {
     this.audit.begin(call, { host: "", ...(path !== undefined && { path }) });
+    if (this.policy.fault) throw this.refuse(call, this.policy.fault);
     this.count(call, writes, false);
   }
 

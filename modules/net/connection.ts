@@ -36,6 +36,7 @@ export class Connection implements Closable {
     lease: Lease,
     laterBytes: number,
     dialledPort = port as number,
+    trust?: SocketOptions["trust"],
   ) {
     const { handshakeBytes, tlsBytes } = lease.budget.memory;
     const isSecure = scheme === "https";
@@ -47,6 +48,7 @@ export class Connection implements Closable {
       address: formatAddress(address),
       port: dialledPort,
       tlsHost: isSecure ? name : undefined,
+      trust,
       onReadable: (count) => {
         try {
           (this.listener as ConnectionListener).onReadable(count);

@@ -15,6 +15,7 @@ import { Connection, connectionFailed } from "./connection";
 import { exchangeBytes } from "./http/exchange";
 import { isWriting } from "./http/request";
 import { Pool } from "./pool";
+import type { Trust } from "./tls/trust";
 
 /** Below the five seconds after which Apache and Node close an idle connection. */
 export const IDLE_MS = 4000;
@@ -27,6 +28,13 @@ export interface Route {
   readonly addresses: Address[];
   /** The caller closes the connection or gives it to the pool. */
   connect(mayReuse?: boolean): Connection;
+}
+
+/** For the fleet's request alone, whose target the owner has named. It is judged by these rules in place of the policy. */
+export interface Exemption {
+  readonly rules: Rules;
+  /** Takes the place of the stored pins and roots. */
+  readonly trust?: Trust;
 }
 
 export class Gate {
@@ -48,15 +56,15 @@ export class Gate {
   }
 
   /** Throws if policy refuses the name. Nothing is sent. */
-  admit(call: Call, target: Target, method?: string): Admission {
+  admit(call: Call, target: Target, method?: string, exemption?: Exemption): Admission {
     const { name: host, port, path } = target;
     this.admissions.delete(call);
-    const rules = this.rulesFor(call, target);
+    const rules = exemption?.rules ?? this.rulesFor(call, target);
     this.oversight.audit.begin(call, { method, host: call.shown(host), port, path: path && call.shown(path) });
     this.enforce(call, judge(rules, target));
     this.oversight.count(call, isWriting(method ?? ""), true);
     // A copy, so that what was judged cannot be changed afterwards.
-    const admission = new Admission(this, call, Object.freeze({ ...target }));
+    const admission = new Admission(this, call, Object.freeze({ ...target }), exemption);
     this.admissions.set(call, admission);
     return admission;
   }
@@ -93,6 +101,7 @@ export class Admission {
     private readonly gate: Gate,
     private readonly call: Call,
     private readonly target: Target,
+    private readonly exemption?: Exemption,
   ) {}
 
   /** Waits for the call's turn, and for `bytes` of memory beside the connection's own, then judges the addresses. */
@@ -128,11 +137,15 @@ export class Admission {
     // A committed request has been sent, and the next one is judged before it is.
     if (call.aborted || call.isCommitted) return;
     try {
-      const decision = this.judge(gate.rulesFor(call, this.target), this.address);
+      const decision = this.judge(this.rules(), this.address);
       if (!decision.allowed) gate.enforce(call, decision);
     } catch (error) {
       call.abort(asFailure(error));
     }
+  }
+
+  private rules(): Rules {
+    return this.exemption?.rules ?? this.gate.rulesFor(this.call, this.target);
   }
 
   /** A stand-in on loopback plays a public server, so only the name is judged, as it will be on the device. */
@@ -148,7 +161,7 @@ export class Admission {
   private bytesWithConnection(bytes: number): number {
     const { handshakeBytes, tlsBytes } = this.call.lease.budget.memory;
     if (this.target.scheme !== "https") return bytes;
-    if (this.gate.pool.connection?.serves(this.target)) return tlsBytes + bytes;
+    if (!this.exemption && this.gate.pool.connection?.serves(this.target)) return tlsBytes + bytes;
     // An exchange has its buffers during the handshake, and its sink only afterwards.
     return Math.max(tlsBytes + bytes, handshakeBytes + Math.min(bytes, exchangeBytes(this.gate.ports.limits)));
   }
@@ -162,7 +175,7 @@ export class Admission {
       throw new Failure("ConnectionFailed", message, "Use a host with an IPv4 address.");
     }
     // Read again, not kept: long lists take more of a chip's heap than all the rest of a call that waits.
-    const rules = target.address ? [] : gate.rulesFor(call, target);
+    const rules = target.address ? [] : this.rules();
     const addresses = target.address ? usable : usable.filter((address) => this.judge(rules, address).allowed);
     if (!addresses.length) gate.enforce(call, this.judge(rules, usable[0]));
     this.address = addresses.find((it) => isSameAddress(it, gate.pool.connection?.address)) ?? addresses[0];
@@ -179,7 +192,8 @@ export class Admission {
     if (idle && reuse) return idle;
     idle?.close();
     try {
-      return new Connection(gate.ports, target, address, call.lease, this.bytes, this.fixedAt(address)?.port);
+      const port = this.fixedAt(address)?.port;
+      return new Connection(gate.ports, target, address, call.lease, this.bytes, port, this.exemption?.trust);
     } catch (error) {
       throw connectionFailed(target, error);
     }

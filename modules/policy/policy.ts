@@ -29,6 +29,8 @@ export class Policy implements PolicyOwner {
   signedIn?: () => SignedHost[];
   /** @internal Set by `useLimits`. */
   limiter?: Limiter;
+  /** @internal While it is set, the stored settings are half changed, and every call is refused with it. */
+  declare fault?: Failure;
   private readonly allowlist: StoredList;
   private readonly appHosts: StoredList;
   private readonly blocklist: StoredList;
@@ -106,6 +108,7 @@ export class Policy implements PolicyOwner {
     ];
     const phase = this.phases.level;
     if (phase) levels.push(phase);
+    if (this.fault) levels.push({ name: "stored settings", allowed: [], problems: [this.fault.message] });
     return levels;
   }
 

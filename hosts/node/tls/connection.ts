@@ -4,7 +4,7 @@ import { connect as connectTls, type TLSSocket } from "node:tls";
 import type { Ports, Socket, SocketOptions } from "../../../modules/base/ports";
 import { cutShort, type Fault, tlsFailure } from "../../../modules/net/tls/faults";
 import { Sessions } from "../../../modules/net/tls/sessions";
-import type { Trust } from "../../../modules/net/tls/trust";
+import type { TrustSource } from "../../../modules/net/tls/trust";
 import { networkError, StreamSocket } from "../socket";
 import { type Context, createContext } from "./context";
 import { judge, protocolFault } from "./verdict";
@@ -12,12 +12,12 @@ import { judge, protocolFault } from "./verdict";
 const MAX_SESSIONS = 32;
 
 /** `Ports.connect` for TLS. `trustFor` is asked for each connection, so that a change needs no restart. */
-export function createSecureConnector(trustFor: (host: string) => Trust): Ports["connect"] {
+export function createSecureConnector(trustFor: TrustSource): Ports["connect"] {
   const sessions = new Sessions<Buffer>(MAX_SESSIONS);
   const contexts: { pinned?: Context; rooted?: Context } = {};
   return (options) => {
     const host = (options.tlsHost as string).replace(/\.$/, "");
-    const { pin, stored = "", given = "" } = trustFor(host);
+    const { pin, stored = "", given = "" } = trustFor(host, options.trust);
     const kind = pin ? "pinned" : "rooted";
     const context = (contexts[kind] = createContext([stored, given], contexts[kind]));
     return connect(options, { host, pin, context, sessions });

@@ -5,7 +5,7 @@ import { formatUrl, originOf, type Url } from "../../base/url/url";
 import type { Call } from "../../call/call";
 import { notApproved, type Oversight } from "../../call/oversight";
 import { Spool, type SpoolOptions } from "../../files/spool";
-import type { Admission, Gate } from "../gate";
+import type { Admission, Exemption, Gate } from "../gate";
 import { CookieJar } from "./cookies";
 import { Exchange, exchangeBytes, type Receiver } from "./exchange";
 import { GzipFile, isGzipFile } from "./gzip-file";
@@ -69,6 +69,8 @@ export interface FetchOptions {
   readonly verbatim?: boolean;
   /** The owner's own request for a token: `approve` is not asked, and no secret is added or masked. */
   readonly isSignIn?: boolean;
+  /** The fleet's request. It gets no secret, and shares no connection with other calls. It must follow no redirect. */
+  readonly exemption?: Exemption;
   /** A tool's own rule for each hop that policy admits: it throws a `Failure` to refuse the hop. */
   readonly checkUrl?: (url: Url) => void;
   /** Where a 2xx body is saved, and where it is cut. A gzip file is then not unpacked. */
@@ -104,7 +106,7 @@ export class Client {
   async fetch(call: Call, request: Request, options: FetchOptions): Promise<Response> {
     const { oversight, jars } = this;
     call.noteResponse();
-    const authenticator = options.isSignIn ? undefined : this.authenticator;
+    const authenticator = options.isSignIn || options.exemption ? undefined : this.authenticator;
     // The one request that was sent again, with a new token.
     let repeated: Request | undefined;
     for (let hops = 0; ;) {
@@ -151,7 +153,7 @@ export class Client {
       };
       let head: ResponseHead | undefined;
       // Twice at most: only a reused connection can be stale.
-      for (let mayReuse = true; !head; mayReuse = false) {
+      for (let mayReuse = !options.exemption; !head; mayReuse = false) {
         const route = await admission.resolve(...this.memoryFor(call, request, options, authenticated?.maskBytes));
         const connection = route.connect(mayReuse);
         const exchange = new Exchange(call, connection, authenticated?.request ?? sent, receive, meter);
@@ -160,7 +162,7 @@ export class Client {
         } catch (error) {
           if (!exchange.mayRetry) throw error;
         } finally {
-          if (head && exchange.reusable && !call.aborted) this.gate.pool.keep(connection);
+          if (head && exchange.reusable && !call.aborted && !options.exemption) this.gate.pool.keep(connection);
           else connection.close();
           oversight.audit.update(call, { bytes: exchange.received });
           exchange.close();
@@ -195,7 +197,7 @@ export class Client {
   private admit(call: Call, { method, url }: Request, options: FetchOptions): Promise<Admission> {
     return Promise.resolve().then(() => {
       if (call.context.onStep) call.step(`${method} ${originOf(url)}${url.path}`);
-      const admission = this.gate.admit(call, url, method);
+      const admission = this.gate.admit(call, url, method, options.exemption);
       try {
         options.checkUrl?.(url);
       } catch (error) {

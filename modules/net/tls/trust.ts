@@ -14,6 +14,9 @@ export interface Trust {
   readonly given?: string;
 }
 
+/** Gives a host's connector the trust for each connection. `trial` is the socket's own `trust`. */
+export type TrustSource = (host: string, trial?: Trust) => Trust;
+
 const SEPARATORS = ", \t\r\n";
 const SHA256 = /^[0-9a-f]{64}$/;
 
@@ -41,8 +44,28 @@ export function forEachPin(list: string, use: (host: string, sha256: string) => 
   }
 }
 
-/** Throws if the settings cannot be read: a pin may be among them, so no host can be trusted. */
-export function readTrust(settings: Settings, namespace: string, host: string, given?: string): Trust {
+/** By host. Throws if a connection would refuse the list. */
+export function readPins(list = ""): Map<string, string> {
+  const pins = new Map<string, string>();
+  forEachPin(list, (host, sha256) => {
+    if ((pins.get(host) ?? sha256) !== sha256) throw new Error(`${quote(host)} has two pins.`);
+    pins.set(host, sha256);
+  });
+  return pins;
+}
+
+/**
+ * Throws if the settings cannot be read: a pin may be among them, so no host can be trusted.
+ * `trial` takes the place of the settings.
+ */
+export function readTrust(
+  settings: Pick<Settings, "get">,
+  namespace: string,
+  host: string,
+  given?: string,
+  trial?: Trust,
+): Trust {
+  if (trial) return trial.pin ? trial : { ...trial, given };
   let key = PINS_KEY;
   try {
     let pin: string | undefined;

@@ -36,7 +36,7 @@ function once(handle: number, listener: Listener): Closable {
 }
 
 function connect(owner: SocketOptions): Socket {
-  const handle = call("connect", owner.address, owner.port, owner.tlsHost);
+  const handle = call("connect", owner.address, owner.port, owner.tlsHost, owner.trust);
   let [taken, written] = [0, 0];
   const { close } = subscribe(handle, (event, value: unknown) => {
     if (event === "ended") return owner.onError(value === undefined ? undefined : unpackError(value as PackedError));
@@ -110,6 +110,8 @@ export function bridgedPorts(): Ports {
     bodyCeiling: () => call("bodyCeiling"),
     limits,
     sha256: hasSha256 ? sha256 : undefined,
+    verifyEs256: (key, message, signature) =>
+      call("verifyEs256", [...key], [...signature], Uint8Array.from(message.flatMap((piece) => [...piece]))),
     inflate: hasInflate ? (coding) => new Inflater(coding, PLAIN_MEMORY) : undefined,
     charsets: (name) => eastAsianCharset(name, () => call("charsetTables")),
   };

@@ -1,6 +1,6 @@
 // The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
 import { readCharsetTables } from "../../../hosts/node/charsets";
-import type { Closable, Digest, FileReader, FileWriter, Ports } from "../../../modules/base/ports";
+import type { Closable, Digest, FileReader, FileWriter, Ports, SocketOptions } from "../../../modules/base/ports";
 import { settingsMethods } from "../bridge/calls";
 import { encode, packError } from "../bridge/message";
 
@@ -38,8 +38,8 @@ export class PortServer implements Closable {
       bodyCeiling: () => Math.min(ports.bodyCeiling(), Number.MAX_SAFE_INTEGER),
       startTimer: (delayMs: number) => this.hold((handle) => ports.startTimer(delayMs, () => this.emit(handle, "due"))),
       resolve: (name: string) => this.hold((handle) => this.resolve(handle, name)),
-      connect: (address: string, port: number, tlsHost?: string) =>
-        this.hold((handle) => this.connect(handle, address, port, tlsHost)),
+      connect: (address: string, port: number, tlsHost?: string, trust?: SocketOptions["trust"]) =>
+        this.hold((handle) => this.connect(handle, { address, port, tlsHost, trust })),
 
       "files.stat": (root: Root, path: string) => roots[root].stat(path),
       "files.create": (root: Root, path: string) => this.hold(() => roots[root].create(path)),
@@ -58,6 +58,9 @@ export class PortServer implements Closable {
       },
       close: (handle: number) => this.release(handle),
 
+      // Only a call's last value can be bytes.
+      verifyEs256: (key: number[], signature: number[], message: Uint8Array) =>
+        !!ports.verifyEs256?.(Uint8Array.from(key), [message], Uint8Array.from(signature)),
       sha256: () => this.hold(() => ports.sha256?.() as Digest),
       "digest.update": (handle: number, bytes: Uint8Array) => this.get<Digest>(handle).update(bytes),
       "digest.finish": (handle: number) => {
@@ -100,13 +103,11 @@ export class PortServer implements Closable {
   }
 
   /** Bytes stay in the host's socket until XS reads them, so a slow reader holds the server up. */
-  private connect(handle: number, address: string, port: number, tlsHost?: string): Stream {
+  private connect(handle: number, peer: Pick<SocketOptions, "address" | "port" | "tlsHost" | "trust">): Stream {
     let [taken, written] = [0, 0];
     let open = true;
     const socket = this.ports.connect({
-      address,
-      port,
-      tlsHost,
+      ...peer,
       onReadable: (count) => this.emit(handle, "readable", taken + count),
       onWritable: (count) => this.emit(handle, "writable", written + count),
       onError: (error) => {

@@ -2,5 +2,5 @@
 # Its own variables are not set yet. Flags are given to our targets alone, so they meet no other manifest's.
 
 PORTHOLE_TMP := $(dir $(firstword $(MAKEFILE_LIST)))
-PORTHOLE_TLS_CORE = $(patsubst %,$(PORTHOLE_TMP)portholeTls%.c.o,Chain Directory Keys Memory Message Names Roots) $(PORTHOLE_TMP)portholeTls.c.o
-PORTHOLE_TLS_OBJECTS = $(PORTHOLE_TLS_CORE) $(patsubst %,$(PORTHOLE_TMP)portholeTls%.c.o,Engine Sources)
+PORTHOLE_TLS_CORE = $(patsubst %,$(PORTHOLE_TMP)portholeTls%.c.o,Chain Directory Keys Memory Message Names Roots Signature) $(PORTHOLE_TMP)portholeTls.c.o
+PORTHOLE_TLS_OBJECTS = $(PORTHOLE_TLS_CORE) $(patsubst %,$(PORTHOLE_TMP)portholeTls%.c.o,Engine Sources) $(PORTHOLE_TMP)portholeEs256.c.o

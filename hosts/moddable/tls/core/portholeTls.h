@@ -84,4 +84,12 @@ bool portholeTlsWrite(PortholeTls *tls, const uint8_t *bytes, size_t count);
 /* In hex. False if the library could not compute it. */
 bool portholeTlsSha256(const uint8_t *bytes, size_t size, char text[kSha256TextBytes]);
 
+typedef struct {
+	const uint8_t *bytes;
+	size_t size;
+} PortholeTlsBytes;
+
+/* 1 if `signature`, as R and S, holds for the pieces of a message; 0 if not; or the library's error, which is negative. */
+int portholeTlsVerifyEs256(PortholeTlsBytes point, const PortholeTlsBytes *pieces, size_t count, PortholeTlsBytes signature);
+
 #endif

@@ -1,0 +1,221 @@
+import { asFailure, Failure, type FailureCode, invalidInput, messageOf } from "../base/failure";
+import type { Closable } from "../base/ports";
+import { originOf } from "../base/url/url";
+import { type Call, notify } from "../call/call";
+import type { Porthole } from "../porthole";
+import { formatApplied, isNewer, readApplied } from "./applied";
+import { APPLIED_KEY, isUnfinished, replaceAll, rollBack } from "./journal";
+import { fetchOffer, type Offer } from "./offer";
+import { bootDelayMs, nextDelayMs } from "./schedule";
+import { FLEET_KEY_KEY, FLEET_URL_KEY, parseFleetKey, parseFleetUrl } from "./source";
+
+export interface FleetHost {
+  /** False for a command that does one thing and ends. It syncs only when it is told to. */
+  readonly staysOn: boolean;
+  /** A board waits a little at boot. A computer does not. */
+  readonly isBoard: boolean;
+  online(): Promise<void>;
+}
+
+export interface FleetStatus {
+  /** How the last sync ended. It is `waiting` until one has. */
+  state: "unconfigured" | "waiting" | "applied" | "unchanged" | "refused" | "failed";
+  /** Without its query, which may hold a token. */
+  url?: string;
+  /** Of the last bundle that was applied. */
+  serial?: number | null;
+  /** Why the last sync was refused or failed. */
+  code?: FailureCode;
+  problem?: string;
+  /** While syncs fail: why the last bundle that did come was refused, if it was. */
+  last_refusal?: string;
+  next_sync_ms?: number;
+}
+
+/** For the wait to start, and again for the sync itself. */
+const SYNC_MS = 30_000;
+/** A request's, and two values of 4 KB beside the JSON reader's window. */
+const SHARE = Object.freeze({ slots: 1000, bytes: 17_408 });
+const JOB = Object.freeze({
+  name: "fleet",
+  context: Object.freeze({ caller: "app" }),
+  isAnnounced: false,
+  share: SHARE,
+  waitMs: SYNC_MS,
+} as const);
+/** These say that a bundle came, and was not taken. */
+const REFUSAL =
+  /^(BadSignature|WrongAlgorithm|MalformedBundle|BundleTooLarge|StaleSerial|InvalidPolicy|StorageFailed)$/;
+
+/** Keeps a device's lists, limits, pins and roots as its fleet's signed bundle has them. */
+export class Fleet {
+  // A device that is in no fleet never sets these, and a field that is only declared takes no slot.
+  declare private outcome?: Pick<FleetStatus, "state" | "code" | "problem">;
+  declare private lastRefusal?: string;
+  declare private failures?: number;
+  declare private timer?: Closable;
+  declare private dueAt?: number;
+  declare private running?: Promise<void>;
+  declare private queued?: Promise<void>;
+  /** The bundle that NVS did not take. Each try writes flash, so only the owner or a restart causes another. */
+  declare private unstored?: { readonly record: string; readonly failure: Failure };
+  declare private isStopped?: boolean;
+
+  /** Undoes a change that a power cut left unfinished, so it has to be made before any call. */
+  constructor(
+    private readonly porthole: Porthole,
+    private readonly host: FleetHost,
+  ) {
+    this.settle();
+  }
+
+  /** Plans the first sync, if the device is in a fleet. */
+  start(): void {
+    const { host } = this;
+    if (!host.staysOn || this.status().state === "unconfigured") return;
+    // A chip's random numbers are its radio's noise, so they are drawn once that is on.
+    void host.online().then(() => this.running || this.timer || this.schedule(host.isBoard ? bootDelayMs() : 0));
+  }
+
+  /** Plans no more syncs. One that is running ends as other calls do. */
+  stop(): void {
+    this.isStopped = true;
+    this.unschedule();
+  }
+
+  status(): FleetStatus {
+    const { ports, namespace, policy } = this.porthole;
+    const status: FleetStatus = { state: "waiting", ...this.outcome };
+    try {
+      const text = this.read(FLEET_URL_KEY);
+      if (!text && !policy.fault) return { state: "unconfigured" };
+      if (this.dueAt !== undefined) status.next_sync_ms = Math.max(0, Math.round(this.dueAt - ports.ticks()));
+      if (policy.fault) throw policy.fault;
+      const url = parseFleetUrl(text);
+      status.url = originOf(url) + url.path;
+      status.serial =
+        readApplied(ports.settings, namespace, parseFleetKey(this.read(FLEET_KEY_KEY)).id)?.serial ?? null;
+    } catch (error) {
+      return { ...status, state: "failed", code: asFailure(error).code, problem: messageOf(error) };
+    }
+    return status.state === "failed" ? { ...status, last_refusal: this.lastRefusal } : status;
+  }
+
+  /** The owner's console command. */
+  command({ sync = false, ...others }: Record<string, unknown>): FleetStatus | Promise<FleetStatus> {
+    if (typeof sync !== "boolean" || Object.keys(others).length > 0) {
+      throw invalidInput('This command takes only "sync", as true or false.', "Send help.");
+    }
+    if (!sync) return this.status();
+    if (this.status().state === "unconfigured") {
+      throw invalidInput(
+        `The device is in no fleet: ${FLEET_URL_KEY} is not set.`,
+        "Give it --fleet-url and --fleet-key.",
+      );
+    }
+    this.unstored = undefined;
+    return this.sync().then(() => this.status());
+  }
+
+  private read(key: string): string {
+    return this.porthole.ports.settings.get(this.porthole.namespace, key) ?? "";
+  }
+
+  /** Never rejects. A sync that is running may have asked before the owner published, so another follows it. */
+  private sync(): Promise<void> {
+    if (this.running) return (this.queued ??= this.running.then(() => ((this.queued = undefined), this.sync())));
+    this.unschedule();
+    let call: Call | undefined;
+    let isApplied = false;
+    const run = (): Promise<void> => this.update(call as Call).then((applied) => void (isApplied = applied));
+    return (this.running = new Promise<void>((resolve) => {
+      const end = (failure?: Failure): void => (this.conclude(call, isApplied, failure), resolve());
+      try {
+        call = this.porthole.registry.request({ ...JOB, run }, end);
+      } catch (error) {
+        end(asFailure(error));
+      }
+    }).then(() => (this.running = undefined)));
+  }
+
+  /** True if it applied a bundle. */
+  private update(call: Call): Promise<boolean> {
+    const { ports, namespace, policy } = this.porthole;
+    call.setDeadline(SYNC_MS, call.elapsedMs);
+    if (policy.fault) this.settle();
+    if (policy.fault) throw policy.fault;
+    const pem = this.read(FLEET_KEY_KEY);
+    return fetchOffer(this.porthole, call, parseFleetUrl(this.read(FLEET_URL_KEY)), parseFleetKey(pem)).then(
+      (offer) => {
+        call.check();
+        // The owner, or another program on the same virtual device, may have changed these during the fetch.
+        if (pem !== this.read(FLEET_KEY_KEY))
+          throw new Failure("Busy", "The fleet's key has changed.", "Try again.", true);
+        if (!offer || !isNewer(offer, readApplied(ports.settings, namespace, offer.keyId))) return false;
+        this.apply(offer);
+        this.porthole.audit.begin(call, { method: "APPLY", host: "", path: `serial ${offer.serial}` });
+        return true;
+      },
+    );
+  }
+
+  /** All in one turn, so that no call sees a part of it. */
+  private apply(offer: Offer): void {
+    const { ports, namespace, policy } = this.porthole;
+    const record = formatApplied(offer);
+    if (record === this.unstored?.record) throw this.unstored.failure;
+    try {
+      replaceAll(ports.settings, namespace, [...offer.changes, { key: APPLIED_KEY, read: () => record }]);
+    } catch (error) {
+      const message = `NVS did not take serial ${offer.serial}, and needs room for old and new values: ${messageOf(error)}`;
+      this.unstored = { record, failure: new Failure("StorageFailed", message, "Remove keys, or sign less.") };
+      throw this.unstored.failure;
+    } finally {
+      this.settle();
+      policy.changed();
+    }
+  }
+
+  /** Leaves the settings all old or all new. If NVS fails even for that, no call runs until a later try succeeds. */
+  private settle(): void {
+    const { ports, namespace, policy } = this.porthole;
+    try {
+      rollBack(ports.settings, namespace);
+      policy.fault &&= undefined;
+    } catch (error) {
+      const message = `A change of the settings is half done, and could not be undone: ${messageOf(error)}`;
+      const fault = new Failure("StorageFailed", message, "Only the device's owner can fix this.");
+      // A failure to clear old copies does no harm, and an NVS that cannot be read allows nothing by itself.
+      notify(() => isUnfinished(ports.settings, namespace) && (policy.fault = fault));
+    }
+  }
+
+  /** Runs before the call's audit entry is stored. A sync that brings no news leaves none, and so writes no flash. */
+  private conclude(call: Call | undefined, isApplied: boolean, failure?: Failure): void {
+    const { audit, oversight } = this.porthole;
+    const { code, message: problem } = failure ?? {};
+    const isRefused = REFUSAL.test(code ?? "");
+    const isNews = isRefused ? problem !== this.lastRefusal : isApplied || (!!code && code !== this.outcome?.code);
+    if (call && !isNews) audit.omit(call);
+    else if (call && isRefused) oversight.refuse(call, failure as Failure);
+    if (isRefused || !failure) this.lastRefusal = problem;
+    const state = isRefused ? "refused" : failure ? "failed" : isApplied ? "applied" : "unchanged";
+    this.outcome = { state, code, problem };
+    this.failures = failure ? (this.failures ?? 0) + 1 : 0;
+    if (this.status().state !== "unconfigured") this.schedule(nextDelayMs(this.failures, failure?.retry_after_ms));
+  }
+
+  private schedule(delayMs: number): void {
+    const { host, porthole } = this;
+    if (!host.staysOn || this.isStopped) return;
+    this.dueAt = porthole.ports.ticks() + delayMs;
+    const timer = (this.timer = porthole.ports.startTimer(delayMs, () => {
+      void host.online().then(() => this.timer === timer && this.sync());
+    }));
+  }
+
+  private unschedule(): void {
+    this.timer?.close();
+    this.timer = this.dueAt = undefined;
+  }
+}
