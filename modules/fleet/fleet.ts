@@ -103,6 +103,8 @@ export class Fleet {
 
   /** The owner's console command. */
   command({ sync = false, ...others }: Record<string, unknown>): FleetStatus | Promise<FleetStatus> {
+    // The short form of `porthole console`, "fleet sync true", gives text.
+    if (sync === "true") sync = true;
     if (typeof sync !== "boolean" || Object.keys(others).length > 0) {
       throw invalidInput('This command takes only "sync", as true or false.', "Send help.");
     }
@@ -210,7 +212,7 @@ export class Fleet {
     if (!host.staysOn || this.isStopped) return;
     this.dueAt = porthole.ports.ticks() + delayMs;
     const timer = (this.timer = porthole.ports.startTimer(delayMs, () => {
-      void host.online().then(() => this.timer === timer && this.sync());
+      void host.online().then(() => void (this.timer === timer && this.sync()));
     }));
   }
 
