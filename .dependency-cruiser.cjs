@@ -11,6 +11,7 @@ const LAYERS = [
   "groups/",
   "(credentials|limits|audit|notice|providers)/",
   "console/",
+  "fleet/",
   "device/",
   "agent/",
   "index\\.ts",

@@ -7,6 +7,7 @@ import { addBackupCommands } from "./commands/backup";
 import { addCallCommand } from "./commands/call";
 import { addCheckCommand } from "./commands/check";
 import { addConsoleCommand } from "./commands/console";
+import { addFleetCommand } from "./commands/fleet";
 import { addMcpCommand } from "./commands/mcp";
 import { addNvsCommand } from "./commands/nvs";
 import { addPolicyCommand } from "./commands/policy";
@@ -28,6 +29,7 @@ const COMMANDS = [
   addNvsCommand,
   addProvisionCommand,
   addBackupCommands,
+  addFleetCommand,
 ];
 
 function version(): string {

@@ -1,5 +1,5 @@
 import { Failure, messageOf } from "../modules/base/failure";
-import type { RawSettings, Settings } from "../modules/base/ports";
+import type { RawSettings, SettingChange, Settings } from "../modules/base/ports";
 import { decodeImage, requireIntact } from "./decode";
 import { encodeImage } from "./encode";
 import { fileExists, readBytes, updateFile } from "./file";
@@ -44,6 +44,17 @@ export class NvsFileSettings implements Settings {
 
   remove(namespace: string, key: string): void {
     this.update((image) => image.remove(namespace, key));
+  }
+
+  replace(namespace: string, changes: readonly SettingChange[]): void {
+    this.update((image) => {
+      for (const { key, read } of changes) {
+        const value = read();
+        if (value) image.set(namespace, key, stringValue(value));
+        else image.remove(namespace, key);
+      }
+      return true;
+    });
   }
 
   private read(bytes = readBytes(this.imagePath)): NvsImage {

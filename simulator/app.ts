@@ -1,9 +1,11 @@
 // The app that the virtual device runs. Like `modules/`, it is the same code on every engine.
 import { useAuditLog } from "../modules/audit/log";
 import type { Ports, Settings } from "../modules/base/ports";
+import { notify } from "../modules/call/call";
 import type { ConsoleOptions, Write } from "../modules/console/console";
 import { useCredentials } from "../modules/credentials/credentials";
 import { Device, type DeviceHost } from "../modules/device/device";
+import { replaceAll, rollBack } from "../modules/fleet/journal";
 import { registerFilesGroup } from "../modules/groups/cap_files";
 import { registerHttpRequestGroup } from "../modules/groups/cap_http_request";
 import { registerNetworkGroup } from "../modules/groups/cap_network";
@@ -13,7 +15,7 @@ import type { Layer, LayerSpec } from "../modules/policy/layer";
 import type { Phase, PhaseSpec } from "../modules/policy/phases";
 import type { Policy } from "../modules/policy/policy";
 import { readEntries, readObject } from "../modules/policy/spec";
-import { ALLOWLIST_KEY, APP_HOSTS_KEY } from "../modules/policy/stored";
+import { ALLOWLIST_KEY, APP_HOSTS_KEY, DEFAULT_NAMESPACE } from "../modules/policy/stored";
 import type { Porthole } from "../modules/porthole";
 import { closePorthole } from "./close";
 import { type Faults, POWER_CUT, withFaults } from "./faults/faults";
@@ -48,6 +50,8 @@ function withListInMemory(stored: Settings, listKey: string): Settings {
     set: (namespace, key, value) => (key === listKey ? void (list = value) : stored.set(namespace, key, value)),
     remove: (namespace, key) => (key === listKey ? (list = undefined) : stored.remove(namespace, key)),
     raw: stored.raw,
+    // A fleet's bundle is for the stored list, since its serial is stored too.
+    replace: (namespace, changes) => replaceAll(stored, namespace, changes),
   };
 }
 
@@ -68,6 +72,8 @@ function virtualPorts(ports: Ports, config: AppConfig, write: Write): Ports {
   ports = withFixedAnswers(ports, config.resolve);
   if (faults) ports = withFaults(ports, faults, () => void write(POWER_CUT));
   let { settings } = ports;
+  // The device does this too, but would put an old list back in memory alone.
+  if ((allow ?? appHosts) !== undefined) notify(rollBack, settings, config.namespace ?? DEFAULT_NAMESPACE);
   if (allow !== undefined) settings = withListInMemory(settings, ALLOWLIST_KEY);
   if (appHosts !== undefined) settings = withListInMemory(settings, APP_HOSTS_KEY);
   return { ...ports, settings, instance, hasDisk: true };

@@ -45,6 +45,7 @@ export class NodeDevice<Key extends string = string> extends Device<Key> {
   async close(): Promise<void> {
     this.isClosed = true;
     this.lines.close();
+    this.fleet.stop();
     this.console.cancel();
     await this.porthole.close();
     // Cancelled calls release their files as their promises settle.

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CSV_COLUMNS, findKeyTable, KeyFile, readKeyTable, writeKeyTable } from "../../nvs/csv";
 import { decodeImage, requireIntact } from "../../nvs/decode";
-import { review } from "../../nvs/edits";
+import { review, undoUnfinishedBundle } from "../../nvs/edits";
 import { checkImageSize, encodeImage } from "../../nvs/encode";
 import { fileExists, readBytes, replaceInFolder, updateFile, writeNewFile } from "../../nvs/file";
 import { buildFleet, findFleetTable } from "../../nvs/fleet";
@@ -71,6 +71,7 @@ function dump(path: string, options: { json?: boolean; csv?: boolean }, io: Io):
   const bytes = readBytes(path);
   const decoded = about(path, () => decodeImage(bytes));
   for (const fault of [...decoded.leftovers, ...decoded.damage]) warn(io, `${path}: ${fault}.`);
+  about(path, () => undoUnfinishedBundle(decoded.image, (message) => warn(io, `${path}: ${message}`)));
   if (options.csv) {
     const csv = writeKeyTable(decoded.image);
     // CSV has no escapes, so only a terminal gets them.

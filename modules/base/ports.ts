@@ -41,6 +41,8 @@ export interface Ports {
   /** Decoders beside those of Unicode and the single-byte charsets. */
   readonly charsets?: Charsets;
   sha256?(): Digest;
+  /** @internal Whether `signature`, as R and S, holds for the pieces of `message`. `key` is a P-256 SPKI in DER. */
+  verifyEs256?(key: Uint8Array, message: readonly Uint8Array[], signature: Uint8Array): boolean;
   /** A stage that decodes one body. */
   inflate?(this: void, coding: Coding): Stage;
 }
@@ -101,6 +103,8 @@ export interface SocketOptions {
   readonly port: number;
   /** Asks for TLS: the name or address that the server's certificate must be for. */
   readonly tlsHost?: string;
+  /** @internal The host's pin or the owner's roots, in place of those that are stored. */
+  readonly trust?: { readonly pin?: string; readonly stored?: string };
   /** `count` bytes are ready, in all. The owner may read them in later turns; until it has, the server is held up. */
   onReadable(count: number): void;
   /** `count` bytes may be written. The first call says that the connection is up and, with TLS, trusted. */
@@ -165,6 +169,14 @@ export interface Settings {
   remove(namespace: string, key: string): void;
   /** @internal For the owner's backup, restore and reset. */
   readonly raw?: RawSettings;
+  /** @internal Where several programs share the settings: makes all the changes in one step, or throws and makes none. */
+  replace?(namespace: string, changes: readonly SettingChange[]): void;
+}
+
+/** @internal Its value is read only when it is needed, since a chip's heap does not hold several. `""` removes the key. */
+export interface SettingChange {
+  readonly key: string;
+  read(this: void): string;
 }
 
 /** @internal */

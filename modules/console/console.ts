@@ -28,7 +28,7 @@ export interface ConsoleOptions {
 }
 
 /** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
-const SMALL_COMMANDS = Object.freeze(["cancel", "status"]);
+const SMALL_COMMANDS = Object.freeze(["cancel", "status", "fleet"]);
 const MAX_WAITING_CALLS = 8;
 /** Of one command, so that those that wait cannot shut out the one that answers them. */
 const MAX_UNANSWERED_COMMANDS = 8;

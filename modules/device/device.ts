@@ -3,6 +3,7 @@ import { invalidInput } from "../base/failure";
 import type { Ports } from "../base/ports";
 import { type Command, Console, type ConsoleOptions, type Write } from "../console/console";
 import { clearTemporaryFiles } from "../files/temporary";
+import { Fleet } from "../fleet/fleet";
 import { Porthole, type PortholeOptions } from "../porthole";
 import { Clock, type TimeSource } from "./clock";
 import { formatCommand, requireConfirmation, requireNoArguments, storageStatus, wifiCommand } from "./commands";
@@ -53,6 +54,8 @@ export class Device<Key extends string = string> {
   readonly settings: AppSettings<Key>;
   /** @internal */
   protected readonly console: Console;
+  /** @internal */
+  protected readonly fleet: Fleet;
   private readonly clock: Clock;
   private readonly station: Station;
   private readonly isOnline = new Condition(() => this.station.isUp && this.clock.hasTried);
@@ -75,6 +78,7 @@ export class Device<Key extends string = string> {
     const porthole = (this.porthole = new Porthole({ ...options, ports }));
     // Storage that several processes share may hold another's unfinished file, so its host does the clearing.
     if (!ports.instance) clearTemporaryFiles(ports.files);
+    this.fleet = new Fleet(porthole, { staysOn: host.staysOn, isBoard: !!host.openRadio, online: () => this.online() });
     for (const part of parts) part(porthole);
 
     this.clock = new Clock(ports, host.timeSource, () => this.onChanged());
@@ -98,6 +102,7 @@ export class Device<Key extends string = string> {
         wifi: wifiCommand(this.station),
         scan: (request) => (requireNoArguments(request), this.station.scan()),
         format: formatCommand(ports.files),
+        fleet: (request) => this.fleet.command(request),
         restart: (request) => this.restart(request),
         reset: (request) => this.reset(request),
         backup: (request) => (this.transfer ??= new Transfer(this)).backup(request),
@@ -108,6 +113,7 @@ export class Device<Key extends string = string> {
       },
     });
     void this.announce({ type: "ready" });
+    this.fleet.start();
   }
 
   /**
@@ -141,6 +147,7 @@ export class Device<Key extends string = string> {
   /** @internal Ends every call, those that wait in the console too, and starts no more. Resolves once all is stored. */
   halt(): Promise<void> {
     this.porthole.registry.halt();
+    this.fleet.stop();
     this.console.cancel();
     return this.porthole.close();
   }
@@ -191,6 +198,7 @@ export class Device<Key extends string = string> {
       wifi: this.station.status(),
       clock: this.clock.status(),
       storage: storageStatus(ports.files),
+      fleet: this.fleet.status(),
     };
   }
 }

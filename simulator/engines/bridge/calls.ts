@@ -1,5 +1,6 @@
 // Calls from XS to Node. They are synchronous, as most ports are: XS waits for each answer.
-import type { RawKey, RawSettings, Settings } from "../../../modules/base/ports";
+import type { RawKey, RawSettings, SettingChange, Settings } from "../../../modules/base/ports";
+import { replaceAll } from "../../../modules/fleet/journal";
 import { decode, encode, type PackedError, packError, unpackError } from "./message";
 
 export type Methods = Record<string, (...args: never[]) => unknown>;
@@ -32,11 +33,19 @@ export function answerer(methods: Methods): (request: Uint8Array) => Uint8Array 
 
 export type SettingsMethods = { [Name in "get" | "set" | "remove" as `settings.${Name}`]: Settings[Name] } & {
   [Name in "keyAt" | "write" | "erase" as `raw.${Name}`]: RawSettings[Name];
-} & { "raw.read"(key: RawKey): Uint8Array };
+} & {
+  "raw.read"(key: RawKey): Uint8Array;
+  /** The changes of a `replace` come one at a time, as a chip's heap does not hold them all. */
+  "settings.stage"(index: number, key: string, value: string): void;
+  "settings.replace"(namespace: string, count: number): void;
+};
 
 export function settingsMethods(settings: Settings): SettingsMethods {
   const raw = settings.raw as RawSettings;
+  const staged: SettingChange[] = [];
   return {
+    "settings.stage": (index, key, value) => void (staged[index] = { key, read: () => value }),
+    "settings.replace": (namespace, count) => replaceAll(settings, namespace, staged.slice(0, count)),
     "settings.get": (namespace, key) => settings.get(namespace, key),
     "settings.set": (namespace, key, value) => settings.set(namespace, key, value),
     "settings.remove": (namespace, key) => settings.remove(namespace, key),
@@ -56,6 +65,10 @@ export function remoteSettings(call: Call<SettingsMethods>): Settings {
     get: (namespace, key) => call("settings.get", namespace, key),
     set: (namespace, key, value) => call("settings.set", namespace, key, value),
     remove: (namespace, key) => call("settings.remove", namespace, key),
+    replace(namespace, changes) {
+      changes.forEach(({ key, read }, index) => call("settings.stage", index, key, read()));
+      call("settings.replace", namespace, changes.length);
+    },
     raw: {
       keyAt: (index) => call("raw.keyAt", index),
       read: (key, into) => into.set(call("raw.read", key)),
