@@ -1,0 +1,130 @@
+// Signed settings on the chip: Mbed TLS's signature check, real NVS, and the heap of a C3.
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { decodeImage } from "../../nvs/decode";
+import { reply } from "../support/bytes";
+import { assertHas } from "../support/fake-device";
+import { largestSettings, newFleet } from "../support/fleet";
+import { C3 } from "./rig/boards";
+import { boot, Device, firmware, provision, switchOffAll } from "./rig/device";
+import { ResetReason } from "./rig/messages";
+import { http, https, serve, trusting } from "./rig/servers";
+
+let fleet;
+
+const sync = (device) => device.send({ command: "fleet", sync: true });
+const stored = ({ flash }, key) => decodeImage(Buffer.from(flash.nvs)).image.getText("app", key);
+const millions = (count) => `${(count / 1e6).toFixed(1)}M`;
+
+/** Boots, and waits for the first sync. `publish` sets what the next ones get. */
+async function member(flash, bundle) {
+  const device = await boot({ flash });
+  const requests = serve(device, ({ target }) => reply(target === "/site.jws" ? bundle : "ok"));
+  await device.idle(30_000);
+  await device.untilStatus((status) => status.fleet.state !== "waiting");
+  return Object.assign(device, { requests, publish: (next) => void (bundle = next) });
+}
+
+async function measured(what, device, expected) {
+  const { result, meters } = await device.measure(() => sync(device));
+  assertHas(result, expected, what);
+  console.log(`figure: ${what}: ${JSON.stringify(meters)}`);
+  return meters;
+}
+
+test.before(async () => void (fleet = await newFleet()));
+test.after.each(switchOffAll);
+
+test("a board takes its settings at boot, refuses a forgery, and writes nothing for an unchanged bundle", async () => {
+  const flash = await provision(...fleet.joining(http("/site.jws")), "--block", "bad.test");
+  const device = await member(flash, await fleet.sign(1, "--allow", "a.test"));
+  assert.equal([stored(device, "http_allowlist"), stored(device, "http_blocklist")], ["a.test", "bad.test"]);
+  assertHas(await device.call("http_request", { url: http() }), { code: "DomainNotAllowed" });
+
+  const second = await fleet.sign(2, "--allow", "*.example.test");
+  device.publish(await (await newFleet()).sign(2, "--allow", "*"));
+  assertHas(await sync(device), { state: "refused", code: "BadSignature", serial: 1 });
+  device.publish(second);
+  await measured("a sync that applies one list", device, { state: "applied", serial: 2 });
+  assertHas(await device.call("http_request", { url: http() }), { status: 200 });
+  await device.idle(60_000);
+
+  await measured("a sync of that bundle again", device, { state: "unchanged" });
+  const before = Buffer.from(device.flash.image);
+  const asked = device.requests.length;
+  await sync(device);
+  await device.idle(60_000);
+  assert.equal([device.requests.length, device.flash.image.equals(before)], [asked + 1, true]);
+});
+
+test("the largest bundle is applied over https, beside other calls, and replaced or refused whole", async () => {
+  const roots = trusting();
+  const flash = await provision(...fleet.joining(https("/site.jws")), ...roots);
+  const rigRoot = stored({ flash }, "tls_ca");
+  const device = await member(flash, await fleet.sign(1, "--limits", "calls=100"));
+  const [first, second] = ["a", "b"].map((label) => largestSettings(label, rigRoot));
+  device.publish(fleet.signRaw({ serial: 2, ...first }));
+  await measured("a sync that applies the largest bundle, over https", device, { state: "applied" });
+  for (const [key, value] of Object.entries(first)) assert.is(stored(device, key), value);
+  await measured("a sync of that bundle again", device, { state: "unchanged" });
+
+  device.publish(fleet.signRaw({ serial: 3, ...second }));
+  const call = () => device.call("web_fetch", { url: https("/page"), timeout_ms: 60_000 });
+  const [early, result, late] = await Promise.all([call(), sync(device), call()]);
+  for (const other of [early, late]) assertHas(other, { status: 200 });
+  console.log(`figure: the largest bundle over another: ${result.problem ?? result.state}`);
+  assertHas(result, result.state === "applied" ? { serial: 3 } : { code: "StorageFailed", serial: 2 });
+  for (const [key, value] of Object.entries(result.serial === 3 ? second : first))
+    assert.is(stored(device, key), value);
+});
+
+test("a cut at any write leaves all the old settings or all the new, and the next sync works", async () => {
+  const versions = {
+    old: {
+      http_allowlist: "old.test",
+      http_blocklist: "",
+      http_app_hosts: undefined,
+      http_limits: "calls=5 per_seconds=60",
+    },
+    new: { http_allowlist: "new.test", http_blocklist: "old.test", http_app_hosts: "app.test", http_limits: undefined },
+  };
+  const first = await member(
+    await provision(...fleet.joining(http("/site.jws")), "--block", ""),
+    fleet.signRaw({ serial: 1, http_allowlist: "old.test", http_limits: versions.old.http_limits }),
+  );
+  await first.idle(60_000);
+  const bundle = fleet.signRaw({ serial: 2, ...versions.new, http_limits: "" });
+  first.publish(bundle);
+  const cuts = await first.flash.powerCutsIn(() => sync(first));
+  first.switchOff();
+
+  const holds = (device, settings) => Object.entries(settings).every(([key, value]) => stored(device, key) === value);
+  const states = [];
+  for (const { when, flash } of cuts) {
+    const device = await boot({ flash });
+    const { serial } = await device.send({ command: "fleet" });
+    const state = serial === 2 ? "new" : "old";
+    states.push(holds(device, versions[state]) ? state : `mixed ${when}`);
+    serve(device, () => reply(bundle));
+    assertHas(await sync(device), { serial: 2 }, when);
+    assert.ok(holds(device, versions.new), when);
+    device.switchOff();
+  }
+  assert.match(states.join(" "), /^(old )+(new ?)+$/, states.join(" "));
+  console.log(`figure: applying a bundle: ${states.length} power cuts`);
+});
+
+test("boards that boot together ask at different times", async () => {
+  const waits = [];
+  for (const seed of [1, 2, 3]) {
+    const flash = await provision(...fleet.joining(http("/site.jws")));
+    const device = new Device({ firmware: firmware(), board: C3, flash, resetReason: ResetReason.PowerOn, seed });
+    const requests = serve(device, () => reply("", {}, 404));
+    await device.until("request", () => requests.length > 0, 40_000);
+    waits.push(Math.round(device.nowMs / 100));
+    device.switchOff();
+  }
+  assert.is(new Set(waits).size, 3, `${waits}`);
+});
+
+test.run();
