@@ -8,7 +8,7 @@ import { withEntries, withoutEntries } from "../modules/console/list-edits";
 import { parseCredential } from "../modules/credentials/credential";
 import { CredentialStore } from "../modules/credentials/store";
 import { checkKey, parseSetting, SETTINGS_NAMESPACE } from "../modules/device/settings";
-import { isUnfinished, rollBack } from "../modules/fleet/journal";
+import { rollBack, UNDO_KEY } from "../modules/fleet/journal";
 import { parseFleetUrl } from "../modules/fleet/source";
 import { readPins } from "../modules/net/tls/trust";
 import { formatLimits, parseLimits } from "../modules/policy/limits";
@@ -160,7 +160,7 @@ export function reviewFleet({ image, namespace, warn }: Target): void {
 /** Does what the device would at its next boot, which would otherwise undo an edit along with the bundle. */
 export function undoUnfinishedBundle(image: NvsImage, warn: (message: string) => void): void {
   const settings = settingsOf(image);
-  for (const namespace of image.namespaces().filter((it) => isUnfinished(settings, it))) {
+  for (const namespace of image.namespaces().filter((it) => image.get(it, UNDO_KEY))) {
     rollBack(settings, namespace);
     warn("The power failed while signed settings were being applied, so the settings from before hold.");
   }
@@ -319,7 +319,10 @@ function removePin(text: string): Change {
 
 function setFleetUrl(text: string): Change {
   if (!text.trim()) return ({ image, namespace }) => void image.remove(namespace, KEY.fleetUrl);
-  return store(KEY.fleetUrl, formatUrl(parseFleetUrl(text)));
+  const url = formatUrl(parseFleetUrl(text));
+  // Percent-encoding may have made it too long.
+  parseFleetUrl(url);
+  return store(KEY.fleetUrl, url);
 }
 
 function setNtpServer(text: string): Change {

@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, rmSync } from "node:fs";
 import type { Command } from "commander";
 import { quote } from "../../modules/base/failure";
 import { MAX_BUNDLE_BYTES } from "../../modules/fleet/jws";
-import { BUNDLE_KEYS, SERIAL } from "../../modules/fleet/payload";
+import { BUNDLE_KEYS, isSerial } from "../../modules/fleet/payload";
 import { DEFAULT_NAMESPACE } from "../../modules/policy/stored";
 import { type Edit, EDITS } from "../../nvs/edits";
 import { readBytes, writeNewFile } from "../../nvs/file";
@@ -43,9 +43,9 @@ export function addFleetCommand(program: Command, io: Io): void {
 }
 
 function parseSerial(text: string): number {
-  const digits = text.trim().replace(/^0+/, "");
-  if (!SERIAL.test(digits)) throw new Error("Give a whole number from 1, of up to 15 digits.");
-  return Number(digits);
+  if (!/^\d+$/.test(text.trim()) || !isSerial(Number(text)))
+    throw new Error("Give a whole number from 1, of up to 15 digits.");
+  return Number(text);
 }
 
 function whyNotSigned({ option, key = "" }: Edit): string | undefined {

@@ -1,12 +1,12 @@
 import { asFailure, Failure, type FailureCode, invalidInput, messageOf } from "../base/failure";
+import { SHARES } from "../base/memory/shares";
 import type { Closable } from "../base/ports";
 import { originOf } from "../base/url/url";
 import { type Call, notify } from "../call/call";
 import type { Porthole } from "../porthole";
-import { formatApplied, isNewer, readApplied } from "./applied";
-import { APPLIED_KEY, isUnfinished, replaceAll, rollBack } from "./journal";
+import { APPLIED_KEY, formatApplied, isNewer, lastSerial, replaceAll, rollBack, UNDO_KEY } from "./journal";
+import { refusal, REFUSAL_HINT } from "./jws";
 import { fetchOffer, type Offer } from "./offer";
-import { bootDelayMs, nextDelayMs } from "./schedule";
 import { FLEET_KEY_KEY, FLEET_URL_KEY, parseFleetKey, parseFleetUrl } from "./source";
 
 export interface FleetHost {
@@ -34,18 +34,22 @@ export interface FleetStatus {
 
 /** For the wait to start, and again for the sync itself. */
 const SYNC_MS = 30_000;
-/** A request's, and two values of 4 KB beside the JSON reader's window. */
-const SHARE = Object.freeze({ slots: 1000, bytes: 17_408 });
-const JOB = Object.freeze({
-  name: "fleet",
-  context: Object.freeze({ caller: "app" }),
-  isAnnounced: false,
-  share: SHARE,
-  waitMs: SYNC_MS,
-} as const);
-/** These say that a bundle came, and was not taken. */
-const REFUSAL =
-  /^(BadSignature|WrongAlgorithm|MalformedBundle|BundleTooLarge|StaleSerial|InvalidPolicy|StorageFailed)$/;
+const INTERVAL_MS = 6 * 3_600_000;
+/** A device asks up to this much before its six hours are over. */
+const INTERVAL_SPREAD_MS = 1_800_000;
+/** After a power cut, all the boards in a building come up at once. */
+const BOOT_SPREAD_MS = 30_000;
+const FIRST_RETRY_MS = 60_000;
+/** `Retry-After` is not signed, so it cannot keep a device away for much longer than this. */
+const MAX_RETRY_AFTER_MS = 24 * 3_600_000;
+
+/** The wait after `failures` in a row. It has a random part, so that devices that start together do not ask together. */
+function nextDelayMs(failures: number, retryAfterMs = 0): number {
+  const chance = Math.random();
+  const backoffMs = failures ? FIRST_RETRY_MS * 2 ** (failures - 1) * (1 + chance) : Infinity;
+  const ownMs = Math.min(backoffMs, INTERVAL_MS - chance * INTERVAL_SPREAD_MS);
+  return Math.max(ownMs, Math.min(retryAfterMs, MAX_RETRY_AFTER_MS) * (1 + chance / 4));
+}
 
 /** Keeps a device's lists, limits, pins and roots as its fleet's signed bundle has them. */
 export class Fleet {
@@ -74,7 +78,9 @@ export class Fleet {
     const { host } = this;
     if (!host.staysOn || this.status().state === "unconfigured") return;
     // A chip's random numbers are its radio's noise, so they are drawn once that is on.
-    void host.online().then(() => this.running || this.timer || this.schedule(host.isBoard ? bootDelayMs() : 0));
+    void host
+      .online()
+      .then(() => this.running || this.timer || this.schedule(host.isBoard ? Math.random() * BOOT_SPREAD_MS : 0));
   }
 
   /** Plans no more syncs. One that is running ends as other calls do. */
@@ -93,8 +99,7 @@ export class Fleet {
       if (policy.fault) throw policy.fault;
       const url = parseFleetUrl(text);
       status.url = originOf(url) + url.path;
-      status.serial =
-        readApplied(ports.settings, namespace, parseFleetKey(this.read(FLEET_KEY_KEY)).id)?.serial ?? null;
+      status.serial = lastSerial(ports.settings, namespace, parseFleetKey(this.read(FLEET_KEY_KEY)).id) || null;
     } catch (error) {
       return { ...status, state: "failed", code: asFailure(error).code, problem: messageOf(error) };
     }
@@ -133,7 +138,15 @@ export class Fleet {
     return (this.running = new Promise<void>((resolve) => {
       const end = (failure?: Failure): void => (this.conclude(call, isApplied, failure), resolve());
       try {
-        call = this.porthole.registry.request({ ...JOB, run }, end);
+        const job = {
+          name: "fleet",
+          context: { caller: "app" },
+          isAnnounced: false,
+          share: SHARES.request,
+          waitMs: SYNC_MS,
+          run,
+        } as const;
+        call = this.porthole.registry.request(job, end);
       } catch (error) {
         end(asFailure(error));
       }
@@ -153,7 +166,7 @@ export class Fleet {
         // The owner, or another program on the same virtual device, may have changed these during the fetch.
         if (pem !== this.read(FLEET_KEY_KEY))
           throw new Failure("Busy", "The fleet's key has changed.", "Try again.", true);
-        if (!offer || !isNewer(offer, readApplied(ports.settings, namespace, offer.keyId))) return false;
+        if (!offer || !isNewer(ports.settings, namespace, offer)) return false;
         this.apply(offer);
         this.porthole.audit.begin(call, { method: "APPLY", host: "", path: `serial ${offer.serial}` });
         return true;
@@ -170,7 +183,7 @@ export class Fleet {
       replaceAll(ports.settings, namespace, [...offer.changes, { key: APPLIED_KEY, read: () => record }]);
     } catch (error) {
       const message = `NVS did not take serial ${offer.serial}, and needs room for old and new values: ${messageOf(error)}`;
-      this.unstored = { record, failure: new Failure("StorageFailed", message, "Remove keys, or sign less.") };
+      this.unstored = { record, failure: refusal("StorageFailed", message) };
       throw this.unstored.failure;
     } finally {
       this.settle();
@@ -188,7 +201,7 @@ export class Fleet {
       const message = `A change of the settings is half done, and could not be undone: ${messageOf(error)}`;
       const fault = new Failure("StorageFailed", message, "Only the device's owner can fix this.");
       // A failure to clear old copies does no harm, and an NVS that cannot be read allows nothing by itself.
-      notify(() => isUnfinished(ports.settings, namespace) && (policy.fault = fault));
+      notify(() => ports.settings.get(namespace, UNDO_KEY) !== undefined && (policy.fault = fault));
     }
   }
 
@@ -196,7 +209,7 @@ export class Fleet {
   private conclude(call: Call | undefined, isApplied: boolean, failure?: Failure): void {
     const { audit, oversight } = this.porthole;
     const { code, message: problem } = failure ?? {};
-    const isRefused = REFUSAL.test(code ?? "");
+    const isRefused = failure?.hint === REFUSAL_HINT;
     const isNews = isRefused ? problem !== this.lastRefusal : isApplied || (!!code && code !== this.outcome?.code);
     if (call && !isNews) audit.omit(call);
     else if (call && isRefused) oversight.refuse(call, failure as Failure);
@@ -211,7 +224,7 @@ export class Fleet {
     const { host, porthole } = this;
     if (!host.staysOn || this.isStopped) return;
     this.dueAt = porthole.ports.ticks() + delayMs;
-    const timer = (this.timer = porthole.ports.startTimer(delayMs, () => {
+    const timer = (this.timer = porthole.ports.startTimer(Math.floor(delayMs), () => {
       void host.online().then(() => void (this.timer === timer && this.sync()));
     }));
   }

@@ -4,28 +4,35 @@ import { JsonError } from "../base/json/reader";
 import { JsonSpan } from "../base/json/span";
 import { noMemory } from "../base/memory/budget";
 import { ByteBuffer } from "../base/memory/buffer";
+import { decodeBase64 } from "../base/text/base64";
+import { replaceEach } from "../base/text/replace";
 import { Scan } from "../base/text/scan";
-import { decodeBase64 } from "./base64";
 
-/** The largest legal settings make a bundle of about 12,700 bytes. */
+/** The largest legal settings make a bundle of about 12,500 bytes. */
 export const MAX_BUNDLE_BYTES = 16384;
+/** It marks a failure as a refusal: a bundle came, and was not taken. */
+export const REFUSAL_HINT = "Publish another bundle.";
 
-const MAX_HEADER_DIGITS = 1024;
-const SIGNATURE_DIGITS = 86;
-/** Of blank space before the bundle, and again after it. */
-const MAX_BLANKS = 256;
-const SPACE = 0x20;
-/** Decoded in one turn. A multiple of four. */
+/** Decoded at once, and so the most that a header may have. A multiple of four. */
 const SLICE_DIGITS = 1024;
+const SIGNATURE_BYTES = 64;
+/** A signature's last digit has four bits to spare, which are zero. */
+const LAST_DIGITS = "AQgw";
+const SPACE = 0x20;
+const URL_DIGIT = /[-_]/;
 
 export type Verify = (message: readonly Uint8Array[], signature: Uint8Array) => boolean;
 
-export function badBundle(code: FailureCode, message: string): Failure {
-  return new Failure(code, message, "Publish a bundle as porthole fleet sign prints it.");
+export function refusal(code: FailureCode, message: string): Failure {
+  return new Failure(code, message, REFUSAL_HINT);
 }
 
 function malformed(what = "is cut short, or is not a compact JWS"): Failure {
-  return badBundle("MalformedBundle", `The bundle ${what}.`);
+  return refusal("MalformedBundle", `The bundle ${what}.`);
+}
+
+export function append(buffer: ByteBuffer, bytes: Uint8Array): void {
+  if (!buffer.write(bytes)) throw noMemory("the bundle");
 }
 
 /** Where the first dot from `from` on stands. */
@@ -39,13 +46,8 @@ function findDot(text: ByteBuffer, from: number): number {
 }
 
 function decode(text: ByteBuffer, from: number, to: number): Uint8Array {
-  const bytes = decodeBase64(text.bytes(from, to));
-  if (!bytes) throw malformed();
-  return bytes;
-}
-
-function append(buffer: ByteBuffer, bytes: Uint8Array): void {
-  if (!buffer.write(bytes)) throw noMemory("the bundle");
+  if (to - from > SLICE_DIGITS) throw malformed();
+  return decodeBase64(replaceEach(text.text(from, to), URL_DIGIT, (digit) => (digit === "-" ? "+" : "/")));
 }
 
 function checkHeader(header: ByteBuffer): void {
@@ -53,53 +55,51 @@ function checkHeader(header: ByteBuffer): void {
   try {
     JsonSpan.of(header).forEach((value, name) => {
       if (name === "alg") algorithm = value.short();
-      if (name === "crit") throw malformed('has "crit" in its header, and the device knows no extension');
+      if (name === "crit") throw malformed('has "crit" in its header');
     });
   } catch (error) {
     throw error instanceof JsonError ? malformed() : error;
   }
-  if (algorithm === "ES256") return;
-  throw badBundle("WrongAlgorithm", `The bundle's "alg" is ${quote(algorithm, 16)}, and has to be "ES256".`);
+  if (algorithm !== "ES256")
+    throw refusal("WrongAlgorithm", `The bundle's "alg" is ${quote(algorithm, 16)}, not ES256.`);
 }
 
 /**
- * Checks the bundle in `text`, and then decodes its payload into `payload`, which uses `text` up. It yields wherever the
- * app should get a turn, and returns a fingerprint of the payload.
+ * Checks the bundle in `text`, and only then decodes its payload into `payload`, which uses `text` up. Gives a fingerprint
+ * of the payload. `pause` lets the app have a turn.
  */
-export function* openJws(text: ByteBuffer, payload: ByteBuffer, verify: Verify): Generator<void, number> {
-  let start = 0;
-  let end = text.length;
-  while (start < Math.min(end, MAX_BLANKS) && text.at(start) <= SPACE) start++;
-  while (end > Math.max(start, text.length - MAX_BLANKS) && text.at(end - 1) <= SPACE) end--;
-  const headerEnd = findDot(text, start);
-  if (headerEnd - start > MAX_HEADER_DIGITS) throw malformed();
-  const header = new ByteBuffer(text.lease);
-  append(header, decode(text, start, headerEnd));
-  checkHeader(header);
-  header.close();
+export async function openJws(
+  text: ByteBuffer,
+  payload: ByteBuffer,
+  verify: Verify,
+  pause: () => Promise<unknown>,
+): Promise<number> {
+  await pause();
+  const headerEnd = findDot(text, 0);
+  append(payload, decode(text, 0, headerEnd));
+  checkHeader(payload);
+  payload.close();
 
   const payloadEnd = findDot(text, headerEnd + 1);
-  if (end - payloadEnd - 1 !== SIGNATURE_DIGITS) throw malformed();
-  const signature = decode(text, payloadEnd + 1, end);
-  yield;
+  const signature = decode(text, payloadEnd + 1, text.length);
+  let start = 0;
+  let end = text.length;
+  while (text.at(start) <= SPACE) start++;
+  while (text.at(end - 1) <= SPACE) end--;
+  if (signature.length !== SIGNATURE_BYTES || !LAST_DIGITS.includes(text.text(end - 1, end))) throw malformed();
+  await pause();
   if (!verify(text.pieces(start, payloadEnd), signature)) {
-    throw badBundle(
-      "BadSignature",
-      "The bundle's signature does not hold: it was changed, or signed with another key.",
-    );
+    throw refusal("BadSignature", "The bundle's signature does not hold: it was changed, or signed with another key.");
   }
 
   let fingerprint = 0;
   for (let at = headerEnd + 1; at < payloadEnd; at += SLICE_DIGITS) {
-    yield;
+    await pause();
     const bytes = decode(text, at, Math.min(at + SLICE_DIGITS, payloadEnd));
-    for (let index = 0; index < bytes.length; index++) fingerprint = (Math.imul(fingerprint, 31) + bytes[index]) | 0;
+    for (const byte of bytes) fingerprint = (Math.imul(fingerprint, 31) + byte) >>> 0;
     text.discardBefore(at);
     append(payload, bytes);
   }
   text.close();
-  return fingerprint >>> 0;
+  return fingerprint;
 }
-
-// So that the linker leaves it in flash.
-Object.freeze(openJws.prototype);

@@ -1,59 +1,75 @@
 // From a fleet's URL to changes that are safe to store. Nothing here writes anything.
 import { Failure } from "../base/failure";
-import { ByteBuffer } from "../base/memory/buffer";
+import { BLOCK_BYTES, ByteBuffer } from "../base/memory/buffer";
+import { heapHasRoom } from "../base/memory/shares";
 import type { SettingChange } from "../base/ports";
-import type { Url } from "../base/url/url";
+import { COST, SinkStage, type Stage } from "../base/stage";
+import { originOf, type Url } from "../base/url/url";
 import type { Call } from "../call/call";
+import type { Response } from "../net/http/client";
 import { readTrust, type Trust } from "../net/tls/trust";
+import { parseList } from "../policy/list";
 import type { Porthole } from "../porthole";
-import { type Applied, isNewer, readApplied } from "./applied";
-import { download } from "./download";
-import { openJws, type Verify } from "./jws";
-import { checkSetting, readPayload } from "./payload";
-import type { FleetKey } from "./source";
+import { Decoding, DECODING_BYTES } from "../read/decoding";
+import { type Applied, isNewer } from "./journal";
+import { append, MAX_BUNDLE_BYTES, openJws, refusal, type Verify } from "./jws";
+import { BUNDLE_KEYS, checkSetting, readPayload } from "./payload";
+import { FLEET_URL_KEY, type FleetKey } from "./source";
 
 /** A genuine, valid bundle that is newer than the last one applied. Its changes can be read until its call ends. */
 export interface Offer extends Applied {
-  readonly changes: readonly SettingChange[];
+  readonly changes: SettingChange[];
 }
 
-/** Yields wherever the app should get a turn. */
-function* examine(
-  { ports, namespace }: Porthole,
-  text: ByteBuffer,
-  payload: ByteBuffer,
-  key: FleetKey,
-): Generator<void, Offer | undefined> {
-  const verify: Verify = (message, signature) => !!ports.verifyEs256?.(key.der, message, signature);
-  const fingerprint = yield* openJws(text, payload, verify);
-  const { serial, settings } = readPayload(payload);
-  const offer = { serial, keyId: key.id, fingerprint, changes: [] as SettingChange[] };
-  if (!isNewer(offer, readApplied(ports.settings, namespace, key.id))) return undefined;
-  for (const [name, value] of settings) {
-    yield;
-    offer.changes.push(checkSetting(name, value, ports.limits.ipv6));
+/** A fleet's server is often on the owner's own network, under any name. Loopback still has to be named as such. */
+const OWN_NETWORKS = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 fc00::/7";
+
+/** What one step after the download may take of the script heap: three values of 4 KB, and the JSON reader's window. */
+const STEP = Object.freeze({ slots: 500, bytes: 17_408 });
+const HEAP_POLL_MS = 50;
+
+/** The text at `url`, as UTF-8 on the call's lease. With `trust`, the server is held to that and not to what is stored. */
+function download({ client }: Porthole, call: Call, url: Url, trust?: Trust): Promise<ByteBuffer> {
+  const { lease } = call;
+  const text = new ByteBuffer(lease);
+  function write(bytes: Uint8Array): boolean {
+    if (text.length + bytes.length > MAX_BUNDLE_BYTES) {
+      throw refusal("BundleTooLarge", `The bundle is over ${MAX_BUNDLE_BYTES} bytes.`);
+    }
+    append(text, bytes);
+    return true;
   }
-  yield;
-  return offer;
+  function receive({ head }: Response): Stage[] {
+    if (head.status !== 200) {
+      const detail = head.needed.location ? ", and a redirect is not followed" : "";
+      throw new Failure("StatusNotAccepted", `The server answered ${head.status}${detail}.`, "Check the URL.");
+    }
+    // An editor may have added a byte-order mark, and PowerShell's `>` writes UTF-16.
+    const decoding = new Decoding(undefined, { buffer: lease.allocate(DECODING_BYTES), onOpen() {} });
+    return [decoding, new SinkStage({ write }, COST.copy)];
+  }
+  // No list, layer or phase is among the rules: a bundle that got one wrong would shut out the one that corrects it.
+  const rules = [{ name: FLEET_URL_KEY, allowed: parseList(`${originOf(url)} ${OWN_NETWORKS}`).patterns }];
+  // The payload is a block ahead while it is decoded.
+  const reserve = MAX_BUNDLE_BYTES + 2 * DECODING_BYTES + BLOCK_BYTES;
+  const options = { exemption: { rules, trust }, followRedirects: false, reserve, receive };
+  return client.fetch(call, { method: "GET", url, headers: [] }, options).then(
+    () => text,
+    (error: Failure) => {
+      if (!trust || error.code !== "TlsFailed") throw error;
+      throw refusal(
+        "InvalidPolicy",
+        `With the bundle's pins and roots, the device could not fetch another: ${error.message}`,
+      );
+    },
+  );
 }
-
-// So that the linker leaves it in flash.
-Object.freeze(examine.prototype);
 
 /** What the device would trust for `host` after `changes`. */
 function trustAfter({ ports, namespace }: Porthole, host: string, changes: readonly SettingChange[]): Trust {
-  const get = (_: string, key: string): string | undefined =>
-    changes.find((it) => it.key === key)?.read() ?? ports.settings.get(namespace, key);
+  const get = (_: string, key: string): string =>
+    changes.find((it) => it.key === key)?.read() ?? ports.settings.get(namespace, key) ?? "";
   return readTrust({ get }, namespace, host);
-}
-
-function isSameTrust(one: Trust, other: Trust): boolean {
-  return one.pin === other.pin && (one.stored || "") === (other.stored || "");
-}
-
-function lockout(cause: string): Failure {
-  const message = `With the bundle's pins and roots, the device could not fetch another: ${cause}`;
-  return new Failure("InvalidPolicy", message, "Keep the pin or the root of the fleet's server in the bundle.");
 }
 
 /**
@@ -61,23 +77,28 @@ function lockout(cause: string): Failure {
  * fetched a second time under that new trust, to prove that the device will still reach its fleet.
  */
 export async function fetchOffer(porthole: Porthole, call: Call, url: Url, key: FleetKey): Promise<Offer | undefined> {
+  const { ports } = porthole;
+  const verify: Verify = (message, signature) => !!ports.verifyEs256?.(key.der, message, signature);
+  const pause = (delayMs = 0): Promise<unknown> =>
+    call
+      .wait<void>("free memory", (resolve) => ports.startTimer(delayMs, resolve))
+      .then(() => heapHasRoom(ports, STEP) || pause(HEAP_POLL_MS));
+  const payload = new ByteBuffer(call.lease);
   for (let trial: Trust | undefined; ;) {
-    const text = await download(porthole.client, call, url, trial).catch((error) => {
-      throw trial && (error as Failure).code === "TlsFailed" ? lockout((error as Failure).message) : error;
-    });
-    const payload = new ByteBuffer(call.lease);
-    const steps = examine(porthole, text, payload, key);
-    let step;
-    while (!(step = steps.next()).done) {
-      await call.wait<void>("its turn", (resolve) => porthole.ports.startTimer(0, resolve));
-      call.check();
+    const fingerprint = await openJws(await download(porthole, call, url, trial), payload, verify, pause);
+    await pause();
+    const { serial, values } = readPayload(payload);
+    const offer: Offer = { serial, keyId: key.id, fingerprint, changes: [] };
+    if (!isNewer(ports.settings, porthole.namespace, offer)) return undefined;
+    for (const [index, value] of values.entries()) {
+      if (value) offer.changes.push(checkSetting(BUNDLE_KEYS[index], value, ports.limits.ipv6));
+      await pause();
     }
-    const offer = step.value;
-    if (!offer || url.scheme !== "https") return offer;
-    const trust = trustAfter(porthole, url.name, offer.changes);
-    if (isSameTrust(trust, trial ?? trustAfter(porthole, url.name, []))) return offer;
-    if (trial) throw new Failure("RequestFailed", "The bundle was replaced while it was fetched.", "Try again.", true);
-    trial = trust;
+    if (url.scheme !== "https") return offer;
+    const proven = trial ?? trustAfter(porthole, url.name, []);
+    trial = trustAfter(porthole, url.name, offer.changes);
+    if (trial.pin === proven.pin && trial.stored === proven.stored) return offer;
+    // The call's deadline ends this, should the server have yet another bundle each time.
     payload.close();
     porthole.audit.withdraw(call);
   }

@@ -4,17 +4,17 @@ import { JsonError, readerOver } from "../base/json/reader";
 import { JsonSpan } from "../base/json/span";
 import type { ByteBuffer } from "../base/memory/buffer";
 import type { SettingChange } from "../base/ports";
-import { base64Length } from "../base/text/base64";
-import { replaceEach } from "../base/text/replace";
-import { encodeUtf8 } from "../base/text/utf8";
+import { decodeBase64 } from "../base/text/base64";
 import { PINS_KEY, readPins, ROOTS_KEY } from "../net/tls/trust";
 import { formatLimits, LIMITS_KEY, parseLimits } from "../policy/limits";
 import { checkList } from "../policy/list";
 import { ALLOWLIST_KEY, APP_HOSTS_KEY, BLOCKLIST_KEY } from "../policy/stored";
-import { decodeBase64 } from "./base64";
-import { badBundle } from "./jws";
+import { refusal } from "./jws";
 
-/** All that a bundle can set. The longest come first, because NVS finds room for them best that way. */
+/**
+ * All that a bundle can set. The longest come first, because NVS finds room for them best that way. The journal stores a
+ * key's place here, so add only at the end.
+ */
 export const BUNDLE_KEYS = Object.freeze([
   ROOTS_KEY,
   PINS_KEY,
@@ -24,49 +24,40 @@ export const BUNDLE_KEYS = Object.freeze([
   LIMITS_KEY,
 ]);
 
-/** Fifteen digits hold a date and a time, and a double holds them exactly. */
-export const SERIAL = /^[1-9]\d{0,14}$/;
-
 /** The longest string that NVS stores. */
 const MAX_VALUE_BYTES = 3999;
 const BEGIN = "-----BEGIN CERTIFICATE-----";
 const END = "-----END CERTIFICATE-----";
-const LINE_END = /\r?\n/;
-const NOT_BASE64 = /[^A-Za-z\d+/=]|=[^=]/;
-/** A DER sequence whose length takes two bytes, as a certificate's does. */
-const OPENS_AS_CERTIFICATE = /^MII/;
+const NOT_IN_BLOCK = /[^A-Za-z\d+/=\r\n]/;
 
-export interface Payload {
-  readonly serial: number;
-  /** In the order of `BUNDLE_KEYS`. */
-  readonly settings: readonly (readonly [key: string, value: JsonSpan])[];
+/** Fifteen digits hold a date and a time. */
+export function isSerial(serial: number): boolean {
+  return Number.isInteger(serial) && serial > 0 && serial < 1e15;
 }
 
-function invalid(message: string): Failure {
-  return badBundle("InvalidPolicy", message);
+function invalid(what: string): Failure {
+  return refusal("InvalidPolicy", `The bundle ${what}`);
 }
 
-/** Checks the names and types, but not yet the values. */
-export function readPayload(payload: ByteBuffer): Payload {
-  const names = [...BUNDLE_KEYS, "serial"];
-  const values: (JsonSpan | undefined)[] = names.map(() => undefined);
+/** Checks the names and types, but not yet the values, which it gives in the order of `BUNDLE_KEYS`. */
+export function readPayload(payload: ByteBuffer): { serial: number; values: (JsonSpan | undefined)[] } {
+  const values: (JsonSpan | undefined)[] = [];
+  let serial = 0;
   try {
     JsonSpan.of(payload).forEach((value, name) => {
-      const index = names.indexOf(name);
-      if (index < 0) throw invalid(`A bundle cannot set ${quote(name, 24)}: only lists, limits, pins and roots.`);
-      if (values[index]) throw invalid(`The bundle has ${name} twice.`);
-      if (name !== "serial" && value.kind !== "string") throw invalid(`The bundle's ${name} is not text.`);
+      if (name === "serial" && value.kind === "number" && !serial) return void (serial = Number(value.short()) || -1);
+      const index = BUNDLE_KEYS.indexOf(name);
+      if (index < 0 && name !== "serial")
+        throw invalid(`cannot set ${quote(name, 24)}: only lists, limits, pins and roots.`);
+      if (index < 0 || values[index] || value.kind !== "string")
+        throw invalid(`has "${name}" twice, or of the wrong type.`);
       values[index] = value;
     });
   } catch (error) {
-    throw error instanceof JsonError ? invalid(`The bundle's payload is not valid JSON: ${error.message}.`) : error;
+    throw error instanceof JsonError ? invalid(`is not valid JSON: ${error.message}.`) : error;
   }
-  const serial = values.pop();
-  if (serial?.kind !== "number" || !SERIAL.test(serial.short())) {
-    throw invalid('The bundle has no "serial" that is a whole number from 1, of up to 15 digits.');
-  }
-  const settings = values.flatMap((value, index) => (value ? [[names[index], value] as const] : []));
-  return { serial: Number(serial.short()), settings };
+  if (!isSerial(serial)) throw invalid('needs a "serial" from 1, of up to 15 digits.');
+  return { serial, values };
 }
 
 function textOf({ buffer, from, to }: JsonSpan): string {
@@ -75,26 +66,20 @@ function textOf({ buffer, from, to }: JsonSpan): string {
   let bytes = 0;
   do {
     reader.next();
-    bytes += encodeUtf8(reader.text()).length;
-    if (bytes > MAX_VALUE_BYTES) throw new Error(`It is over ${MAX_VALUE_BYTES} bytes.`);
+    if ((bytes += reader.bytes().length) > MAX_VALUE_BYTES) throw new Error(`It is over ${MAX_VALUE_BYTES} bytes.`);
     text += reader.text();
   } while (reader.isPartial);
   return text;
 }
 
-/** Whether the base64 of a PEM block has as many bytes as its DER says. The TLS library reads the rest when it needs it. */
-function isWholeCertificate(body: string): boolean {
-  const digits = replaceEach(body, LINE_END, () => "");
-  if (NOT_BASE64.test(digits) || !OPENS_AS_CERTIFICATE.test(digits)) return false;
-  const [, , high, low] = decodeBase64(encodeUtf8(digits.slice(0, 8))) ?? [];
-  return digits.length === base64Length(4 + high * 256 + low);
-}
-
+/** Each block must have as many bytes as its DER says. The TLS library reads the rest when it needs the root. */
 function checkRoots(pem: string): void {
   for (let rest = pem.trim(); rest;) {
     const end = rest.indexOf(END);
-    if (end < 0 || !rest.startsWith(BEGIN) || !isWholeCertificate(rest.slice(BEGIN.length, end))) {
-      throw new Error("It is not whole certificates in PEM, and nothing else.");
+    const digits = end > 0 && rest.startsWith(BEGIN) ? rest.slice(BEGIN.length, end) : "";
+    const der = decodeBase64(digits);
+    if (NOT_IN_BLOCK.test(digits) || der.length !== 4 + der[2] * 256 + der[3]) {
+      throw new Error("It is not whole certificates in PEM.");
     }
     rest = rest.slice(end + END.length).trim();
   }
@@ -102,16 +87,14 @@ function checkRoots(pem: string): void {
 
 /** Throws if the owner's own tools would not store the value. Pins and roots stay on the lease until they are stored. */
 export function checkSetting(key: string, value: JsonSpan, ipv6: boolean): SettingChange {
+  let short: string | undefined;
   try {
-    const text = textOf(value);
-    if (key === ROOTS_KEY || key === PINS_KEY) {
-      (key === ROOTS_KEY ? checkRoots : readPins)(text);
-      return { key, read: textOf.bind(undefined, value) };
-    }
-    const stored =
-      key === LIMITS_KEY ? formatLimits(parseLimits(text)) : checkList(text, ipv6 || key === BLOCKLIST_KEY);
-    return { key, read: () => stored };
+    if (key === ROOTS_KEY) checkRoots(textOf(value));
+    else if (key === PINS_KEY) readPins(textOf(value));
+    else if (key === LIMITS_KEY) short = formatLimits(parseLimits(textOf(value)));
+    else short = checkList(textOf(value), ipv6 || key === BLOCKLIST_KEY);
   } catch (error) {
-    throw invalid(`The bundle's ${key} is not valid: ${messageOf(error)}`);
+    throw invalid(`has a bad ${key}: ${messageOf(error)}`);
   }
+  return { key, read: () => short ?? textOf(value) };
 }

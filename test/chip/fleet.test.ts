@@ -26,9 +26,13 @@ async function member(flash, bundle) {
 }
 
 async function measured(what, device, expected) {
+  // The audit's earlier entries are written meanwhile.
+  await device.idle(40_000);
   const { result, meters } = await device.measure(() => sync(device));
   assertHas(result, expected, what);
-  console.log(`figure: ${what}: ${JSON.stringify(meters)}`);
+  console.log(
+    `figure: ${what}: ${millions(meters.instructions)} instructions, longest turn ${millions(meters.longestTurn)}, least free ${meters.leastFreeBytes} bytes, ${meters.flashWrites} flash writes`,
+  );
   return meters;
 }
 
@@ -47,8 +51,6 @@ test("a board takes its settings at boot, refuses a forgery, and writes nothing 
   device.publish(second);
   await measured("a sync that applies one list", device, { state: "applied", serial: 2 });
   assertHas(await device.call("http_request", { url: http() }), { status: 200 });
-  await device.idle(60_000);
-
   await measured("a sync of that bundle again", device, { state: "unchanged" });
   const before = Buffer.from(device.flash.image);
   const asked = device.requests.length;
@@ -76,6 +78,15 @@ test("the largest bundle is applied over https, beside other calls, and replaced
   assertHas(result, result.state === "applied" ? { serial: 3 } : { code: "StorageFailed", serial: 2 });
   for (const [key, value] of Object.entries(result.serial === 3 ? second : first))
     assert.is(stored(device, key), value);
+
+  // One of the two long values at a time fits.
+  for (const [serial, key] of [
+    [4, "tls_pins"],
+    [5, "tls_ca"],
+  ]) {
+    device.publish(fleet.signRaw({ serial, [key]: second[key] }));
+    assertHas(await sync(device), { state: "applied" }, key);
+  }
 });
 
 test("a cut at any write leaves all the old settings or all the new, and the next sync works", async () => {

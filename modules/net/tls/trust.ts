@@ -17,7 +17,9 @@ export interface Trust {
 /** Gives a host's connector the trust for each connection. `trial` is the socket's own `trust`. */
 export type TrustSource = (host: string, trial?: Trust) => Trust;
 
-const SEPARATORS = ", \t\r\n";
+const SEPARATOR = /[, \t\r\n]|$/;
+/** A host's name and a digest with colons take 349 at most. */
+const MAX_PIN_CHARS = 512;
 const SHA256 = /^[0-9a-f]{64}$/;
 
 /** In the spelling that a connection goes by. */
@@ -36,10 +38,12 @@ export function parsePin(entry: string): { host: string; sha256: string } {
 
 /** One at a time, since the list may be 4 KB long. Throws at an entry that is not a pin. */
 export function forEachPin(list: string, use: (host: string, sha256: string) => void): void {
-  for (let start = 0, end = 0; start < list.length; start = ++end) {
-    while (end < list.length && !SEPARATORS.includes(list[end])) end++;
-    if (end === start) continue;
-    const { host, sha256 } = parsePin(list.slice(start, end));
+  // XS walks a string to index it, so it is searched in short stretches.
+  for (let start = 0, stretch; (stretch = list.slice(start, start + MAX_PIN_CHARS));) {
+    const length = stretch.search(SEPARATOR);
+    start += length + 1;
+    if (!length) continue;
+    const { host, sha256 } = parsePin(stretch.slice(0, length));
     use(host, sha256);
   }
 }

@@ -97,6 +97,12 @@ function sha256(): ReturnType<NonNullable<Ports["sha256"]>> {
   return { update: (bytes) => call("digest.update", handle, bytes), finish: () => call("digest.finish", handle) };
 }
 
+function verifyEs256(key: Uint8Array, pieces: readonly Uint8Array[], signature: Uint8Array): boolean {
+  const message = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  pieces.reduce((at, piece) => (message.set(piece, at), at + piece.length), 0);
+  return call("verifyEs256", Array.from(key), Array.from(signature), message);
+}
+
 export function bridgedPorts(): Ports {
   const { limits, hasSha256, hasInflate } = call("describe");
   return {
@@ -110,8 +116,7 @@ export function bridgedPorts(): Ports {
     bodyCeiling: () => call("bodyCeiling"),
     limits,
     sha256: hasSha256 ? sha256 : undefined,
-    verifyEs256: (key, message, signature) =>
-      call("verifyEs256", [...key], [...signature], Uint8Array.from(message.flatMap((piece) => [...piece]))),
+    verifyEs256,
     inflate: hasInflate ? (coding) => new Inflater(coding, PLAIN_MEMORY) : undefined,
     charsets: (name) => eastAsianCharset(name, () => call("charsetTables")),
   };
