@@ -1,6 +1,6 @@
 // From a fleet's URL to changes that are safe to store. Nothing here writes anything.
 import { Failure } from "../base/failure";
-import { BLOCK_BYTES, ByteBuffer } from "../base/memory/buffer";
+import { ByteBuffer } from "../base/memory/buffer";
 import { heapHasRoom } from "../base/memory/shares";
 import type { SettingChange } from "../base/ports";
 import { COST, SinkStage, type Stage } from "../base/stage";
@@ -13,20 +13,22 @@ import type { Porthole } from "../porthole";
 import { Decoding, DECODING_BYTES } from "../read/decoding";
 import { type Applied, isNewer } from "./journal";
 import { append, MAX_BUNDLE_BYTES, openJws, refusal, type Verify } from "./jws";
-import { BUNDLE_KEYS, checkSetting, readPayload } from "./payload";
+import { BUNDLE_KEYS, type Checked, checkSetting, readPayload } from "./payload";
 import { FLEET_URL_KEY, type FleetKey } from "./source";
 
 /** A genuine, valid bundle that is newer than the last one applied. Its changes can be read until its call ends. */
 export interface Offer extends Applied {
-  readonly changes: SettingChange[];
+  readonly changes: Checked[];
 }
 
 /** A fleet's server is often on the owner's own network, under any name. Loopback still has to be named as such. */
 const OWN_NETWORKS = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 fc00::/7";
 
-/** What one step after the download may take of the script heap: three values of 4 KB, and the JSON reader's window. */
-const STEP = Object.freeze({ slots: 500, bytes: 17_408 });
+/** What one step after the download may take of the script heap: three values of 4 KB, or a running call's lists. */
+const STEP = Object.freeze({ slots: 1000, bytes: 13_312 });
 const HEAP_POLL_MS = 50;
+/** The most is held once a payload of 12 KB has been decoded, and its pins and roots have been copied out. */
+const RESERVED_BYTES = 24_576;
 
 /** The text at `url`, as UTF-8 on the call's lease. With `trust`, the server is held to that and not to what is stored. */
 function download({ client }: Porthole, call: Call, url: Url, trust?: Trust): Promise<ByteBuffer> {
@@ -50,9 +52,7 @@ function download({ client }: Porthole, call: Call, url: Url, trust?: Trust): Pr
   }
   // No list, layer or phase is among the rules: a bundle that got one wrong would shut out the one that corrects it.
   const rules = [{ name: FLEET_URL_KEY, allowed: parseList(`${originOf(url)} ${OWN_NETWORKS}`).patterns }];
-  // The payload is a block ahead while it is decoded.
-  const reserve = MAX_BUNDLE_BYTES + 2 * DECODING_BYTES + BLOCK_BYTES;
-  const options = { exemption: { rules, trust }, followRedirects: false, reserve, receive };
+  const options = { exemption: { rules, trust }, followRedirects: false, reserve: RESERVED_BYTES, receive };
   return client.fetch(call, { method: "GET", url, headers: [] }, options).then(
     () => text,
     (error: Failure) => {
@@ -79,27 +79,33 @@ function trustAfter({ ports, namespace }: Porthole, host: string, changes: reado
 export async function fetchOffer(porthole: Porthole, call: Call, url: Url, key: FleetKey): Promise<Offer | undefined> {
   const { ports } = porthole;
   const verify: Verify = (message, signature) => !!ports.verifyEs256?.(key.der, message, signature);
-  const pause = (delayMs = 0): Promise<unknown> =>
-    call
-      .wait<void>("free memory", (resolve) => ports.startTimer(delayMs, resolve))
-      .then(() => heapHasRoom(ports, STEP) || pause(HEAP_POLL_MS));
-  const payload = new ByteBuffer(call.lease);
-  for (let trial: Trust | undefined; ;) {
-    const fingerprint = await openJws(await download(porthole, call, url, trial), payload, verify, pause);
+  async function pause(): Promise<void> {
+    for (let delayMs = 0; !delayMs || !heapHasRoom(ports, STEP); delayMs = HEAP_POLL_MS) {
+      await call.wait<void>("free memory", (resolve) => ports.startTimer(delayMs, resolve));
+    }
+  }
+  let trial: Trust | undefined;
+  for (let tried: number | undefined; ;) {
+    const text = await download(porthole, call, url, trial);
+    trial = undefined;
+    const payload = new ByteBuffer(call.lease);
+    const fingerprint = await openJws(text, payload, verify, pause);
     await pause();
     const { serial, values } = readPayload(payload);
     const offer: Offer = { serial, keyId: key.id, fingerprint, changes: [] };
     if (!isNewer(ports.settings, porthole.namespace, offer)) return undefined;
     for (const [index, value] of values.entries()) {
-      if (value) offer.changes.push(checkSetting(BUNDLE_KEYS[index], value, ports.limits.ipv6));
+      if (value) offer.changes.push(checkSetting(ports, BUNDLE_KEYS[index], value));
       await pause();
     }
-    if (url.scheme !== "https") return offer;
-    const proven = trial ?? trustAfter(porthole, url.name, []);
-    trial = trustAfter(porthole, url.name, offer.changes);
-    if (trial.pin === proven.pin && trial.stored === proven.stored) return offer;
-    // The call's deadline ends this, should the server have yet another bundle each time.
     payload.close();
+    if (tried === fingerprint || url.scheme !== "https") return offer;
+    const present = trustAfter(porthole, url.name, []);
+    trial = trustAfter(porthole, url.name, offer.changes);
+    if (trial.pin === present.pin && trial.stored === present.stored) return offer;
+    // The call's deadline ends this, should the server have yet another bundle each time.
+    tried = fingerprint;
+    for (const change of offer.changes) change.text?.close();
     porthole.audit.withdraw(call);
   }
 }

@@ -2,14 +2,15 @@
 import { type Failure, messageOf, quote } from "../base/failure";
 import { JsonError, readerOver } from "../base/json/reader";
 import { JsonSpan } from "../base/json/span";
-import type { ByteBuffer } from "../base/memory/buffer";
-import type { SettingChange } from "../base/ports";
+import { ByteBuffer } from "../base/memory/buffer";
+import { join } from "../base/memory/heap";
+import type { Ports, SettingChange } from "../base/ports";
 import { decodeBase64 } from "../base/text/base64";
 import { PINS_KEY, readPins, ROOTS_KEY } from "../net/tls/trust";
 import { formatLimits, LIMITS_KEY, parseLimits } from "../policy/limits";
 import { checkList } from "../policy/list";
 import { ALLOWLIST_KEY, APP_HOSTS_KEY, BLOCKLIST_KEY } from "../policy/stored";
-import { refusal } from "./jws";
+import { append, refusal } from "./jws";
 
 /**
  * All that a bundle can set. The longest come first, because NVS finds room for them best that way. The journal stores a
@@ -29,6 +30,11 @@ const MAX_VALUE_BYTES = 3999;
 const BEGIN = "-----BEGIN CERTIFICATE-----";
 const END = "-----END CERTIFICATE-----";
 const NOT_IN_BLOCK = /[^A-Za-z\d+/=\r\n]/;
+
+export interface Checked extends SettingChange {
+  /** What it holds of the lease. */
+  readonly text?: ByteBuffer;
+}
 
 /** Fifteen digits hold a date and a time. */
 export function isSerial(serial: number): boolean {
@@ -60,41 +66,47 @@ export function readPayload(payload: ByteBuffer): { serial: number; values: (Jso
   return { serial, values };
 }
 
-function textOf({ buffer, from, to }: JsonSpan): string {
+/** A string's text, on the lease. */
+function copyOf({ buffer, from, to }: JsonSpan): ByteBuffer {
   const reader = readerOver(buffer, from, to);
-  let text = "";
-  let bytes = 0;
+  const text = new ByteBuffer(buffer.lease);
   do {
     reader.next();
-    if ((bytes += reader.bytes().length) > MAX_VALUE_BYTES) throw new Error(`It is over ${MAX_VALUE_BYTES} bytes.`);
-    text += reader.text();
+    append(text, reader.bytes());
+    if (text.length > MAX_VALUE_BYTES) throw new Error(`It is over ${MAX_VALUE_BYTES} bytes.`);
   } while (reader.isPartial);
   return text;
 }
 
 /** Each block must have as many bytes as its DER says. The TLS library reads the rest when it needs the root. */
 function checkRoots(pem: string): void {
-  for (let rest = pem.trim(); rest;) {
-    const end = rest.indexOf(END);
-    const digits = end > 0 && rest.startsWith(BEGIN) ? rest.slice(BEGIN.length, end) : "";
+  for (let at = 0; ;) {
+    const begin = pem.indexOf(BEGIN, at);
+    if (pem.slice(at, begin < 0 ? undefined : begin).trim()) break;
+    if (begin < 0) return;
+    at = pem.indexOf(END, begin);
+    const digits = at < 0 ? "" : pem.slice(begin + BEGIN.length, at);
     const der = decodeBase64(digits);
-    if (NOT_IN_BLOCK.test(digits) || der.length !== 4 + der[2] * 256 + der[3]) {
-      throw new Error("It is not whole certificates in PEM.");
-    }
-    rest = rest.slice(end + END.length).trim();
+    if (NOT_IN_BLOCK.test(digits) || der.length !== 4 + der[2] * 256 + der[3]) break;
+    at += END.length;
   }
+  throw new Error("It is not whole certificates in PEM.");
 }
 
 /** Throws if the owner's own tools would not store the value. Pins and roots stay on the lease until they are stored. */
-export function checkSetting(key: string, value: JsonSpan, ipv6: boolean): SettingChange {
-  let short: string | undefined;
+export function checkSetting(ports: Ports, key: string, value: JsonSpan): Checked {
   try {
-    if (key === ROOTS_KEY) checkRoots(textOf(value));
-    else if (key === PINS_KEY) readPins(textOf(value));
-    else if (key === LIMITS_KEY) short = formatLimits(parseLimits(textOf(value)));
-    else short = checkList(textOf(value), ipv6 || key === BLOCKLIST_KEY);
+    const text = copyOf(value);
+    const read = (): string => join(ports, text);
+    if (key === ROOTS_KEY || key === PINS_KEY) {
+      (key === ROOTS_KEY ? checkRoots : readPins)(read());
+      return { key, read, text };
+    }
+    const ipv6 = ports.limits.ipv6 || key === BLOCKLIST_KEY;
+    const short = key === LIMITS_KEY ? formatLimits(parseLimits(read())) : checkList(read(), ipv6);
+    text.close();
+    return { key, read: () => short };
   } catch (error) {
-    throw invalid(`has a bad ${key}: ${messageOf(error)}`);
+    throw (error as Failure).code === "Busy" ? error : invalid(`has a bad ${key}: ${messageOf(error)}`);
   }
-  return { key, read: () => short ?? textOf(value) };
 }

@@ -2,11 +2,14 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { decodeImage } from "../../nvs/decode";
+import { agentWorld, SETUP, setupOptions } from "../support/agent-world";
 import { reply } from "../support/bytes";
+import { skipped } from "../support/engine";
 import { assertHas } from "../support/fake-device";
 import { largestSettings, newFleet } from "../support/fleet";
 import { C3 } from "./rig/boards";
-import { boot, Device, firmware, provision, switchOffAll } from "./rig/device";
+import { boot, Device, firmware, provision, provisionFor, switchOffAll } from "./rig/device";
+import { report } from "./rig/figures";
 import { ResetReason } from "./rig/messages";
 import { http, https, serve, trusting } from "./rig/servers";
 
@@ -14,7 +17,6 @@ let fleet;
 
 const sync = (device) => device.send({ command: "fleet", sync: true });
 const stored = ({ flash }, key) => decodeImage(Buffer.from(flash.nvs)).image.getText("app", key);
-const millions = (count) => `${(count / 1e6).toFixed(1)}M`;
 
 /** Boots, and waits for the first sync. `publish` sets what the next ones get. */
 async function member(flash, bundle) {
@@ -30,10 +32,7 @@ async function measured(what, device, expected) {
   await device.idle(40_000);
   const { result, meters } = await device.measure(() => sync(device));
   assertHas(result, expected, what);
-  console.log(
-    `figure: ${what}: ${millions(meters.instructions)} instructions, longest turn ${millions(meters.longestTurn)}, least free ${meters.leastFreeBytes} bytes, ${meters.flashWrites} flash writes`,
-  );
-  return meters;
+  report(what, meters);
 }
 
 test.before(async () => void (fleet = await newFleet()));
@@ -124,6 +123,63 @@ test("a cut at any write leaves all the old settings or all the new, and the nex
   assert.match(states.join(" "), /^(old )+(new ?)+$/, states.join(" "));
   console.log(`figure: applying a bundle: ${states.length} power cuts`);
 });
+
+test("bundles of any size leave a crowded NVS all old or all new", async () => {
+  const filler = Array.from({ length: 5 }, (_, at) => ["--setting", `filler${at}=${"x".repeat(300 + 250 * at)}`]);
+  const device = await member(await provision(...fleet.joining(http("/site.jws")), ...filler.flat()), "");
+  const counts = { applied: 0, refused: 0 };
+  let holding = { tls_ca: undefined, tls_pins: undefined, http_allowlist: "*.example.test" };
+  for (let serial = 1; serial <= 24; serial++) {
+    const { tls_ca, tls_pins, http_allowlist } = largestSettings("abc"[serial % 3]);
+    const next = {
+      tls_ca: tls_ca
+        .split(/(?=-----BEGIN)/)
+        .slice((serial * 3) % 5)
+        .join(""),
+      tls_pins: tls_pins
+        .split(",")
+        .slice(serial % 2 ? 0 : (serial * 7) % 50)
+        .join(),
+      http_allowlist,
+    };
+    device.publish(fleet.signRaw({ serial, ...next }));
+    const result = await sync(device);
+    if (result.state === "applied") holding = next;
+    else assertHas(result, { state: "refused", code: "StorageFailed" });
+    counts[result.state]++;
+    for (const [key, value] of Object.entries(holding)) assert.is(stored(device, key), value, `${key} at ${serial}`);
+  }
+  console.log(`figure: in a crowded NVS: ${JSON.stringify(counts)}`);
+  assert.ok(counts.applied > 3 && counts.refused > 3, JSON.stringify(counts));
+});
+
+const BESIDE_AGENT = "the reference agent takes the largest bundle while it polls, and while it answers";
+if (!process.env.PORTHOLE_CHIP_AGENT) skipped(BESIDE_AGENT, "it needs --agent BUILD_DIR");
+else
+  test(BESIDE_AGENT, async () => {
+    const agent = JSON.parse(process.env.PORTHOLE_CHIP_AGENT!);
+    const flash = await provisionFor(agent, ...trusting(), ...setupOptions(), ...fleet.joining(https("/site.jws")));
+    const settings = largestSettings("a", stored({ flash }, "tls_ca"));
+    settings.http_app_hosts = `${SETUP.appHosts},${settings.http_app_hosts.slice(0, 250).replace(/,[^,]*$/, "")}`;
+    let bundle = fleet.signRaw({ serial: 1, ...settings });
+    const device = new Device({ firmware: agent, board: C3, flash, resetReason: ResetReason.PowerOn, seed: 1 });
+    const script = () => ({ role: "assistant", content: "Hello." });
+    const world = agentWorld({ script, after: (ms, action) => device.after(ms, action) });
+    serve(device, (request, socket) =>
+      request.target === "/site.jws" ? reply(bundle) : world.answer({ ...request, socket }, (it) => socket.write(it)),
+    );
+    const { meters } = await device.measure(() => device.idle(50_000));
+    report("the agent's first 50 seconds, with the largest bundle", meters);
+    assertHas(await device.send({ command: "fleet" }), { state: "applied", serial: 1 });
+
+    for (const [index, delayMs] of [0, 300, 1500, 3000].entries()) {
+      bundle = fleet.signRaw({ serial: index + 2, ...settings, http_limits: `calls=${100 + index}` });
+      device.after(delayMs, () => world.bot.write("Hello?"));
+      assertHas(await sync(device), { state: "applied", serial: index + 2 });
+      await device.until("answer", () => world.bot.sent.length > index, 120_000);
+      assert.is(world.bot.sent[index].text, "Hello.");
+    }
+  });
 
 test("boards that boot together ask at different times", async () => {
   const waits = [];

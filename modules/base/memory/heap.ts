@@ -121,7 +121,8 @@ function fittingLength(ports: Ports, buffer: ByteBuffer): number {
   return buffer.length <= room ? buffer.length : buffer.characterBoundary(room);
 }
 
-function join(ports: Ports, buffer: ByteBuffer): string {
+/** All of `buffer` as a string, which is in the script heap only once. */
+export function join(ports: Ports, buffer: ByteBuffer): string {
   if (ports.heap) return ports.heap.join(buffer.pieces());
   let text = "";
   for (let at = 0, end; at < buffer.length; at = end) {

@@ -36,7 +36,7 @@ test("the largest settings fit in a bundle, and are stored as they were signed",
   const settings = largestSettings();
   assertHas(await take(fleet.signRaw({ serial: 1, ...settings })), { state: "applied" });
   assertHas(host.stored(), settings);
-  assert.ok(porthole.budget.peak <= 22 * 1024, `${porthole.budget.peak} bytes`);
+  assert.ok(porthole.budget.peak <= 24 * 1024, `${porthole.budget.peak} bytes`);
   assert.is(porthole.budget.used, 0);
 });
 
