@@ -108,8 +108,6 @@ export class Fleet {
 
   /** The owner's console command. */
   command({ sync = false, ...others }: Record<string, unknown>): FleetStatus | Promise<FleetStatus> {
-    // The short form of `porthole console`, "fleet sync true", gives text.
-    if (sync === "true") sync = true;
     if (typeof sync !== "boolean" || Object.keys(others).length > 0) {
       throw invalidInput('This command takes only "sync", as true or false.', "Send help.");
     }
