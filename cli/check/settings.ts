@@ -1,11 +1,10 @@
 // The tests of what the owner has stored in NVS.
 import { messageOf } from "../../modules/base/failure";
 import type { Listed } from "../../modules/credentials/store";
-import { PINS_KEY, ROOTS_KEY } from "../../modules/net/tls/trust";
+import { PINS_KEY, readPins, ROOTS_KEY } from "../../modules/net/tls/trust";
 import { formatLimits, MEASURES, type Usage } from "../../modules/policy/limits";
 import { splitList } from "../../modules/policy/list";
 import { certificatesIn } from "../../nvs/pem";
-import { readPins } from "../../nvs/pins";
 import { counted } from "../io";
 import { failed, type Finding, noted, passed, skipped } from "./finding";
 import { originIn } from "./request";
