@@ -86,6 +86,8 @@ export async function fetchOffer(porthole: Porthole, call: Call, url: Url, key: 
   }
   let trial: Trust | undefined;
   for (let tried: number | undefined; ;) {
+    // The request starts on an empty stack.
+    await Promise.resolve();
     const text = await download(porthole, call, url, trial);
     trial = undefined;
     const payload = new ByteBuffer(call.lease);

@@ -7,7 +7,7 @@ import { reply } from "../support/bytes";
 import { skipped } from "../support/engine";
 import { assertHas } from "../support/fake-device";
 import { largestSettings, newFleet } from "../support/fleet";
-import { C3 } from "./rig/boards";
+import { C3, LEAST_STACK_SLOTS } from "./rig/boards";
 import { boot, Device, firmware, provision, provisionFor, switchOffAll } from "./rig/device";
 import { report } from "./rig/figures";
 import { ResetReason } from "./rig/messages";
@@ -33,6 +33,7 @@ async function measured(what, device, expected) {
   const { result, meters } = await device.measure(() => sync(device));
   assertHas(result, expected, what);
   report(what, meters);
+  assert.ok(meters.xsStackSlots <= LEAST_STACK_SLOTS, `${meters.xsStackSlots} slots of stack`);
 }
 
 test.before(async () => void (fleet = await newFleet()));
@@ -130,7 +131,7 @@ test("bundles of any size leave a crowded NVS all old or all new", async () => {
   const counts = { applied: 0, refused: 0 };
   let holding = { tls_ca: undefined, tls_pins: undefined, http_allowlist: "*.example.test" };
   for (let serial = 1; serial <= 24; serial++) {
-    const { tls_ca, tls_pins, http_allowlist } = largestSettings("abc"[serial % 3]);
+    const { tls_ca, tls_pins, http_allowlist } = largestSettings("abcde"[serial % 5]);
     const next = {
       tls_ca: tls_ca
         .split(/(?=-----BEGIN)/)
@@ -142,6 +143,9 @@ test("bundles of any size leave a crowded NVS all old or all new", async () => {
         .join(),
       http_allowlist,
     };
+    // Two of every three bundles leave one of the long values as it is.
+    const kept = ["tls_ca", "tls_pins"][serial % 3];
+    if (kept) next[kept] = holding[kept];
     device.publish(fleet.signRaw({ serial, ...next }));
     const result = await sync(device);
     if (result.state === "applied") holding = next;
