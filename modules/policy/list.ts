@@ -13,6 +13,9 @@ export function* entriesOf(text: string): Generator<string> {
   for (let match; (match = ENTRY.exec(text)); text = text.slice(match.index + match[0].length)) yield match[0];
 }
 
+// So that the linker leaves it in flash.
+Object.freeze(entriesOf.prototype);
+
 export function splitList(text: string): string[] {
   return [...entriesOf(text)];
 }
