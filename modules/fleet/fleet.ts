@@ -34,6 +34,8 @@ export interface FleetStatus {
 
 /** For the wait to start, and again for the sync itself. */
 const SYNC_MS = 30_000;
+const MAX_TRIES = 4;
+const APP = Object.freeze({ caller: "app" } as const);
 const INTERVAL_MS = 6 * 3_600_000;
 /** A device asks up to this much before its six hours are over. */
 const INTERVAL_SPREAD_MS = 1_800_000;
@@ -128,27 +130,37 @@ export class Fleet {
 
   /** Never rejects. A sync that is running may have asked before the owner published, so another follows it. */
   private sync(): Promise<void> {
+    if (this.isStopped) return Promise.resolve();
     if (this.running) return (this.queued ??= this.running.then(() => ((this.queued = undefined), this.sync())));
     this.unschedule();
+    return (this.running = this.attempt(MAX_TRIES).then(() => (this.running = undefined)));
+  }
+
+  /** One call. If other calls have crowded it out, another follows, which waits for them. */
+  private attempt(triesLeft: number): Promise<void> {
+    const { registry, audit, policy } = this.porthole;
     let call: Call | undefined;
     let isApplied = false;
     const run = (): Promise<void> => this.update(call as Call).then((applied) => void (isApplied = applied));
-    return (this.running = new Promise<void>((resolve) => {
-      const end = (failure?: Failure): void => (this.conclude(call, isApplied, failure), resolve());
+    // A command's share has room for a request, and then for the steps that check its bundle.
+    const job = { name: "fleet", context: APP, isAnnounced: false, share: SHARES.command, waitMs: SYNC_MS, run };
+    return new Promise<boolean>((resolve) => {
+      const end = (failure?: Failure): void => {
+        const triesAgain = failure?.code === "Busy" && triesLeft > 1;
+        if (!triesAgain) this.conclude(call, isApplied, failure);
+        else if (call) audit.omit(call);
+        resolve(triesAgain);
+      };
       try {
-        const job = {
-          name: "fleet",
-          context: { caller: "app" },
-          isAnnounced: false,
-          share: SHARES.request,
-          waitMs: SYNC_MS,
-          run,
-        } as const;
-        call = this.porthole.registry.request(job, end);
+        call = registry.request(job, end);
       } catch (error) {
         end(asFailure(error));
       }
-    }).then(() => (this.running = undefined)));
+    }).then((triesAgain) => {
+      // Still in the turn that changed the settings, but with the call's share of the heap free for reading the lists.
+      if (isApplied || policy.fault) policy.changed();
+      if (triesAgain) return this.attempt(triesLeft - 1);
+    });
   }
 
   /** True if it applied a bundle. */
@@ -174,7 +186,7 @@ export class Fleet {
 
   /** All in one turn, so that no call sees a part of it. */
   private apply(offer: Offer): void {
-    const { ports, namespace, policy } = this.porthole;
+    const { ports, namespace, client } = this.porthole;
     const record = formatApplied(offer);
     if (record === this.unstored?.record) throw this.unstored.failure;
     try {
@@ -185,7 +197,8 @@ export class Fleet {
       throw this.unstored.failure;
     } finally {
       this.settle();
-      policy.changed();
+      // The idle connection was trusted under the old pins and roots.
+      client.gate.pool.close();
     }
   }
 

@@ -1,5 +1,6 @@
 // From a fleet's URL to changes that are safe to store. Nothing here writes anything.
 import { Failure } from "../base/failure";
+import { noMemory } from "../base/memory/budget";
 import { ByteBuffer } from "../base/memory/buffer";
 import { heapHasRoom } from "../base/memory/shares";
 import type { SettingChange } from "../base/ports";
@@ -24,9 +25,8 @@ export interface Offer extends Applied {
 /** A fleet's server is often on the owner's own network, under any name. Loopback still has to be named as such. */
 const OWN_NETWORKS = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 fc00::/7";
 
-/** What one step after the download may take of the script heap: three values of 4 KB, or a running call's lists. */
-const STEP = Object.freeze({ slots: 1000, bytes: 13_312 });
-const HEAP_POLL_MS = 50;
+/** What one step after the download may take of the script heap: three values of 4 KB, or all the pins. */
+const STEP = Object.freeze({ slots: 400, bytes: 13_312 });
 /** The most is held once a payload of 12 KB has been decoded, and its pins and roots have been copied out. */
 const RESERVED_BYTES = 24_576;
 
@@ -79,11 +79,13 @@ function trustAfter({ ports, namespace }: Porthole, host: string, changes: reado
 export async function fetchOffer(porthole: Porthole, call: Call, url: Url, key: FleetKey): Promise<Offer | undefined> {
   const { ports } = porthole;
   const verify: Verify = (message, signature) => !!ports.verifyEs256?.(key.der, message, signature);
-  async function pause(): Promise<void> {
-    for (let delayMs = 0; !delayMs || !heapHasRoom(ports, STEP); delayMs = HEAP_POLL_MS) {
-      await call.wait<void>("free memory", (resolve) => ports.startTimer(delayMs, resolve));
-    }
-  }
+  // To wait for room would be in vain: the calls that have it may be waiting for this one's connection.
+  const pause = (): Promise<void> =>
+    call
+      .wait<void>("its turn", (resolve) => ports.startTimer(0, resolve))
+      .then(() => {
+        if (!heapHasRoom(ports, STEP)) throw noMemory("the bundle");
+      });
   let trial: Trust | undefined;
   for (let tried: number | undefined; ;) {
     // The request starts on an empty stack.

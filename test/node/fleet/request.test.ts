@@ -95,6 +95,21 @@ test("a running call that the new settings do not allow is stopped", async () =>
   assertHas(await host.clock.run(running), { code: "DomainNotAllowed" });
 });
 
+test("a sync that runs out of heap gives all of it back and starts again, a few times at most", async () => {
+  for (const [crowded, state, requests] of [
+    [2, "applied", 3],
+    [Infinity, "failed", 4],
+  ]) {
+    const host = fleetHost(fleet);
+    const isCrowded = () => porthole.budget.used > 256 && host.requests.length <= crowded;
+    host.ports.heapRoom = (wanted) => (isCrowded() ? 0 : wanted);
+    const { take, porthole, log } = powerOn(host);
+    assertHas(await take(first), { state, code: state === "failed" ? "Busy" : undefined });
+    assert.equal([host.requests.length, porthole.budget.used], [requests, 0]);
+    assert.is((await log()).filter((it) => it.code).length, Number(state === "failed"));
+  }
+});
+
 test("a sync that is asked for during another fetches again", async () => {
   const host = fleetHost(fleet);
   const { send } = powerOn(host);
