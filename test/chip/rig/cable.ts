@@ -1,7 +1,11 @@
 // A serial port for `--port`: a pseudo-terminal to the emulated core's UART.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runCli } from "../../support/cli";
+import { scratchFolder } from "../../support/loopback";
 import { pseudoTerminal } from "../../support/pseudo-terminal";
+import { keysIn, treeOf } from "../../support/stored";
 import type { Device } from "./device";
 
 const STEP_MS = 20;
@@ -33,6 +37,20 @@ export class Cable {
     // A chip that has stopped is the command's to report.
     while (!outcome) await Promise.all([this.device.idle(STEP_MS).catch(() => {}), sleep(STEP_MS)]);
     return outcome;
+  }
+
+  /** What the command prints. Throws if it fails. */
+  async succeed(...args: string[]): Promise<string> {
+    const { status, stdout, stderr } = await this.run(args);
+    if (status !== 0) throw new Error(`porthole ${args.join(" ")} failed: ${stdout}${stderr}`);
+    return stdout;
+  }
+
+  /** Runs `porthole backup`, and gives the new folder and what it holds. */
+  async backUp() {
+    const folder = join(scratchFolder(), "backup");
+    await this.succeed("backup", folder);
+    return { folder, keys: keysIn(readFileSync(join(folder, "nvs.bin"))), files: treeOf(join(folder, "files")) };
   }
 
   unplug() {

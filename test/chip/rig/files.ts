@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import * as assert from "uvu/assert";
 import { reply } from "../../support/bytes";
 import { answering } from "../../support/loopback";
 import { type Device, HOST } from "./device";
@@ -18,6 +19,13 @@ export async function readStored(device: Device, path: string) {
   const result = await device.call("web_fetch", input);
   if (form) return form.subarray(form.indexOf("\r\n\r\n") + 4, form.lastIndexOf("\r\n--"));
   if (!/no (stored )?file/i.test(result.error)) throw new Error(`Reading ${path} gave ${JSON.stringify(result)}`);
+}
+
+/** Throws unless the device has each file, with this content. */
+export async function assertHolds(device: Device, files: Record<string, Uint8Array>) {
+  for (const [path, content] of Object.entries(files)) {
+    assert.ok((await readStored(device, path))?.equals(content), `${path} is missing or has changed`);
+  }
 }
 
 /** Has the device download each file to its path. */

@@ -28,10 +28,12 @@ export function upgrade(flash: Flash) {
   return flash.install(readFileSync(firmware().partitionTable), SMALL_IMAGE_BYTES);
 }
 
-/**
- * A board on which layout 1's firmware stored `files`, just flashed with today's. It has the rig's Wi-Fi and allowlist
- * in NVS; `flash.nvs.fill(0xff)` removes them.
- */
-export async function upgradedFromLayout1(files: Record<string, Uint8Array>) {
-  return upgrade(await runRelease(await provision(), 1, (device) => store(device, files)));
+/** A board on which layout 1's firmware stored `files`, just flashed with today's. `options` are those of `provision`. */
+export async function upgradedFromLayout1(files: Record<string, Uint8Array>, ...options: string[]) {
+  const flash = await runRelease(await provision(...options), 1, async (device) => {
+    await store(device, files);
+    // The audit's entries are written meanwhile.
+    await device.idle(60_000);
+  });
+  return upgrade(flash);
 }
