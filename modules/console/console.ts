@@ -28,7 +28,7 @@ export interface ConsoleOptions {
 }
 
 /** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
-const SMALL_COMMANDS = Object.freeze(["cancel", "status", "fleet"]);
+const SMALL_COMMANDS = Object.freeze(["cancel", "status", "fleet", "restart", "reset"]);
 const MAX_WAITING_CALLS = 8;
 /** Of one command, so that those that wait cannot shut out the one that answers them. */
 const MAX_UNANSWERED_COMMANDS = 8;
@@ -48,8 +48,8 @@ export async function writeJson(value: unknown, write: Write, suffix = ""): Prom
  */
 export class Console {
   private readonly commands: Record<string, Command>;
-  /** The app's commands are among these: one may be the approval that a running call waits for. */
-  private smallCommands = SMALL_COMMANDS;
+  /** These are never refused for lack of room: one may be the approval that a running call waits for. */
+  private readonly appCommands: string[] = [];
   /** A name for each command that has yet to answer. */
   private readonly unanswered: string[] = [];
   private partial?: ConsoleRequest;
@@ -77,7 +77,7 @@ export class Console {
   addCommand(name: string, command: Command): void {
     if (Object.keys(this.commands).includes(name)) throw new Error(`The console has a command ${quote(name)} already.`);
     this.commands[name] = command;
-    this.smallCommands = [...this.smallCommands, name];
+    this.appCommands.push(name);
   }
 
   /** Takes input, split anywhere. A backspace (0x08) removes the last character of its line. Never throws. */
@@ -101,7 +101,7 @@ export class Console {
    */
   afterReplies(action: () => void): void {
     this.options.porthole.ports.startTimer(REPLY_POLL_MS, () => {
-      if (this.unanswered.every((name) => this.smallCommands.includes(name))) void this.written.then(action);
+      if (this.unanswered.every((name) => this.appCommands.includes(name))) void this.written.then(action);
       else this.afterReplies(action);
     });
   }
@@ -119,7 +119,8 @@ export class Console {
     try {
       request.read();
       if (request.command === undefined) return this.enqueue(request);
-      if (!this.smallCommands.includes(request.command) && !heapHasRoom(this.options.porthole.ports, SHARES.command)) {
+      const isSmall = SMALL_COMMANDS.includes(request.command) || this.appCommands.includes(request.command);
+      if (!isSmall && !heapHasRoom(this.options.porthole.ports, SHARES.command)) {
         throw noMemory("this while calls are running");
       }
       void this.runCommand(request.id, request.command, request.commandArguments());

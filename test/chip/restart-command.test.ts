@@ -18,6 +18,23 @@ test("a restart that was asked for is answered first and named so, and the devic
   assertHas(await device.call("http_request", { url: http() }), { body: "ok" });
 });
 
+test("a heap that is nearly full cannot keep the owner from a restart or a reset", async () => {
+  for (const request of [{ command: "restart" }, { command: "reset", confirm: true }]) {
+    const device = await boot();
+    serve(device, () => {});
+    const call = device.call("http_request", { url: http(), timeout_ms: 120_000 });
+    await device.idle(1000);
+    device.runScript(`
+      const ballast = new ArrayBuffer(importNow("porthole/moddable/heap").Heap.freeBytes() - 6000);
+      importNow("timer").set(() => ballast, 600000);`);
+    await device.idle(100);
+    assertHas(await device.send({ command: "tools" }), { code: "Busy" });
+    assert.equal(await device.send(request), { restarting: true });
+    assertHas(await call, { code: "Cancelled" });
+    assertHas(await (await device.restarted()).send({ command: "status" }), { last_reset: "restart" });
+  }
+});
+
 test("an abort of the script after such a restart is named as an abort", async () => {
   const first = await boot();
   assert.equal(await first.send({ command: "restart" }), { restarting: true });
