@@ -62,7 +62,7 @@ export interface PortCheckResult {
 
 export interface ListFilesResult {
   files: { path: string; size: number }[];
-  /** Null where the host cannot tell, as on a chip. */
+  /** Null where the host cannot tell, as in a desktop build that `mcconfig` starts. */
   free_bytes: number | null;
   truncated: boolean;
   next_offset?: number;

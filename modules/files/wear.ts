@@ -16,7 +16,7 @@ const FAILURES_AT_LARGEST = 12;
 export const MAX_FAILURES = 24;
 const SECTOR_BYTES = 4096;
 const LARGEST_BYTES = SECTOR_BYTES << (MAX_FAILURES - FAILURES_AT_LARGEST);
-/** Counting the free flash is slow, so this much is assumed. So many bytes of temporary files count as one failure. */
+/** Counting the free flash walks every file, so this much is assumed. So many bytes of temporary files count as one failure. */
 const ASSUMED_FREE_BYTES = 262144;
 const MAX_MEASURED_ENTRIES = 512;
 
