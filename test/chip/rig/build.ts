@@ -65,10 +65,12 @@ export async function linkFirmware(buildDir: string | undefined): Promise<Firmwa
     }
     await shell(
       compile,
-      ...["-nostartfiles", "-T", join(STAND_INS, "memory.ld"), "-Wl,--gc-sections", "-o", elf],
+      ...["-nostartfiles", "-T", join(STAND_INS, "memory.ld"), "-Wl,--gc-sections", "-o", `${elf}.new`],
       ...linkOptions(objects, archives, `${toolPrefix}nm`),
       ...[...objects, "-Wl,--start-group", ...archives, "-lm", "-Wl,--end-group"],
     );
+    // Another run may be booting from the last link.
+    fs.renameSync(`${elf}.new`, elf);
   });
   return {
     elf,
