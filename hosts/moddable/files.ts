@@ -17,11 +17,7 @@ const PASSING = /LFS ERR -(5|12)$/;
  * Porthole's own folder is under `ownRoot`, which is `root` or a folder above it.
  */
 export function createFiles(root: string, ownRoot = root, volume?: Volume): Files {
-  const files = new DiskFiles(root, ownRoot, volume);
-  if (!volume) return files;
-  // A turn for each sector feeds the watchdog, and lets the console answer.
-  const pause = (): Promise<void> => new Promise((resolve) => startTimer(1, resolve));
-  return Object.assign(files, { undoesFailedWrites: true, erase: () => volume.erase(pause) });
+  return volume ? new VolumeFiles(root, ownRoot, volume) : new DiskFiles(root, ownRoot);
 }
 
 /** A class, because its methods stay in flash, and closures would not. */
@@ -32,7 +28,7 @@ class DiskFiles implements Files {
   constructor(
     private readonly root: string,
     private readonly ownRoot: string,
-    private readonly volume?: Volume,
+    protected readonly volume?: Volume,
   ) {}
 
   stat(path: string): ReturnType<Files["stat"]> {
@@ -115,6 +111,20 @@ class DiskFiles implements Files {
       }
       return action(disk, this.within(path));
     });
+  }
+}
+
+/** The files of a chip, on littlefs. */
+class VolumeFiles extends DiskFiles {
+  declare protected readonly volume: Volume;
+
+  get undoesFailedWrites(): boolean {
+    return true;
+  }
+
+  erase(): Promise<void> {
+    // A turn for each sector feeds the watchdog, and lets the console answer.
+    return this.volume.erase(() => new Promise((resolve) => startTimer(1, resolve)));
   }
 }
 

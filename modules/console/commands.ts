@@ -1,4 +1,5 @@
 import { invalidInput } from "../base/failure";
+import { deepFreeze } from "../base/freeze";
 import { PINS_KEY, ROOTS_KEY } from "../net/tls/trust";
 import { describePolicy } from "../notice/describe";
 import type { Layer } from "../policy/layer";
@@ -11,6 +12,14 @@ import { testStorage } from "./storage-test";
 
 /** An owner's command. It gets the request's other members, and throws a `Failure` to refuse. */
 export type Command = (request: Record<string, unknown>) => unknown;
+
+/** These are handed what they act on, so that their table stays in a chip's flash. A closure takes ten slots of its heap. */
+export type CommandTable<T> = Record<string, (request: Record<string, unknown>, subject: T, name: string) => unknown>;
+
+interface Subject {
+  readonly porthole: Porthole;
+  readonly layer?: Layer;
+}
 
 /** The one argument that a command may have. Any other is refused, so that a slip never passes for a change. */
 function argument(request: Record<string, unknown>, name?: string): string | undefined {
@@ -34,62 +43,68 @@ function listAction(request: Record<string, unknown>): string | undefined {
   throw invalidInput(`"${action}" takes a host, in up to ${MAX_LIST_CHARS} characters.`, "For example a.com.");
 }
 
-/** Shows a stored list, after any change that is asked for. `name` is what messages call it. */
-function listCommand({ ports, policy }: Porthole, key: string, name: string): Command {
-  const ipv6 = key === BLOCKLIST_KEY || policy.ipv6;
-  const read = (): string => ports.settings.get(policy.namespace, key) ?? "";
-  return (request) => {
-    const action = listAction(request);
-    if (action) {
-      let text = request[action] as string;
-      if (action === "add") text = withEntries(read(), text);
-      text = action === "remove" ? withoutEntries(read(), text, name) : checkList(text, ipv6);
-      policy.store(key, text);
-    }
-    const list = read();
-    const { problems } = parseList(list, ipv6, () => false);
-    return { list, used: list.length, limit: MAX_LIST_CHARS, problems };
-  };
+/** Each list's key, and what messages call it. */
+const LISTS = deepFreeze<Record<string, { key: string; title: string }>>({
+  allowlist: { key: ALLOWLIST_KEY, title: "the allowlist" },
+  app_hosts: { key: APP_HOSTS_KEY, title: "the app's own hosts" },
+  blocklist: { key: BLOCKLIST_KEY, title: "the blocklist" },
+});
+
+function storedText({ ports, namespace }: Porthole, key: string): string {
+  return ports.settings.get(namespace, key) ?? "";
+}
+
+/** Shows a stored list, after any change that is asked for. */
+function listCommand(request: Record<string, unknown>, { porthole }: Subject, name: string): object {
+  const { key, title } = LISTS[name];
+  const ipv6 = key === BLOCKLIST_KEY || porthole.policy.ipv6;
+  const action = listAction(request);
+  if (action) {
+    let text = request[action] as string;
+    if (action === "add") text = withEntries(storedText(porthole, key), text);
+    text = action === "remove" ? withoutEntries(storedText(porthole, key), text, title) : checkList(text, ipv6);
+    porthole.policy.store(key, text);
+  }
+  const list = storedText(porthole, key);
+  const { problems } = parseList(list, ipv6, () => false);
+  return { list, used: list.length, limit: MAX_LIST_CHARS, problems };
 }
 
 /** Shows a setting that is no secret, as it is stored. */
-function show({ ports, namespace }: Porthole, key: string, request: Record<string, unknown>): object {
+function show(porthole: Porthole, key: string, request: Record<string, unknown>): object {
   argument(request);
-  return { text: ports.settings.get(namespace, key) ?? "" };
+  return { text: storedText(porthole, key) };
 }
 
 /** The commands that every console has. */
-export function builtInCommands(porthole: Porthole, layer?: Layer): Record<string, Command> {
-  const { policy, registry, audit } = porthole;
-  return {
-    allowlist: listCommand(porthole, ALLOWLIST_KEY, "the allowlist"),
-    app_hosts: listCommand(porthole, APP_HOSTS_KEY, "the app's own hosts"),
-    blocklist: listCommand(porthole, BLOCKLIST_KEY, "the blocklist"),
-    pins: (request) => show(porthole, PINS_KEY, request),
-    roots: (request) => show(porthole, ROOTS_KEY, request),
-    test_storage(request) {
-      argument(request);
-      return testStorage(porthole.ports);
-    },
-    policy({ address, caller = "model", ...request }) {
-      const target = argument(request, "check");
-      if (caller !== "model" && caller !== "app") throw invalidInput('"caller" is "model" or "app".', "Send one.");
-      if (target === undefined) return describePolicy(policy, layer);
-      // The console's layer is for tool calls, and does not hold the app's own requests.
-      return policy.check(target, caller === "app" ? undefined : layer, address as string, caller);
-    },
-    phase(request) {
-      const phase = argument(request, "set");
-      if (phase !== undefined) policy.phases.set(phase as Phase);
-      return { phase: policy.phases.current };
-    },
-    audit(request) {
-      argument(request);
-      return { entries: audit.entries() };
-    },
-    tools(request) {
-      argument(request);
-      return { tools: registry.tools() };
-    },
-  };
-}
+export const BUILT_IN_COMMANDS = Object.freeze<CommandTable<Subject>>({
+  allowlist: listCommand,
+  app_hosts: listCommand,
+  blocklist: listCommand,
+  pins: (request, { porthole }) => show(porthole, PINS_KEY, request),
+  roots: (request, { porthole }) => show(porthole, ROOTS_KEY, request),
+  test_storage(request, { porthole }) {
+    argument(request);
+    return testStorage(porthole.ports);
+  },
+  policy({ address, caller = "model", ...request }, { porthole: { policy }, layer }) {
+    const target = argument(request, "check");
+    if (caller !== "model" && caller !== "app") throw invalidInput('"caller" is "model" or "app".', "Send one.");
+    if (target === undefined) return describePolicy(policy, layer);
+    // The console's layer is for tool calls, and does not hold the app's own requests.
+    return policy.check(target, caller === "app" ? undefined : layer, address as string, caller);
+  },
+  phase(request, { porthole: { policy } }) {
+    const phase = argument(request, "set");
+    if (phase !== undefined) policy.phases.set(phase as Phase);
+    return { phase: policy.phases.current };
+  },
+  audit(request, { porthole }) {
+    argument(request);
+    return { entries: porthole.audit.entries() };
+  },
+  tools(request, { porthole }) {
+    argument(request);
+    return { tools: porthole.registry.tools() };
+  },
+});

@@ -6,7 +6,7 @@ import { Scan } from "../base/text/scan";
 import type { CallContext } from "../call/call";
 import type { Layer } from "../policy/layer";
 import type { Porthole } from "../porthole";
-import { builtInCommands, type Command } from "./commands";
+import { BUILT_IN_COMMANDS, type Command } from "./commands";
 import { ConsoleRequest, type Id, USAGE } from "./request";
 
 export type { Command };
@@ -25,6 +25,11 @@ export interface ConsoleOptions {
   readonly callsAtOnce?: number;
   /** A call without an `id` waits for those before it, as its reply can be told only by its place. */
   readonly ordersCallsWithoutId?: boolean;
+  /** @internal The device that the console belongs to, with commands of its own. */
+  readonly device?: {
+    readonly commandNames: readonly string[];
+    runCommand(name: string, request: Record<string, unknown>): unknown;
+  };
 }
 
 /** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
@@ -61,9 +66,8 @@ export class Console {
 
   constructor(private readonly options: ConsoleOptions) {
     this.commands = {
-      ...builtInCommands(options.porthole, options.layer),
       cancel: ({ call }) => ({ cancelled: this.cancel(call as Id) }),
-      help: () => ({ commands: Object.keys(this.commands), usage: USAGE }),
+      help: () => ({ commands: this.commandNames, usage: USAGE }),
       ...options.commands,
     };
   }
@@ -75,7 +79,7 @@ export class Console {
 
   /** @internal */
   addCommand(name: string, command: Command): void {
-    if (Object.keys(this.commands).includes(name)) throw new Error(`The console has a command ${quote(name)} already.`);
+    if (this.commandNames.includes(name)) throw new Error(`The console has a command ${quote(name)} already.`);
     this.commands[name] = command;
     this.appCommands.push(name);
   }
@@ -106,6 +110,11 @@ export class Console {
     });
   }
 
+  private get commandNames(): string[] {
+    const names = Object.keys({ ...BUILT_IN_COMMANDS, ...this.commands });
+    return names.concat(this.options.device?.commandNames ?? []);
+  }
+
   private collect(piece: Uint8Array): void {
     const { ports, budget } = this.options.porthole;
     if (piece.length) (this.partial ??= new ConsoleRequest(ports, budget.lease())).add(piece);
@@ -133,14 +142,15 @@ export class Console {
   private async runCommand(id: Id, name: string, request: Record<string, unknown>): Promise<void> {
     let result;
     try {
-      if (!Object.keys(this.commands).includes(name)) {
-        throw invalidInput(`There is no command ${quote(name)}.`, `Use ${Object.keys(this.commands).join(", ")}.`);
-      }
       if (this.unanswered.filter((it) => it === name).length >= MAX_UNANSWERED_COMMANDS) {
         const message = `${MAX_UNANSWERED_COMMANDS} ${quote(name)} commands have yet to answer.`;
         throw new Failure("Busy", message, "Try again when they have.", true);
       }
-      result = this.commands[name](request);
+      const { commands, options } = this;
+      if (Object.keys(commands).includes(name)) result = commands[name](request);
+      else if (Object.keys(BUILT_IN_COMMANDS).includes(name)) result = BUILT_IN_COMMANDS[name](request, options, name);
+      else if (options.device?.commandNames.includes(name)) result = options.device.runCommand(name, request);
+      else throw invalidInput(`There is no command ${quote(name)}.`, `Use ${this.commandNames.join(", ")}.`);
       if (result instanceof Promise) {
         this.unanswered.push(name);
         try {

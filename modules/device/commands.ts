@@ -1,6 +1,5 @@
 import { invalidInput, messageOf } from "../base/failure";
 import type { Files } from "../base/ports";
-import type { Command } from "../console/console";
 import type { Station } from "./station";
 
 export function requireNoArguments(request: Record<string, unknown>): void {
@@ -14,17 +13,15 @@ export function requireConfirmation({ confirm, ...others }: Record<string, unkno
 }
 
 /** Shows the Wi-Fi state or, given `ssid`, stores a network and moves to it. The password is never shown. */
-export function wifiCommand(station: Station): Command {
-  return (request) => {
-    if (Object.keys(request).length > 0) {
-      const { ssid, password = "", ...others } = request;
-      if (typeof ssid !== "string" || typeof password !== "string" || Object.keys(others).length > 0) {
-        throw invalidInput('This command takes "ssid" and "password", as text.', "Send neither to see the state.");
-      }
-      station.configure(ssid, password);
+export function wifiCommand(request: Record<string, unknown>, station: Station): object {
+  if (Object.keys(request).length > 0) {
+    const { ssid, password = "", ...others } = request;
+    if (typeof ssid !== "string" || typeof password !== "string" || Object.keys(others).length > 0) {
+      throw invalidInput('This command takes "ssid" and "password", as text.', "Send neither to see the state.");
     }
-    return station.status();
-  };
+    station.configure(ssid, password);
+  }
+  return station.status();
 }
 
 export function storageStatus(files: Files): { ready: boolean; free_bytes?: number | null; problem?: string } {
@@ -37,10 +34,8 @@ export function storageStatus(files: Files): { ready: boolean; free_bytes?: numb
 }
 
 /** Formats damaged storage, and shows its state afterwards. */
-export function formatCommand(files: Files): Command {
-  return (request) => {
-    requireConfirmation(request, "format", "Formatting removes every file, history and audit entry for good.");
-    files.format?.();
-    return storageStatus(files);
-  };
+export function formatCommand(request: Record<string, unknown>, files: Files): object {
+  requireConfirmation(request, "format", "Formatting removes every file, history and audit entry for good.");
+  files.format?.();
+  return storageStatus(files);
 }

@@ -1,6 +1,7 @@
 import { isClockSet } from "../base/clock";
 import { invalidInput } from "../base/failure";
 import type { Ports } from "../base/ports";
+import type { CommandTable } from "../console/commands";
 import { type Command, Console, type ConsoleOptions, type Write } from "../console/console";
 import { clearTemporaryFiles } from "../files/temporary";
 import { Fleet } from "../fleet/fleet";
@@ -9,7 +10,7 @@ import { Clock, type TimeSource } from "./clock";
 import { formatCommand, requireConfirmation, requireNoArguments, storageStatus, wifiCommand } from "./commands";
 import { Condition } from "./condition";
 import { Improv } from "./improv";
-import type { Frame, FrameOutput, ReceiveFrame } from "./improv-frames";
+import type { Frame, FrameOutput, SerialInput } from "./improv-frames";
 import { eraseAll } from "./reset";
 import { AppSettings, settingsCommand } from "./settings";
 import { type OpenRadio, Station } from "./station";
@@ -35,7 +36,7 @@ export interface DeviceHost {
   readonly openRadio?: OpenRadio;
   readonly timeSource?: TimeSource;
   /** Gives the way to write to the console. Nothing is received before this returns, and frames only on a serial port. */
-  openConsole(porthole: Porthole, receive: (bytes: Uint8Array) => void, receiveFrame: ReceiveFrame): Write;
+  openConsole(porthole: Porthole, input: SerialInput): Write;
   /** Where its console differs from a board's. Called once the parts are in use. */
   consoleOptions?(porthole: Porthole): Omit<ConsoleOptions, "porthole" | "write">;
   /** False for a command that does one thing and ends, and so starts no work of its own. */
@@ -50,6 +51,18 @@ export interface DeviceHost {
 
 /** Porthole with Wi-Fi, the clock, storage and the owner's console, running. */
 export class Device<Key extends string = string> {
+  private static readonly commands = Object.freeze<CommandTable<Device>>({
+    status: (_, device) => device.status(),
+    wifi: (request, { station }) => wifiCommand(request, station),
+    scan: (request, { station }) => (requireNoArguments(request), station.scan()),
+    format: (request, { host }) => formatCommand(request, host.ports.files),
+    fleet: (request, { fleet }) => fleet.command(request),
+    restart: (request, device) => device.restart(request),
+    reset: (request, device) => device.reset(request),
+    backup: (request, device) => (device.transfer ??= new Transfer(device)).backup(request),
+    restore: (request, device) => (device.transfer ??= new Transfer(device)).restore(request),
+  });
+
   readonly porthole: Porthole;
   readonly settings: AppSettings<Key>;
   /** @internal */
@@ -78,7 +91,7 @@ export class Device<Key extends string = string> {
     const porthole = (this.porthole = new Porthole({ ...options, ports }));
     // Storage that several processes share may hold another's unfinished file, so its host does the clearing.
     if (!ports.instance) clearTemporaryFiles(ports.files);
-    this.fleet = new Fleet(porthole, { staysOn: host.staysOn, isBoard: !!host.openRadio, online: () => this.online() });
+    this.fleet = new Fleet(porthole, host.staysOn ? this : undefined);
     for (const part of parts) part(porthole);
 
     this.clock = new Clock(ports, host.timeSource, () => this.onChanged());
@@ -92,28 +105,16 @@ export class Device<Key extends string = string> {
       callsAtOnce: ports.limits.activeCalls,
       ordersCallsWithoutId: true,
       ...given,
-      write: host.openConsole(
-        porthole,
-        (bytes) => this.receive(bytes),
-        (frame, output) => this.receiveFrame(frame, output),
-      ),
+      write: host.openConsole(porthole, this),
+      device: this,
       commands: {
-        status: () => this.status(),
-        wifi: wifiCommand(this.station),
-        scan: (request) => (requireNoArguments(request), this.station.scan()),
-        format: formatCommand(ports.files),
-        fleet: (request) => this.fleet.command(request),
-        restart: (request) => this.restart(request),
-        reset: (request) => this.reset(request),
-        backup: (request) => (this.transfer ??= new Transfer(this)).backup(request),
-        restore: (request) => (this.transfer ??= new Transfer(this)).restore(request),
         ...(keys.length > 0 && { settings: settingsCommand(this.settings) }),
         ...porthole.commands,
         ...given?.commands,
       },
     });
     void this.announce({ type: "ready" });
-    this.fleet.start();
+    this.fleet.start(!!host.openRadio);
   }
 
   /**
@@ -142,6 +143,21 @@ export class Device<Key extends string = string> {
   /** @internal Takes the console's input. */
   receive(bytes: Uint8Array): void {
     if (!this.isRestarting) this.console.receive(bytes);
+  }
+
+  /** @internal */
+  receiveFrame(frame: Frame, output: FrameOutput): void {
+    if (!this.isRestarting) (this.improv ??= new Improv(this.station, this.console, output, this.host)).receive(frame);
+  }
+
+  /** @internal */
+  get commandNames(): string[] {
+    return Object.keys(Device.commands);
+  }
+
+  /** @internal */
+  runCommand(name: string, request: Record<string, unknown>): unknown {
+    return Device.commands[name](request, this as Device, name);
   }
 
   /** @internal Ends every call, those that wait in the console too, and starts no more. Resolves once all is stored. */
@@ -174,10 +190,6 @@ export class Device<Key extends string = string> {
     await this.halt();
     await eraseAll(ports, keys);
     return this.restartSoon();
-  }
-
-  private receiveFrame(frame: Frame, output: FrameOutput): void {
-    if (!this.isRestarting) (this.improv ??= new Improv(this.station, this.console, output, this.host)).receive(frame);
   }
 
   private onChanged(): void {

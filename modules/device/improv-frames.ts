@@ -21,8 +21,12 @@ export interface FrameOutput {
   write(frame: Uint8Array): Promise<void>;
 }
 
-/** Takes a frame, and where to write those that answer it. */
-export type ReceiveFrame = (frame: Frame, output: FrameOutput) => void;
+/** Takes what comes from a serial port. */
+export interface SerialInput {
+  receive(text: Uint8Array): void;
+  /** `output` is where to write the frames that answer it. */
+  receiveFrame(frame: Frame, output: FrameOutput): void;
+}
 
 export interface FrameListener {
   onText(bytes: Uint8Array): void;

@@ -9,14 +9,6 @@ import { refusal, REFUSAL_HINT } from "./jws";
 import { fetchOffer, type Offer } from "./offer";
 import { FLEET_KEY_KEY, FLEET_URL_KEY, parseFleetKey, parseFleetUrl } from "./source";
 
-export interface FleetHost {
-  /** False for a command that does one thing and ends. It syncs only when it is told to. */
-  readonly staysOn: boolean;
-  /** A board waits a little at boot. A computer does not. */
-  readonly isBoard: boolean;
-  online(): Promise<void>;
-}
-
 export interface FleetStatus {
   /** How the last sync ended. It is `waiting` until one has. */
   state: "unconfigured" | "waiting" | "applied" | "unchanged" | "refused" | "failed";
@@ -70,19 +62,19 @@ export class Fleet {
   /** Undoes a change that a power cut left unfinished, so it has to be made before any call. */
   constructor(
     private readonly porthole: Porthole,
-    private readonly host: FleetHost,
+    /** A command that does one thing and ends gives none, and syncs only when it is told to. */
+    private readonly device?: { online(): Promise<void> },
   ) {
     this.settle();
   }
 
-  /** Plans the first sync, if the device is in a fleet. */
-  start(): void {
-    const { host } = this;
-    if (!host.staysOn || this.status().state === "unconfigured") return;
+  /** Plans the first sync, if the device is in a fleet. A board waits a little at boot, and a computer does not. */
+  start(isBoard: boolean): void {
+    if (!this.device || this.status().state === "unconfigured") return;
     // A chip's random numbers are its radio's noise, so they are drawn once that is on.
-    void host
+    void this.device
       .online()
-      .then(() => this.running || this.timer || this.schedule(host.isBoard ? Math.random() * BOOT_SPREAD_MS : 0));
+      .then(() => this.running || this.timer || this.schedule(isBoard ? Math.random() * BOOT_SPREAD_MS : 0));
   }
 
   /** Plans no more syncs. One that is running ends as other calls do. */
@@ -232,11 +224,11 @@ export class Fleet {
   }
 
   private schedule(delayMs: number): void {
-    const { host, porthole } = this;
-    if (!host.staysOn || this.isStopped) return;
+    const { device, porthole } = this;
+    if (!device || this.isStopped) return;
     this.dueAt = porthole.ports.ticks() + delayMs;
     const timer = (this.timer = porthole.ports.startTimer(Math.floor(delayMs), () => {
-      void host.online().then(() => void (this.timer === timer && this.sync()));
+      void device.online().then(() => void (this.timer === timer && this.sync()));
     }));
   }
 

@@ -63,8 +63,8 @@ function household(script, settings = {}, { faults = {}, flashBytes } = {}) {
       else provision(host.nvs, settings);
       const ports = withFaults(host.ports, faults, () => ((isOn = false), (home.wasCut = true)));
       let line = "";
-      function openConsole(_, receive) {
-        home.type = (request) => receive(bytesOf(`${JSON.stringify(request)}\n`));
+      function openConsole(_, input) {
+        home.type = (request) => input.receive(bytesOf(`${JSON.stringify(request)}\n`));
         return (text) => void ((line += text).endsWith("\n") && (home.lines.push(JSON.parse(line)), (line = "")));
       }
       startAgent((options) => new Device({ ports, openConsole }, options));

@@ -15,9 +15,9 @@ export function startDevice<Key extends string = never>(options: DeviceOptions<K
   return new Device({ ...board, ports, openConsole, staysOn: true, status }, options);
 }
 
-const openConsole: DeviceHost["openConsole"] = (porthole, receive, receiveFrame) => {
+const openConsole: DeviceHost["openConsole"] = (porthole, input) => {
   const hasRoom = (lineBytes: number, quiet: boolean): boolean => hasRoomForLine(porthole, lineBytes, quiet);
-  const line = new Line(board.openWire(porthole), porthole.ports.startTimer, hasRoom, receive, receiveFrame);
+  const line = new Line(board.openWire(porthole), porthole.ports.startTimer, hasRoom, input);
   return (text) => line.write(text);
 };
 

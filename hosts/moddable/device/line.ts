@@ -1,7 +1,7 @@
 import type { Ports } from "porthole/base/ports";
 import { Scan } from "porthole/base/text/scan";
 import { encodeUtf8 } from "porthole/base/text/utf8";
-import { type Frame, type FrameListener, FrameReader, type ReceiveFrame } from "porthole/device/improv-frames";
+import { type Frame, type FrameListener, FrameReader, type SerialInput } from "porthole/device/improv-frames";
 
 /** A serial port, or what stands in for one. Neither call waits; each returns the count of bytes that it moved. */
 export interface Wire {
@@ -49,8 +49,7 @@ export class Line implements FrameListener {
     private readonly wire: Wire,
     private readonly startTimer: Ports["startTimer"],
     private readonly hasRoom: (lineBytes: number, quiet: boolean) => boolean,
-    private readonly receive: (bytes: Uint8Array) => void,
-    private readonly receiveFrame: ReceiveFrame,
+    private readonly device: SerialInput,
   ) {
     this.pollIn(POLL_MS);
   }
@@ -67,11 +66,11 @@ export class Line implements FrameListener {
   /** Most terminals send DEL for the backspace key. A program may send it inside a JSON string, where it has to stay. */
   onText(bytes: Uint8Array): void {
     const isTyped = this.isKey || this.keys >= TYPED_AFTER_KEYS;
-    this.receive(isTyped ? bytes.map((byte) => (byte === DELETE ? BACKSPACE : byte)) : bytes);
+    this.device.receive(isTyped ? bytes.map((byte) => (byte === DELETE ? BACKSPACE : byte)) : bytes);
   }
 
   onFrame(frame: Frame): void {
-    this.receiveFrame(frame, this);
+    this.device.receiveFrame(frame, this);
   }
 
   private pollIn(delayMs: number): void {

@@ -202,16 +202,14 @@ test("frames wait for the end of a long reply, and a request that the reply hold
 });
 
 test("requests that come faster than they are answered are dropped, and do not pile up", async () => {
-  let receiveFrame;
-  const openConsole = (_porthole, _receive, given) => ((receiveFrame = given), () => {});
-  new Device({ ports: fakeHost().ports, openConsole, staysOn: true }, {});
+  const device = new Device({ ports: fakeHost().ports, openConsole: () => () => {}, staysOn: true }, {});
   let written = 0;
   const output = { write: async () => void written++ };
   const request = { type: 3, data: Uint8Array.of(COMMAND.info, 0) };
-  for (let count = 0; count < 1000; count++) receiveFrame(request, output);
+  for (let count = 0; count < 1000; count++) device.receiveFrame(request, output);
   await new Promise(setImmediate);
   assert.is(written, 12);
-  receiveFrame(request, output);
+  device.receiveFrame(request, output);
   await new Promise(setImmediate);
   assert.is(written, 14);
 });

@@ -28,7 +28,10 @@ function open(input = "") {
   const quiets: boolean[] = [];
   const hasRoom = (lineBytes: number, quiet: boolean) => (quiets.push(quiet), lineBytes <= state.room);
   const receive = (bytes: Uint8Array) => state.got.push(Buffer.from(bytes).toString());
-  const line = new Line(wire, time.startTimer, hasRoom, receive, () => assert.unreachable("There was no frame."));
+  const line = new Line(wire, time.startTimer, hasRoom, {
+    receive,
+    receiveFrame: () => assert.unreachable("There was no frame."),
+  });
   return { line, time, state, quiets };
 }
 

@@ -46,8 +46,8 @@ export function serialDevice({ failingKey, accessPoints = [HOME], hasRadio = tru
       return taken.length;
     },
   };
-  const openConsole: DeviceHost["openConsole"] = (_, receive, receiveFrame) => {
-    const line = new Line(wire, time.startTimer, () => true, receive, receiveFrame);
+  const openConsole: DeviceHost["openConsole"] = (_, input) => {
+    const line = new Line(wire, time.startTimer, () => true, input);
     return (text) => line.write(text);
   };
   const chip = { chipId: () => CHIP_ID, chipFamily: () => "ESP32-C3" };
