@@ -32,6 +32,7 @@ export interface ConsoleOptions {
   };
 }
 
+const BUILT_IN_NAMES = Object.freeze(Object.keys(BUILT_IN_COMMANDS));
 /** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
 const SMALL_COMMANDS = Object.freeze(["cancel", "status", "fleet", "restart", "reset"]);
 const MAX_WAITING_CALLS = 8;
@@ -128,15 +129,17 @@ export class Console {
     try {
       request.read();
       if (request.command === undefined) return this.enqueue(request);
-      const isSmall = SMALL_COMMANDS.includes(request.command) || this.appCommands.includes(request.command);
-      if (!isSmall && !heapHasRoom(this.options.porthole.ports, SHARES.command)) {
-        throw noMemory("this while calls are running");
-      }
+      if (!this.hasRoomFor(request.command)) throw noMemory("this while calls are running");
       void this.runCommand(request.id, request.command, request.commandArguments());
     } catch (error) {
       void this.send({ id: request.id, result: toResult(error) });
     }
     request.close();
+  }
+
+  private hasRoomFor(command: string): boolean {
+    if (SMALL_COMMANDS.includes(command) || this.appCommands.includes(command)) return true;
+    return heapHasRoom(this.options.porthole.ports, SHARES.command);
   }
 
   private async runCommand(id: Id, name: string, request: Record<string, unknown>): Promise<void> {
@@ -146,10 +149,9 @@ export class Console {
         const message = `${MAX_UNANSWERED_COMMANDS} ${quote(name)} commands have yet to answer.`;
         throw new Failure("Busy", message, "Try again when they have.", true);
       }
-      const { commands, options } = this;
-      if (Object.keys(commands).includes(name)) result = commands[name](request);
-      else if (Object.keys(BUILT_IN_COMMANDS).includes(name)) result = BUILT_IN_COMMANDS[name](request, options, name);
-      else if (options.device?.commandNames.includes(name)) result = options.device.runCommand(name, request);
+      if (Object.keys(this.commands).includes(name)) result = this.commands[name](request);
+      else if (BUILT_IN_NAMES.includes(name)) result = BUILT_IN_COMMANDS[name](request, this.options, name);
+      else if (this.options.device?.commandNames.includes(name)) result = this.options.device.runCommand(name, request);
       else throw invalidInput(`There is no command ${quote(name)}.`, `Use ${this.commandNames.join(", ")}.`);
       if (result instanceof Promise) {
         this.unanswered.push(name);

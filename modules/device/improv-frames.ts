@@ -28,9 +28,11 @@ export interface SerialInput {
   receiveFrame(frame: Frame, output: FrameOutput): void;
 }
 
-export interface FrameListener {
-  onText(bytes: Uint8Array): void;
-  onFrame(frame: Frame): void;
+/** How many bytes were taken, and the text or the frame that they complete, if any. */
+export interface Piece {
+  readonly count: number;
+  readonly text?: Uint8Array;
+  readonly frame?: Frame;
 }
 
 /** Takes the frames out of the console's input, wherever they are in a line and however they are split. */
@@ -41,14 +43,19 @@ export class FrameReader {
   /** Clients end a frame with a line feed, which must not end a line that is half typed. */
   private isAfterFrame = false;
 
-  constructor(private readonly listener: FrameListener) {}
-
-  /** Reads up to the end of one frame, and gives the count of bytes that it took. */
-  read(bytes: Uint8Array): number {
+  /** Reads the next piece. It is returned, and not passed on from here, to leave a command more of a chip's stack. */
+  read(bytes: Uint8Array): Piece {
+    if (this.frame) return this.fill(this.frame, bytes);
+    if (this.isAfterFrame) {
+      this.isAfterFrame = false;
+      if (bytes[0] === LINE_FEED) return { count: 1 };
+    }
     const { length } = bytes;
-    let count = this.step(bytes, length);
-    while (count < length && !this.isAfterFrame) count += this.step(bytes.subarray(count), length - count);
-    return count;
+    let start = this.length ? 0 : Scan.find(bytes, HEADER, 0);
+    // The end of these bytes may have cut a header.
+    if (start < 0) start = Scan.find(bytes, "I", length - HEADER_BYTES + 1);
+    if (start === 0) return this.matchHeader(bytes);
+    return start < 0 ? { count: length, text: bytes } : { count: start, text: bytes.subarray(0, start) };
   }
 
   /** The sender has paused, so a frame that is not whole was cut off. Part of a header stays, as someone may be typing. */
@@ -57,21 +64,7 @@ export class FrameReader {
     if (this.frame) this.reset();
   }
 
-  private step(bytes: Uint8Array, length: number): number {
-    if (this.frame) return this.fill(this.frame, bytes);
-    if (this.isAfterFrame) {
-      this.isAfterFrame = false;
-      if (bytes[0] === LINE_FEED) return 1;
-    }
-    let start = this.length ? 0 : Scan.find(bytes, HEADER, 0);
-    // The end of these bytes may have cut a header.
-    if (start < 0) start = Scan.find(bytes, "I", length - HEADER_BYTES + 1);
-    if (start === 0) return this.matchHeader(bytes);
-    this.listener.onText(start < 0 ? bytes : bytes.subarray(0, start));
-    return start < 0 ? length : start;
-  }
-
-  private matchHeader(bytes: Uint8Array): number {
+  private matchHeader(bytes: Uint8Array): Piece {
     let count = 0;
     for (; this.length < HEADER_BYTES && bytes[count] === HEADER.charCodeAt(this.length); count++) this.length++;
     if (this.length === HEADER_BYTES) {
@@ -80,23 +73,21 @@ export class FrameReader {
     } else if (count < bytes.length) {
       const text = encodeUtf8(HEADER.slice(0, this.length));
       this.reset();
-      this.listener.onText(text);
+      return { count, text };
     }
-    return count;
+    return { count };
   }
 
-  private fill(frame: Uint8Array, bytes: Uint8Array): number {
+  private fill(frame: Uint8Array, bytes: Uint8Array): Piece {
     const end = this.length < DATA_AT ? DATA_AT : DATA_AT + frame[LENGTH_AT] + 1;
     const count = Math.min(bytes.length, end - this.length);
     Scan.copy(bytes, 0, count, frame, this.length);
     this.length += count;
-    if (this.length === end && end > DATA_AT) {
-      this.reset();
-      this.isAfterFrame = true;
-      const isSound = checksum(frame, 0, end - 1) === frame[end - 1];
-      this.listener.onFrame({ type: frame[TYPE_AT], data: isSound ? frame.subarray(DATA_AT, end - 1) : undefined });
-    }
-    return count;
+    if (this.length < end || end === DATA_AT) return { count };
+    this.reset();
+    this.isAfterFrame = true;
+    const isSound = checksum(frame, 0, end - 1) === frame[end - 1];
+    return { count, frame: { type: frame[TYPE_AT], data: isSound ? frame.subarray(DATA_AT, end - 1) : undefined } };
   }
 
   private reset(): void {

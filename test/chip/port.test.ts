@@ -127,7 +127,7 @@ test("a check says that the Wi-Fi password is wrong", async () => {
   assert.not.match(stdout, "not the password");
 });
 
-test("editing a list and testing the storage fit the smallest stack that an app may have", async () => {
+test("editing a list, checking a URL and testing the storage fit the smallest stack that an app may have", async () => {
   const command = "allowlist";
   const entries = [
     "b.test",
@@ -139,7 +139,8 @@ test("editing a list and testing the storage fit the smallest stack that an app 
     "=",
   ];
   const edits = entries.flatMap((entry) => ["set", "add", "remove"].map((action) => ({ command, [action]: entry })));
-  for (const request of [...edits, { command: "test_storage" }]) {
+  const checks = entries.map((check) => ({ command: "policy", check }));
+  for (const request of [...edits, ...checks, { command: "test_storage" }]) {
     const { meters } = await device.measure(() => device.send(request));
     assert.ok(meters.xsStackSlots < LEAST_STACK_SLOTS, `${JSON.stringify(request)} took ${meters.xsStackSlots} slots`);
   }

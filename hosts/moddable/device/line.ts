@@ -1,7 +1,7 @@
 import type { Ports } from "porthole/base/ports";
 import { Scan } from "porthole/base/text/scan";
 import { encodeUtf8 } from "porthole/base/text/utf8";
-import { type Frame, type FrameListener, FrameReader, type SerialInput } from "porthole/device/improv-frames";
+import { FrameReader, type SerialInput } from "porthole/device/improv-frames";
 
 /** A serial port, or what stands in for one. Neither call waits; each returns the count of bytes that it moved. */
 export interface Wire {
@@ -30,8 +30,8 @@ const DELETE = 0x7f;
  * Moves the console's text and Improv's frames over a wire. Input stays in the wire's own buffer until the budget has
  * room for it.
  */
-export class Line implements FrameListener {
-  private readonly frames = new FrameReader(this);
+export class Line {
+  private readonly frames = new FrameReader();
   private readonly buffer = new Uint8Array(READ_BYTES);
   /** What has been read and not yet passed on. */
   private input?: Uint8Array;
@@ -64,13 +64,9 @@ export class Line implements FrameListener {
   }
 
   /** Most terminals send DEL for the backspace key. A program may send it inside a JSON string, where it has to stay. */
-  onText(bytes: Uint8Array): void {
+  private edited(text: Uint8Array): Uint8Array {
     const isTyped = this.isKey || this.keys >= TYPED_AFTER_KEYS;
-    this.device.receive(isTyped ? bytes.map((byte) => (byte === DELETE ? BACKSPACE : byte)) : bytes);
-  }
-
-  onFrame(frame: Frame): void {
-    this.device.receiveFrame(frame, this);
+    return isTyped ? text.map((byte) => (byte === DELETE ? BACKSPACE : byte)) : text;
   }
 
   private pollIn(delayMs: number): void {
@@ -120,7 +116,12 @@ export class Line implements FrameListener {
       this.quiet = true;
       return false;
     }
-    const count = this.frames.read(end ? input.subarray(0, end) : input);
+    let count = 0;
+    for (let piece; count < (end || length) && !piece?.frame; count += piece.count) {
+      piece = this.frames.read(count || end ? input.subarray(count, end || length) : input);
+      if (piece.text) this.device.receive(this.edited(piece.text));
+      if (piece.frame) this.device.receiveFrame(piece.frame, this);
+    }
     this.input = count < length ? input.subarray(count) : undefined;
     this.lineBytes += count;
     if (count === end) this.lineBytes = this.keys = 0;

@@ -138,9 +138,13 @@ test("frames of any bytes come out of any text whole, however the two are split"
     const pieces = parts.flatMap(([text, data, ends]) => [text, frame(3, data), ends ? "\n" : ""]);
     const input = Buffer.concat([...pieces, "."].map((it) => Buffer.from(it)));
     const [texts, frames] = [[], []];
-    const reader = new FrameReader({ onText: (it) => texts.push(...it), onFrame: (it) => frames.push(it.data) });
-    for (let at = 0, turn = 0; at < input.length;)
-      at += reader.read(input.subarray(at, at + sizes[turn++ % sizes.length]));
+    const reader = new FrameReader();
+    for (let at = 0, turn = 0; at < input.length;) {
+      const piece = reader.read(input.subarray(at, at + sizes[turn++ % sizes.length]));
+      at += piece.count;
+      if (piece.text) texts.push(...piece.text);
+      if (piece.frame) frames.push(piece.frame.data);
+    }
     assert.is(String(Buffer.from(texts)), `${parts.map(([text]) => text).join("")}.`);
     assert.equal(
       frames,
