@@ -32,6 +32,12 @@ export interface ConsoleOptions {
   };
 }
 
+interface CommandRequest {
+  readonly id: Id;
+  readonly name: string;
+  readonly request: Record<string, unknown>;
+}
+
 const BUILT_IN_NAMES = Object.freeze(Object.keys(BUILT_IN_COMMANDS));
 /** The other commands build their answers as objects, for which two running calls may leave a chip no room. */
 const SMALL_COMMANDS = Object.freeze(["cancel", "status", "fleet", "restart", "reset"]);
@@ -90,7 +96,9 @@ export class Console {
     let start = 0;
     for (let end; (end = Scan.lineEnd(bytes, start)) >= 0; start = end + 1) {
       this.collect(bytes.subarray(start, end));
-      this.endLine();
+      const command = this.endLine();
+      // From here, because reading a list's entry takes nearly all of a chip's stack.
+      if (command) void this.runCommand(command);
     }
     this.collect(start ? bytes.subarray(start) : bytes);
   }
@@ -121,20 +129,23 @@ export class Console {
     if (piece.length) (this.partial ??= new ConsoleRequest(ports, budget.lease())).add(piece);
   }
 
-  private endLine(): void {
+  /** Gives the line's command, if it has one to run. */
+  private endLine(): CommandRequest | undefined {
     const request = this.partial;
     this.partial = undefined;
     // A sender that does not read its replies gets no more of them.
-    if (!request || request.isBlank || this.unwritten >= MAX_UNWRITTEN_LINES) return request?.close();
+    if (!request || request.isBlank || this.unwritten >= MAX_UNWRITTEN_LINES) return void request?.close();
+    let command;
     try {
       request.read();
-      if (request.command === undefined) return this.enqueue(request);
+      if (request.command === undefined) return void this.enqueue(request);
       if (!this.hasRoomFor(request.command)) throw noMemory("this while calls are running");
-      void this.runCommand(request.id, request.command, request.commandArguments());
+      command = { id: request.id, name: request.command, request: request.commandArguments() };
     } catch (error) {
       void this.send({ id: request.id, result: toResult(error) });
     }
     request.close();
+    return command;
   }
 
   private hasRoomFor(command: string): boolean {
@@ -142,7 +153,7 @@ export class Console {
     return heapHasRoom(this.options.porthole.ports, SHARES.command);
   }
 
-  private async runCommand(id: Id, name: string, request: Record<string, unknown>): Promise<void> {
+  private async runCommand({ id, name, request }: CommandRequest): Promise<void> {
     let result;
     try {
       if (this.unanswered.filter((it) => it === name).length >= MAX_UNANSWERED_COMMANDS) {

@@ -71,7 +71,7 @@ async function portTo(accept) {
   return `--port=tcp://127.0.0.1:${listener.address().port}`;
 }
 
-/** A console with these commands beside its own, and without those that are `lacking`. */
+/** A console with these commands beside its own, whose `help` leaves out those that are `lacking`. */
 function boardWith(commands, { lacking = [], ports = {} } = {}) {
   const host = createNodePorts({ settings: memorySettings(), filesRoot: scratchFolder() });
   const porthole = new Porthole({ ports: { ...host, ...ports } });
@@ -79,8 +79,8 @@ function boardWith(commands, { lacking = [], ports = {} } = {}) {
   registerHttpRequestGroup(porthole);
   cleanUp.push(() => porthole.close());
   return portTo((socket) => {
-    const console = new Console({ porthole, commands, write: (text) => void socket.write(text) });
-    for (const name of lacking) delete console.commands[name];
+    const help = () => ({ commands: console.commandNames.filter((name) => !lacking.includes(name)) });
+    const console = new Console({ porthole, commands: { help, ...commands }, write: (it) => void socket.write(it) });
     socket.on("data", (bytes) => console.receive(bytes));
   });
 }
