@@ -1,7 +1,9 @@
 // Copies a backup's contents into a device. Each step is whole or not made, and what is there already is skipped, so a
 // run that was cut off can be repeated.
 import { Failure, quote } from "../../modules/base/failure";
+import { KEYS } from "../../modules/device/keys";
 import { AUDIT_FOLDER, OWN_FOLDER } from "../../modules/files/temporary";
+import { APPLIED_KEY } from "../../modules/fleet/journal";
 import type { Item } from "../../nvs/image";
 import { formatBytes } from "../reporter";
 import { type Contents, sha256, sum } from "./contents";
@@ -44,6 +46,12 @@ function fileSetOf(path: string): string | undefined {
   return path.startsWith(`${OWN_FOLDER}/`) ? FILE_SET.exec(path)?.[0] : undefined;
 }
 
+/** A Wi-Fi password belongs to one network, and a fleet's serial to the settings that its bundle brought. */
+function isOutdatedBy({ keys }: Contents, { namespace, key }: Item): boolean {
+  if (key === KEYS.password) return !!keys.get(namespace, KEYS.ssid);
+  return key === APPLIED_KEY && keys.items().some((item) => item.namespace === namespace);
+}
+
 /** The folders that writing these files makes. */
 function foldersAround(files: Iterable<string>): Set<string> {
   return new Set([...files].flatMap((path) => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index))));
@@ -69,14 +77,15 @@ async function compare(storage: Storage, backup: Contents, replace: boolean): Pr
   }
   const stored = await storage.readKeys();
   const extraKeys = stored.items().filter(({ namespace, key }) => !backup.keys.get(namespace, key));
+  const removedKeys = extraKeys.filter((item) => replace || isOutdatedBy(backup, item));
   return {
     kept: {
-      keys: replace ? [] : extraKeys.map(({ namespace, key }) => `${namespace}/${key}`),
+      keys: extraKeys.filter((item) => !removedKeys.includes(item)).map(({ namespace, key }) => `${namespace}/${key}`),
       files: extraFiles.filter((path) => !mustGo(path) && !path.startsWith(`${OWN_FOLDER}/`)),
     },
     sizes,
     removedPaths: [...extraFiles, ...extraFolders.reverse()].filter(mustGo),
-    removedKeys: replace ? extraKeys : [],
+    removedKeys,
     folders: backup.folders.filter((path) => !filled.has(path) && path !== AUDIT_FOLDER && !folders.includes(path)),
     files,
     keys: backup.keys.items().filter((item) => !stored.holds(item)),

@@ -8,6 +8,9 @@ import { readBackup } from "../../cli/backup/folder";
 import { putCopy } from "../../cli/backup/put";
 import { Storage } from "../../cli/backup/storage";
 import { takeCopy } from "../../cli/backup/take";
+import { decodeImage } from "../../nvs/decode";
+import { encodeImage } from "../../nvs/encode";
+import { stringValue } from "../../nvs/value";
 import { Session } from "../../simulator/session";
 import { backupChecks, put, succeeds, usedDevice } from "../support/backup-checks";
 import { runCli } from "../support/cli";
@@ -121,6 +124,18 @@ test("a restore that loses its power at any write can be run again", async () =>
     assert.equal(storedIn(device), storedIn(original), `cut ${cuts + 1}`);
   }
   assert.ok(cuts > 25, `${cuts} cuts`);
+});
+
+test("a restore keeps no password of another network, and no serial of settings that it replaces", async () => {
+  const [original, device] = [usedDevice(), usedDevice()];
+  await succeeds(["nvs", "set", join(original, "nvs.bin"), "--wifi-ssid", "Open", "--wifi-password", ""]);
+  const path = join(device, "nvs.bin");
+  await succeeds(["nvs", "set", path, "--wifi-ssid", "Home", "--wifi-password", "made-up password"]);
+  const { image } = decodeImage(readFileSync(path));
+  image.set("app", "fleet_serial", stringValue("7 0123456789abcdef 0"));
+  writeFileSync(path, encodeImage(image));
+  assert.not.match((await restore(await backupOf(original), device)).stdout, "Kept");
+  assert.equal(storedIn(device).keys, storedIn(original).keys);
 });
 
 test("a restore keeps what the backup lacks and says so, but never mixes two histories or audit logs", async () => {
