@@ -81,7 +81,7 @@ test("it clears temporary files at boot, and tells its state and free heap", asy
   const { send, device } = await boot({ files: { "flash/.porthole-left": "half", "flash/kept.txt": "whole" } });
   const { heap, wifi, clock, storage } = await send({ command: "status" });
   assert.equal(fs.readdirSync(join(device, "flash")), ["kept.txt"]);
-  assert.equal([wifi, clock.set, storage], [{ state: "no-radio" }, true, { ready: true }]);
+  assert.equal([wifi, clock.set, storage], [{ state: "no-radio" }, true, { ready: true, free_bytes: null }]);
   assert.ok(65_535 <= heap.body_ceiling && heap.body_ceiling < heap.free_bytes, JSON.stringify(heap));
   assert.ok(heap.free_bytes < ESP32_CREATION.chunk.initial);
 });

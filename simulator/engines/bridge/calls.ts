@@ -1,6 +1,5 @@
 // Calls from XS to Node. They are synchronous, as most ports are: XS waits for each answer.
-import type { RawKey, RawSettings, SettingChange, Settings } from "../../../modules/base/ports";
-import { replaceAll } from "../../../modules/fleet/journal";
+import type { RawKey, RawSettings, Settings } from "../../../modules/base/ports";
 import { decode, encode, type PackedError, packError, unpackError } from "./message";
 
 export type Methods = Record<string, (...args: never[]) => unknown>;
@@ -39,26 +38,6 @@ export type SettingsMethods = { [Name in "get" | "set" | "remove" as `settings.$
   "settings.stage"(index: number, key: string, value: string): void;
   "settings.replace"(namespace: string, count: number): void;
 };
-
-export function settingsMethods(settings: Settings): SettingsMethods {
-  const raw = settings.raw as RawSettings;
-  const staged: SettingChange[] = [];
-  return {
-    "settings.stage": (index, key, value) => void (staged[index] = { key, read: () => value }),
-    "settings.replace": (namespace, count) => replaceAll(settings, namespace, staged.slice(0, count)),
-    "settings.get": (namespace, key) => settings.get(namespace, key),
-    "settings.set": (namespace, key, value) => settings.set(namespace, key, value),
-    "settings.remove": (namespace, key) => settings.remove(namespace, key),
-    "raw.keyAt": (index) => raw.keyAt(index),
-    "raw.read"(key) {
-      const bytes = new Uint8Array(key.size);
-      raw.read(key, bytes);
-      return bytes;
-    },
-    "raw.write": (key, bytes) => raw.write(key, bytes),
-    "raw.erase": () => raw.erase(),
-  };
-}
 
 export function remoteSettings(call: Call<SettingsMethods>): Settings {
   return {

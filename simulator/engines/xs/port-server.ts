@@ -1,7 +1,7 @@
 // The Node end of the bridge: it works a host's ports on behalf of guest-ports.ts.
 import { readCharsetTables } from "../../../hosts/node/charsets";
 import type { Closable, Digest, FileReader, FileWriter, Ports, SocketOptions } from "../../../modules/base/ports";
-import { settingsMethods } from "../bridge/calls";
+import { settingsMethods } from "../bridge/settings-methods";
 import { encode, packError } from "../bridge/message";
 
 /** Delivers an event to XS. */
