@@ -77,15 +77,15 @@ async function compare(storage: Storage, backup: Contents, replace: boolean): Pr
   }
   const stored = await storage.readKeys();
   const extraKeys = stored.items().filter(({ namespace, key }) => !backup.keys.get(namespace, key));
-  const removedKeys = extraKeys.filter((item) => replace || isOutdatedBy(backup, item));
+  const keyMustGo = (item: Item): boolean => replace || isOutdatedBy(backup, item);
   return {
     kept: {
-      keys: extraKeys.filter((item) => !removedKeys.includes(item)).map(({ namespace, key }) => `${namespace}/${key}`),
+      keys: extraKeys.filter((item) => !keyMustGo(item)).map(({ namespace, key }) => `${namespace}/${key}`),
       files: extraFiles.filter((path) => !mustGo(path) && !path.startsWith(`${OWN_FOLDER}/`)),
     },
     sizes,
     removedPaths: [...extraFiles, ...extraFolders.reverse()].filter(mustGo),
-    removedKeys,
+    removedKeys: extraKeys.filter(keyMustGo),
     folders: backup.folders.filter((path) => !filled.has(path) && path !== AUDIT_FOLDER && !folders.includes(path)),
     files,
     keys: backup.keys.items().filter((item) => !stored.holds(item)),
