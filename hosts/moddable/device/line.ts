@@ -112,13 +112,14 @@ export class Line {
     const { input } = this;
     const { length } = input;
     const end = Scan.lineEnd(input, 0) + 1;
-    if (!this.hasRoom(this.lineBytes + (end || length), this.quiet)) {
+    const stop = end || length;
+    if (!this.hasRoom(this.lineBytes + stop, this.quiet)) {
       this.quiet = true;
       return false;
     }
     let count = 0;
-    for (let piece; count < (end || length) && !piece?.frame; count += piece.count) {
-      piece = this.frames.read(count || end ? input.subarray(count, end || length) : input);
+    for (let piece; count < stop && !piece?.frame; count += piece.count) {
+      piece = this.frames.read(count || end ? input.subarray(count, stop) : input);
       if (piece.text) this.device.receive(this.edited(piece.text));
       if (piece.frame) this.device.receiveFrame(piece.frame, this);
     }
