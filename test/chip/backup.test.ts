@@ -3,8 +3,6 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { decodeImage } from "../../nvs/decode";
-import { encodeImage } from "../../nvs/encode";
 import { agentWorld, setupOptions, turnOf } from "../support/agent-world";
 import { runCli } from "../support/cli";
 import { skipped } from "../support/engine";
@@ -27,8 +25,7 @@ test.after.each(() => {
 });
 
 test("keys of every type and binary files go from one board to another, and to a virtual device", async () => {
-  const flash = await provision();
-  encodeImage(addKeysOfEveryType(decodeImage(flash.nvs).image)).copy(flash.nvs);
+  const flash = (await provision()).editKeys(addKeysOfEveryType);
   const keys = keysIn(flash.nvs);
   const files = { "a.bin": noise(100_000), "one/piece.bin": noise(3072, 2), "one/two/empty": Buffer.alloc(0) };
   const first = await boot({ flash });

@@ -1,8 +1,6 @@
 // One board and one flash, from the first release to a restore, with only the tools that its owner has.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { decodeImage } from "../../nvs/decode";
-import { encodeImage } from "../../nvs/encode";
 import { reply } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
 import { findingsIn } from "../support/findings";
@@ -36,10 +34,7 @@ const readAudit = async () => JSON.parse(await cable.succeed("audit", "--format=
 /** Its network is no longer stored, as on a board that has moved to another building. */
 async function upgradedBoard(...options) {
   const flash = await upgradedFromLayout1(FILES, ...options);
-  const { image } = decodeImage(flash.nvs);
-  for (const key of ["wifi_ssid", "wifi_password"]) image.remove("app", key);
-  encodeImage(image).copy(flash.nvs);
-  return flash;
+  return flash.editKeys((image) => ["wifi_ssid", "wifi_password"].forEach((key) => image.remove("app", key)));
 }
 
 test("a board is upgraded, given Wi-Fi, checked, backed up, given signed settings, reset and restored", async () => {

@@ -1,8 +1,6 @@
 // `--port`, through a pseudo-terminal to the emulated core's UART.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { decodeImage } from "../../nvs/decode";
-import { encodeImage } from "../../nvs/encode";
 import { stringValue } from "../../nvs/value";
 import { reply } from "../support/bytes";
 import { assertHas } from "../support/fake-device";
@@ -65,11 +63,7 @@ async function check(...args) {
 
 /** The usual flash, with one key as another tool might have stored it. */
 async function flashWith(key, text) {
-  const flash = await provision();
-  const { image } = decodeImage(flash.nvs);
-  image.set("app", key, stringValue(text));
-  encodeImage(image).copy(flash.nvs);
-  return flash;
+  return (await provision()).editKeys((image) => image.set("app", key, stringValue(text)));
 }
 
 /** Puts another chip on the cable, as soon as its console is open. */

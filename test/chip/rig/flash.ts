@@ -1,5 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { decodeImage } from "../../../nvs/decode";
+import { encodeImage } from "../../../nvs/encode";
+import type { NvsImage } from "../../../nvs/image";
 import { DEFAULT_TABLE_OFFSET, findNvsPartition, TABLE_BYTES } from "../../../nvs/partition-table";
 
 const FLASH_BYTES = 4 * 1024 * 1024;
@@ -77,6 +80,14 @@ export class Flash {
     const table = this.image.subarray(DEFAULT_TABLE_OFFSET, DEFAULT_TABLE_OFFSET + TABLE_BYTES);
     const { offset, size } = findNvsPartition(table, DEFAULT_TABLE_OFFSET, "nvs");
     return this.image.subarray(offset, offset + size);
+  }
+
+  /** Changes the keys as another tool might, with none of `nvs set`'s checks. */
+  editKeys(edit: (image: NvsImage) => unknown) {
+    const { image } = decodeImage(this.nvs);
+    edit(image);
+    encodeImage(image).copy(this.nvs);
+    return this;
   }
 
   get storage() {
