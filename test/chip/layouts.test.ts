@@ -15,6 +15,8 @@ const BLOCKS = { 1: 384, 2: 304 };
 /** Longer than an audit entry waits for flash. */
 const AUDIT_MS = 31_000;
 const HISTORY = ".porthole-own/history/chat.openai/0";
+/** A whole turn of the partition takes about 20. */
+const MAX_FILLER_STEPS = 64;
 
 type Sizes = Record<string, number | null>;
 type Step = (flash: Flash) => Promise<unknown>;
@@ -165,12 +167,12 @@ async function storeLookalike(device: Device) {
   const other = await runRelease(await provision(), 2, (it) => writeFiles(it, { forged: 100 }));
   const lookalike = superblocks(other, 2);
   const start = BLOCKS[1] - BLOCKS[2];
-  // littlefs gives out free blocks in a circle, and erases each.
-  for (let count = 0, block; block !== start - 1; count++) {
+  // littlefs gives out free blocks in a circle, and erases each. Where it starts depends on the times in the audit log.
+  // It skips blocks that are in use, so each step goes only a part of the way, and frees the blocks of the step before.
+  for (let step = 0, block; block !== start - 1 && step < MAX_FILLER_STEPS; step++) {
     const before = device.flash.erases.slice();
     const ahead = block === undefined ? 1 : (start - 1 - block + BLOCKS[1]) % BLOCKS[1];
-    const blocks = Math.max(1, ahead - 8);
-    await writeFiles(device, { [`filler-${count}`]: blocks * (BLOCK - 8) });
+    await writeFiles(device, { filler: Math.ceil(ahead / 4) * (BLOCK - 8) });
     const erased = (at) =>
       device.flash.erases[STORAGE_OFFSETS[1] / BLOCK + at] > before[STORAGE_OFFSETS[1] / BLOCK + at];
     block = Array.from({ length: BLOCKS[1] }, (_, at) => (start - 1 - at + BLOCKS[1]) % BLOCKS[1]).find(
